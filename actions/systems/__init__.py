@@ -1,0 +1,1 @@
+"""Decision systems: their descriptions, tables, models and versions."""

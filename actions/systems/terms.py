@@ -1,0 +1,64 @@
+"""A system's features as people name them and read them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from actions.systems.description import Description, FeatureDescription
+
+SYMBOLS_BEFORE_THE_NUMBER = ("$", "£", "€")
+
+
+@dataclass(frozen=True)
+class Term:
+    """One feature: what the description says of it, and which values the table has."""
+
+    name: str
+    described: FeatureDescription
+    levels: tuple[Any, ...]
+    """Empty for a number."""
+    span: tuple[float, float] | None
+    """The least and the greatest value of a number."""
+
+    @property
+    def label(self) -> str:
+        return self.described.label or self.name.replace("_", " ")
+
+    @property
+    def numeric(self) -> bool:
+        return self.span is not None
+
+    @property
+    def ordered(self) -> bool:
+        return self.numeric or bool(self.described.levels)
+
+    def show(self, value: Any) -> str:
+        """A value in the description's words and units."""
+        if pd.isna(value):
+            return "not given"
+        if isinstance(value, bool | np.bool_):
+            return self.described.level_labels.get(str(value).lower(), "yes" if value else "no")
+        if not self.numeric:
+            return self.described.level_labels.get(str(value), str(value))
+        number, unit = f"{value:,.10g}", self.described.unit
+        if unit in SYMBOLS_BEFORE_THE_NUMBER:
+            return unit + number
+        return f"{number} {unit.removesuffix('s') if value == 1 else unit}".strip()
+
+
+def terms_of(description: Description, features: pd.DataFrame) -> dict[str, Term]:
+    return {
+        name: _term(features[name], name, description.features.get(name, FeatureDescription()))
+        for name in features.columns
+    }
+
+
+def _term(column: pd.Series, name: str, described: FeatureDescription) -> Term:
+    is_number = pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
+    if is_number and not described.levels:
+        return Term(name, described, (), (float(column.min()), float(column.max())))
+    seen = {str(level): level for level in column.dropna().unique().tolist()}
+    order = described.levels or sorted(seen)
+    return Term(name, described, tuple(seen.get(level, level) for level in order), None)
