@@ -1,0 +1,76 @@
+// A server that is starting takes up to two minutes to answer.
+const PATIENCE_MS = 150_000;
+const ATTEMPT_MS = 60_000;
+const LONGEST_PAUSE_MS = 3_000;
+// 0 stands for no answer at all. A proxy in front of a restarting server says 502 or 504.
+const OUTAGES = [0, 502, 503, 504];
+
+class Refusal extends Error {
+  constructor(status, detail) {
+    const fallback = OUTAGES.includes(status)
+      ? "The assistant cannot be reached. Please check your connection and try again."
+      : "Something went wrong on our side. Please try again.";
+    super(typeof detail === "string" && detail ? detail : fallback);
+    this.status = status;
+  }
+
+  get isOutage() {
+    return OUTAGES.includes(this.status);
+  }
+
+  get isAboutAccess() {
+    return this.status === 401 || this.status === 404;
+  }
+
+  get isAboutInput() {
+    return this.status === 413 || this.status === 422;
+  }
+}
+
+/** Resolves to the reply's JSON, waiting out an outage. Rejects with a Refusal, or when `signal` aborts. */
+async function request(url, { body, token, signal, onOutage }) {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (let pause = 500; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+    signal.throwIfAborted();
+    try {
+      const reply = await attempt(url, body, token);
+      signal.throwIfAborted();
+      return reply;
+    } catch (error) {
+      signal.throwIfAborted();
+      if (!error.isOutage || Date.now() > deadline) throw error;
+      onOutage();
+    }
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}
+
+async function attempt(url, body, token) {
+  let response, text;
+  try {
+    response = await fetch(url, {
+      method: body ? "POST" : "GET",
+      headers: {
+        ...(body && { "Content-Type": "application/json" }),
+        ...(token && { Authorization: `Bearer ${token}` }),
+      },
+      body: body && JSON.stringify(body),
+      cache: "no-store",
+      signal: AbortSignal.timeout(ATTEMPT_MS),
+    });
+    text = await response.text();
+  } catch {
+    throw new Refusal(0);
+  }
+  const reply = parseJson(text);
+  if (!response.ok || !reply) throw new Refusal(response.status, reply?.detail);
+  return reply;
+}
+
+function parseJson(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}

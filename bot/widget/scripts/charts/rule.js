@@ -1,0 +1,12 @@
+function drawRule({ conditions, outcome, tone }) {
+  const step = (word, content) => el("div", { class: "step" }, el("span", { class: "joint" }, word), content);
+  return el(
+    "div",
+    { class: "rule" },
+    conditions.map((condition, index) => step(index ? "and" : "If", el("div", { class: "condition" }, condition))),
+    step(
+      conditions.length ? "then" : "All",
+      el("div", { class: "outcome", "data-tone": tone }, toneMark(tone), el("span", {}, outcome)),
+    ),
+  );
+}

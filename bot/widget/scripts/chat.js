@@ -1,0 +1,136 @@
+const OUTAGE_STATUS = "The assistant is starting up or out of reach. Still trying, which can take a minute or two.";
+
+/** Runs the conversation: one exchange with the server at a time, and a way forward from every failure. */
+class Chat {
+  constructor(conversation) {
+    this.conversation = conversation;
+    this.transcript = new Transcript();
+    this.composer = new Composer((text) => this.send({ text }, text));
+    this.exchange = null;
+    this.buttons = [];
+    // The last failure: its notice, and the message that got no answer, if there was one.
+    this.failure = null;
+  }
+
+  show() {
+    if (this.exchange) this.transcript.revealUnseen();
+    else this.open();
+  }
+
+  focus() {
+    // On a touch screen, focusing the box would cover the reply with the keyboard.
+    const target = matchMedia("(pointer: coarse)").matches ? this.transcript.node : this.composer.input;
+    target.focus({ preventScroll: true });
+  }
+
+  restart() {
+    this.conversation.forget();
+    this.transcript.clear();
+    this.buttons = [];
+    this.open();
+  }
+
+  async open() {
+    this.failure?.notice.remove();
+    this.failure = null;
+    try {
+      const messages = await this.waitFor("Opening the conversation", (options) => this.conversation.open(options));
+      const latest = messages.findLastIndex(({ from }) => from === "person") + 1;
+      this.transcript.restore(messages.slice(0, latest));
+      this.showReply(messages.slice(latest));
+    } catch (error) {
+      if (!(error instanceof Refusal)) return rethrowUnlessAborted(error);
+      this.failure = { notice: this.transcript.addNotice(error.message) };
+      const broader = (error.isAboutAccess || error.isAboutInput) && this.conversation.broader();
+      const goOn = () => {
+        this.conversation = broader;
+        this.open();
+      };
+      this.offer([
+        { label: "Try again", take: () => this.open() },
+        broader && { label: "Continue without it", take: goOn },
+      ]);
+      this.transcript.reveal(this.failure.notice);
+    }
+  }
+
+  /** `content` is `{text}` or `{button}`, and `shown` is how it reads in the conversation. */
+  async send(content, shown) {
+    if (!this.conversation.isOpen) await this.open();
+    if (!this.conversation.isOpen) return;
+
+    const body = { ...content, key: this.keyFor(content) };
+    if (this.composer.text === content.text) this.composer.text = "";
+    const bubble = this.transcript.add({ from: "person", text: shown });
+    try {
+      this.showReply(await this.waitFor("Working on it", (options) => this.conversation.send(body, options)));
+    } catch (error) {
+      if (!(error instanceof Refusal)) return rethrowUnlessAborted(error);
+      bubble.append(el("span", { class: "unanswered" }, "Not answered"));
+      if (content.text && !this.composer.text) this.composer.text = content.text;
+      const notice = this.transcript.addNotice(error.message);
+      if (error.isAboutAccess) {
+        this.conversation.forget();
+        return this.open();
+      }
+      this.failure = { notice, bubble, body };
+      const again = !error.isAboutInput && { label: "Try again", take: () => this.send(content, shown) };
+      this.offer([again, ...this.buttonSteps()]);
+      this.transcript.reveal(notice);
+    }
+  }
+
+  /** A repeat of the failed message takes its place and its key, as the server may have answered it unheard. */
+  keyFor({ text, button }) {
+    const { notice, bubble, body } = this.failure ?? {};
+    this.failure = null;
+    if (!body || body.text !== text || body.button !== button) return randomKey();
+    notice.remove();
+    bubble.remove();
+    return body.key;
+  }
+
+  /** Shows `status` while `call` runs. A later call abandons this one. */
+  async waitFor(status, call) {
+    this.exchange?.abort();
+    const { signal } = (this.exchange = new AbortController());
+    this.offer([]);
+    this.composer.setBusy(true);
+    this.transcript.showStatus(status);
+    try {
+      return await call({ signal, onOutage: () => this.transcript.showStatus(OUTAGE_STATUS) });
+    } finally {
+      if (!signal.aborted) {
+        this.composer.setBusy(false);
+        this.transcript.showStatus("");
+      }
+    }
+  }
+
+  showReply(messages) {
+    const [first] = messages.map((message) => this.transcript.add(message));
+    this.buttons = messages.flatMap((message) => message.buttons ?? []);
+    this.offer(this.buttonSteps());
+    this.transcript.reveal(first ?? this.transcript.log.lastElementChild);
+  }
+
+  buttonSteps() {
+    return this.buttons.map(({ id, label }) => ({ label, take: () => this.send({ button: id }, label) }));
+  }
+
+  offer(steps) {
+    // A step's button goes away when it is taken, so the focus moves on first.
+    const withFocus = ({ label, take }) => ({
+      label,
+      take: () => {
+        this.focus();
+        take();
+      },
+    });
+    this.transcript.offer(steps.filter(Boolean).map(withFocus));
+  }
+}
+
+function rethrowUnlessAborted(error) {
+  if (error.name !== "AbortError") throw error;
+}

@@ -1,0 +1,73 @@
+const LONGEST_MESSAGE = 2000;
+
+/** The box that the person types in. `onSend` gets only text that is worth sending. */
+class Composer {
+  constructor(onSend) {
+    this.onSend = onSend;
+    this.input = el("textarea", {
+      rows: 1,
+      placeholder: "Ask in your own words",
+      "aria-label": "Your message",
+      "aria-describedby": "hint",
+      enterkeyhint: "send",
+      on: { input: () => this.refresh(), keydown: (event) => this.pressed(event) },
+    });
+    this.hint = el("p", { id: "hint", class: "hint", role: "alert" });
+    this.button = el(
+      "button",
+      { type: "button", class: "send", "aria-label": "Send", on: { click: () => this.submit() } },
+      icon("send"),
+    );
+    this.node = el("div", { class: "composer" }, this.hint, el("div", { class: "field" }, this.input, this.button));
+    this.busy = false;
+  }
+
+  get text() {
+    return this.input.value.trim();
+  }
+
+  set text(value) {
+    this.input.value = value;
+    this.refresh();
+  }
+
+  // Nothing is disabled while busy: that would drop the focus, and the person may type ahead.
+  setBusy(busy) {
+    this.busy = busy;
+    this.button.setAttribute("aria-disabled", String(busy));
+    this.refresh();
+  }
+
+  pressed(event) {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    this.submit();
+  }
+
+  submit() {
+    if (this.lengthProblem()) this.input.focus();
+    else if (!this.text) this.showHint("Please type a question first.");
+    else if (this.busy) this.showHint("One moment, please. You can send this when the assistant has answered.");
+    else this.onSend(this.text);
+  }
+
+  lengthProblem() {
+    // Code points, as the server counts them.
+    const length = [...this.text].length;
+    if (length <= LONGEST_MESSAGE) return "";
+    const [has, limit] = [length, LONGEST_MESSAGE].map((count) => count.toLocaleString("en"));
+    return `This message is too long: ${has} characters, and the limit is ${limit}. Please shorten it.`;
+  }
+
+  refresh() {
+    const problem = this.lengthProblem();
+    this.showHint(problem);
+    this.input.setAttribute("aria-invalid", String(Boolean(problem)));
+    this.input.style.height = "";
+    if (this.input.value && this.input.scrollHeight) this.input.style.height = `${this.input.scrollHeight}px`;
+  }
+
+  showHint(text) {
+    if (this.hint.textContent !== text) this.hint.textContent = text;
+  }
+}

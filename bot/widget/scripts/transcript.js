@@ -1,0 +1,80 @@
+const SCROLL_MARGIN = 16;
+
+function renderMessage({ from = "askwhy", text, chart }) {
+  const own = from === "person";
+  return el(
+    "div",
+    { class: "message", "data-from": from },
+    el("span", { class: "spoken" }, own ? "You said:" : "The assistant said:"),
+    text ? el("div", { class: "bubble" }, own ? text : renderText(text)) : null,
+    chart ? renderChart(chart) : null,
+  );
+}
+
+/** The scrolling part of the chat: the messages, then what the assistant is doing, then the next steps. */
+class Transcript {
+  constructor() {
+    this.log = el("div", { class: "log", role: "log", "aria-live": "polite", "aria-label": "Conversation" });
+    this.status = el("div", { class: "status", role: "status" });
+    this.steps = el("div", { class: "steps", role: "group", "aria-label": "Next steps", hidden: true });
+    this.node = el(
+      "div",
+      { class: "transcript", tabindex: 0, role: "group", "aria-label": "Messages" },
+      this.log,
+      this.status,
+      this.steps,
+    );
+    this.unseen = null;
+  }
+
+  add(message) {
+    return this.log.appendChild(renderMessage(message));
+  }
+
+  /** Adds messages without having a screen reader read out a whole history. */
+  restore(messages) {
+    if (messages.length === 0) return;
+    this.log.setAttribute("aria-live", "off");
+    for (const message of messages) this.add(message);
+    setTimeout(() => this.log.setAttribute("aria-live", "polite"), 100);
+  }
+
+  addNotice(text) {
+    return this.log.appendChild(
+      el("div", { class: "notice", "data-from": "notice" }, icon("notice"), el("p", {}, text)),
+    );
+  }
+
+  clear() {
+    this.log.replaceChildren();
+    this.offer([]);
+  }
+
+  offer(steps) {
+    this.steps.replaceChildren(
+      ...steps.map(({ label, take }) => el("button", { type: "button", class: "next", on: { click: take } }, label)),
+    );
+    this.steps.hidden = steps.length === 0;
+  }
+
+  showStatus(text) {
+    if (this.status.textContent === text) return;
+    const dots = el("span", { class: "dots", "aria-hidden": "true" }, el("i", {}), el("i", {}), el("i", {}));
+    this.status.replaceChildren(...(text ? [dots, el("span", {}, text)] : []));
+    if (text) this.node.scrollTop = this.node.scrollHeight;
+  }
+
+  /** Scrolls as far down as keeps the start of `node` in view, with the question before it if that is short. */
+  reveal(node) {
+    // A closed panel has no layout, so the scroll waits until it opens.
+    this.unseen = this.node.clientHeight ? null : node;
+    if (!node || this.unseen) return;
+    const before = node.previousElementSibling;
+    const withQuestion = before?.dataset.from === "person" && before.offsetHeight < this.node.clientHeight / 4;
+    this.node.scrollTop = (withQuestion ? before : node).offsetTop - SCROLL_MARGIN;
+  }
+
+  revealUnseen() {
+    this.reveal(this.unseen);
+  }
+}
