@@ -1,0 +1,66 @@
+"""A test on one feature: a rule's condition, or a tree's question."""
+
+import operator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from explain_engine.feature import Feature, Floats, Mask
+from explain_engine.schema import Schema
+
+Operator = Literal["<=", "<", ">=", ">", "in"]
+
+COMPARISONS = {"<=": operator.le, "<": operator.lt, ">=": operator.ge, ">": operator.gt}
+NEGATIONS: dict[Operator, Operator] = {"<=": ">", "<": ">=", ">=": "<", ">": "<="}
+
+
+@dataclass(frozen=True)
+class Condition:
+    feature: Feature
+    operator: Operator
+    value: Any
+    """A threshold, or for "in" a tuple of levels."""
+    missing: bool = False
+    """Whether a missing value passes."""
+
+    @classmethod
+    def among(cls, feature: Feature, codes: Iterable[float]) -> "Condition":
+        codes = np.unique(np.asarray(list(codes), float))
+        levels = tuple(feature.value(code) for code in codes if not np.isnan(code))
+        return cls(feature, "in", levels, missing=bool(np.isnan(codes).any()))
+
+    def holds(self, codes: Floats) -> Mask:
+        if self.operator == "in":
+            passes = np.isin(codes, [self.feature.code(level) for level in self.value])
+        else:
+            passes = COMPARISONS[self.operator](codes, self.value)
+        return np.asarray(passes | np.isnan(codes) if self.missing else passes)
+
+    def covers(self, frame: pd.DataFrame) -> Mask:
+        return self.holds(self.feature.encode(frame.rename(columns=str)[self.feature.name]))
+
+    def negated(self) -> "Condition":
+        if self.operator != "in":
+            return replace(self, operator=NEGATIONS[self.operator], missing=not self.missing)
+        if self.feature.levels is None:
+            return Condition(self.feature, ">=", -np.inf, missing=not self.missing)
+        others = tuple(level for level in self.feature.levels if level not in self.value)
+        return replace(self, value=others, missing=not self.missing)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"feature": self.feature.name, "operator": self.operator, "value": self.value, "missing": self.missing}
+
+    def __str__(self) -> str:
+        if self.operator == "in":
+            return f"{self.feature.name} is {' or '.join(map(str, [*self.value, *['missing'] * self.missing]))}"
+        return f"{self.feature.name} {self.operator} {self.value:g}{' or missing' * self.missing}"
+
+
+def satisfy(conditions: Sequence[Condition], rows: Floats, schema: Schema) -> Mask:
+    passes = np.ones(len(rows), bool)
+    for condition in conditions:
+        passes &= condition.holds(rows[:, schema.position(condition.feature.name)])
+    return passes

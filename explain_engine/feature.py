@@ -1,0 +1,158 @@
+"""One column of the model's input, and its coding as floats.
+
+Inside the engine a row is a vector of floats: a number is itself, a level is its position, and NaN is missing.
+Whole batches can then be built with NumPy, and turned into the model's own dtypes just before a call.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from pandas.api import types
+
+from explain_engine.errors import ExplainError
+from explain_engine.values import native
+
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+UNKNOWN_LEVEL = -1.0
+LARGEST_EXACT_INTEGER = 2**53
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    dtype: Any
+    levels: tuple[Any, ...] | None = None
+    """None for a number."""
+    ordered: bool = True
+    low: float = 0.0
+    high: float = 0.0
+    step: float = 1.0
+    """The finest difference that the data records."""
+
+    @classmethod
+    def of(cls, name: str, column: pd.Series, order: Sequence[Any] | None = None) -> "Feature":
+        present = column.dropna()
+        if order is None and _is_number(present):
+            finite = present.to_numpy(float)
+            finite = finite[np.isfinite(finite)]
+            low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
+            return cls(name, column.dtype, low=low, high=high, step=_resolution(finite, high - low))
+        if order is None and isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
+            order = list(column.dtype.categories)
+        seen = [native(level) for level in present.unique()]
+        if order is not None and (strays := [level for level in seen if level not in order]):
+            raise ExplainError(f"The levels given for {name!r} lack {strays[0]!r}, which the data has.")
+        levels = tuple(order) if order is not None else tuple(sorted(seen, key=str))
+        return cls(name, column.dtype, levels, ordered=order is not None, high=max(len(levels) - 1, 0))
+
+    @property
+    def numeric(self) -> bool:
+        return self.levels is None
+
+    @property
+    def span(self) -> float:
+        return (self.high - self.low) or 1.0
+
+    def admitting(self, value: Any) -> "Feature":
+        """This feature, widened if need be to hold a point's value. The codes in use keep their meaning."""
+        if value is None:
+            holds_missing = not (isinstance(self.dtype, np.dtype) and self.dtype.kind in "iub")
+            return self if holds_missing else replace(self, dtype=np.dtype(float if self.numeric else object))
+        if self.levels is None:
+            if not isinstance(value, int | float) or not math.isfinite(value):
+                raise ExplainError(f"{self.name!r} is a number, but the point has {value!r}.")
+            if types.is_integer_dtype(self.dtype):
+                bounds = np.iinfo(getattr(self.dtype, "numpy_dtype", self.dtype))
+                if value != int(value) or not bounds.min <= value <= bounds.max:
+                    return replace(self, dtype=np.dtype(float))
+            return self
+        if value in self.levels:
+            return self
+        if twins := [level for level in self.levels if str(level) == str(value)]:
+            raise ExplainError(f"{self.name!r} has the level {twins[0]!r}, but the point has {value!r}.")
+        dtype = self.dtype
+        if isinstance(dtype, pd.CategoricalDtype) and value not in dtype.categories:
+            dtype = pd.CategoricalDtype([*dtype.categories, value], dtype.ordered)
+        elif types.is_bool_dtype(dtype) and not isinstance(value, bool):
+            raise ExplainError(f"{self.name!r} is true or false, but the point has {value!r}.")
+        return replace(self, dtype=dtype, levels=(*self.levels, value), ordered=False)
+
+    def encode(self, column: pd.Series) -> Floats:
+        if self.levels is None:
+            return column.to_numpy(float, na_value=np.nan)
+        codes, seen = pd.factorize(column)
+        return np.array([*(self.code(native(level)) for level in seen), np.nan])[codes]
+
+    def code(self, value: Any) -> float:
+        if value is None:
+            return np.nan
+        if self.levels is None:
+            return float(value)
+        return float(self.levels.index(value)) if value in self.levels else UNKNOWN_LEVEL
+
+    def decode(self, codes: Floats) -> pd.Series:
+        if self.levels is None:
+            return pd.Series(codes).astype(self.dtype)
+        positions = np.nan_to_num(codes, nan=-1).astype(np.intp)
+        levels = pd.Series(list(self.levels), dtype=self.dtype).array
+        return pd.Series(levels.take(positions, allow_fill=True), dtype=self.dtype)
+
+    def value(self, code: float) -> Any:
+        if np.isnan(code):
+            return None
+        if self.levels is not None:
+            return self.levels[int(code)]
+        return int(code) if types.is_integer_dtype(self.dtype) else float(code)
+
+    def snap(self, codes: ArrayLike, step: float | None = None) -> Floats:
+        """The nearest multiples of the step, free of floating-point dust."""
+        step = step or self.step
+        decimals = len(np.format_float_positional(step).partition(".")[2])
+        return np.asarray(np.round(np.round(np.asarray(codes, float) / step) * step, decimals))
+
+    def distance(self, codes: Floats, origin: float | Floats) -> Floats:
+        """Gower's distance: a share of the range where order means something, else 0 or 1."""
+        apart = differs(codes, origin).astype(float)
+        if not self.ordered:
+            return apart
+        gap = np.abs(codes - origin) / self.span
+        return np.where(np.isfinite(gap), gap, apart)
+
+
+def differs(left: Floats | float, right: Floats | float) -> Mask:
+    """Element by element, where two missing values are the same."""
+    return np.asarray((left != right) & ~(np.isnan(left) & np.isnan(right)))
+
+
+def roundest(low: float, high: float) -> float:
+    """The number with the fewest digits that is at least `low` and below `high`."""
+    if not np.isfinite(high - low) or high <= low:
+        return low
+    start = math.ceil(math.log10(max(abs(low), abs(high))))
+    for exponent in range(start, start - 16, -1):
+        candidate = round(math.ceil(round(low / 10.0**exponent, 9)) * 10.0**exponent, -exponent)
+        if low <= candidate < high:
+            return candidate + 0.0
+    return low
+
+
+def _is_number(present: pd.Series) -> bool:
+    if not types.is_numeric_dtype(present) or types.is_bool_dtype(present):
+        return False
+    # Larger integers are identifiers, and would not come back from a float unchanged.
+    return not types.is_integer_dtype(present) or bool((present.abs() <= LARGEST_EXACT_INTEGER).all())
+
+
+def _resolution(values: Floats, span: float) -> float:
+    sample = values[:: max(1, len(values) // 2000)]
+    for decimals in range(5):
+        if np.allclose(sample, np.round(sample, decimals), rtol=2e-7, atol=0):
+            return 10.0**-decimals
+    return 10.0 ** (math.floor(math.log10(span or 1.0)) - 3)

@@ -1,0 +1,88 @@
+"""The changes that the limits allow from one point."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from explain_engine.errors import ExplainError
+from explain_engine.feature import Floats, Mask, differs
+from explain_engine.limits import Limit
+from explain_engine.scope import Scope
+
+
+class Moves:
+    def __init__(self, scope: Scope, free: Sequence[str] | None, limits: Mapping[str, Limit]) -> None:
+        self._schema, self._point = scope.schema, scope.point
+        self._limits = [limits.get(name, Limit()) for name in scope.schema.names]
+        self._rules = {key: limit for key, limit in limits.items() if key not in scope.schema.names}
+        self._now = {rule: float(self._evaluate(rule, scope.point[None])[0]) for rule in self._rules}
+        self.limited = any(limit != Limit() for limit in self._limits)
+        self.free = [j for j in scope.schema.positions(free) if self._limits[j].change != "never"]
+
+    def values(self, j: int, drawn: Floats, most: int) -> Floats:
+        """Up to `most` new numbers, or all new levels, for one feature. They follow the drawn values."""
+        feature, own = self._schema[j], self._point[j]
+        if feature.levels is not None:
+            codes = np.arange(len(feature.levels), dtype=float)
+            return codes[self.allows(j, codes) & differs(codes, own)]
+        low, high = self._interval(j)
+        step = self.step(j)
+        first, last = np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9)
+        if last - first < most:
+            marks = np.arange(first, last + 1) * step
+        else:
+            inside = drawn[(drawn >= low) & (drawn <= high)]
+            marks = np.linspace(first, last, most - most // 2 * bool(len(inside))) * step
+            if len(inside):
+                marks = np.append(marks, np.quantile(inside, np.linspace(0, 1, most // 2 + 2)[1:-1]))
+        codes = np.unique(self.snap(j, marks))
+        return codes[self.allows(j, codes) & differs(codes, own)]
+
+    def allows(self, j: int, codes: Floats) -> Mask:
+        feature, limit = self._schema[j], self._limits[j]
+        return limit.allows(codes, self._point[j]) & ~np.isin(codes, [feature.code(level) for level in limit.never])
+
+    def permitted(self, rows: Floats) -> Mask:
+        """Whether whole rows obey the rules across features."""
+        permitted = np.ones(len(rows), bool)
+        for rule, limit in self._rules.items():
+            if len(rows) and not np.isnan(self._now[rule]):
+                permitted &= limit.allows(self._evaluate(rule, rows), self._now[rule])
+        return permitted
+
+    def step(self, j: int) -> float:
+        feature = self._schema[j]
+        return max(self._limits[j].step or 0, feature.step) if feature.numeric else 1.0
+
+    def snap(self, j: int, codes: ArrayLike) -> Floats:
+        return self._schema[j].snap(codes, self.step(j))
+
+    def further(self, rows: Floats) -> Floats:
+        """Each change that has a direction, one step further, as far as the feature's range goes."""
+        beyond = rows.copy()
+        for j in self.free:
+            feature, direction = self._schema[j], np.nan_to_num(np.sign(rows[:, j] - self._point[j]))
+            if feature.ordered:
+                stepped = feature.snap(rows[:, j] + direction * self.step(j))
+                inside = (direction != 0) & (stepped >= feature.low) & (stepped <= feature.high)
+                beyond[:, j] = np.where(inside, stepped, rows[:, j])
+        return beyond
+
+    def _interval(self, j: int) -> tuple[float, float]:
+        feature, limit, own = self._schema[j], self._limits[j], self._point[j]
+        low = np.fmin(feature.low, own) if limit.low is None else limit.low
+        high = np.fmax(feature.high, own) if limit.high is None else limit.high
+        return (
+            float(np.fmax(low, own) if limit.change == "up" else low),
+            float(np.fmin(high, own) if limit.change == "down" else high),
+        )
+
+    def _evaluate(self, rule: str, rows: Floats) -> Floats:
+        """Numbers are themselves in a rule, and a level is its position."""
+        columns = pd.DataFrame(rows, columns=list(self._schema.names), copy=False)
+        try:
+            return np.asarray(columns.eval(rule, engine="python"), float).reshape(len(rows))
+        except (NameError, SyntaxError, TypeError, ValueError) as error:
+            raise ExplainError(f"The limit on {rule!r} names no feature, and is no expression: {error}") from error

@@ -1,0 +1,82 @@
+"""Dependence curves: the mean score as one feature sweeps its values, over many rows or for the point alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator as Random
+from pydantic import PositiveInt
+
+from explain_engine.feature import Feature, Floats, differs, roundest
+from explain_engine.needs.options import Options
+from explain_engine.results.dependence import Curve, Dependence
+from explain_engine.sampling.sampler import Sampler
+from explain_engine.scope import Scope
+
+VARIATION_TO_COVER = 0.8
+MOST_VALUES = 16
+
+
+@dataclass(frozen=True)
+class Sweep:
+    samples: PositiveInt = 20_000
+
+    def generate(self, scope: Scope, sampler: Sampler, options: Options, rng: Random) -> Dependence:
+        drawn = sampler.draw(scope, 2000, rng)
+        own = scope.point[None] if scope.local else drawn[:0]
+        grids = {j: _grid(scope.schema[j], drawn[:, j], own[:, j]) for j in scope.schema.positions(options.features)}
+        points = sum(map(len, grids.values()))
+        rows = own if scope.local else drawn[: max(1, self.samples // (points + 1))]
+        layers = [own if scope.local else drawn]
+        for j, grid in grids.items():
+            layers.append(np.tile(rows, (len(grid), 1)))
+            layers[-1][:, j] = np.repeat(grid, len(rows))
+        toward = scope.box.favourable or scope.outcome
+        ends = np.cumsum([len(layer) for layer in layers])[:-1]
+        unmoved, *swept = np.split(scope.score(np.vstack(layers), toward), ends)
+
+        means = {j: scores.reshape(-1, len(rows)).mean(axis=1) for j, scores in zip(grids, swept, strict=True)}
+        variation = {j: _variation(scope.schema[j], grids[j], means[j], drawn[:, j]) for j in grids}
+        # What features only do together shows in no curve, but is part of the model's variation.
+        total = max(sum(variation.values()), float(unmoved.var()))
+        ranked = [j for j in sorted(grids, key=lambda j: -variation[j]) if variation[j] > 1e-12 * total]
+        covered = np.cumsum([variation[j] / total for j in ranked])
+        needed = int(np.searchsorted(covered, VARIATION_TO_COVER)) + 1
+        shown = ranked if options.max_size is None else ranked[: min(options.max_size, max(needed, options.min_size))]
+        curves = tuple(
+            Curve(
+                scope.schema[j].name,
+                tuple(scope.schema[j].value(code) for code in grids[j]),
+                tuple(means[j].tolist()),
+                variation[j] / total,
+                int(np.argmin(differs(grids[j], own[0, j]))) if scope.local else None,
+            )
+            for j in shown
+        )
+        quality = {
+            "variation_covered": sum(curve.share for curve in curves),
+            "curves_needed": needed if needed <= len(ranked) else None,
+        }
+        return Dependence(curves=curves, outcome=toward, scale=scope.box.scale, quality=quality)
+
+
+def _grid(feature: Feature, drawn: Floats, own: Floats) -> Floats:
+    codes, counts = np.unique(drawn, return_counts=True)
+    if len(codes) > MOST_VALUES and feature.numeric:
+        # Quantiles follow the crowd; those of the distinct values also reach into a thin tail.
+        distinct, shares = codes[np.isfinite(codes)], np.linspace(0, 1, MOST_VALUES // 2)
+        marks = np.append(np.quantile(drawn[np.isfinite(drawn)], shares), np.quantile(distinct, shares))
+        slack = np.ptp(distinct) / 100
+        rounded = [roundest(mark - slack, mark + slack) for mark in marks]
+        codes = np.append(np.clip(feature.snap(rounded), distinct[0], distinct[-1]), codes[np.isnan(codes)])
+    elif len(codes) > MOST_VALUES:
+        codes = codes[np.argsort(-counts, kind="stable")[: MOST_VALUES - 1]]
+    return np.unique(np.append(codes, own))
+
+
+def _variation(feature: Feature, grid: Floats, scores: Floats, drawn: Floats) -> float:
+    """The variance of the curve, at values as frequent as they are among the samples."""
+    at_drawn = scores[np.minimum(np.searchsorted(grid, drawn), len(grid) - 1)]
+    known = ~np.isnan(grid)
+    if feature.numeric and known.any():
+        at_drawn = np.where(np.isnan(drawn), at_drawn, np.interp(drawn, grid[known], scores[known]))
+    return float((at_drawn - at_drawn[0]).var())

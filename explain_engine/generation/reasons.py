@@ -1,0 +1,50 @@
+"""From a weight for every feature to the few that are worth giving."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from explain_engine.feature import Floats
+from explain_engine.needs.options import Options
+from explain_engine.results.importance import Contribution, Importance
+from explain_engine.scope import Scope
+
+PRINCIPAL_REASONS = 3
+
+
+def importance(
+    scope: Scope, options: Options, weights: Floats, errors: Floats, quality: Mapping[str, Any]
+) -> Importance:
+    """Under a limit of size, the first places go to reasons for the outcome, and none to a weight within its error."""
+    ranked = [
+        Contribution(
+            scope.schema[j].name,
+            float(weights[j]),
+            float(errors[j]),
+            scope.schema[j].value(scope.point[j]) if scope.local else None,
+        )
+        for j in sorted(scope.schema.positions(options.features), key=lambda j: -abs(weights[j]))
+    ]
+    shown, left_out = ranked, []
+    if options.max_size is not None:
+        ranked = [one for one in ranked if one.significant]
+        principal = [one for one in ranked if one.weight * _direction(scope) > 0][:PRINCIPAL_REASONS]
+        kept = [*principal, *(one for one in ranked if one not in principal)][: options.max_size]
+        shown, left_out = [one for one in ranked if one in kept], [one for one in ranked if one not in kept]
+    total = float(abs(weights).sum())
+    share = sum(abs(one.weight) for one in shown) / total if total else 0.0
+    return Importance(
+        contributions=tuple(shown),
+        left_out=tuple(left_out),
+        scale=scope.box.scale,
+        quality={"share_of_weight": share, **quality},
+    )
+
+
+def _direction(scope: Scope) -> float:
+    """A regressor's weights point to a higher output, which speaks for the outcome only on the upper side."""
+    bounds = scope.outcome.bounds
+    if bounds is None or not scope.local:
+        return 1.0
+    if scope.outcome.negated:
+        return -1.0 if scope.decision < bounds[0] else 1.0
+    return -1.0 if bounds[0] == -float("inf") else 1.0

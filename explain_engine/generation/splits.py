@@ -1,0 +1,77 @@
+"""The best question to ask of each feature, for the samples at one node of a tree."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explain_engine.conditions import Condition
+from explain_engine.feature import Feature, Floats, roundest
+from explain_engine.schema import Schema
+
+Indices = NDArray[np.intp]
+Merit = Callable[[Floats, Floats], Floats]
+"""How good it is to keep samples together, from the sums of their targets and their total weight."""
+
+
+def purity(sums: Floats, weight: Floats) -> Floats:
+    """Gini's criterion for classes, and least squares for a quantity."""
+    return np.asarray((sums**2).sum(axis=-1) / weight)
+
+
+def agreement(sums: Floats, weight: Floats) -> Floats:
+    """The weight of the majority class, with purity to break ties."""
+    return np.asarray(sums.max(axis=-1) + 1e-3 * purity(sums, weight))
+
+
+class Splitter:
+    def __init__(self, schema: Schema, usable: Sequence[int], rows: Floats, targets: Floats, weights: Floats) -> None:
+        self._bins = [(schema[j], *np.unique(rows[:, j], return_inverse=True)) for j in usable]
+        self._table = np.column_stack([targets * weights[:, None], weights])
+        self._lightest_leaf = max(1.0, min(len(rows) / 200, 20.0))
+
+    def sums(self, members: Indices) -> tuple[Floats, Floats]:
+        total = self._table[members].sum(axis=0)
+        return total[:-1], total[-1]
+
+    def splits(self, members: Indices, merit: Merit, count: int) -> list[tuple[float, Condition]]:
+        """The gains and conditions of the `count` best features."""
+        table, before = self._table[members], merit(*self.sums(members))
+        found = []
+        for feature, values, bins in self._bins:
+            at_node = bins[members]
+            binned = np.column_stack([np.bincount(at_node, column, len(values)) for column in table.T]).astype(float)
+            best = None
+            for order in _orders(feature, values, binned):
+                left = np.cumsum(binned[order], axis=0)
+                left, right = left[:-1], left[-1] - left[:-1]
+                gains = merit(left[:, :-1], left[:, -1]) + merit(right[:, :-1], right[:, -1]) - before
+                gains[np.minimum(left[:, -1], right[:, -1]) < self._lightest_leaf] = 0
+                if len(gains) and gains.max() > (best[0] if best else 1e-12 * abs(before)):
+                    best = float(gains.max()), feature, values[order], int(gains.argmax()) + 1
+            found += [best] if best else []
+        found.sort(key=lambda split: -split[0])
+        return [(gain, _condition(feature, values[:at], values[at:])) for gain, feature, values, at in found[:count]]
+
+
+def _orders(feature: Feature, values: Floats, binned: Floats) -> Iterator[Indices]:
+    """Arrangements of the values present, such that the best split is a cut through one of them."""
+    present = np.flatnonzero(binned[:, -1] > 0)
+    if not feature.ordered:
+        means = binned[present, :-1] / binned[present, -1:]
+        for column in means.T[: 1 if means.shape[1] <= 2 else None]:
+            yield present[np.argsort(column, kind="stable")]
+        return
+    yield present
+    if np.isnan(values[present[-1]]):
+        yield np.roll(present, 1)
+
+
+def _condition(feature: Feature, left: Floats, right: Floats) -> Condition:
+    if not feature.ordered:
+        return Condition.among(feature, left if len(left) <= len(right) else right)
+    if np.isnan(left).all() or np.isnan(right).all():
+        return Condition.among(feature, [np.nan])
+    if not feature.numeric:
+        return Condition.among(feature, [*np.arange(np.nanmax(left) + 1), *left[np.isnan(left)]])
+    return Condition(feature, ">", roundest(np.nanmax(left), np.nanmin(right)), missing=bool(np.isnan(right).any()))

@@ -1,0 +1,1 @@
+"""Named methods, each a sampler and a generator."""

@@ -1,0 +1,48 @@
+"""The lowest level: which method runs, on which samples, within which bounds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from explain_engine.errors import ExplainError, check_choice
+from explain_engine.limits import Limit, as_limits
+from explain_engine.needs.context import as_names
+from explain_engine.needs.requirements import FORMATS
+from explain_engine.values import Point, as_record
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Every element may be left out."""
+
+    method: str | None = None
+    format: str | None = None
+    """Chooses the method, if none is named."""
+    point: Point | None = None
+    realism: int | None = None
+    """Chooses the sampler: 1 uniform values, 2 the population's values, 3 real rows."""
+    radius: float = 1.0
+    """How far from the point the samples go, above 0 and up to 1."""
+    max_size: int | None = None
+    min_size: int = 1
+    features: Sequence[str] | None = None
+    """The only features that the explanation may use."""
+    limits: Mapping[str, Limit] = field(default_factory=dict)
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    """The method's own, such as `samples`."""
+
+    def __post_init__(self) -> None:
+        if self.format is not None:
+            check_choice("format", self.format, FORMATS)
+        if self.realism is not None:
+            check_choice("realism", self.realism, (1, 2, 3))
+        if not 0 < self.radius <= 1:
+            raise ExplainError(f"The radius must be above 0 and at most 1, not {self.radius}.")
+        if self.min_size < 1 or (self.max_size is not None and self.max_size < self.min_size):
+            raise ExplainError(f"Sizes must obey 1 ≤ min_size ≤ max_size, not {self.min_size} and {self.max_size}.")
+        object.__setattr__(self, "point", None if self.point is None else as_record(self.point))
+        object.__setattr__(self, "features", as_names(self.features))
+        object.__setattr__(self, "limits", as_limits(self.limits))
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(vars(self))

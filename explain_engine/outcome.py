@@ -1,0 +1,32 @@
+"""A set of decisions: the one that a point got, or the ones that it should get."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explain_engine.feature import Mask
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A class, or a range of a regressor's output; or everything but that."""
+
+    label: Any = None
+    bounds: tuple[float, float] | None = None
+    negated: bool = False
+
+    def met(self, decisions: NDArray[Any]) -> Mask:
+        if self.bounds is None:
+            inside = np.asarray(decisions == self.label, bool)
+        else:
+            inside = (decisions >= self.bounds[0]) & (decisions <= self.bounds[1])
+        return ~inside if self.negated else inside
+
+    def opposite(self) -> "Outcome":
+        return replace(self, negated=not self.negated)
+
+    def to_dict(self) -> Any:
+        named = self.label if self.bounds is None else list(self.bounds)
+        return {"not": named} if self.negated else named

@@ -1,0 +1,1 @@
+"""Samplers choose the rows that the model is asked about."""
