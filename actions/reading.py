@@ -14,11 +14,15 @@ class Mention(BaseModel):
     """The column that is meant. Several if the words are ambiguous; none for a bare number or "a bit more"."""
     relation: Relation | None = None
     """None if the feature is only named. "plus" and "times" are relative to the present value; "more" and "less"
-    are vague, and have no value. A negation is folded in: "not below 8000" is "at_least"."""
+    are vague, and have no value. A negation is folded in: "not below 8000" is "at_least". On levels, bounds
+    and directions follow the description's order."""
     value: Any = None
     """A level as the table spells it, or a number in the column's own unit. Negative for "2k less"."""
     stance: Literal["fixed", "free"] | None = None
-    """Whether the person says that they cannot, or can, change it."""
+    """Whether the person says that they cannot, or can, change it. "I can't borrow less" is "less" and "fixed"."""
+    by_feature: dict[str, Any] = {}
+    """Unless exactly one feature is meant: the value for each that could take it. A bare "700" is 700 as an amount,
+    and "500 to 999 DM" as savings."""
 
 
 class Reading(BaseModel):
@@ -31,7 +35,8 @@ class Reading(BaseModel):
     """Cases that it names, as in "application 12"."""
     choices: dict[str, Any] = {}
     """Askwhy's own vocabulary: system, focus, profile, objective, format, simplicity, generality, realism,
-    actionability, nature, method, samples, statistic, term."""
+    actionability, nature, method, samples, seed, count, preference, hard, statistic, term, talk. A word sets its
+    choice wherever it occurs, so the intent decides which of them matter."""
     stance: Literal["fixed", "free"] | None = None
     """The stance of a message that names no feature: "I can't change that", "forget those limits"."""
     only: bool = False

@@ -1,0 +1,296 @@
+# What to change, and what cannot be changed. Model-written, in the form that the reader masks to.
+version: "3.1"
+
+nlu:
+  - intent: what_to_change
+    examples: |
+      - what could i change
+      - what can i change
+      - what should i change
+      - what do i need to change
+      - what must change
+      - what needs to be different
+      - what would have to change
+      - what can i do
+      - what can i do about it
+      - what should i do
+      - what do i do now
+      - what can be done
+      - what could she change
+      - what should he do differently
+      - what can they improve
+      - what should i work on
+      - what changes would help
+      - what would help
+      - what would help my application
+      - wat can i chnage
+      - what shud i do
+      - changes needed
+      - things to improve
+      - what can i do better next time
+      - what can i do to get @approved
+      - what do i need to be @approved
+      - what would it take
+      - what would it take to get the loan
+      - what would get me @approved
+      - what would make her @approved
+      - what does he need in order to qualify
+      - what do they have to improve to be @approved
+      - what is missing for @approved
+      - what would change your mind
+      - what would change the decision
+      - what would turn this into a yes
+      - what would reverse the outcome
+      - what would flip the result
+      - what could alter the prediction
+      - which changes give a different outcome
+      - which features should change to get the other result
+      - what is the easiest thing to change
+      - what is the least i could do
+      - what is the quickest way to @approved
+      - smallest change to be @approved
+      - fewest changes that would work
+      - under what conditions would i be @approved
+      - in what scenario would he be @approved
+      - when would i be @approved
+      - what would @case need to change
+      - what would make my @system go through
+      - how can i get @approved
+      - how do i get @approved
+      - how to get @approved
+      - how to be @approved
+      - how could she become @approved
+      - how can this person improve
+      - how do i improve my chances
+      - how can i raise my score
+      - how can they increase the odds of @approved
+      - how do i qualify
+      - how can i get the loan
+      - how do i get a yes
+      - how can i avoid being @rejected
+      - how can i change the outcome
+      - how to flip the decision
+      - how can i make my application stronger
+      - how do i get a lower premium
+      - how could i get hired
+      - how do i stop it being flagged
+      - how can i get aproved next time round
+      - how far is he from being @approved and what would close the gap
+      - is there anything i can do
+      - is there a way to get @approved
+      - can i do something about it
+      - can the result be changed
+      - could anything make him @approved
+      - is there any hope
+      - any advice
+      - any tips
+      - give me advice
+      - advise me
+      - what do you suggest
+      - what do you recommend i do
+      - suggestions for improving
+      - help me get @approved
+      - i want to be @approved
+      - i need this loan what now
+      - tell me what to fix
+      - next steps to get @approved
+      - show me counterfactuals
+      - what are my options
+      - any other options
+      - other options
+      - what else could i do
+      - what else can i change
+      - is there another way
+      - any alternatives
+      - give me an alternative
+      - another option please
+      - something else i could try
+      - other suggestions
+      - more options
+      - a different way to get @approved
+      - what else would work
+      - is that the only way
+      - anything else i could change
+      - what would get me @rejected
+      - what could make this go the other way
+      - what would have to happen for her to be @rejected
+      - how could i lose the @approved
+      - how much worse could it be before i am @rejected
+      - what should i avoid to stay @approved
+      - how much margin do i have
+      - how much @feature do i need
+      - how much @feature would be enough
+      - how much more @feature does he need
+      - how much should i @feature
+      - how much can i @feature
+      - how much could i @feature and still be @approved
+      - how high must my @feature be
+      - how low does the @feature have to go
+      - how long should the @feature be
+      - how far would @feature need to drop
+      - by how much should i reduce the @feature
+      - how many @feature would it take
+      - what @feature do i need
+      - what @feature would get me @approved
+      - what should my @feature be
+      - what @feature is needed for @approved
+      - what is the minimum @feature to be @approved
+      - what is the maximum @feature i could get
+      - what is the lowest @feature that would work
+      - what is the most i can @feature
+      - at what @feature would she be @approved
+      - at what point does @feature flip the decision
+      - what is the cutoff for @feature
+      - threshold for @feature
+      - @feature needed to qualify
+      - how should i change my @feature
+      - how much would i have to lower it
+      - how much is enough
+      - how much could i get
+
+  - intent: limit_changes
+    examples: |
+      - i can not change that
+      - i can not do that
+      - i can not change it
+      - that is not possible for me
+      - that is not an option
+      - that is impossible for me
+      - i can not change those
+      - i do not want to change that
+      - i will not do that
+      - i am not able to do this
+      - she can not change that
+      - he can not do either of those
+      - that is out of my control
+      - that one is fixed
+      - can not change that
+      - i can not chnage it
+      - that will not work for me
+      - i can not afford that
+      - i would rather not change that
+      - not that one i can not
+      - i can not go that low
+      - i can not wait that long
+      - i can not do any of these
+      - i am stuck with that
+      - i can not change my @feature
+      - i can not change @feature
+      - i can not change the @feature
+      - i can not change my @feature or my @feature
+      - he can not change his @feature
+      - they are unable to change their @feature
+      - i can not get a @feature
+      - i can not get @value
+      - i can not become @value
+      - i can not @feature less
+      - i can not @feature more
+      - i can not increase my @feature
+      - she can not lower the @feature
+      - i will not change my @feature
+      - i do not want to change the @feature
+      - i do not want a longer @feature
+      - i am not willing to touch the @feature
+      - i am not going to be @value
+      - my @feature is fixed
+      - the @feature is not negotiable
+      - @feature and @feature are fixed
+      - my @feature can not change
+      - the @feature must stay the same
+      - changing my @feature is out of the question
+      - a higher @feature is not an option
+      - more @feature is impossible
+      - @feature is off the table
+      - keep the @feature
+      - keep my @feature as it is
+      - keep @feature unchanged
+      - leave the @feature alone
+      - do not change my @feature
+      - do not touch the @feature
+      - do not suggest changing @feature
+      - stop telling me to change my @feature
+      - without changing the @feature
+      - what can i do without changing my @feature
+      - any option that leaves the @feature alone
+      - anything but the @feature
+      - something other than @feature
+      - not the @feature
+      - exclude @feature
+      - freeze @feature
+      - lock the @feature
+      - i have no control over my @feature
+      - not below @number
+      - not above @number
+      - no less than @number
+      - no more than @number
+      - not under @number
+      - nothing over @number
+      - at least @number
+      - at most @number
+      - @number at most
+      - @number minimum
+      - @number is my limit
+      - @number is the lowest i can go
+      - up to @number only
+      - i need at least @number
+      - i can not go below @number
+      - i can not go over @number
+      - i can only go down to @number
+      - i could go up to @number
+      - the @feature must be at least @number
+      - @feature no higher than @number
+      - @feature not below @number
+      - keep the @feature under @number
+      - keep @feature above @number
+      - keep the @feature @number only
+      - the @feature can not exceed @number
+      - i can not @feature less than @number
+      - i need to @feature at least @number
+      - maximum @feature @number
+      - minimum @feature of @number
+      - do not go lower than @number
+      - i really need the full @number
+      - i can manage @number more at most
+      - i can change my @feature
+      - i can change the @feature
+      - i could change @feature and @feature
+      - i can only change the @feature
+      - only the @feature can change
+      - only change @feature
+      - just the @feature and the @feature
+      - i could @feature less
+      - i can @feature more
+      - i could increase my @feature
+      - i am willing to change my @feature
+      - i am happy to lower the @feature
+      - i am open to a longer @feature
+      - she could get a @feature
+      - i could get @value
+      - the @feature is flexible
+      - @feature is negotiable
+      - you may change the @feature
+      - i do not mind changing the @feature
+      - i can not change my @feature but i could @feature less
+      - i can change the @feature but not the @feature
+      - i can change anything except my @feature
+      - nothing but the @feature can move
+      - i can change my @feature after all
+      - actually i can change that
+      - on second thought the @feature can change
+      - i can do that after all
+      - allow changes to @feature
+      - unlock the @feature
+      - i can change anything
+      - everything can change
+      - forget those limits
+      - forget my limits
+      - remove the limits
+      - drop the restrictions
+      - clear my constraints
+      - ignore what i said i can not change
+      - lift the limit on @feature
+      - no limits
+      - reset the limits
+      - forget what i said about my @feature
+      - without any restrictions
+      - never mind the limit

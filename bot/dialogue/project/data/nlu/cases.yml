@@ -1,0 +1,446 @@
+# Cases, the population, meanings and reliability. Model-written, in the form that the reader masks to.
+version: "3.1"
+
+nlu:
+  - intent: compare
+    examples: |
+      - compare
+      - compare me with @case
+      - compare with @case
+      - compare @case and @case
+      - compare @case with @case
+      - compare this to @case
+      - @case versus @case
+      - @case vs @case
+      - how do i compare with @case
+      - what is the difference between @case and @case
+      - how does @case differ from mine
+      - differences from @case
+      - why was @case @approved and not me
+      - why was @case @approved but @case @rejected
+      - why was i @rejected when @case was @approved
+      - why @case and not @case
+      - why did @case get a different result
+      - what does @case have that i do not
+      - is @case like me
+      - show @case and @case side by side
+      - contrast this case with @case
+      - compair with @case
+      - similar cases
+      - show similar cases
+      - show me similar applications
+      - are there cases like mine
+      - people like me
+      - what happened to people like me
+      - were others like me @approved
+      - do similar applicants get @rejected too
+      - what about similar people
+      - find the nearest cases
+      - who is most similar to her
+      - closest @approved case
+      - show a similar person who was @approved
+      - examples of comparable applicants
+      - any similar profiles with another outcome
+      - has anyone with my profile been @approved
+      - was anyone else in the same position
+      - how do similar customers fare
+      - nearest neighbours
+      - other applications like this one
+      - how do i compare to others
+      - how does he compare with other applicants
+      - compare me with the @approved ones
+      - how am i different from people who were @approved
+      - what do @approved people have that i lack
+      - how does my @feature compare with others
+      - is my @feature above or below the others
+      - compare her @feature with @approved applicants
+      - how do i stack up
+      - where do i stand against everyone else
+      - my friend was @approved so why not me
+      - why did my neighbour get it and i did not
+      - why did someone with the same @feature get @approved
+      - why are others @approved but not me
+      - compare with the previous applicant
+      - how is this one different from the last case
+
+  - intent: ask_data
+    examples: |
+      - how many people were @approved
+      - how many were @rejected
+      - how many applications are there
+      - how many cases are in the data
+      - how many rows
+      - how many records do you have
+      - how many people are @value
+      - how many @value are there
+      - how many @value were @approved
+      - how many applicants have a @feature
+      - how many have no @feature
+      - how many people have @feature over @number
+      - how many with @feature below @number were @rejected
+      - how many are @value and have @number @feature
+      - how many are @value or @value
+      - how many people over @number
+      - how many claims get paid
+      - how many candidates pass
+      - how many messages are @rejected
+      - how meny got @approved
+      - number of @rejected applications
+      - count the @value applicants
+      - count of cases with @feature above @number
+      - total number of people
+      - size of the data set
+      - what is the @approved rate
+      - what is the @rejected rate for @value
+      - @approved rate by @feature
+      - @approved rate for people with a @feature
+      - what percentage are @approved
+      - what percent of @value get @rejected
+      - what proportion of applicants are @value
+      - what share have @feature above @number
+      - what fraction with no @feature is @approved
+      - how often are people @rejected
+      - how often do @value get @approved
+      - how common is @rejected
+      - how common is it to have a @feature
+      - do most people get @approved
+      - are most applicants @value
+      - are @value @approved more often than @value
+      - which @feature has the highest @approved rate
+      - do many people with @number @feature get the loan
+      - rate of @approved among @value
+      - percentage of @rejected under @number
+      - share of @value in the data
+      - what are the @approved rates for @value and @value
+      - breakdown of outcomes by @feature
+      - what is the average @feature
+      - average @feature
+      - mean @feature
+      - median @feature
+      - what is the typical @feature
+      - average @feature of @approved applicants
+      - mean @feature for @value
+      - what is the average @feature of people who were @rejected
+      - average @feature among @value with @feature over @number
+      - what is the highest @feature in the data
+      - what is the lowest @feature on record
+      - largest @feature of anyone
+      - maximum @feature in the dataset
+      - minimum @feature among the @approved
+      - what is the range of @feature
+      - what is the most common @feature
+      - distribution of @feature
+      - how is @feature distributed
+      - what @feature do most people have
+      - how much do people usually @feature
+      - how much does the average person @feature
+      - who is the oldest applicant
+      - @feature statistics
+      - stats on @feature
+      - avg @feature
+      - averge @feature
+      - tell me about the data
+      - describe the dataset
+      - what data was it trained on
+      - what is in the training data
+      - show me some statistics
+      - summary of the population
+      - where does the data come from
+      - who is in the data
+
+  - intent: give_case
+    examples: |
+      - my @feature is @number
+      - my @feature is @value
+      - her @feature is @number
+      - his @feature is @number and his @feature is @value
+      - i am @value
+      - i am @number
+      - i am a @value
+      - i have @number @feature
+      - i have no @feature
+      - i have a @feature
+      - she is @value
+      - he is a @value with @number @feature
+      - they have a @feature of @number
+      - i @feature @number
+      - i am @number and @value
+      - i am a @value and i @feature @number
+      - i want to @feature @number over @number
+      - i would like a @feature of @number for a @value
+      - i am applying for @number
+      - i need @number for a @value
+      - i live in a @value @feature
+      - the @feature is @number
+      - the applicant is @value
+      - it is for a @value
+      - i am not @value
+      - he is not @feature
+      - she does not have a @feature
+      - my @feature is actually @number
+      - actually i am @value
+      - actually the @feature is @number
+      - sorry i meant @number
+      - sorry my @feature is @number
+      - correction @feature is @value
+      - my @feature is @number not @number
+      - the @feature should be @number
+      - i made a mistake the @feature is @number
+      - oops it is @number @feature
+      - update my @feature to @number
+      - correct the @feature to @number
+      - no she is @value
+      - my real @feature is @number
+      - i forgot to say i have a @feature
+      - also my @feature is @number
+      - also he is @value
+      - the @feature i gave was a typo it should be @number
+      - my @feature has gone up to @number since then
+      - @feature @number @feature @number
+      - @feature @value @feature @number @feature @value
+      - @feature @number @feature @value @feature @number @feature @number @feature @value
+      - @feature @value @feature @value @feature @number @feature @value @feature @value @feature @number @feature @number @feature @number @feature @number @feature @value @feature @value
+      - @case @feature @number @feature @value @feature @value @feature @number @feature @value @feature @number @feature @number @feature @value
+      - @feature @value @feature @number @feature @value @feature @value @feature @number @feature @number @feature @value @feature @value @feature @value @feature @number @feature @value @feature @number @feature @value @feature @value @feature @number @feature @value @feature @number @feature @value @feature @value @feature @value
+      - @feature is @number @feature is @value @feature is @number
+      - @feature is @value and @feature is @number and @feature is @number
+      - @value @number @value @feature @number
+      - @value @value @number @feature @feature @number @feature @number
+      - @number @value not @value no @feature
+      - here are my details @feature @number @feature @value @feature @number
+      - new applicant @value @number @feature @feature of @number
+      - my details @value @value @number @feature @feature @number
+      - please assess @feature @number @feature @value @feature @value @feature @number
+      - predict for @feature @number @feature @number @feature @value
+      - i am a @number @value @value with @number @feature i @feature @number and want a @feature of @number
+      - i am @value with @number @feature my @feature is @number and i have a @feature
+      - i am @number i @value and i have @value i would like @number over @number for a @value am i @approved
+      - she is a @value aged @number with a @feature of @number and no @feature
+      - he is @value has @number @feature and @feature @number he wants @number over @number will he get it
+      - we are @value with @number @feature our @feature is @number and we need @number
+      - a @value customer @value with @number @feature asks for @number over @number @feature is @number no @feature
+      - my client is a @value @value not @feature with @feature @number and @feature @number she has a @feature would she be @approved
+      - this candidate is @number has a @value and works as a @value with a @feature of @number
+      - the driver is @number @value lives in a @value @feature and has had @number @feature
+      - consider a @value who is @value with a @feature of @number a @feature of @number and a good @feature what is the decision
+      - will i get it i am @value i have no @feature my @feature is @number my @feature is @number and the @feature is @number
+      - the person is @value and @value they have @number @feature their @feature is @number their @feature is @value they do not have a @feature and they are not @feature the @feature is @number and the @feature is @number
+      - our customer a @value has a @feature of @number and a @feature of @number he is not @value he has @number @feature and a @feature he lives in a @value @feature and would like @number for @number is that @approved or @rejected
+      - i want to enter my details
+      - let me give you my information
+      - can i enter my own case
+      - i want to try my own numbers
+      - i would like to describe an applicant
+      - check a new application
+      - i have a new case for you
+      - let me paste a record
+      - can i type in a different person
+      - i want to update my details
+      - let me correct my details
+      - assess me
+
+  - intent: show_case
+    examples: |
+      - show my details
+      - show my application
+      - show me my data
+      - show the case
+      - show this record
+      - show the applicant profile
+      - show her details
+      - show the input values
+      - display my information
+      - view my application
+      - see my file
+      - my details
+      - my data
+      - details of this case
+      - applicant info
+      - profile
+      - list my values
+      - print the record
+      - summarise this applicant
+      - describe this person
+      - tell me about this applicant
+      - who is this applicant
+      - remind me what i entered
+      - what did i submit
+      - what did i put on the form
+      - what do you know about me
+      - what data do you have on me
+      - what details did you use for me
+      - what are my details
+      - what is on my file
+      - what values does this case have
+      - what are his characteristics
+      - what does my application say
+      - can i see my answers
+      - which case are we looking at
+      - show the details of @case
+      - what are the values of @case
+      - sho my detials
+      - read my details back to me
+      - what is my @feature
+      - what is his @feature
+      - what is her @feature
+      - what was my @feature again
+      - what is their @feature
+      - what is the applicant @feature
+      - what is the @feature of this person
+      - what @feature do you have for me
+      - what @feature did i give
+      - what @feature is on file
+      - what is the value of @feature here
+      - what is the current @feature
+      - show my @feature
+      - tell me my @feature
+      - how much did i ask for
+      - how much is my @feature
+      - how much does he @feature
+      - how many @feature does she have
+      - how long is my @feature
+      - is he @value
+      - is she @value or @value
+      - is the applicant @feature
+      - does he have a @feature
+      - do they have any @feature
+      - am i listed as @value
+      - what is the @feature of @case
+      - what are my @feature and @feature
+
+  - intent: define
+    examples: |
+      - what is @feature
+      - what is a @feature
+      - what is @value
+      - what is a @value
+      - what are @feature
+      - what does @feature mean
+      - what does @value mean
+      - what does the @feature mean here
+      - what do you mean by @feature
+      - what do you mean by @value
+      - what is meant by @value
+      - meaning of @feature
+      - @feature meaning
+      - define @feature
+      - define @value
+      - definition of @feature
+      - what does @feature stand for
+      - what does @feature measure
+      - what does @feature include
+      - what counts as @feature
+      - what counts as @value
+      - what exactly is the @feature
+      - explain the term @feature
+      - explain what @feature is
+      - i do not know what @feature means
+      - i do not understand what @value is
+      - never heard of @feature
+      - how is @feature defined
+      - what unit is @feature in
+      - is @feature monthly or yearly
+      - what are the possible values of @feature
+      - what are the categories of @feature
+      - what is the difference between @value and @value
+      - wat does @feature meen
+      - what does @approved mean
+      - what does @rejected mean exactly
+      - define @approved
+      - what is a counterfactual
+      - what are counterfactuals
+      - what is realism
+      - what does realism mean
+      - what does generality mean
+      - what is simplicity
+      - what is actionability
+      - what does actionable mean
+      - what does nature mean
+      - what is fidelity
+      - what does precision mean
+      - what is coverage
+      - what is a model
+      - what is a feature
+      - what is an algorithm
+      - what is a decision tree
+      - what is a rule
+      - what is a leaf
+      - what is lime
+      - what are shapley values
+      - what is shap
+      - what is an anchor
+      - what is partial dependence
+      - what does importance mean
+      - what does probability mean
+      - what is a protected feature
+      - what is a hard requirement
+      - what is a lay user
+      - what is a domain expert
+      - what does global mean
+      - what is a sample
+      - define generality
+      - define counterfactual
+      - explain the word realism
+      - what do you mean by coverage
+      - what does that word mean
+      - what does this term mean
+      - what do the bars mean
+      - what does realism @number mean
+      - glossary
+
+  - intent: how_reliable
+    examples: |
+      - how accurate is the model
+      - how accurate are you
+      - how accurate is this
+      - what is the accuracy
+      - accuracy
+      - model performance
+      - how good is the model
+      - how well does it perform
+      - how well does it predict
+      - how reliable is this
+      - how reliable is the system
+      - is the model reliable
+      - is it any good
+      - how often is it right
+      - how often are you wrong
+      - does it make mistakes
+      - could the model be wrong
+      - can it be mistaken
+      - what is the error rate
+      - how many errors does it make
+      - false positive rate
+      - what is its test score
+      - was it validated
+      - how was it evaluated
+      - can i trust the model
+      - can i trust this
+      - why should i trust you
+      - should i believe the prediction
+      - is the algorithm trustworthy
+      - how acurate is it
+      - how dependable are these predictions
+      - how many of its decisions are correct
+      - how precise is the system
+      - is it better than guessing
+      - how reliable is this explanation
+      - is this explanation accurate
+      - is that explanation true
+      - how faithful is the explanation
+      - does the explanation match the model
+      - is this really how the model decides
+      - how well does the rule hold
+      - how often is this rule right
+      - how well does the tree fit the model
+      - what is the fidelity of this explanation
+      - how good is this approximation
+      - are those the real reasons
+      - can i trust these reasons
+      - are you making this up
+      - how do i know this is true
+      - is that advice guaranteed
+      - will that really work
+      - how exact is that
+      - quality of the explanation
+      - how stable are these weights

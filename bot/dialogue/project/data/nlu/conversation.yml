@@ -1,0 +1,491 @@
+# Steering the conversation. Model-written, in the form that the reader masks to.
+version: "3.1"
+
+nlu:
+  - intent: go_back
+    examples: |
+      - go back
+      - back
+      - go back please
+      - go back one step
+      - take me back
+      - step back
+      - back up
+      - undo
+      - undo that
+      - undo the last change
+      - revert
+      - revert that
+      - previous
+      - the previous one
+      - previous explanation
+      - previous answer please
+      - show the previous explanation
+      - show the last one again
+      - back to the earlier explanation
+      - return to the one before
+      - the one before
+      - the one before that
+      - go back to the first explanation
+      - back to the original
+      - show the first answer again
+      - restore the earlier version
+      - i preferred the previous one
+      - the last one was better
+      - i liked the earlier one more
+      - bring back the old explanation
+      - what did you say before
+      - what was the earlier one
+      - go back to the tree
+      - back to the rule
+      - as it was before
+      - go bak
+      - previus one
+      - can we go back
+      - rewind
+      - repeat that
+      - say that again
+
+  - intent: start_over
+    examples: |
+      - start over
+      - start again
+      - restart
+      - reset
+      - reset everything
+      - reset the conversation
+      - begin again
+      - let us start over
+      - can we start again
+      - i want to start over
+      - start from the beginning
+      - from the top
+      - back to the start
+      - back to the very beginning
+      - start fresh
+      - a fresh start
+      - start afresh
+      - clean slate
+      - clear everything
+      - clear the chat
+      - forget everything
+      - forget all that and start again
+      - new conversation
+      - new chat
+      - new question
+      - i have a new question
+      - start a new session
+      - scrap all this
+      - from scratch
+      - do over
+      - strat over
+      - restrat
+      - main menu
+      - cancel everything
+      - cancel
+      - stop
+      - start
+
+  - intent: contest
+    examples: |
+      - i want to appeal
+      - appeal
+      - how do i appeal
+      - can i appeal this decision
+      - i want to contest this
+      - i contest the decision
+      - i want to challenge the decision
+      - i dispute this
+      - i object
+      - i wish to object to this result
+      - i disagree
+      - i disagree with the decision
+      - i do not accept this
+      - i do not agree with the @rejected
+      - this decision is wrong
+      - you got it wrong
+      - this is a mistake
+      - there must be an error
+      - this is unfair
+      - that is not fair
+      - this is discrimination
+      - i am being discriminated against
+      - i should have been @approved
+      - she should not have been @rejected
+      - i deserve this loan
+      - please reconsider
+      - reconsider my application
+      - i want a review
+      - request a review
+      - can this be reviewed
+      - i want a second opinion
+      - have someone check my case
+      - overturn the decision
+      - i want to complain
+      - file a complaint
+      - where can i make a complaint
+      - i will take legal action
+      - i am calling my lawyer
+      - what are my rights
+      - i will go to the ombudsman
+      - escalate this
+      - i want to apeal
+      - i want to talk to a person
+      - let me speak to a human
+      - human please
+      - human
+      - get me a real person
+      - can i talk to someone
+      - connect me to an agent
+      - agent
+      - put me through to staff
+      - i want to speak to a manager
+      - i need an actual employee
+      - customer service
+      - who can i contact
+      - how do i contact you
+      - is there someone i can call
+      - can somebody call me back
+      - give me a contact
+      - i want a person to decide not a machine
+      - i demand human review
+      - can a person look at my case
+      - manual review please
+      - my data is wrong
+      - your information is wrong
+      - the details you have are not right
+      - that is not my data
+      - there is an error in my file
+      - my record is out of date
+      - you have my @feature wrong
+      - my @feature is wrong
+      - the @feature is incorrect
+      - that is not my @feature
+      - the @feature on file is a mistake
+      - you recorded the wrong @feature
+      - i want to report an error in my data
+      - how do i get my record corrected
+      - the bank has false information about me
+
+  - intent: help
+    examples: |
+      - help
+      - help me
+      - help please
+      - i need help
+      - can you help
+      - can you help me
+      - hlep
+      - halp
+      - what can you do
+      - what do you do
+      - what can i ask
+      - what can i ask you
+      - what questions can i ask
+      - what should i ask
+      - what can you tell me
+      - what can you help with
+      - how can you help me
+      - how do i use this
+      - how does this chat work
+      - how do i talk to you
+      - what is this
+      - what is this for
+      - what is this chat about
+      - what are you for
+      - what am i supposed to do here
+      - what do i type
+      - where do i start
+      - how do i begin
+      - i do not know what to ask
+      - i am not sure what to ask
+      - i am new here
+      - give me some example questions
+      - examples of questions
+      - show me the commands
+      - commands
+      - menu
+      - instructions
+      - guide me
+      - what are your capabilities
+      - what else can you do
+      - what else can i ask
+      - what kinds of explanation can you give
+      - what next
+      - what comes next
+      - i have a question
+      - can i ask something
+      - i am stuck
+
+  - intent: small_talk
+    examples: |
+      - hello
+      - hello there
+      - hey
+      - hey there
+      - hi there
+      - hiya
+      - hi bot
+      - helo
+      - hii
+      - yo
+      - howdy
+      - greetings
+      - good morning
+      - good afternoon
+      - good evening
+      - hello again
+      - hi how are you
+      - how are you
+      - how is it going
+      - what is up
+      - nice to meet you
+      - anyone there
+      - are you there
+      - hello my name is sam
+      - thanks
+      - thank you
+      - thanks a lot
+      - thank you very much
+      - many thanks
+      - thx
+      - thnaks
+      - cheers
+      - ok thanks
+      - great thanks
+      - thanks for your help
+      - thank you for explaining
+      - much appreciated
+      - that helps
+      - that was helpful
+      - very useful
+      - i see
+      - i understand now
+      - got it
+      - that makes sense
+      - makes sense now
+      - now it is clear
+      - interesting
+      - cool
+      - nice
+      - great
+      - perfect
+      - awesome
+      - well done
+      - good to know
+      - fair enough
+      - wow
+      - lol
+      - haha
+      - sorry
+      - bye
+      - goodbye
+      - bye bye
+      - see you
+      - see you later
+      - good night
+      - have a nice day
+      - take care
+      - that is all
+      - that is all for today
+      - i am done
+      - no more questions
+      - i have to go
+      - talk later
+      - thanks bye
+      - exit
+      - quit
+      - are you a human
+      - are you human
+      - are you a bot
+      - are you a robot
+      - are you real
+      - are you an ai
+      - are you a person or a machine
+      - is this a bot
+      - is this a real person
+      - am i talking to a computer
+      - who are you
+      - what are you
+      - what is your name
+      - who made you
+      - who am i speaking to
+      - are you chatgpt
+      - how old are you
+      - do you have feelings
+      - you are useless
+      - this is useless
+      - stupid bot
+      - you are no help
+      - this sucks
+      - i hate this
+      - i am so angry
+      - i am upset
+      - i am really disappointed
+      - this is frustrating
+      - this is ridiculous
+      - i am worried
+      - i feel terrible
+      - that is sad
+      - oh no
+      - ugh
+      - damn
+      - what a joke
+      - this ruined my day
+
+  - intent: affirm
+    examples: |
+      - yes
+      - yes please
+      - yeah
+      - yep
+      - yup
+      - ya
+      - y
+      - yess
+      - yse
+      - sure
+      - sure thing
+      - ok
+      - k
+      - ok then
+      - alright
+      - all right
+      - fine
+      - of course
+      - certainly
+      - absolutely
+      - definitely
+      - indeed
+      - correct
+      - that is correct
+      - right
+      - that is right
+      - exactly
+      - true
+      - go ahead
+      - go for it
+      - do it
+      - please do
+      - yes do that
+      - let us do it
+      - sounds good
+      - that works
+      - i agree
+      - agreed
+      - confirm
+      - i confirm
+      - yes that is what i meant
+      - yes that one
+      - that is it
+      - i think so
+      - yes i do
+      - yes i am
+      - yes it is
+      - yes i have
+      - why not go ahead
+      - affirmative
+      - yes thanks
+
+  - intent: deny
+    examples: |
+      - no
+      - nope
+      - no thanks
+      - no thank you
+      - n
+      - noo
+      - nah thanks
+      - no way
+      - not really
+      - not at all
+      - never
+      - negative
+      - false
+      - wrong
+      - incorrect
+      - that is not it
+      - not that
+      - not that one
+      - no not that
+      - that is not what i meant
+      - that is not what i asked
+      - you misunderstood
+      - i did not mean that
+      - neither
+      - neither of those
+      - none of these
+      - none of those
+      - i do not think so
+      - no i do not
+      - no i am not
+      - no it is not
+      - no i have not
+      - do not
+      - please do not
+      - do not do that
+      - not now
+      - no need
+      - absolutely not
+      - definitely not
+      - i would rather you did not
+      - never mind
+      - forget it
+
+  - intent: skip
+    examples: |
+      - skip
+      - skip it
+      - skip this
+      - skip this question
+      - skip that one
+      - skip please
+      - skp
+      - can i skip this
+      - skip the rest
+      - pass
+      - i will pass
+      - next
+      - next question
+      - move on
+      - let us move on
+      - not sure
+      - i am not sure
+      - unsure
+      - not certain
+      - do not know
+      - i do not know
+      - i do not no
+      - dunno
+      - idk
+      - no idea
+      - i have no idea
+      - no clue
+      - i can not remember
+      - i do not remember
+      - can not say
+      - hard to say
+      - who knows
+      - unknown
+      - i do not have that information
+      - i prefer not to say
+      - i would rather not say
+      - i do not want to answer
+      - no comment
+      - no preference
+      - i do not mind
+      - i do not care
+      - does not matter
+      - whatever
+      - whichever
+      - any
+      - either is fine
+      - you choose
+      - you decide
+      - up to you
+      - use the default
+      - leave it blank
+      - leave it empty
+      - not applicable
+      - ask me later
+      - maybe

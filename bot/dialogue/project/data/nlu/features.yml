@@ -1,0 +1,390 @@
+# Questions about a named feature, or other values for it. Model-written, in the form that the reader masks to.
+version: "3.1"
+
+nlu:
+  - intent: feature_effect
+    examples: |
+      - @feature
+      - my @feature
+      - the @feature
+      - and @feature
+      - and my @feature
+      - and the @feature
+      - and her @feature
+      - what about @feature
+      - what about my @feature
+      - what about their @feature
+      - how about @feature
+      - how about my @feature
+      - @feature and @feature
+      - what about @feature and @feature
+      - ok and @feature
+      - @feature then
+      - @feature please
+      - tell me about my @feature
+      - tell me about the @feature
+      - tell me more about @feature
+      - more on @feature
+      - explain the role of @feature
+      - why @feature
+      - why my @feature
+      - why the @feature
+      - what about being @value
+      - does @feature matter
+      - does my @feature matter
+      - did my @feature matter
+      - does the @feature count
+      - did @feature play a role
+      - does @feature play a part in the decision
+      - is @feature important
+      - is my @feature relevant
+      - is @feature a factor
+      - was @feature considered
+      - is @feature taken into account
+      - do you look at @feature
+      - does the model use @feature
+      - do you care about @feature
+      - does @feature affect the result
+      - did her @feature affect the decision
+      - does @feature have any effect
+      - does @feature make a difference
+      - did his @feature influence the outcome
+      - does @feature have an impact on @approved
+      - is @feature significant
+      - does @feature affect whether you are @approved
+      - does @feature change anything
+      - does @feature really matter that much
+      - dose @feature mater
+      - is @feature importent
+      - does the number of @feature matter
+      - does having @feature matter
+      - does having a @feature help
+      - does having no @feature hurt
+      - is not having a @feature a problem
+      - is @feature needed to be @approved
+      - is a @feature required
+      - do i need a @feature
+      - how does @feature affect the decision
+      - how does my @feature affect my chances
+      - how much does @feature matter
+      - how much did the @feature count
+      - how important is @feature
+      - how important was his @feature in this case
+      - how much influence does @feature have
+      - how heavily is @feature weighted
+      - how is @feature used
+      - how does the prediction change with @feature
+      - how does @approved depend on @feature
+      - in what way does @feature matter
+      - what is the effect of @feature
+      - what effect did my @feature have
+      - what is the impact of @feature on the result
+      - what part did @feature play
+      - what weight does @feature have
+      - what is the relationship between @feature and @approved
+      - importance of @feature
+      - influence of @feature
+      - @feature importance
+      - @feature weight
+      - role of the @feature
+      - show the effect of @feature
+      - show the curve for @feature
+      - plot @feature against the outcome
+      - graph of how @feature matters
+      - where does @feature rank
+      - was it my @feature
+      - was it because of my @feature
+      - is it because of the @feature
+      - is it because i am @value
+      - is it because she is a @value
+      - is it because i have no @feature
+      - was i @rejected because of my @feature
+      - was he @approved because of his @feature
+      - was i @rejected for being @value
+      - is @feature the reason
+      - is @feature the main reason for the @rejected
+      - is my @feature to blame
+      - is my @feature the issue
+      - is the @feature a concern
+      - what is wrong with my @feature
+      - did my @feature hurt me
+      - did my @feature help
+      - did @feature count for or against me
+      - does @feature work in her favour
+      - is @feature positive or negative
+      - is @feature holding me back
+      - is the @feature what got them @approved
+      - so it all comes down to @feature
+      - so @feature is what matters most
+      - i think it was my @feature
+      - i guess @feature is the key thing
+      - looks like @feature hardly counts
+      - @feature seems to matter a lot
+      - surely @feature should count for something
+      - i am surprised that @feature had no effect
+      - @feature should not matter
+      - the @feature looks too low to me
+      - why does @feature matter
+      - why does my @feature matter so much
+      - why is @feature so important
+      - why is @feature not important
+      - why does not @feature count
+      - why did @feature count against me
+      - why is the @feature a negative
+      - why was my @feature ignored
+      - why does @feature have so little weight
+      - why do you care about my @feature
+      - why is @value bad
+      - why is being @value a plus
+      - why does @value lower the score
+      - what does @feature have to do with it
+      - what has my @feature got to do with anything
+      - why is @feature at the top
+      - why was i @rejected when my @feature is good
+      - why is he @rejected despite a high @feature
+      - why @approved with such a low @feature
+      - is my @feature too low
+      - is my @feature too high
+      - is my @feature enough
+      - is her @feature high enough
+      - is the @feature good enough
+      - is my @feature ok
+      - is my @feature good or bad
+      - is the @feature too big
+      - is @number enough
+      - is @number too much
+      - is a @feature of @number good
+      - is @number @feature too many
+      - is @feature of @number considered low
+      - is @number a good @feature
+      - is @value good
+      - is @value bad
+      - is @value ok
+      - is being @value a disadvantage
+      - does being @value help
+      - does being a @value matter
+      - does it matter that i am @value
+      - does it matter if you are @value or @value
+      - does @value count against her
+      - does living in a @value @feature matter
+      - is @value better than @value
+      - is a @value @feature better
+      - which @feature is best
+      - is it better to be @value
+      - is a higher @feature better
+      - is a longer @feature worse
+      - does more @feature help
+      - does a lower @feature improve the chances
+      - do more @feature make @rejected more likely
+      - does not being @value hurt
+      - is being @feature a risk
+      - does being @feature affect the decision
+      - is @feature more important than @feature
+      - which matters more @feature or @feature
+      - what counts more my @feature or my @feature
+      - @feature versus @feature
+      - do @feature and @feature matter
+      - how do @feature and @feature affect it
+      - does @feature outweigh @feature
+      - does the model discriminate by @feature
+      - is it biased on @feature
+      - are @value treated differently
+      - do you favour @value over @value
+      - is the system unfair to @value applicants
+      - am i penalised for my @feature
+      - are @value at a disadvantage
+
+  - intent: what_if
+    examples: |
+      - @number
+      - and @number
+      - what about @number
+      - how about @number
+      - try @number
+      - with @number
+      - and with @number
+      - or @number
+      - make it @number
+      - ok @number then
+      - maybe @number
+      - @number instead
+      - now @number
+      - @number less
+      - @number more
+      - and @number more
+      - @value
+      - and @value
+      - try @value
+      - @value instead
+      - and if @value
+      - a @value @feature
+      - @feature @number
+      - @feature @value
+      - @feature of @number
+      - @number @feature
+      - @feature to @number
+      - with a @feature of @number
+      - and with @number @feature
+      - what about a @feature of @number
+      - how about @number @feature
+      - what about @value instead
+      - half
+      - double it
+      - half of that
+      - try twice that
+      - a bit lower
+      - a bit higher
+      - even less
+      - even higher
+      - what if it was more
+      - what if it was lower
+      - and if it were @number
+      - what if it was @number
+      - what if that changed
+      - what if
+      - what if my @feature was @number
+      - what if the @feature is @number
+      - what if @feature were @number
+      - what if his @feature was @value
+      - what if @feature is @value
+      - what if i had @number @feature
+      - what if she had @number in @feature
+      - what if i was @value
+      - what if he is @value
+      - what if they were a @value
+      - what if i was not @value
+      - what if she were not a @value
+      - what if i was @feature
+      - what if he was not @feature
+      - what if i had a @feature
+      - what if they had no @feature
+      - what if she did not have a @feature
+      - what if i had @value
+      - what if i got a @value
+      - what if i was @number
+      - what if i was @number older
+      - what if i were younger
+      - what if he was older
+      - what if i @value
+      - what if i lived in a @value @feature
+      - what if it was for a @value
+      - what if the person was @value instead of @value
+      - wat if @feature was @number
+      - what of my @feature was @number
+      - whatif @feature @number
+      - wht if i was @value
+      - what if @feature changed
+      - what if the @feature was different
+      - what if @case had a @feature of @number
+      - what if i @feature more
+      - what if i @feature less
+      - what if i @feature @number
+      - what if i @feature @number less
+      - what if i @feature @number over @number
+      - what if i @feature for less
+      - what if my @feature was higher
+      - what if her @feature were lower
+      - what if i had more @feature
+      - what if they had fewer @feature
+      - what if the @feature went up
+      - what if @feature increased by @number
+      - what if the @feature drops to @number
+      - what if i lowered the @feature
+      - what if we reduce the @feature by @number
+      - what if i doubled my @feature
+      - what if the @feature was halved
+      - what if i took a smaller @feature
+      - what if i had a better @feature
+      - what if i @feature over @number
+      - what if i paid it back in @number
+      - what about a shorter @feature
+      - what about a bigger @feature
+      - and with more @feature
+      - with a lower @feature
+      - without a @feature
+      - and without the @feature
+      - with no @feature
+      - more @feature
+      - less @feature
+      - higher @feature
+      - a longer @feature
+      - what if my @feature was @number and my @feature was @number
+      - what if i was @value and had @number @feature
+      - what if she had a @feature and a lower @feature
+      - what if @feature is @number and @feature is @value
+      - same but with @feature @number
+      - same person but @value
+      - everything the same except the @feature is @number
+      - keep the rest and make the @feature @number
+      - and also @feature @number
+      - and if i also had a @feature
+      - what happens if @feature is @number
+      - what would happen if i was @value
+      - what happens when the @feature goes up
+      - what happens to the prediction if we change @feature to @number
+      - what would the result be with @number @feature
+      - what would the decision be if he were @value
+      - what would you say if my @feature was @number
+      - how would the outcome change if @feature was @value
+      - how would a @feature of @number change things
+      - would the decision change if she had a @feature
+      - would it be different if i was a @value
+      - would it change anything if @feature was @number
+      - would i be @approved with a @feature of @number
+      - would i be @approved if i @feature less
+      - would he still be @approved without a @feature
+      - would she still be @rejected if her @feature was higher
+      - would they get the loan if they were @value
+      - will i get it if i raise my @feature to @number
+      - would @number be @approved
+      - would @number work
+      - would a @value be @approved
+      - would it help if i had a @value
+      - would it help to @feature less
+      - would increasing the @feature get him @approved
+      - could i get @number
+      - could i be @approved for @number instead
+      - can i still get @approved if i am @value
+      - can someone with @number @feature be @approved
+      - could a person without @feature get the loan
+      - does it flip if @feature is @number
+      - is she @approved if the @feature is @value
+      - if my @feature was @number
+      - if i had more @feature
+      - if he was @value
+      - if @feature is @number what then
+      - if i @feature @number would i be @approved
+      - if she had a @feature would she be @approved
+      - if the @feature were lower would that change the result
+      - if i become @value do i qualify
+      - if they had @number @feature what would the prediction be
+      - if i wait @number
+      - suppose my @feature was @number
+      - suppose he were @value
+      - say the @feature is @number
+      - let us say i had @number @feature
+      - assume she is @value
+      - imagine i had no @feature
+      - pretend the @feature is @value
+      - hypothetically with a @feature of @number
+      - change @feature to @number
+      - change the @feature to @value
+      - set @feature to @number
+      - set my @feature to @value and try again
+      - increase the @feature by @number
+      - reduce my @feature to @number
+      - lower the @feature
+      - raise @feature
+      - double the @feature
+      - halve my @feature
+      - add @number to the @feature
+      - take @number off the @feature
+      - remove the @feature
+      - make her @value
+      - try it with @feature @number
+      - try again with a @value
+      - run it again with @feature @value
+      - recalculate with @number @feature
+      - show the result for a @feature of @number
+      - check with @number @feature
+      - test @feature @number

@@ -1,0 +1,372 @@
+# The decision and its reasons. Model-written, in the form that the reader masks to.
+version: "3.1"
+
+nlu:
+  - intent: why
+    examples: |
+      - why
+      - why is that
+      - but why
+      - why though
+      - why not
+      - how come
+      - why so
+      - and why
+      - ok but why
+      - why me
+      - for what reason
+      - reasons
+      - the reasons please
+      - reason
+      - explain
+      - explain please
+      - explain it
+      - explain this
+      - explanation
+      - whyy
+      - wy
+      - why tho
+      - why was i @rejected
+      - why was i @rejected for the loan
+      - why did i get @rejected
+      - why was not i @approved
+      - why was my application @rejected
+      - why was my loan @rejected
+      - why was my claim @rejected
+      - why has it been @rejected
+      - why was he @rejected
+      - why was she @approved
+      - why were they @rejected
+      - why is it @approved
+      - why @rejected
+      - why @approved
+      - why not @approved
+      - why is she @rejected
+      - why was this one @approved
+      - why would he be @approved
+      - why did you say @rejected
+      - why does the model think they are @approved
+      - why is this marked as @rejected
+      - why is the result @rejected
+      - why was @case @rejected
+      - why is @case @approved
+      - explain @case
+      - explain the decision on @case
+      - why was my @system @rejected
+      - why was i @rejected for a @system
+      - whyy was i @rejected
+      - wy was i @rejected
+      - why i am @rejected
+      - why i got @rejected
+      - why @rejected me
+      - how come i was @rejected
+      - how come she got @approved
+      - how was this @approved
+      - how is he @approved
+      - how did i end up @rejected
+      - why did not i get the loan
+      - why did not i get the job
+      - why was i not shortlisted
+      - why is my premium so high
+      - why was my post flagged
+      - why was this message blocked
+      - why did i fail the check
+      - why did you say no
+      - why can not i have the money
+      - why did they refuse me
+      - why did it reject my application
+      - why did i get this result
+      - why this outcome
+      - why this prediction
+      - why did the model choose that
+      - why do i not qualify
+      - why does she qualify
+      - why was the answer no
+      - why did the computer decide that way
+      - why was my score so low
+      - what is the reason
+      - what was the reason for the @rejected
+      - what are the reasons for this decision
+      - give me the reasons
+      - tell me why
+      - tell me why i was @rejected
+      - i want to know why
+      - i would like an explanation
+      - i do not understand why i was @rejected
+      - i do not get why she was @approved
+      - help me understand this decision
+      - explain the decision
+      - explain my result
+      - explain the prediction
+      - explain the outcome for this person
+      - please explain the @rejected
+      - explain why he is @approved
+      - justify this decision
+      - what is the justification
+      - what is your reasoning
+      - what is the rationale behind it
+      - on what grounds
+      - on what basis was i @rejected
+      - what was this based on
+      - what is the decision based on
+      - reason for @rejected
+      - reason for @approved
+      - cause of the @rejected
+      - what caused this
+      - what caused the @rejected
+      - what led to this result
+      - what drove the decision
+      - what is behind this outcome
+      - what went wrong
+      - what did i do wrong
+      - what was wrong with my application
+      - what is the problem with my application
+      - what counted against me
+      - what counted in my favour
+      - what hurt me most
+      - what helped me
+      - what held him back
+      - what let her down
+      - what got me @rejected
+      - what got him @approved
+      - what made you decide that
+      - what made the model say @rejected
+      - what makes me a bad risk
+      - what makes this application @rejected
+      - what makes her a good candidate
+      - what are my weak points
+      - what are his strengths and weaknesses
+      - pros and cons of this application
+      - any red flags
+      - were there any concerns about this applicant
+      - what are the positives here
+      - what are the risks with this person
+      - was anything in my favour
+      - what is bad about this profile
+      - which factors mattered
+      - which factors mattered most in my case
+      - what mattered most
+      - what was the main reason
+      - what is the biggest reason
+      - what was the deciding factor
+      - main factors
+      - key factors in this decision
+      - top @number reasons
+      - give me the @number main reasons
+      - list the top @number factors for this case
+      - which features influenced this prediction
+      - which feature had the largest effect on my result
+      - which of my details had the most impact
+      - what influenced the decision the most
+      - what contributed to this outcome
+      - what had the least influence
+      - which factor mattered least
+      - what weighed most heavily
+      - rank the factors for this applicant
+      - feature importance for this case
+      - show the contributions to this prediction
+      - which variables were decisive here
+      - what information did you use to decide on her
+      - what was taken into account in my case
+      - most influential features for this person
+      - local explanation
+      - explain this particular case
+      - how did you decide that
+      - how did you arrive at this result
+      - how was my decision made
+      - how did the model get to that answer
+      - how did you work that out
+      - how was this calculated
+      - how do you know he is @rejected
+      - how did it conclude that i am @rejected
+      - take me through the steps that led to my result
+      - what steps led to this prediction
+      - which path did my application follow
+      - which rule applied to me
+      - walk me through this decision
+      - show your reasoning
+      - what is the logic behind my result
+
+  - intent: decision
+    examples: |
+      - was i @approved
+      - was i @rejected
+      - am i @approved
+      - is it @approved
+      - is she @approved
+      - is he @rejected
+      - are they @approved or not
+      - was my application @approved
+      - has my loan been @approved
+      - was the claim @rejected
+      - @approved or @rejected
+      - is this @approved or @rejected
+      - @approved
+      - @rejected
+      - so i was @rejected
+      - so it is @approved
+      - will i be @approved
+      - will this person get @approved
+      - would this applicant be @approved
+      - should she be @approved
+      - should this application be @rejected
+      - should we lend to him
+      - should i approve this one
+      - do you think he is @approved
+      - would you say this customer is @approved
+      - is @case @approved
+      - was @case @rejected
+      - what happened to @case
+      - what is the outcome of @case
+      - was my @system @approved
+      - am i @approved or not
+      - is the candidate @approved for a loan
+      - can she be @approved
+      - does this count as @rejected
+      - did i get the loan
+      - did i get it
+      - do i qualify
+      - does he qualify for the loan
+      - did i pass
+      - did i get the job
+      - will they get the loan
+      - can i get a loan
+      - will you give her the money
+      - is this a good applicant
+      - is he a safe bet
+      - is she a risky borrower
+      - is this message safe
+      - is it a yes or a no
+      - did it go through
+      - will he pay it back
+      - am i covered
+      - what is the decision
+      - what was the decision
+      - what is my result
+      - what is the outcome
+      - what was the answer
+      - what did you decide
+      - what did the model say
+      - what is the prediction
+      - what is the current prediction for this person
+      - tell me the result
+      - show the decision
+      - decision
+      - result
+      - outcome please
+      - prediction
+      - predict
+      - predict this case
+      - what is the status of my application
+      - what is your recommendation
+      - what is your assessment of this applicant
+      - what do you think of this application
+      - how was it classified
+      - which class is it in
+      - what is the desicion
+      - final answer
+      - how sure are you
+      - how sure was the model
+      - how confident is the prediction
+      - how confident are you in this decision
+      - what is the confidence
+      - confidence level
+      - what is the probability
+      - what is my score
+      - what score did she get
+      - what are my chances
+      - what are the odds that he is @approved
+      - how likely am i to be @approved
+      - how likely is @rejected
+      - probability of @approved
+      - chance of being @rejected
+      - how close was i
+      - was it close
+      - was it borderline
+      - did i nearly make it
+      - was it a clear decision
+      - how far off was i
+      - are you sure
+      - are you certain about this one
+      - is it likely that she gets @approved
+
+  - intent: how_it_works
+    examples: |
+      - how does it work
+      - how does the model work
+      - how does the system decide
+      - how does the algorithm make decisions
+      - how do you make decisions
+      - how are decisions made
+      - how are applications assessed
+      - how do you decide who gets a loan
+      - how do you decide who is @approved
+      - how are people scored
+      - how is @approved determined
+      - how are claims judged
+      - how are candidates ranked
+      - how does the filter decide what to block
+      - how does the @system model work
+      - how dose the modle work
+      - how does this thing decide
+      - how is risk calculated
+      - how does the bank decide
+      - how do you evaluate applicants
+      - how does the model tell @approved from @rejected
+      - explain the model
+      - explain the model in general
+      - explain how the system works
+      - explain the whole model
+      - describe the decision process
+      - tell me about the model
+      - tell me about the algorithm
+      - give me an overview of the model
+      - summarise the model behaviour
+      - global explanation please
+      - a global view of the model
+      - global feature importance
+      - overall feature importance
+      - general logic of the system
+      - what is the model doing overall
+      - what kind of model is it
+      - what algorithm is used
+      - what is the logic in general
+      - what is your method for deciding
+      - show the tree for the whole model
+      - what rules does the model follow
+      - what are the general rules
+      - what patterns has it learned
+      - what does the model look at
+      - what do you take into account
+      - what factors do you consider
+      - what are the criteria
+      - what are the criteria for @approved
+      - what are the requirements to be @approved
+      - what are the lending criteria
+      - what matters in general
+      - what matters most overall
+      - what usually matters
+      - which features does the model use
+      - which features are most important in general
+      - which inputs does it rely on
+      - what variables go into the model
+      - list all the features
+      - what information is used to decide
+      - which factors are generally the most influential
+      - which features does it ignore
+      - what counts most for everyone
+      - what determines whether someone is @approved
+      - what decides who gets @rejected
+      - what affects @approved in general
+      - what do lenders look for
+      - who gets @approved
+      - what kind of people get @approved
+      - what kind of applications are @rejected
+      - why do people get @rejected
+      - what are the usual reasons for @rejected
+      - most common reasons for being @rejected
+      - what makes a good applicant
+      - what does an ideal application look like
+      - what makes someone @approved
+      - when does the model say no
+      - in general how do you decide

@@ -1,0 +1,490 @@
+# The last explanation, refined. Model-written, in the form that the reader masks to.
+version: "3.1"
+
+nlu:
+  - intent: simpler
+    examples: |
+      - simpler
+      - simpler please
+      - simplify
+      - simplify it
+      - simplify that please
+      - more simple
+      - more simply
+      - make it simpler
+      - make it simple
+      - keep it simple
+      - can you make that simpler
+      - even simpler
+      - simpler still
+      - a simpler explanation
+      - explain it more simply
+      - explain in simple terms
+      - in plain english
+      - in plain words please
+      - say it in everyday language
+      - in layman terms
+      - use easier words
+      - easier please
+      - make it easier to understand
+      - something easier
+      - explain like i am five
+      - explain it to a child
+      - dumb it down
+      - simplier
+      - simpel please
+      - can you simplfy
+      - clearer please
+      - be clearer
+      - make it clearer
+      - a simpler tree
+      - a simpler rule
+      - smaller tree please
+      - less complicated
+      - less complex
+      - less technical
+      - no jargon
+      - without the technical stuff
+      - speak normally
+      - shorter
+      - shorter please
+      - make it shorter
+      - shorten it
+      - a shorter answer
+      - keep it short
+      - be brief
+      - briefly
+      - in short
+      - in a nutshell
+      - in one sentence
+      - in a few words
+      - summarise
+      - summarize that
+      - sum it up
+      - summary please
+      - tldr
+      - cut it down
+      - condense it
+      - be more concise
+      - get to the point
+      - just the gist
+      - just the main point
+      - only the basics
+      - bottom line please
+      - the quick version
+      - less detail
+      - less detailed
+      - fewer details
+      - not so much detail
+      - less information
+      - less text
+      - fewer reasons
+      - fewer factors please
+      - fewer conditions
+      - only the most important part
+      - strip it back
+      - pare it down
+      - less
+      - reduce the detail
+      - skip the details
+      - i do not understand
+      - i do not understand that
+      - i do not get it
+      - i still do not understand
+      - i do not understnd
+      - i do not follow
+      - i can not follow this
+      - i am confused
+      - i am lost
+      - you lost me
+      - confusing
+      - that is confusing
+      - this makes no sense
+      - that is unclear
+      - not clear
+      - huh
+      - what
+      - sorry what
+      - what do you mean
+      - what does all that mean
+      - i have no idea what you just said
+      - this is beyond me
+      - that is gibberish to me
+      - my head hurts reading this
+      - too long
+      - too complicated
+      - too complex
+      - too technical
+      - too detailed
+      - too much
+      - too much detail
+      - too much information
+      - too many numbers
+      - too many factors
+      - too wordy
+      - too hard
+      - too difficult to read
+      - that is overwhelming
+      - it is too dense
+      - hard to understand
+      - to complicated
+      - i am no expert say it plainly
+      - i am bad with numbers
+      - that was not easy to understand
+      - i can not make sense of it
+
+  - intent: more_detail
+    examples: |
+      - more
+      - more please
+      - more detail
+      - more details
+      - more detail please
+      - in more detail
+      - tell me more
+      - say more
+      - a bit more
+      - a little more detail
+      - even more
+      - more information
+      - more info
+      - give me more
+      - show more
+      - show me more detail
+      - i want more detail
+      - i need more than that
+      - explain more
+      - explain further
+      - explain in depth
+      - explain it fully
+      - elaborate
+      - please elaborate
+      - can you elaborate on that
+      - expand
+      - expand that
+      - go on
+      - continue
+      - carry on
+      - go deeper
+      - go further
+      - drill down
+      - more depth
+      - details
+      - details please
+      - detailed explanation
+      - a more detailed one
+      - be more specific
+      - be more precise
+      - more thorough please
+      - more complete
+      - moar
+      - more detial
+      - tell me mroe
+      - elaberate
+      - unpack that
+      - spell it out in full
+      - add more
+      - add detail
+      - less simple
+      - less simple please
+      - not so simple
+      - too simple
+      - that is too simple
+      - too simplistic
+      - too short
+      - too basic
+      - too vague
+      - that is not enough
+      - not detailed enough
+      - not enough information
+      - that is rather superficial
+      - that does not tell me much
+      - you are glossing over things
+      - more complex
+      - make it more complex
+      - more complicated is fine
+      - more technical
+      - more advanced
+      - longer
+      - a longer explanation
+      - make it longer
+      - do not simplify
+      - no need to dumb it down
+      - i can take the complexity
+      - the full version
+      - the full explanation
+      - the whole story
+      - give me everything
+      - show all of it
+      - the complete list
+      - all the details
+      - a comprehensive answer
+      - an exhaustive breakdown
+      - the nitty gritty
+      - a finer breakdown
+      - a bigger tree
+      - a deeper tree
+      - more leaves
+      - more conditions
+      - more reasons
+      - more factors
+      - any other reasons
+      - what other factors were there
+      - what else
+      - what else mattered
+      - anything else
+      - is that all
+      - is that everything
+      - is there more
+      - what are the other reasons
+      - show the rest
+      - the rest of them
+      - and the others
+      - list all the reasons
+      - show all factors
+      - include the smaller factors
+      - what about the ones you skipped
+      - what is missing from that
+      - were there further reasons
+      - besides @feature what else counted
+      - apart from my @feature what mattered
+
+  - intent: more_general
+    examples: |
+      - more general
+      - more general please
+      - make it more general
+      - be more general
+      - a more general explanation
+      - a more general rule
+      - something more general
+      - more generally
+      - generalise
+      - generalize it
+      - can you generalize this
+      - more generic
+      - more genaral
+      - increase the generality
+      - more generality
+      - broader
+      - broader please
+      - broaden it
+      - a broader explanation
+      - a broader rule
+      - make it wider
+      - widen the scope
+      - a wider view
+      - zoom out
+      - step back and look wider
+      - take a broader view
+      - more universal
+      - more widely applicable
+      - bigger picture
+      - at a higher level
+      - less specific
+      - too specific
+      - that is too specific
+      - not so specific
+      - too narrow
+      - less narrow
+      - that only fits me
+      - that is only true for my case
+      - too particular to this one person
+      - not just for me
+      - not only this case
+      - beyond my own case
+      - less personal
+      - less individual
+      - less local
+      - it covers too few people
+      - that applies to hardly anyone
+      - does that hold for others
+      - does this apply to other people as well
+      - is it the same for everyone
+      - is that true for more than just me
+      - one that covers more people
+      - an explanation that fits more cases
+      - make it apply to more applicants
+      - a rule with more coverage
+      - something valid for a larger group
+      - extend it to similar cases
+      - include more people
+      - i want reasons that work for most cases
+      - what holds more broadly
+      - a version that is true of others too
+      - cover a wider range of situations
+
+  - intent: more_realistic
+    examples: |
+      - more realistic
+      - more realistic please
+      - make it more realistic
+      - be realistic
+      - be more realistic
+      - something more realistic
+      - a realistic option
+      - a more realistic example
+      - realistic ones only
+      - more realism
+      - increase the realism
+      - more realisitc
+      - realistically
+      - more plausible
+      - something plausible
+      - more believable
+      - more credible
+      - more lifelike
+      - more true to life
+      - more natural examples
+      - more practical
+      - something more feasible
+      - something achievable
+      - more reasonable please
+      - something sensible
+      - something a real person could do
+      - closer to reality
+      - keep it grounded
+      - get real
+      - less hypothetical
+      - less artificial
+      - less theoretical
+      - less extreme
+      - that is not realistic
+      - that is unrealistic
+      - unrealistic
+      - not very realistic
+      - that seems implausible
+      - that is absurd nobody is like that
+      - no one has those values
+      - nobody has a profile like that
+      - that would never happen
+      - that does not happen in real life
+      - who could ever do that
+      - that is a fantasy
+      - that sounds invented
+      - these examples look fake
+      - that is too artificial
+      - too hypothetical
+      - that combination makes no sense in practice
+      - pie in the sky
+      - that is a stretch
+      - those values are not normal
+      - no real customer looks like this
+      - use real data
+      - use real cases
+      - use real people
+      - use actual examples
+      - real examples please
+      - based on real applications
+      - only real rows
+      - from the actual data
+      - base it on people who exist
+      - with real customers not synthetic ones
+      - no made up cases
+      - no synthetic samples
+      - stay close to the real data
+      - ground it in actual records
+      - what has worked for real people
+      - only things that actually happen
+      - use values that occur in practice
+
+  - intent: other_format
+    examples: |
+      - another format
+      - other format
+      - a different format
+      - different format please
+      - change the format
+      - in another form
+      - show it another way
+      - show it differently
+      - explain it differently
+      - explain it another way
+      - put it a different way
+      - another way of showing it
+      - a different view
+      - another view
+      - another kind of explanation
+      - a different type of explanation
+      - try another style
+      - present it differently
+      - can you display that in some other form
+      - is there another way to see this
+      - what other formats are there
+      - this layout does not help me
+      - i do not like this kind of explanation
+      - not this format
+      - rephrase that
+      - a different presentation
+      - other fromat
+      - try a different approach to explaining
+      - same thing in another shape
+      - show it as a tree
+      - as a tree
+      - tree
+      - tree please
+      - a decision tree
+      - as a decision tree
+      - i prefer a tree
+      - give me a tree instead
+      - draw a tree
+      - can i have it as a tree
+      - tree view
+      - as a flowchart
+      - flowchart
+      - make a flowchart of it
+      - show it as a rule
+      - as a rule
+      - rule
+      - a rule instead
+      - give me rules
+      - put it as a rule
+      - as an if then rule
+      - write it as conditions
+      - i would prefer a rule
+      - convert it to a rule
+      - not a tree a rule
+      - as importances
+      - show importances instead
+      - as a bar chart
+      - bar chart
+      - show bars
+      - a chart of factors
+      - as a list of factors
+      - show it as weights
+      - as a counterfactual
+      - a counterfactual instead
+      - counterfactual format
+      - switch to counterfactual
+      - as a curve
+      - curve
+      - show a curve
+      - as a dependence plot
+      - dependence plot
+      - a line graph instead
+      - switch to a tree
+      - change it to a chart
+      - as a tre
+      - show a chart
+      - chart
+      - as a graph
+      - graph it
+      - plot it
+      - can you plot that
+      - draw it
+      - draw me a picture
+      - show a diagram
+      - visualise it
+      - visualize that
+      - something visual
+      - can i see it visually
+      - make it graphical
+      - a picture would help
+      - i am more of a visual person
+      - illustrate it
+      - as a table
+      - as a list
+      - in bullet points
+      - in words instead
+      - text instead of a chart
+      - no chart just text

@@ -1,0 +1,312 @@
+# Context, requirements and technical options. Model-written, in the form that the reader masks to.
+version: "3.1"
+
+nlu:
+  - intent: set_context
+    examples: |
+      - i am an auditor
+      - i am a regulator
+      - i am a data scientist
+      - i am a developer
+      - i am an engineer
+      - i am a technical expert
+      - i am a domain expert
+      - i am a loan officer
+      - i am an underwriter
+      - i am a recruiter
+      - i am a lay user
+      - i am just a customer
+      - i am the applicant
+      - i am an ordinary person
+      - i am not an expert
+      - i am an expert
+      - i work at the bank
+      - i work in compliance
+      - i built this model
+      - i do machine learning for a living
+      - i audit these systems
+      - i am from the regulator
+      - speaking as an auditor
+      - as a data scientist
+      - treat me as an expert
+      - answer as if i were an auditor
+      - explain for a domain expert
+      - set my profile to technical expert
+      - switch to auditor mode
+      - change my profile
+      - my role is credit analyst
+      - auditor
+      - technical expert
+      - domain expert
+      - lay user
+      - layperson
+      - expert
+      - developer
+      - customer
+      - i am an auditer
+      - i want to improve the model
+      - my goal is to improve it
+      - i am debugging the model
+      - i want to trust the model
+      - my aim is trust
+      - i am here to build trust in the system
+      - i am just curious
+      - my objective is action
+      - my objective is to challenge
+      - set the objective to improve
+      - my goal is to take action
+      - change my objective
+      - improve
+      - trust
+      - challenge
+      - action
+      - to improve it
+      - to trust it
+      - to act on it
+      - i am an auditor and my goal is trust
+      - i am a lay user who wants to act
+      - @case
+      - @case please
+      - it is @case
+      - i am @case
+      - mine is @case
+      - my number is @case
+      - open @case
+      - load @case
+      - use @case
+      - go to @case
+      - switch to @case
+      - look at @case
+      - select @case
+      - take @case
+      - now @case
+      - what about @case
+      - and @case
+      - let us talk about @case
+      - i am asking about @case
+      - change to @case
+      - i want to discuss @case
+      - @case in @system
+      - another case
+      - a different application
+      - next applicant
+      - switch case
+      - pick another person
+      - @system
+      - the @system
+      - @system please
+      - the @system system
+      - the @system model
+      - the @system one
+      - use @system
+      - switch to @system
+      - switch to the @system system
+      - change to the @system model
+      - go to @system
+      - open the @system data
+      - let us do @system
+      - i want to ask about @system
+      - it is about my @system
+      - try the @system instead
+      - another system
+      - change the system
+      - switch model
+      - use a different dataset
+      - which systems are there
+      - in general
+      - generally
+      - overall
+      - global
+      - globally
+      - the whole model
+      - the model as a whole
+      - for everyone
+      - all cases
+      - in general please
+      - just this case
+      - this case
+      - only my case
+      - my own case
+      - one case
+      - a single decision
+      - a specific case
+      - local
+      - locally
+      - just me
+      - this one only
+      - focus on this case
+      - set the focus to global
+
+  - intent: show_requirements
+    examples: |
+      - show requirements
+      - show the requirements
+      - show my requirements
+      - what are the requirements
+      - what are the current requirements
+      - which requirements did you use
+      - what requirements apply to this explanation
+      - requirements
+      - requirements please
+      - display the requirements
+      - view requirements
+      - list requirements
+      - show requirments
+      - which requirements are hard
+      - which requirements were not met
+      - show settings
+      - show the current settings
+      - what are my settings
+      - settings
+      - what settings did you use
+      - show the configuration
+      - how are you configured
+      - show the parameters
+      - what parameters were used
+      - show technical options
+      - what are the technical options
+      - which technical options were chosen
+      - technical options
+      - what options did the explainer run with
+      - show my preferences
+      - show the context
+      - what is my profile set to
+      - which profile am i using
+      - what objective is set
+      - what is the realism set to
+      - what is the current simplicity
+      - which level of generality is this
+      - what realism did you use
+      - show the simplicity level
+      - is actionability on
+      - which method did you use
+      - what method was that
+      - which explanation method is this
+      - what technique produced this explanation
+      - how was this explanation generated
+      - did you use lime or shap
+      - how many samples did you use
+      - what sample size was that
+      - what seed was used
+      - which sampler did you use
+      - what limits have i set
+      - show my limits
+      - which constraints are active
+      - what did i say i can not change
+
+  - intent: set_requirements
+    examples: |
+      - realism @number
+      - simplicity @number
+      - generality @number
+      - set realism to @number
+      - set simplicity to @number
+      - set generality to @number
+      - set the realism level to @number
+      - change simplicity to @number
+      - make generality @number
+      - use realism @number
+      - i want simplicity @number
+      - realism should be @number
+      - realism must be @number
+      - generality at least @number
+      - with realism @number please
+      - lower realism to @number
+      - raise the generality to @number
+      - realism level @number
+      - realism @number simplicity @number
+      - simplicity @number and generality @number
+      - realism @number then @number then @number
+      - realism @number @number @number
+      - prefer simplicity @number over @number
+      - realsim @number
+      - simplicty @number
+      - high realism
+      - low simplicity
+      - maximum generality
+      - set realism to low
+      - medium simplicity
+      - make realism a hard requirement
+      - make simplicity soft
+      - generality is optional
+      - the format must be hard
+      - drop the realism requirement
+      - format rule simplicity @number
+      - set format to tree and make it hard
+      - prefer tree then rule
+      - change the requirements
+      - edit the requirements
+      - i want to change the settings
+      - let me set the technical options
+      - reset the requirements
+      - use the default settings
+      - use lime
+      - use shap
+      - use shapley
+      - use shapley values
+      - use anchors
+      - use trepan
+      - use lemna
+      - use qii
+      - use beta
+      - use goldeneye
+      - use vin
+      - use ice
+      - use partial dependence
+      - use the local gradient
+      - lime
+      - shap
+      - anchors
+      - shapley please
+      - run lime
+      - run trepan
+      - try lime instead
+      - explain with shap
+      - explain it using lime
+      - switch to shapley
+      - method lime
+      - set the method to qii
+      - change the method
+      - compute anchors
+      - give me the lime explanation
+      - show shap values
+      - use lime with @number samples
+      - shapley with @number samples
+      - anchors with precision @number
+      - @number samples
+      - use @number samples
+      - set samples to @number
+      - increase the sample size to @number
+      - more samples
+      - fewer samples
+      - seed @number
+      - use seed @number
+      - a tree with @number leaves
+      - at most @number conditions
+      - limit it to @number features
+      - no percentages
+      - no percentages please
+      - without percentages
+      - no probabilities
+      - do not show probabilities
+      - hide the percentages
+      - i do not want percentages
+      - stop giving me probabilities
+      - avoid probabilities
+      - drop the percents
+      - percentages are fine
+      - include probabilities
+      - with percentages
+      - show percentages
+      - probabilities are welcome
+      - turn probabilities on
+      - deterministic only
+      - nature false
+      - set nature to true
+      - actionability on
+      - actionability off
+      - set actionability to true
+      - make it actionable
+      - only actionable explanations
+      - it need not be actionable
+      - turn off actionability

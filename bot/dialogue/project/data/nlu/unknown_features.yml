@@ -1,0 +1,84 @@
+# Features that the chosen system lacks, which therefore stay unmasked. Model-written, in the form that the reader masks to.
+version: "3.1"
+
+nlu:
+  - intent: feature_effect
+    examples: |
+      - does my star sign matter
+      - does my religion count
+      - did my postcode affect the decision
+      - is my height a factor
+      - was it because of my name
+      - is it because of my accent
+      - do you look at my social media
+      - does my income matter
+      - is my salary too low
+      - what about my income
+      - did my credit score hurt me
+      - how important is age
+      - does gender play a role
+      - is my criminal record taken into account
+      - what about my pension
+      - was i @rejected because of my disability
+      - does my driving record affect the premium
+      - does work experience count
+      - did the word free matter
+      - does the length of the message matter
+      - is it because i am too old
+
+  - intent: what_if
+    examples: |
+      - what if i earned more
+      - what if my income was @number
+      - what if i had a higher salary
+      - what if i got a raise
+      - what if i paid a deposit
+      - what if i moved house
+      - what if i paid off my debts
+      - what if i got married
+      - what if i had more experience
+      - what if i applied next year
+      - what if i asked for less
+      - would i be @approved if i earned @number
+      - what if i quit smoking
+      - what if my wife applied with me
+      - if i got a second job would that help
+      - what if i removed the link
+      - what if the loan was smaller
+
+  - intent: limit_changes
+    examples: |
+      - i can not earn more
+      - i can not move house
+      - i can not change my salary
+      - i can not go back to school
+      - i can not save any more
+      - i do not want to move
+      - i can not get anyone to sign for me
+      - i can not pay more each month
+
+  - intent: what_to_change
+    examples: |
+      - how much would i need to earn
+      - how much more should i save
+      - what income would be enough
+      - how big a deposit do i need
+
+  - intent: show_case
+    examples: |
+      - how old is she
+      - how old is the applicant
+      - where does he live
+      - what is my income
+
+  - intent: give_case
+    examples: |
+      - i earn @number
+      - i earn @number and have @number children
+      - i am a nurse with @number kids and i want to borrow @number
+
+  - intent: define
+    examples: |
+      - what is a credit score
+      - what does collateral mean
+      - what is an instalment

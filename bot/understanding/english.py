@@ -1,0 +1,108 @@
+"""The little English that reading needs, whatever the system."""
+
+from spacy.lang.en.stop_words import STOP_WORDS
+
+from bot.understanding.tokens import phrases, words
+
+FUNCTION_WORDS = frozenset(STOP_WORDS) - {"amount"}
+
+EVERYDAY = FUNCTION_WORDS | words("""
+    accept accepting account answer applicant applicants application apply ask bad bank banks base big case cases
+    change changed changes chance chart check class clear count county credit credits current customer data day days
+    decide decision decline deny detail details different effect end explain factor factors fair false feature
+    features free general give good grant group hear help high important level like limit line list loan loans long
+    low main matter mean method model money month months native need new number numbers option options outcome own
+    pay people person personal plan point private public question rate rated real reason reasons record refuse result
+    right rule rules score separate service set share short simple small south start state status step stop store
+    stores stories sure system tell text thing things think time total tree true try type unknown use used user value
+    values want way week weeks word words work worked working works wrong year years yes
+""")
+"""Words that turn up in any talk about a decision. Alone, one of them is not taken for a level or part of a name."""
+
+IDIOMS = phrases("""
+    simple terms, simpler terms, plain terms, layman terms, lay terms, general terms, easy terms, easier terms,
+    everyday terms, basic terms, broad terms, technical terms, broader terms, other terms, in terms of, the term mean,
+    this term, that term, these terms, sum up, sum it up, sum that up, sum this up, on balance, on purpose, your purpose,
+    purpose of this, good job on, great job, nice job, your job, your age, your address, email address, into account,
+    double check, single most, single biggest, single reason, single factor, single case, single change, single thing,
+    single sentence, single rule, single decision, a child could, like a child, to a child, for a child, for a kid,
+    like a kid, to a kid, year old could, phone number, relationship between, to what degree, one more time, at home,
+    chat history, conversation history, save this, save the conversation, how old are you, thanks man, your manager,
+    speak to a manager, talk to a manager, speak to the manager, talk to the manager, speak with a manager, half of it,
+    like i am five, like i am 5, a million thanks, thanks a million
+""")
+"""Phrases in which a word has nothing to do with a feature that it could name."""
+
+SYNONYMS = tuple(
+    phrases(group)
+    for group in (
+        "income, salary, earnings, wage, paycheck",
+        "dependents, dependants, children, child, kids",
+        "sex, gender",
+        "age, aged, how old, too old, too young",
+        "job, occupation, profession, career",
+        "telephone, phone",
+        "education, schooling, qualification",
+        "loan amount, credit amount, loan size, size of the loan, borrow",
+        "loan term, loan length, loan duration, loan period, length of the loan, duration, tenure",
+        "marital status, marriage",
+        "race, ethnicity, skin colour, skin color",
+        "credit history, credit record, credit score, credit rating",
+        "area, location, neighbourhood, neighborhood, where i live, where they live, where he lives, where she lives",
+        "co-applicant, co-borrower, co-signer",
+        "man, men, male",
+        "woman, women, female, lady",
+        "single, unmarried",
+        "married",
+        "divorced",
+        "widowed, widower",
+        "unemployed, jobless, lost my job, lose my job",
+        "self-employed, freelancer, freelance",
+        "graduate, graduation",
+        "rural, countryside",
+        "urban, city",
+        "semiurban, suburban, suburbs",
+        "government",
+        "car, vehicle",
+    )
+)
+"""A description that uses one of a group is understood with the others too, unless it has a use for them."""
+
+TELLING = words("man woman single married divorced widowed unemployed government car")
+"""Words that point to a longer level that contains them."""
+
+ASKED_FOR = phrases("ask, request, money")
+REPAID = phrases("repay, pay, time")
+"""Words that stand for the amount or the term of a loan when a size comes with them: "ask for less"."""
+
+FAVOURABLE = phrases("approved, approval, accepted, acceptance, granted, eligible, creditworthy, worthy")
+UNFAVOURABLE = phrases("""
+    rejected, rejection, refused, refusal, declined, denied, denial, turned down, turn me down, ineligible, unworthy
+""")
+CASE_NOUNS = phrases("application, applicant, case, record, row, id, customer, client, candidate, person, claim, file")
+
+UP = words("""
+    more higher bigger larger greater longer older increase increased increases increasing raise raised raising rise
+    rises rose grow grew grows up boost boosted extend extended extending lengthen add added adding extra additional
+    plus better improve improved improves improving
+""")
+DOWN = words("""
+    less fewer lower smaller shorter younger decrease decreased decreases decreasing reduce reduced reduces reducing
+    lowered lowering cut cutting drop dropped drops fall falls fell down shorten shortened shortening minus worse
+    faster quicker sooner
+""")
+OF_TIME = words("longer shorter extend extended extending lengthen shorten shortened shortening faster quicker sooner")
+OF_AGE = words("older younger oldest youngest")
+OF_MERIT = words("better worse improve improved improves improving")
+
+BE = words("am is are was were be been being become became becomes")
+HAVE = words("have has had having get gets got getting with")
+PERSONS = words("i he she they we applicant person candidate customer client someone who")
+QUESTION_WORDS = words("what why how which where when")
+NEGATIONS = words("not no never without non neither nor lack lacks lacking lacked")
+ARTICLES = words("a an the my his her their our your its any")
+LINKS = BE | ARTICLES | words(": = of to as at for in set changed says should would just only about around now also")
+"""What may stand between a feature and its value."""
+
+YES = words("yes true y")
+NO = words("no false n")

@@ -1,0 +1,125 @@
+"""Every phrase by which a system's features, levels and outcomes can be named."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from actions.systems.description import Description
+from bot.understanding import english
+from bot.understanding.scales import Scale
+from bot.understanding.tokens import STOPS, tokenize
+
+Kind = Literal["level", "feature", "outcome", "system", "topic", "plain"]
+STATED, ALTERNATIVE, SYNONYM, PART = range(4)
+PRONOUNS = ("my", "his", "her", "their", "the", "")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One meaning of a phrase. A topic is a word such as "loan", which names a feature only in "a shorter loan"."""
+
+    phrase: str
+    kind: Kind
+    name: str | None = None
+    """The feature, outcome or system."""
+    value: Any = None
+    """The level, or whether the outcome is favourable."""
+    rank: int = STATED
+    """Of several meanings, those of the lowest rank count."""
+
+
+def entries_of(
+    description: Description | None, scales: Mapping[str, Scale], systems: Mapping[str, Sequence[str]]
+) -> list[Entry]:
+    stated = [entry for scale in scales.values() for entry in (*_names(scale), *_levels(scale))]
+    return [
+        *stated,
+        *_synonyms(stated),
+        *_topics(stated, scales),
+        *_outcomes(description),
+        *(Entry(phrase, "system", name, rank=SYNONYM) for name, said in systems.items() for phrase in (name, *said)),
+        *(Entry(idiom, "plain") for idiom in english.IDIOMS),
+    ]
+
+
+def spellings(phrase: str) -> Iterator[list[str]]:
+    """A phrase's words, with and without its hyphens and commas, and in each person: "time at her address"."""
+    variants = {phrase, re.sub(r"(?<=[a-z])-(?=[a-z])", "", phrase), phrase.replace(",", "")}
+    for variant in sorted(variants):
+        words = tokenize(variant)
+        if not set(words) <= STOPS:
+            yield words
+        if len(words) > 2 and {"your", "my"} & set(words[1:-1]):
+            for pronoun in PRONOUNS:
+                yield [said for word in words if (said := pronoun if word in ("your", "my") else word)]
+
+
+def _names(scale: Scale) -> Iterator[Entry]:
+    term = scale.term
+    for phrase in (term.name, term.label, *term.described.words):
+        yield Entry(phrase, "feature", term.name)
+        if len(words := tokenize(phrase)) == 2 and words[0] not in english.FUNCTION_WORDS:
+            yield Entry(f"{words[1]} of the {words[0]}", "feature", term.name, rank=ALTERNATIVE)
+    for word in {*tokenize(term.name), *tokenize(term.label)[-1:]}:
+        if len(word) > 3:
+            yield Entry(word, "feature", term.name, rank=PART)
+
+
+def _levels(scale: Scale) -> Iterator[Entry]:
+    term = scale.term
+    banded = [band.level for band in scale.bands]
+    for level in term.levels:
+        key = str(level).lower() if isinstance(level, bool) else str(level)
+        said = list(term.described.level_words.get(key, ()))
+        if level not in banded:
+            said += [key, term.described.level_labels.get(key, key)]
+        if key.lower() in english.YES | english.NO:
+            said += sorted(english.YES if key.lower() in english.YES else english.NO)
+        for phrase in dict.fromkeys(said):
+            yield Entry(phrase, "level", term.name, level)
+            for part in re.split(r",? or |, |/", phrase):
+                bare = re.sub(r"^(?:an?|the) ", "", part)
+                ends = {*bare.split()[:1], *bare.split()[-1:]}
+                if bare != phrase and not ends & english.FUNCTION_WORDS - {"none"} and not re.search(r"\d", phrase):
+                    yield Entry(bare, "level", term.name, level, ALTERNATIVE)
+
+
+def _synonyms(stated: list[Entry]) -> Iterator[Entry]:
+    by_phrase: dict[str, list[Entry]] = {}
+    by_level_word: dict[str, list[Entry]] = {}
+    for entry in stated:
+        words = tokenize(entry.phrase)
+        if entry.rank < PART:
+            by_phrase.setdefault(" ".join(words), []).append(entry)
+        if entry.kind == "level" and not english.NEGATIONS.intersection(words[:1]):
+            for word in words:
+                by_level_word.setdefault(word, []).append(entry)
+    for group in english.SYNONYMS:
+        keys = [" ".join(tokenize(phrase)) for phrase in group]
+        meant = [entry for key in keys for entry in by_phrase.get(key, ())]
+        meant = meant or [entry for entry in by_level_word.get(keys[0], ()) if group[0] in english.TELLING]
+        yield from (replace(entry, phrase=phrase, rank=SYNONYM) for entry in meant for phrase in group)
+
+
+def _topics(stated: list[Entry], scales: Mapping[str, Scale]) -> Iterator[Entry]:
+    for entry in stated:
+        words = tokenize(entry.phrase)
+        scale = scales[entry.name or ""]
+        if entry.kind == "feature" and entry.rank == STATED and scale.term.numeric and len(words) == 2:
+            topics: Iterable[str] = [] if words[0] in english.CASE_NOUNS else words[:1]
+            if words[0] in ("loan", "credit"):
+                topics = ("loan", "credit", "mortgage", *(english.REPAID if scale.is_duration else english.ASKED_FOR))
+            yield from (Entry(topic, "topic", entry.name) for topic in topics)
+
+
+def _outcomes(description: Description | None) -> Iterator[Entry]:
+    outcomes = description.outcomes if description else {}
+    for key, outcome in outcomes.items():
+        for phrase in (key, outcome.label or key, *outcome.words):
+            if not phrase.isdigit():
+                yield Entry(phrase, "outcome", key, outcome.favourable)
+    for favourable, said in ((True, english.FAVOURABLE), (False, english.UNFAVOURABLE)):
+        keys = [key for key, outcome in outcomes.items() if outcome.favourable == favourable]
+        meant = keys[0] if len(keys) == 1 else None
+        yield from (Entry(phrase, "outcome", meant, favourable, SYNONYM) for phrase in said)

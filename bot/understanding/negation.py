@@ -1,0 +1,43 @@
+"""Whether a person says that something is so, or that it is not."""
+
+from bot.understanding import english
+from bot.understanding.pieces import Row
+from bot.understanding.tokens import words
+
+BETWEEN = (
+    english.BE
+    | english.HAVE
+    | english.ARTICLES
+    | words("in on at from for to longer yet even really currently actually considered rated live living lived own")
+)
+ASKING = english.BE | words("do does did would will should can could has have")
+
+
+def is_denied(row: Row, at: int) -> bool:
+    """True of "was not married" and "has no phone", but not of "why doesn't the phone count"."""
+    negation = row.past(at, -1, BETWEEN)
+    if negation is None or row.word(negation) not in english.NEGATIONS:
+        return False
+    return not (row.word(negation) == "not" and _opens_a_question(row, negation - 1))
+
+
+def is_affirmed(row: Row, at: int) -> bool:
+    """True of "she is self-employed" and "with a phone", but not of "is the phone important"."""
+    verb = row.past(at, -1, words("a an also still now already good"))
+    if verb is None:
+        return False
+    if row.word(verb) == "and" and row.word(verb + 1) in ("a", "an"):  # "if I had savings and a phone"
+        return True
+    if row.word(verb) in english.BE:
+        return row.word(verb) == "being" or (row.word(verb + 1) != "the" and not _opens_a_question(row, verb))
+    return row.word(verb) in english.HAVE and not (row.word(verb) == "has" and _opens_a_question(row, verb))
+
+
+def _opens_a_question(row: Row, verb: int) -> bool:
+    """The verb comes before its subject. After "and" it has the subject of the clause before."""
+    if row.word(verb) not in ASKING:
+        return False
+    before = row.before(verb)
+    if not before:
+        return row.word(verb + 1) not in ("a", "an") and row.word(verb + 2) not in english.HAVE
+    return before[-1] in english.QUESTION_WORDS or before[-1] in ("much", "important")

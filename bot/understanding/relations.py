@@ -1,0 +1,94 @@
+"""What the words around a number make of it: a value, a bound, or a change."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from actions.reading import Relation
+from bot.understanding.amounts import FACTOR, PERCENT, Amount
+from bot.understanding.english import BE, DOWN, NEGATIONS, UP
+
+Statement = tuple[Relation, Amount]
+
+OPPOSITE: dict[Relation, Relation] = {
+    "below": "at_least",
+    "above": "at_most",
+    "at_least": "below",
+    "at_most": "above",
+    "more": "less",
+    "less": "more",
+}
+BOUNDS_BEFORE: dict[Relation, str] = {
+    "at_least": r"at least|>=|(?:minimum|min|floor)(?: \S+){0,3}|(?:only|can|could)(?: \S+){0,4} down to|as low as",
+    "at_most": r"at most|<=|(?:maximum|max|cap|ceiling)(?: \S+){0,3}|(?<!go )(?<!went )(?<!goes )up to|within"
+    r"|(?:only|can|could)(?: \S+){0,4} up to",
+    "below": r"under|below|beneath|<|(?:less|fewer|lower|smaller|shorter|younger)(?: @feature)? than",
+    "above": r"over|above|beyond|past|>|exceed\w*|(?:more|higher|greater|bigger|larger|longer|older)(?: @feature)? than",
+}
+BOUNDS_AFTER: dict[Relation, str] = {
+    "at_least": r"\+|(?:or|and) (?:more|above|over|higher|older|longer|up)|at (?:the )?least|(?:is \S+ )?minimum"
+    r"|is the (?:least|lowest)",
+    "at_most": r"(?:or|and) (?:less|fewer|below|under|lower|younger|shorter)|at (?:the )?most|tops"
+    r"|(?:is \S+ )?(?:max|maximum)|is the (?:most|highest|longest)",
+}
+ADDING = ("extra", "additional", "another", "add", "added", "adding", "plus", "+", "minus")
+
+
+def statements(before: Sequence[str], amount: Amount, after: Sequence[str]) -> list[Statement]:
+    """`before` and `after` are the nearest words of the same clause."""
+    left, right = " ".join(before), " ".join(after)
+    if re.search(r"\b(?:instead of|rather than)$", left):
+        return []
+    if amount.upper is not None:
+        low, high = (replace(amount, value=value, upper=None) for value in (amount.value, amount.upper))
+        is_move = amount.upper < amount.value or any(
+            word in UP or word in DOWN or word.startswith(("chang", "went", "goes", "move")) for word in before
+        )
+        return [("is", high)] if is_move and "between" not in before else [("at_least", low), ("at_most", high)]
+
+    if bound := _bound(left, right, before, amount):
+        return [(OPPOSITE[bound] if NEGATIONS.intersection(before) and not _is_inclusive(bound) else bound, amount)]
+    sign = _sign_of_change(before, after)
+    if amount.unit in (FACTOR, PERCENT):
+        share = amount.value / 100 if amount.unit == PERCENT else amount.value
+        if sign and (amount.unit == PERCENT or share < 1):
+            return [("times", Amount(round(1 + sign * share, 10), FACTOR))]
+        if amount.unit == FACTOR or re.match(r"of (?:it|that|what|\S+ @feature)", right):
+            return [("times", Amount(share, FACTOR))]
+    if sign:
+        return [("plus", replace(amount, value=sign * abs(amount.value)))]
+    return [("not" if left.endswith("not") else "is", amount)]
+
+
+def _is_inclusive(bound: Relation) -> bool:
+    """In "I can't, I need at least 8000" the negation is not the bound's."""
+    return bound in ("at_least", "at_most")
+
+
+def _bound(left: str, right: str, before: Sequence[str], amount: Amount) -> Relation | None:
+    if left.endswith("over") and amount.unit and amount.unit.dimension == "time" and not amount.of_age:
+        previous = before[-2] if len(before) > 1 else ""
+        if previous not in BE and previous not in ("not", "go", "nothing", "for", "of", "@feature"):
+            return None  # "repay it over two years"
+    for relation, pattern in BOUNDS_BEFORE.items():
+        if re.search(rf"(?:^| )(?:{pattern})$", left):
+            return OPPOSITE[relation] if "nothing" in before and not _is_inclusive(relation) else relation
+    for relation, pattern in BOUNDS_AFTER.items():
+        if re.match(rf"(?:@feature )?(?:{pattern})(?: |$)", right):
+            return relation
+    return None
+
+
+def _sign_of_change(before: Sequence[str], after: Sequence[str]) -> int:
+    previous, following = before[-1] if before else "", after[0] if after else ""
+    if following == "@feature" and len(after) > 1 and after[1] in ("more", "less", "fewer"):
+        following = after[1]
+    if following == "off":
+        return -1
+    if following.endswith(("er", "more", "less", "extra")) and (following in UP or following in DOWN):
+        return 1 if following in UP else -1
+    if previous in ADDING or previous in ("by", "up", "down", "dropped", "rose", "fell"):
+        return next(
+            (1 if word in UP else -1 for word in reversed(before) if word in UP or word in DOWN), previous != "by"
+        )
+    return 0

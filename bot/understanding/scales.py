@@ -1,0 +1,158 @@
+"""Turns an amount into a value of one feature: a number in the column's unit, or the level whose band holds it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from actions.reading import Relation
+from actions.systems.terms import Term
+from bot.understanding.amounts import FACTOR, MULTIPLIERS, UNITS, YEAR, Amount, Unit, amount_at
+from bot.understanding.english import NO, YES
+from bot.understanding.relations import Statement, statements
+from bot.understanding.tokens import singular, tokenize
+
+Value = tuple[Relation, Any]
+BOUND_WORDS = {"under", "over", "below", "above", "less", "more", "fewer", "than", "or", "at", "least", "most", "up"}
+BOUND_MARKS = {"to", "and", "+", "<", ">", "<=", ">="}
+HAIR = 1e-6
+
+
+@dataclass(frozen=True)
+class Band:
+    low: float
+    high: float
+    level: Any
+
+
+class Scale:
+    """The ways in which one feature can take a value."""
+
+    def __init__(self, term: Term, units: Mapping[str, Unit]) -> None:
+        self.term = term
+        self.is_age = "age" in tokenize(f"{term.name} {term.label}") and term.numeric
+        unit_words = [singular(word) for word in tokenize(term.described.unit)]
+        self._multiplier = math.prod(MULTIPLIERS.get(word, 1) for word in unit_words)
+        self.unit = next((units[word] for word in unit_words if word in units), YEAR if self.is_age else None)
+
+        stated = [(level, said) for level in term.levels if (said := _as_statements(str(level), units))]
+        self.unit = self.unit or next((said[0][1].unit for _, said in stated if said[0][1].unit), None)
+        bands = [Band(*self._interval(said), level) for level, said in stated]
+        self.bands = sorted(bands, key=lambda band: band.low)
+        self.descends = len(bands) > 1 and term.ordered and bands[0].low > bands[-1].low
+
+        spelt = {str(level).lower(): level for level in term.levels}
+        self.yes = next((level for word, level in spelt.items() if word in YES), None)
+        self._no = next((level for word, level in spelt.items() if word in NO or word.startswith("none")), None)
+
+    @property
+    def is_duration(self) -> bool:
+        return self.unit is not None and self.unit.dimension in ("time", "hour") and not self.is_age
+
+    @property
+    def nothing(self) -> Any:
+        """The value of someone who has none: "no savings", "no children". None if there is no such value."""
+        if self._no is not None:
+            return self._no
+        if self.term.span:
+            return 0 if self.term.span[0] <= 0 else None
+        return next((band.level for band in self.bands if band.low <= 0 <= band.high), None)
+
+    def values(self, said: list[Statement]) -> list[Value]:
+        """Empty if this feature cannot take what was said."""
+        if not said or not self._takes(said[0][1]):
+            return []
+        if self.term.numeric:
+            return [(relation, self._number(amount)) for relation, amount in said]
+        if band := self.band_named(said):
+            return [("is", band.level)]
+        values = [value for statement in said if (value := self._level(*statement))]
+        return [("is", values[0][1])] if len(values) == 2 and values[0][1] == values[1][1] else values
+
+    def band_named(self, said: list[Statement]) -> Band | None:
+        """The band that is exactly what was said, as in "1 to 3 years"."""
+        if not said or said[0][0] in ("plus", "times", "not") or not self._takes(said[0][1]):
+            return None
+        interval = self._interval(said)
+        return next((band for band in self.bands if (band.low, band.high) == interval), None)
+
+    def is_usual(self, said: list[Statement]) -> bool:
+        """Whether the number is of the size that this column holds."""
+        if not self.term.span:
+            return False
+        (low, high), (relation, amount) = self.term.span, said[0]
+        number = self._number(amount)
+        return abs(number) <= high - low if relation == "plus" else low / 1.5 <= number <= high * 1.5
+
+    def _takes(self, amount: Amount) -> bool:
+        if amount.of_age:
+            return self.is_age
+        if not (self.term.numeric or self.bands):
+            return False
+        if amount.unit in (None, FACTOR):
+            return True
+        if self.unit is None or amount.unit is None:
+            return self.term.numeric
+        return amount.unit.dimension == self.unit.dimension
+
+    def _number(self, amount: Amount) -> float:
+        value = amount.value
+        if amount.unit != FACTOR:
+            if amount.unit and self.unit:
+                value *= amount.unit.size / self.unit.size
+            # Of a column in thousands, "150", "150k" and "150,000" all mean 150.
+            greatest = self.term.span[1] if self.term.span else 0
+            if amount.multiplier >= 1000 or abs(value) >= max(self._multiplier, 1.5 * greatest):
+                value /= self._multiplier
+        value = round(float(value), 6)
+        return int(value) if value.is_integer() else value
+
+    def _interval(self, said: list[Statement]) -> tuple[float, float]:
+        low, high = -math.inf, math.inf
+        for relation, amount in said:
+            number = self._number(amount)
+            if relation in ("is", "at_least", "above"):
+                low = number + HAIR * (relation == "above")
+            if relation in ("is", "at_most", "below"):
+                high = number - HAIR * (relation == "below")
+        return low, high
+
+    def _level(self, relation: Relation, amount: Amount) -> Value | None:
+        """Directions and bounds follow the order of the levels, which may run against their numbers."""
+        number = self._number(amount)
+        if relation in ("plus", "times"):
+            rises = number > (1 if relation == "times" else 0)
+            return ("more" if rises != self.descends else "less"), None
+        if relation in ("is", "not"):
+            if number == 0 and self.nothing is not None:
+                return relation, self.nothing
+            # A number between two bands belongs to the lower: three and a half years is "1 to 3 years".
+            held = [band for band in self.bands if band.low <= number < self.bands[-1].high + 1]
+            return (relation, held[-1].level) if held else None
+        low, high = self._interval([(relation, amount)])
+        inside = [band for band in self.bands if band.high >= low and band.low <= high]
+        if not inside:
+            return None
+        upward = relation in ("at_least", "above")
+        level = inside[0 if upward else -1].level
+        if len(inside) == 1 and (upward or len(self.bands) == len(self.term.levels)):
+            return "is", level
+        return ("at_least" if upward != self.descends else "at_most"), level
+
+
+def units_of(terms: Mapping[str, Term]) -> dict[str, Unit]:
+    """The usual units, and any others that the description names."""
+    own = [singular(word) for term in terms.values() for word in tokenize(term.described.unit)[-1:]]
+    return {word: Unit(word) for word in own if word.isalpha() and word not in MULTIPLIERS} | dict(UNITS)
+
+
+def _as_statements(level: str, units: Mapping[str, Unit]) -> list[Statement]:
+    """What a level says if it is only a number or a band, such as "under 200 DM"."""
+    words = tokenize(level)
+    for start in range(len(words)):
+        if found := amount_at(words, start, units):
+            amount, end = found
+            rest = {*words[:start], *words[end:]}
+            is_band = amount.unit != FACTOR and rest <= BOUND_WORDS | BOUND_MARKS
+            return statements(words[:start], amount, words[end:]) if is_band else []
+    return []

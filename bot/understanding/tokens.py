@@ -1,0 +1,66 @@
+"""Text as a list of plain lower-case words, numbers and marks."""
+
+import re
+import unicodedata
+
+REWRITES = (
+    (r"[’‘`´]", "'"),
+    (r"\b(?:can'?t|cannot)\b", "can not"),
+    (r"\bwon'?t\b", "will not"),
+    (r"\b(is|are|was|were|do|does|did|has|have|had|could|would|should|must|need)n'?t\b", r"\1 not"),
+    (r"\bi'?m\b", "i am"),
+    (r"\b(what|that|there|how|who)'?s\b|\b(it|he|she|here|where|why)'s\b", r"\1\2 is"),
+    (r"\blet'?s\b", "let us"),
+    (r"(?<=\w)'re\b", " are"),
+    (r"(?<=\w)'ve\b", " have"),
+    (r"(?<=\w)'ll\b", " will"),
+    (r"(?<=\w)'d\b", " would"),
+    (r"(?<=\w)'s\b", ""),
+    (r"(?<=\d)[ '](?=000\b)", ""),
+    (r"(?<=[\d%])[-–](?=\d)", " to "),
+    (r"(?<=\d)\+ ?(years?|months?|hours?)\b", r" \1 +"),
+    (r"\n", " ; "),
+    (r"&", " and "),
+)
+TOKEN = r"""(?x)
+    @case
+  | \d+(?:st|nd|rd|th)\b
+  | \d{1,3}(?:,\d{3}){1,5}(?!\d)(?:\.\d+)? | \d+(?:\.\d+)? | (?<![\w.])\.\d+
+  | [^\W\d_][^\W_]*
+  | (?<![\w-])-(?=[$£€]?\d)
+  | [<>]=? | [$£€%+:=.,;?!]
+"""
+STOPS = frozenset(".,;?!")
+
+
+def tokenize(text: str) -> list[str]:
+    """Hyphens and underscores part words, so that a column's name reads like its label."""
+    text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", text)).lower()
+    for pattern, replacement in REWRITES:
+        text = re.sub(pattern, replacement, text)
+    return re.findall(TOKEN, text)
+
+
+def stem(word: str) -> str:
+    """Crude, but the same on both sides of a match: "earnings", "earned" and "earns" all give "earn"."""
+    word = singular(word)
+    if len(word) > 3 and word.isalpha():
+        word = re.sub(r"(?<=...)(?:ing|ed|e)$", "", word)
+        return re.sub(r"y$", "i", word)
+    return word
+
+
+def singular(word: str) -> str:
+    if len(word) > 4 and word.endswith(("ies", "sses")):
+        return word[:-3] + "y" if word.endswith("ies") else word[:-2]
+    return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")) else word
+
+
+def words(text: str) -> frozenset[str]:
+    """A word list, written as running text."""
+    return frozenset(text.split())
+
+
+def phrases(text: str) -> tuple[str, ...]:
+    """A phrase list, written with commas."""
+    return tuple(" ".join(phrase.split()) for phrase in text.split(","))
