@@ -21,7 +21,8 @@ class CaseFinder:
         noun = "|".join(map(re.escape, sorted(nouns)))
         self._known = known
         self._pattern = re.compile(
-            rf"(?:(?<!in that )(?<!in this )(?<!in any )\b(?:{noun})s?[\"']?(?: (?:number|no\.?|id))?[ :=#\"']{{1,4}}|#)"
+            r"(?:(?<!in that )(?<!in this )(?<!in any )"
+            rf"\b(?:{noun})s?[\"']?(?: (?:number|no\.?|id))?[ :=#\"']{{1,4}}|#)"
             rf"(?P<first>{one})(?:(?P<joint> (?:and|or|vs\.?|versus|with|to|and not|but not) )#?(?P<second>{one}))?"
             rf"|(?P<code>{CODE})",
             re.IGNORECASE,

@@ -7,29 +7,31 @@ from bot.understanding.tokens import phrases, words
 FUNCTION_WORDS = frozenset(STOP_WORDS) - {"amount"}
 
 EVERYDAY = FUNCTION_WORDS | words("""
-    accept accepting account answer applicant applicants application apply ask bad bank banks base big case cases
-    change changed changes chance chart check class clear count county credit credits current customer data day days
-    decide decision decline deny detail details different effect end explain factor factors fair false feature
-    features free general give good grant group hear help high important level like limit line list loan loans long
-    low main matter mean method model money month months native need new number numbers option options outcome own
-    pay people person personal plan point private public question rate rated real reason reasons record refuse result
-    right rule rules score separate service set share short simple small south start state status step stop store
-    stores stories sure system tell text thing things think time total tree true try type unknown use used user value
-    values want way week weeks word words work worked working works wrong year years yes
+    accept accepting account answer applicant applicants application apply ask bad bank banks base big block blocked
+    care cared caring case cases chance change changed changes chart check class clear count county credit credits
+    current customer data day days decide decision decline deny detail details different effect employee employees end
+    explain factor factors fair false feature features free general give good grant group hear help high important
+    level like limit line list loan loans long low main manage managed matter mean method model money month months
+    native need new number numbers option options outcome own pay people person personal plan point private public
+    question rate rated real reason reasons record refuse result right rule rules score separate service set share
+    short simple small south start state status step stop store stores stories sure system tell text thing things
+    think time total tree true try type unknown use used user value values want way week weeks word words work worked
+    working works wrong year years yes
 """)
 """Words that turn up in any talk about a decision. Alone, one of them is not taken for a level or part of a name."""
 
 IDIOMS = phrases("""
     simple terms, simpler terms, plain terms, layman terms, lay terms, general terms, easy terms, easier terms,
     everyday terms, basic terms, broad terms, technical terms, broader terms, other terms, in terms of, the term mean,
-    this term, that term, these terms, sum up, sum it up, sum that up, sum this up, on balance, on purpose, your purpose,
-    purpose of this, good job on, great job, nice job, your job, your age, your address, email address, into account,
-    double check, single most, single biggest, single reason, single factor, single case, single change, single thing,
-    single sentence, single rule, single decision, a child could, like a child, to a child, for a child, for a kid,
-    like a kid, to a kid, year old could, phone number, relationship between, to what degree, one more time, at home,
-    chat history, conversation history, save this, save the conversation, how old are you, thanks man, your manager,
-    speak to a manager, talk to a manager, speak to the manager, talk to the manager, speak with a manager, half of it,
-    like i am five, like i am 5, a million thanks, thanks a million
+    this term, that term, these terms, sum up, sum it up, sum that up, sum this up, on balance, on purpose,
+    your purpose, purpose of this, good job on, great job, nice job, your job, your age, your address, email address,
+    into account, double check, single most, single biggest, single reason, single factor, single case, single change,
+    single thing, single sentence, single rule, single decision, a child could, like a child, to a child, for a child,
+    for a kid, like a kid, to a kid, year old could, phone number, relationship between, to what degree,
+    one more time, at home, chat history, conversation history, save this, save the conversation, how old are you,
+    thanks man, your manager, speak to a manager, talk to a manager, speak to the manager, talk to the manager,
+    speak with a manager, half of it, like i am five, like i am 5, a million thanks, thanks a million, get the job,
+    got the job, my job is to
 """)
 """Phrases in which a word has nothing to do with a feature that it could name."""
 
@@ -79,6 +81,8 @@ FAVOURABLE = phrases("approved, approval, accepted, acceptance, granted, eligibl
 UNFAVOURABLE = phrases("""
     rejected, rejection, refused, refusal, declined, denied, denial, turned down, turn me down, ineligible, unworthy
 """)
+MERIT = phrases("creditworthiness, worthiness, eligibility")
+"""These speak of the favourable outcome without saying that it came about."""
 CASE_NOUNS = phrases("application, applicant, case, record, row, id, customer, client, candidate, person, claim, file")
 
 UP = words("""

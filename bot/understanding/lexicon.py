@@ -68,12 +68,11 @@ def _names(scale: Scale) -> Iterator[Entry]:
 
 def _levels(scale: Scale) -> Iterator[Entry]:
     term = scale.term
-    banded = [band.level for band in scale.bands]
     for level in term.levels:
         key = str(level).lower() if isinstance(level, bool) else str(level)
         said = list(term.described.level_words.get(key, ()))
-        if level not in banded:
-            said += [key, term.described.level_labels.get(key, key)]
+        # A band is left to the reading of numbers: "under 200 DM" may be said of another feature.
+        said += [text for text in (key, term.described.level_labels.get(key, key)) if not scale.reads_as_band(text)]
         if key.lower() in english.YES | english.NO:
             said += sorted(english.YES if key.lower() in english.YES else english.NO)
         for phrase in dict.fromkeys(said):
@@ -123,3 +122,4 @@ def _outcomes(description: Description | None) -> Iterator[Entry]:
         keys = [key for key, outcome in outcomes.items() if outcome.favourable == favourable]
         meant = keys[0] if len(keys) == 1 else None
         yield from (Entry(phrase, "outcome", meant, favourable, SYNONYM) for phrase in said)
+    yield from (Entry(phrase, "outcome", None, True, SYNONYM) for phrase in english.MERIT)

@@ -58,21 +58,21 @@ class Binder:
                 self._valued.add(other)
                 levels = {name: levels[name] for name in own}
                 break
-        if row.before(at)[-2:] in (["instead", "of"], ["rather", "than"]):
+        before = [word for word in row.before(at) if word not in english.ARTICLES]
+        if before[-2:] in (["instead", "of"], ["rather", "than"]):
             return
         name, level = next(iter(levels.items()))
         if level is None or any(other != level for other in levels.values()):
             by_feature = {name: level for name, level in levels.items() if level is not None}
             self._found.append((at, Mention(features=list(levels), by_feature=by_feature)))
         elif not is_denied(row, at):
-            self._add(at, list(levels), self._bound_on_level(at, name), level)
+            self._add(at, list(levels), self._bound_on_level(before[-2:], name), level)
         elif len(levels) == 1 and len(both := self._scales[name].term.levels) == 2:
             self._add(at, [name], "is", both[both[0] == level])
         else:
             self._add(at, list(levels), "not", level)
 
-    def _bound_on_level(self, at: int, name: str) -> Relation:
-        before = [word for word in self._row.before(at) if word not in english.ARTICLES][-2:]
+    def _bound_on_level(self, before: list[str], name: str) -> Relation:
         if self._scales[name].term.ordered and before in (["at", "least"], ["at", "most"]):
             return "at_least" if before[1] == "least" else "at_most"
         return "is"

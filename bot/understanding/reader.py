@@ -10,7 +10,7 @@ from bot.understanding import english
 from bot.understanding.amounts import FACTOR, MULTIPLIERS, amount_at
 from bot.understanding.cases import CaseFinder
 from bot.understanding.choices import ChoiceFinder
-from bot.understanding.lexicon import entries_of, spellings
+from bot.understanding.lexicon import Entry, entries_of, spellings
 from bot.understanding.matcher import Matcher
 from bot.understanding.mentions import Binder
 from bot.understanding.pieces import APPROVED, NOTHING, NUMBER, REJECTED, Piece, Row
@@ -84,7 +84,7 @@ class Reader:
         at = 0
         while at < len(tokens):
             found = amount_at(free, at, self._units)
-            if found and not _is_pronoun(mended, at, found[1], at + 1 in matches or at + 2 in matches):
+            if found and not _is_pronoun(mended, at, found[1], _counts_a_feature(matches, mended, at)):
                 amount, end = found
                 is_word = amount.unit == FACTOR and end == at + 1
                 piece = Piece(tokens[at] if is_word else NUMBER, amount=amount)
@@ -108,14 +108,20 @@ class Reader:
         return None
 
 
-def _is_pronoun(tokens: Sequence[str], start: int, end: int, before_a_phrase: bool) -> bool:
+def _counts_a_feature(matches: Mapping[int, tuple[int, list[Entry]]], tokens: Sequence[str], at: int) -> bool:
+    place = at + 1 + (tokens[at + 1 : at + 2] in (["more"], ["less"], ["fewer"], ["extra"]))
+    return place in matches and any(entry.kind == "feature" for entry in matches[place][1])
+
+
+def _is_pronoun(tokens: Sequence[str], start: int, end: int, before_a_feature: bool) -> bool:
     """As in "that one" and "one more thing", but not "one child" or "realism one"."""
     if tokens[start:end] != ["one"] or set(tokens) <= STOPS | {"one"}:
         return False
     previous = tokens[start - 1] if start else ""
-    if previous in (":", "=", "to", "simplicity", "generality", "realism"):
+    is_set = previous == "to" and set(tokens[end : end + 1]) <= STOPS
+    if is_set or previous in (":", "=", "simplicity", "generality", "realism"):
         return False
-    return not before_a_phrase or previous in ("this", "that", "which", "the", "no", "other")
+    return not before_a_feature or previous in ("this", "that", "which", "the", "no", "other")
 
 
 def _stance_of(mention: Mention, stance: Stance | None) -> Stance | None:

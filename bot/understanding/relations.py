@@ -23,7 +23,8 @@ BOUNDS_BEFORE: dict[Relation, str] = {
     "at_most": r"at most|<=|(?:maximum|max|cap|ceiling)(?: \S+){0,3}|(?<!go )(?<!went )(?<!goes )up to|within"
     r"|(?:only|can|could)(?: \S+){0,4} up to",
     "below": r"under|below|beneath|<|(?:less|fewer|lower|smaller|shorter|younger)(?: @feature)? than",
-    "above": r"over|above|beyond|past|>|exceed\w*|(?:more|higher|greater|bigger|larger|longer|older)(?: @feature)? than",
+    "above": r"over|above|beyond|past|>|exceed\w*"
+    r"|(?:more|higher|greater|bigger|larger|longer|older)(?: @feature)? than",
 }
 BOUNDS_AFTER: dict[Relation, str] = {
     "at_least": r"\+|(?:or|and) (?:more|above|over|higher|older|longer|up)|at (?:the )?least|(?:is \S+ )?minimum"

@@ -38,6 +38,7 @@ class Scale:
         stated = [(level, said) for level in term.levels if (said := _as_statements(str(level), units))]
         self.unit = self.unit or next((said[0][1].unit for _, said in stated if said[0][1].unit), None)
         bands = [Band(*self._interval(said), level) for level, said in stated]
+        self._units = units
         self.bands = sorted(bands, key=lambda band: band.low)
         self.descends = len(bands) > 1 and term.ordered and bands[0].low > bands[-1].low
 
@@ -76,6 +77,9 @@ class Scale:
         interval = self._interval(said)
         return next((band for band in self.bands if (band.low, band.high) == interval), None)
 
+    def reads_as_band(self, text: str) -> bool:
+        return bool(_as_statements(text, self._units))
+
     def is_usual(self, said: list[Statement]) -> bool:
         """Whether the number is of the size that this column holds."""
         if not self.term.span:
@@ -85,8 +89,8 @@ class Scale:
         return abs(number) <= high - low if relation == "plus" else low / 1.5 <= number <= high * 1.5
 
     def _takes(self, amount: Amount) -> bool:
-        if amount.of_age:
-            return self.is_age
+        if amount.of_age or (self.is_age and amount.unit not in (None, FACTOR)):
+            return self.is_age and amount.unit == self.unit
         if not (self.term.numeric or self.bands):
             return False
         if amount.unit in (None, FACTOR):

@@ -50,7 +50,8 @@ def _stands_alone(entry: Entry, said: str, is_whole_message: bool) -> bool:
     """An everyday word counts only as the very name of a feature, or as a bare answer."""
     if entry.kind == "topic":
         return False
-    if entry.kind == "plain" or not all(word in english.EVERYDAY or len(word) == 1 for word in said.split()):
+    is_everyday = all(word in english.EVERYDAY or len(word) == 1 for word in said.split())
+    if entry.kind == "plain" or not (is_everyday or entry.phrase.lower() in english.EVERYDAY):
         return True
     if " " in said:
         return entry.rank == STATED or not english.FUNCTION_WORDS.intersection(said.split()[:1])

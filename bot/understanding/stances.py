@@ -20,7 +20,7 @@ FIXED = (
     r"|\bnot (?:\S+ )?(?:able|willing|want|going to|possible|an option|realistic|feasible|negotiable|doable|prepared)"
     r"|\b(?:not|never|without|stop|avoid) (?:chang|touch|suggest|mov|alter|lower|rais|increas|reduc|tell me to|ask me)"
     r"|\b(?:no way|rather not|refuse to|out of the question|off the table|off limits|non negotiable|out of my)\b"
-    r"|\b(?:keep|keeping|leave|leaving|exclude|stays?|remains?)\b"
+    r"|\b(?:keep|keeping|leave|leaving|exclude|stays?|remains?|no control)\b"
 )
 FREE = (
     r"(?:\b(?:i|we|he|she|they|it|that|you)|@feature) (?:\S+ )?(?:can|could|might|may)\b"
@@ -52,7 +52,7 @@ def stances(row: Row) -> tuple[dict[int, Stance], bool]:
             rule = "fixed" if "nothing" in f"{previous_text} {text}" else stance or previous
             stance = "free" if rule == "fixed" else "fixed"
             only |= stance == "free"
-        elif stance is None and previous and "not" in said and set(said) <= LISTING | {"but", "not"}:
+        elif stance is None and {"not", FEATURE} <= set(said) <= LISTING | {"but", "not"}:
             stance = "fixed"
         elif stance is None and is_list:
             stance = previous or ("free" if {"only", "just"} & set(said) and FEATURE in said else None)

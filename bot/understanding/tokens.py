@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 REWRITES = (
-    (r"[’‘`´]", "'"),
+    (r"[\u2018\u2019`]", "'"),
     (r"\b(?:can'?t|cannot)\b", "can not"),
     (r"\bwon'?t\b", "will not"),
     (r"\b(is|are|was|were|do|does|did|has|have|had|could|would|should|must|need)n'?t\b", r"\1 not"),
@@ -35,7 +35,7 @@ STOPS = frozenset(".,;?!")
 
 def tokenize(text: str) -> list[str]:
     """Hyphens and underscores part words, so that a column's name reads like its label."""
-    text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", text)).lower()
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", text)).lower()
     for pattern, replacement in REWRITES:
         text = re.sub(pattern, replacement, text)
     return re.findall(TOKEN, text)

@@ -85,5 +85,5 @@ VOCABULARY = tuple(
     for value, said in values.items()
     for phrase in phrases(said)
 )
-OTHER_WORDS = phrases("creditworthiness, percentages, probabilities, probabilistic, deterministic")
+OTHER_WORDS = phrases("percentages, probabilities, probabilistic, deterministic")
 """Known only so that they can be mended and joined."""

@@ -74,7 +74,7 @@ nlu:
       - how do i get a lower premium
       - how could i get hired
       - how do i stop it being flagged
-      - how can i get aproved next time round
+      - how can i get @approved next time round
       - how far is he from being @approved and what would close the gap
       - is there anything i can do
       - is there a way to get @approved
@@ -147,6 +147,41 @@ nlu:
       - how much would i have to lower it
       - how much is enough
       - how much could i get
+      - what can make it a yes
+      - what would need to happen for this to be @approved
+      - what does the applicant need to change
+      - what should this person improve to get the loan
+      - what can the applicant do to be @approved
+      - what steps can she take to become @approved
+      - what adjustments would lead to @approved
+      - what modifications would reverse the prediction
+      - what tweak would change the answer
+      - which single change would flip it
+      - which feature should i change
+      - which factors could be improved
+      - what needs improving
+      - what would alter this decision
+      - what would you need to see to @approved it
+      - what would it need to be @approved
+      - how can the decision be reversed
+      - how could this be @approved
+      - how can we make him @approved
+      - how might they get a different result
+      - how can the applicant improve their @approved
+      - how do i become @approved
+      - ways to get @approved
+      - ways to improve
+      - can this be turned into @approved
+      - is there something they could change
+      - could he ever be @approved
+      - will anything help
+      - what should i do before i apply again
+      - how do i do better next time
+      - what @feature would they need to be @approved
+      - how much should the @feature increase to change the decision
+      - what @feature would make this applicant @rejected
+      - how low can the @feature go before @rejected
+      - what is the largest @feature they could be @approved for
 
   - intent: limit_changes
     examples: |
@@ -294,3 +329,19 @@ nlu:
       - forget what i said about my @feature
       - without any restrictions
       - never mind the limit
+      - there is no way i can get a @feature
+      - i have no way to raise my @feature
+      - i do not have anyone who could be @value
+      - getting @value is not possible
+      - finding a @feature is not going to happen
+      - i can not find @value
+      - a smaller @feature is no good to me
+      - less than @number would be useless
+      - anything above @number is too much for me
+      - @number is as low as i can go
+      - @number is the most i can manage
+      - the @feature has to stay
+      - i need the whole @feature
+      - i am unable to do anything about my @feature
+      - i can not just become @value
+      - nothing i can do about that

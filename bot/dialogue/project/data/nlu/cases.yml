@@ -62,6 +62,15 @@ nlu:
       - why are others @approved but not me
       - compare with the previous applicant
       - how is this one different from the last case
+      - applicants similar to me
+      - anyone who looks like me in the data
+      - show people with a similar profile
+      - who else is like this applicant
+      - others in the same situation
+      - cases that are close to this one
+      - how were comparable people treated
+      - is this applicant typical compared with the rest
+      - is my @feature higher than average
 
   - intent: ask_data
     examples: |
@@ -194,7 +203,6 @@ nlu:
       - i forgot to say i have a @feature
       - also my @feature is @number
       - also he is @value
-      - the @feature i gave was a typo it should be @number
       - my @feature has gone up to @number since then
       - @feature @number @feature @number
       - @feature @value @feature @number @feature @value
@@ -215,10 +223,10 @@ nlu:
       - i am a @number @value @value with @number @feature i @feature @number and want a @feature of @number
       - i am @value with @number @feature my @feature is @number and i have a @feature
       - i am @number i @value and i have @value i would like @number over @number for a @value am i @approved
-      - she is a @value aged @number with a @feature of @number and no @feature
+      - she is a @value @feature @number with a @feature of @number and no @feature
       - he is @value has @number @feature and @feature @number he wants @number over @number will he get it
       - we are @value with @number @feature our @feature is @number and we need @number
-      - a @value customer @value with @number @feature asks for @number over @number @feature is @number no @feature
+      - a @value customer @value with @number @feature wants @number over @number @feature is @number no @feature
       - my client is a @value @value not @feature with @feature @number and @feature @number she has a @feature would she be @approved
       - this candidate is @number has a @value and works as a @value with a @feature of @number
       - the driver is @number @value lives in a @value @feature and has had @number @feature
@@ -238,6 +246,14 @@ nlu:
       - i want to update my details
       - let me correct my details
       - assess me
+      - you have the wrong @feature it should be @value
+      - no the @feature was @number
+      - that should say @number @feature
+      - it is @number actually
+      - the applicant has a @feature of @number
+      - this person is @value and has no @feature
+      - the applicant does have a @feature
+      - the applicant is a @value the @feature is @number the @feature is @value and the @feature is @number
 
   - intent: show_case
     examples: |
@@ -307,6 +323,10 @@ nlu:
       - am i listed as @value
       - what is the @feature of @case
       - what are my @feature and @feature
+      - what is the @feature of the applicant
+      - does the applicant have a @feature
+      - show me the profile again
+      - give me the facts of this application
 
   - intent: define
     examples: |
@@ -332,7 +352,6 @@ nlu:
       - what counts as @feature
       - what counts as @value
       - what exactly is the @feature
-      - explain the term @feature
       - explain what @feature is
       - i do not know what @feature means
       - i do not understand what @value is

@@ -216,6 +216,10 @@ nlu:
       - i have a question
       - can i ask something
       - i am stuck
+      - so what do i do here
+      - ok what can we do
+      - where do we go from here
+      - what are the things you know about
 
   - intent: small_talk
     examples: |
@@ -332,6 +336,18 @@ nlu:
       - damn
       - what a joke
       - this ruined my day
+      - morning all
+      - evening
+      - afternoon
+      - good day
+      - hey you
+      - hello friend
+      - thanks that is clear
+      - thank you that answers it
+      - brilliant thank you
+      - ok i get it
+      - understood
+      - i appreciate it
 
   - intent: affirm
     examples: |
@@ -386,6 +402,12 @@ nlu:
       - why not go ahead
       - affirmative
       - yes thanks
+      - that one
+      - yes the first one
+      - you got it
+      - spot on
+      - precisely
+      - that is what i want
 
   - intent: deny
     examples: |

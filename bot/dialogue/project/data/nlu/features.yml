@@ -54,7 +54,7 @@ nlu:
       - does @feature affect whether you are @approved
       - does @feature change anything
       - does @feature really matter that much
-      - dose @feature mater
+      - dose @feature mattter
       - is @feature importent
       - does the number of @feature matter
       - does having @feature matter
@@ -193,6 +193,57 @@ nlu:
       - is the system unfair to @value applicants
       - am i penalised for my @feature
       - are @value at a disadvantage
+      - @feature is the reason they are @approved right
+      - @feature made the difference
+      - does @feature alone decide it
+      - apparently @feature is irrelevant
+      - i would have thought @feature was more important
+      - should not @feature matter more
+      - is not the @feature too small
+      - but my @feature is high
+      - but she has a good @feature
+      - but he is @value
+      - he has no @feature is that bad
+      - she is @value does that help
+      - the @feature is @number is that a problem
+      - my @feature is @number is that too low
+      - is @number too long
+      - is @number too little
+      - is @number a lot
+      - is the @feature reasonable given his @feature
+      - is their @feature sufficient for this @feature
+      - can her @feature cover the @feature
+      - is the @feature too much for my @feature
+      - does @feature lead to @rejected
+      - does having @number @feature lower the chances
+      - does a @value have better chances
+      - do @value find it harder to get @approved
+      - is it harder to be @approved with no @feature
+      - is it easier if you are @value
+      - would you say @feature is a major factor
+      - in your view does being @value matter
+      - can you explain the impact of @feature
+      - can you tell me how @feature influenced this
+      - explain how @feature affects @approved
+      - how did the applicant @feature contribute
+      - how does being @value influence the prediction
+      - how does @feature factor in
+      - how is @feature related to the outcome
+      - how much weight is given to @feature
+      - why was @feature given so much weight
+      - why is @feature less important than @feature
+      - how can @feature be a negative
+      - what is so bad about @value
+      - what is the significance of @feature
+      - what difference does @feature make
+      - does @feature have anything to do with it
+      - any effect from @feature
+      - contribution of @feature
+      - @feature relevance
+      - @feature matters
+      - is @feature considered at all
+      - what is a good @feature
+      - what is the ideal @feature
 
   - intent: what_if
     examples: |
@@ -337,7 +388,7 @@ nlu:
       - would they get the loan if they were @value
       - will i get it if i raise my @feature to @number
       - would @number be @approved
-      - would @number work
+      - would @number do
       - would a @value be @approved
       - would it help if i had a @value
       - would it help to @feature less
@@ -346,7 +397,6 @@ nlu:
       - could i be @approved for @number instead
       - can i still get @approved if i am @value
       - can someone with @number @feature be @approved
-      - could a person without @feature get the loan
       - does it flip if @feature is @number
       - is she @approved if the @feature is @value
       - if my @feature was @number
@@ -388,3 +438,36 @@ nlu:
       - show the result for a @feature of @number
       - check with @number @feature
       - test @feature @number
+      - what if this person had a @feature
+      - what if the customer has a lower @feature
+      - what if the applicant @feature is @number
+      - what if they are @feature
+      - what if he did have a @feature
+      - what if there was no @feature
+      - what if there were @number @feature
+      - what if there is a @value
+      - what if i change the @feature to @number
+      - what if we make @feature @value
+      - what if the @feature goes down to @number would he be @approved
+      - what would change if @feature was @value
+      - what changes if i have a @feature
+      - how does the result change when @feature is @number
+      - how would the prediction look with a higher @feature
+      - tell me what happens if she is @value
+      - can you check the decision with @feature set to @number
+      - predict again assuming a @feature of @number
+      - if the applicant had no @feature would they still be @approved
+      - if this person was @value would the answer be the same
+      - if the @feature was shorter would it be @approved
+      - if we increase the @feature does the decision change
+      - would the applicant be @approved with more @feature
+      - would having a @feature make him @approved
+      - would being @value change the decision
+      - would a smaller @feature be @approved
+      - would a higher @feature change the result
+      - will a @feature of @number get @approved
+      - is it possible to be @approved with a @feature of @number
+      - is @approved possible without a @feature
+      - can people who are @value with @feature @number get a loan
+      - does the decision stay the same if @feature is @number
+      - is he still @approved at @number

@@ -238,3 +238,115 @@ nlu:
       - dove si trova la stazione
       - http www example com
       - click here to win a prize
+      - what is @number minus @number
+      - what is @number of @number
+      - how much is @number in yen
+      - reserve a room for @number nights
+      - wake me up at @number
+      - set the oven to @number
+      - buy @number tickets for the concert
+      - give me @number names for a kitten
+      - who won the cup in @number
+      - what happened in @number
+      - count to @number
+      - transfer @number to my brother
+      - @number bottles of beer
+      - what if the sun exploded
+      - what if humans had wings
+      - what if napoleon had won
+      - what if the oceans dried up
+      - what if i eat too much chocolate
+      - what happens if you mix bleach and vinegar
+      - what happens when we die
+      - compare python and java
+      - compare paris with berlin
+      - compare these @number cameras
+      - is coke better than pepsi
+      - is santa real
+      - is magic real
+      - are unicorns real
+      - is the loch ness monster real
+      - is pluto a planet
+      - is coffee bad for you
+      - can fish drown
+      - can you cook
+      - can you drive
+      - can you do my laundry
+      - can you do my accounts
+      - can you fix my bike
+      - can you write my resume
+      - can you order me lunch
+      - can you see me
+      - could you book my haircut
+      - show me the football scores
+      - show me a map of africa
+      - show my calendar
+      - show my photos
+      - check my email
+      - select all from orders
+      - insert into table values
+      - print hello world
+      - import numpy as np
+      - git push origin master
+      - dolor magna aliqua ut enim
+      - veni vidi vici
+      - ciao come stai amico
+      - ich habe hunger
+      - quelle heure est il
+      - obrigado pela comida
+      - what is the definition of irony
+      - what does carpe diem mean
+      - what does nasa stand for
+      - what is a volcano
+      - what is the plot of macbeth
+      - what is the boiling point of water
+      - what is the best phone game
+      - what language do they speak in brazil
+      - who is taylor swift
+      - who painted the sistine chapel
+      - who discovered penicillin
+      - where do penguins live
+      - when is easter
+      - when was the telescope invented
+      - how long is a marathon
+      - how big is jupiter
+      - how much does an elephant weigh
+      - how many bones are in the body
+      - how many ounces in a cup
+      - how fast is a cheetah
+      - how does a rainbow form
+      - how does wifi work
+      - how do i tie a tie
+      - how do i get to the station
+      - how do i delete my facebook
+      - how can i stop snoring
+      - why is grass green
+      - why do onions make you cry
+      - why is petrol so expensive
+      - why does my cat bite me
+      - explain evolution
+      - explain how chess is played
+      - describe a sunset
+      - list the states of america
+      - name @number fruits
+      - give me a workout plan
+      - give me a recipe for pancakes
+      - suggest a gift for my dad
+      - plan my trip to japan
+      - teach me spanish
+      - i forgot my username
+      - my app keeps crashing
+      - my card was stolen
+      - i need a new passport
+      - i want to buy a sofa
+      - i want a burger
+      - i feel like dancing
+      - i watched a great film yesterday
+      - my sister is getting a puppy
+      - the bus is late again
+      - nice weather today
+      - tell me a secret
+      - tell me the news
+      - act as my therapist
+      - repeat after me
+      - generate an image of a castle

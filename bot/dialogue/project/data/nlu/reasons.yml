@@ -74,7 +74,7 @@ nlu:
       - why did you say no
       - why can not i have the money
       - why did they refuse me
-      - why did it reject my application
+      - why did it @rejected my application
       - why did i get this result
       - why this outcome
       - why this prediction
@@ -110,7 +110,6 @@ nlu:
       - what was this based on
       - what is the decision based on
       - reason for @rejected
-      - reason for @approved
       - cause of the @rejected
       - what caused this
       - what caused the @rejected
@@ -131,7 +130,7 @@ nlu:
       - what got him @approved
       - what made you decide that
       - what made the model say @rejected
-      - what makes me a bad risk
+      - what makes me a @rejected
       - what makes this application @rejected
       - what makes her a good candidate
       - what are my weak points
@@ -186,6 +185,91 @@ nlu:
       - walk me through this decision
       - show your reasoning
       - what is the logic behind my result
+      - what are the main reasons behind this prediction
+      - what are the key features for this applicant
+      - what are the most significant factors here
+      - which features contributed most to the @approved
+      - what were the @number strongest reasons she was @rejected
+      - which attributes pushed the decision this way
+      - which parts of the profile led to @rejected
+      - what in the application made it @approved
+      - what about this person makes them @rejected
+      - what made them @rejected
+      - what qualifies her for the loan
+      - what disqualifies me
+      - what supports the @approved of this applicant
+      - what evidence points to @rejected
+      - what factors support your answer
+      - what factors work against this applicant
+      - what is stopping him from being @approved
+      - what is preventing @approved
+      - what is keeping me from getting the loan
+      - where did i fall short
+      - what sank my application
+      - what swung the decision
+      - what was the dealbreaker
+      - the crucial features
+      - most relevant features
+      - strongest predictor here
+      - top features
+      - key drivers
+      - contributing factors
+      - biggest influence
+      - negative factors
+      - positive factors
+      - list the factors
+      - show me the factors
+      - show the feature weights for this decision
+      - what factors
+      - which features
+      - what is the second most important feature
+      - what is the least important feature
+      - what had the greatest impact
+      - what was the main thing you looked at here
+      - main reason for @approved
+      - factors behind the @rejected
+      - grounds for @approved
+      - is there anything that counts against them
+      - are there any weaknesses in this profile
+      - any reason to refuse this person
+      - what are the arguments for and against
+      - why do you think so
+      - why do you say that
+      - why should this person be @rejected
+      - why should we give him a loan
+      - why should i not @approved her
+      - why is the prediction @rejected
+      - why was that the decision
+      - why is it a no
+      - why yes
+      - why this
+      - why did that happen
+      - why would that be
+      - why does that matter
+      - could you tell me why the loan was @rejected
+      - can you explain how you got this prediction
+      - can you give me an explanation for the result
+      - please explain your decision
+      - explain your answer
+      - explain your thinking
+      - talk me through why
+      - i need to understand the reasoning
+      - tell me the reasoning behind the @approved
+      - give reasons for your choice
+      - how did you determine that she is @approved
+      - how did you make this decision
+      - how was this result reached
+      - how did the system conclude this
+      - how can this applicant be @rejected
+      - how is that possible
+      - what led you to think they are @approved
+      - what is your basis for saying so
+      - show the steps of this decision
+      - trace the decision for this case
+      - my application was turned away and nobody told me why
+      - i got a letter saying @rejected and i want to know the reason
+      - hello why was i @rejected
+      - he looks fine to me so why @rejected
 
   - intent: decision
     examples: |
@@ -211,7 +295,7 @@ nlu:
       - should she be @approved
       - should this application be @rejected
       - should we lend to him
-      - should i approve this one
+      - should i @approved this one
       - do you think he is @approved
       - would you say this customer is @approved
       - is @case @approved
@@ -289,6 +373,36 @@ nlu:
       - are you sure
       - are you certain about this one
       - is it likely that she gets @approved
+      - is the applicant @approved
+      - would the applicant be considered @approved
+      - is this person likely to be @approved
+      - in your opinion should they get the loan
+      - does the applicant deserve the loan
+      - is she suitable for a loan
+      - is this one good enough
+      - is he trustworthy enough to lend to
+      - should the loan be @approved
+      - should i accept or @rejected
+      - would you lend to them
+      - can they afford it
+      - tell me whether i was @approved
+      - tell me if this applicant is @approved
+      - check if she is @approved
+      - what is the @approved of this applicant
+      - assess this applicant @approved
+      - what is your verdict
+      - what is your conclusion
+      - what does the system think of him
+      - what does the ai predict
+      - give me your prediction for this profile
+      - what is the likelihood of @approved
+      - what percent chance does she have
+      - how certain is this result
+      - how sure is the model about my case
+      - how strong is this application
+      - how risky is this applicant
+      - so they are not @approved
+      - so he gets the loan right
 
   - intent: how_it_works
     examples: |
@@ -370,3 +484,19 @@ nlu:
       - what makes someone @approved
       - when does the model say no
       - in general how do you decide
+      - how do you determine @approved in general
+      - what features are generally used to judge @approved
+      - which factors does the system weigh when it assesses people
+      - how does the model weigh the different features
+      - how does the ai come up with its predictions
+      - what is the process for @approved a loan
+      - what does someone need to be @approved
+      - what are the minimum requirements for a loan
+      - what distinguishes the @approved from the @rejected
+      - what sets @approved applicants apart
+      - what are the most important features across all cases
+      - on the whole what drives the decisions
+      - what does it base its decisions on
+      - how was the model built
+      - how was the system trained
+      - explain the algorithm to me

@@ -132,6 +132,103 @@ nlu:
       - i am bad with numbers
       - that was not easy to understand
       - i can not make sense of it
+      - that is over my head
+      - all of that flew past me
+      - i can not wrap my head around it
+      - i can not make head or tail of that
+      - it is all greek to me
+      - i am none the wiser
+      - that means nothing to me
+      - nothing you said makes sense
+      - this does not make any sense to me
+      - i did not get any of that
+      - i did not catch that
+      - i am struggling to understand
+      - i am having trouble following
+      - i find this baffling
+      - now i am even more confused
+      - sorry i do not understand what you mean
+      - i do not really see what you are saying
+      - that is a mouthful
+      - that is a wall of text
+      - that is a lot of information
+      - there is a lot going on there
+      - information overload
+      - that is more than i can digest
+      - i can not take all that in
+      - i am not reading all that
+      - i do not have time for all this
+      - you are overcomplicating it
+      - why so complicated
+      - stop rambling
+      - too long winded
+      - too verbose
+      - too advanced for me
+      - too mathematical
+      - way too heavy
+      - it is too cluttered
+      - i do not need that much detail
+      - i do not need all of this
+      - spare me the details
+      - no need for so many reasons
+      - boil it down
+      - distil it
+      - slim it down
+      - tone it down
+      - cut it short
+      - cut to the chase
+      - shrink it
+      - streamline that
+      - tighten it up
+      - narrow it down to the main thing
+      - keep only the essentials
+      - only what is essential
+      - just the highlights
+      - just the headline
+      - just the key takeaway
+      - only the top reason
+      - give me the gist
+      - give me a one liner
+      - the short answer please
+      - a brief version
+      - an easy version
+      - the beginner version
+      - a simplified version
+      - long story short
+      - explain it like you would to your mum
+      - say it so anyone could understand
+      - so that a normal person can understand
+      - as if i knew nothing about it
+      - pretend i am a beginner
+      - talk to me like a human being
+      - use everyday words
+      - use simple language
+      - plain language please
+      - put it plainly
+      - put that more simply
+      - make it digestible
+      - make it more straightforward
+      - make it less confusing
+      - make it less wordy
+      - make it more understandable
+      - make it readable
+      - could you clarify that
+      - can you make it easier for me
+      - go easy on me
+      - slow down
+      - eli5
+      - fewer items
+      - fewer words
+      - fewer numbers
+      - fewer branches
+      - a shorter list would be better
+      - less would be better
+      - a bit less please
+      - drop the minor points
+      - leave out the small stuff
+      - remove the clutter
+      - can it be any simpler
+      - is there an easier way to say it
 
   - intent: more_detail
     examples: |
@@ -248,6 +345,98 @@ nlu:
       - were there further reasons
       - besides @feature what else counted
       - apart from my @feature what mattered
+      - flesh it out
+      - fill in the gaps
+      - fill me in on the rest
+      - dig deeper
+      - dive deeper
+      - a deep dive please
+      - delve into it
+      - go into more depth
+      - go into detail
+      - get into the weeds
+      - look closer
+      - zoom in
+      - enlarge on that
+      - develop that further
+      - build on that
+      - take it further
+      - break that down
+      - give me a breakdown
+      - lay it all out
+      - walk me through all of it
+      - be thorough
+      - be more granular
+      - more granularity
+      - more nuance
+      - more substance
+      - more context please
+      - more background
+      - give me specifics
+      - get technical
+      - give me the numbers behind it
+      - show me the fine print
+      - the long answer please
+      - the longer version
+      - the extended version
+      - the unabridged one
+      - the detailed version
+      - an in depth version
+      - a fuller explanation
+      - a richer explanation
+      - the full picture
+      - the complete picture
+      - the full breakdown
+      - everything you have
+      - leave nothing out
+      - do not leave anything out
+      - do not skip anything
+      - do not spare the details
+      - include everything
+      - add the remaining factors
+      - add a few more reasons
+      - a longer list
+      - i want to know more
+      - i would like to hear more
+      - i want to understand it in greater depth
+      - i need further information
+      - can you add to that
+      - what more can you tell me
+      - is there anything you have not told me
+      - what was omitted
+      - and what else
+      - and then
+      - keep talking
+      - that was very short
+      - that was rather brief
+      - too brief
+      - too terse
+      - too concise
+      - a bit sparse
+      - a bit light on detail
+      - too shallow
+      - too high level
+      - too little information
+      - too few reasons
+      - that is oversimplified
+      - you simplified too much
+      - you made it too simple
+      - you cut too much
+      - you dumbed it down too far
+      - that only scratches the surface
+      - that can not be the whole story
+      - surely there is more to it
+      - is that really all there is
+      - i expected more
+      - that leaves a lot out
+      - that is incomplete
+      - i can cope with more
+      - i can handle the details
+      - it can be more complicated
+      - i do not mind a longer answer
+      - less simplified
+      - less brief
+      - not that short
 
   - intent: more_general
     examples: |
@@ -313,6 +502,35 @@ nlu:
       - what holds more broadly
       - a version that is true of others too
       - cover a wider range of situations
+      - make it less about me
+      - not so tailored to me
+      - too tailored to this applicant
+      - that is very particular to one person
+      - something that is not specific to this case
+      - an explanation that goes beyond this applicant
+      - can you make it hold for a wider group
+      - can it cover more applicants
+      - would that be true for most people
+      - does it generalise
+      - how general is that can you widen it
+      - a rule that works for others as well
+      - one that applies more widely
+      - something applicable to many cases
+      - give me the general version
+      - the more general pattern
+      - what is the broader pattern
+      - a less specific version
+      - a wider explanation
+      - a more inclusive rule
+      - expand the scope
+      - extend it to more people
+      - open it up to other cases
+      - pull back a bit
+      - be less particular
+      - more abstract
+      - a bit more general
+      - go broader
+      - think wider
 
   - intent: more_realistic
     examples: |
@@ -387,6 +605,44 @@ nlu:
       - what has worked for real people
       - only things that actually happen
       - use values that occur in practice
+      - that is not practical
+      - that is not doable for anyone
+      - that is hardly feasible
+      - that is wishful thinking
+      - that is out of touch with reality
+      - that is far from reality
+      - sounds unlikely
+      - sounds improbable
+      - that is not credible
+      - i find that hard to believe no one is like that
+      - those figures seem fictional
+      - these cases seem imaginary
+      - that looks contrived
+      - this scenario is silly
+      - that example is outlandish
+      - people like that do not exist
+      - nobody does that in real life
+      - in the real world that never happens
+      - come on be serious
+      - give me something that could really happen
+      - something that is actually possible
+      - an example that could exist
+      - a more likely scenario
+      - a scenario that makes sense in real life
+      - can you keep it realistic
+      - can you make the examples more real
+      - use realistic values
+      - use believable numbers
+      - use true cases
+      - use authentic data
+      - draw on real records
+      - take it from existing customers
+      - stay within what is normal
+      - keep your feet on the ground
+      - less made up
+      - less fanciful
+      - more attainable
+      - more like real applicants
 
   - intent: other_format
     examples: |
@@ -488,3 +744,46 @@ nlu:
       - in words instead
       - text instead of a chart
       - no chart just text
+      - can i get that in a different form
+      - could you lay it out differently
+      - show me this from another angle
+      - is there a different way to present it
+      - try explaining it in a different way
+      - use another representation
+      - some other layout
+      - an alternative format
+      - an alternative view
+      - switch the format
+      - switch the view
+      - change how it is shown
+      - reformat it
+      - i would like to see it another way
+      - this type of explanation is not for me
+      - the chart does not work for me
+      - i do not like trees
+      - i do not like charts
+      - enough bars show something else
+      - do you have a graph of that
+      - do you have it as a rule
+      - have you got a tree version
+      - is there a chart for this
+      - is there a visual
+      - can you express it as if then statements
+      - phrase it as if this then that
+      - in rule form
+      - in tree form
+      - in chart form
+      - in graphical form
+      - turn it into a chart
+      - make it a tree
+      - map it out
+      - sketch it for me
+      - can you show that as an image
+      - i would rather see a graph
+      - i would prefer a diagram
+      - a tree would be easier
+      - rules would suit me better
+      - let me see the curve version
+      - the importance view
+      - use a rule instead
+      - use a counterfactual

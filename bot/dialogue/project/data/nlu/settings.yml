@@ -136,6 +136,14 @@ nlu:
       - this one only
       - focus on this case
       - set the focus to global
+      - i am doing an audit
+      - i am auditing the model
+      - i am reviewing this system for the regulator
+      - my job is to inspect the model
+      - i am a researcher studying this model
+      - i process applications for a living
+      - i am a member of staff
+      - i am the one who applied
 
   - intent: show_requirements
     examples: |

@@ -1,0 +1,70 @@
+"""The training phrases, the held-out ones, and the reader that masks both."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import yaml
+
+from bot.dialogue.setup import PROJECT
+from bot.understanding.tokens import words
+
+HELD_OUT = Path(__file__).parents[2] / "benchmarks" / "messages"
+INTENTS = words("""
+    decision why how_it_works feature_effect what_if what_to_change limit_changes compare ask_data give_case show_case
+    define how_reliable simpler more_detail more_general more_realistic other_format set_context show_requirements
+    set_requirements go_back start_over contest help small_talk affirm deny skip out_of_scope
+""")
+FILLINGS = {
+    "german_credit": {"@feature": "savings", "@value": "overdrawn"},
+    "adult": {"@feature": "occupation", "@value": "divorced"},
+    "home_loan": {"@feature": "salary", "@value": "rural"},
+    None: {},
+}
+ANYWHERE = {
+    "@number": "$700",
+    "@approved": "approved",
+    "@rejected": "declined",
+    "@case": "H0012",
+    "@system": "census",
+    "@nothing": "?",
+}
+
+
+@pytest.fixture(scope="module")
+def phrases():
+    return [
+        (path.stem, block["intent"], line.removeprefix("- "))
+        for path in sorted((PROJECT / "data" / "nlu").glob("*.yml"))
+        for block in yaml.safe_load(path.read_text(encoding="utf-8"))["nlu"]
+        for line in block["examples"].splitlines()
+    ]
+
+
+def test_every_intent_has_phrases_and_no_phrase_comes_twice(phrases):
+    by_intent = Counter(intent for _, intent, _ in phrases)
+    assert set(by_intent) == INTENTS
+    assert min(by_intent.values()) >= 30
+    assert [phrase for phrase, count in Counter(phrase for *_, phrase in phrases).items() if count > 1] == []
+
+
+@pytest.mark.parametrize("system", ["german_credit", "adult", "home_loan"])
+def test_a_phrase_filled_with_real_words_is_masked_back_to_itself(readers, phrases, system):
+    differences = {}
+    for topic, _, phrase in phrases:
+        # These topics use words that some system has as features, and are for the systems that do not.
+        chosen = None if topic in ("unknown_features", "off_topic") else system
+        filling = ANYWHERE | FILLINGS[chosen]
+        masked = readers[chosen].read(" ".join(filling.get(word, word) for word in phrase.split())).masked
+        if masked != phrase:
+            differences[phrase] = masked
+    assert differences == {}
+
+
+@pytest.mark.parametrize("path", sorted(HELD_OUT.glob("*.jsonl")), ids=lambda path: path.stem)
+def test_no_held_out_message_is_trained_on(readers, phrases, path):
+    reader = readers.get(path.stem, readers["german_credit"])
+    messages = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    assert {intent for message in messages for intent in message["intents"]} <= INTENTS | {"unclear"}
+    assert {reader.read(message["text"]).masked for message in messages} & {phrase for *_, phrase in phrases} == set()
