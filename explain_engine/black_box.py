@@ -19,13 +19,14 @@ MOST_CLASSES = 20
 
 
 class BlackBox:
-    def __init__(self, model: Any, population: pd.DataFrame, favourable: Any) -> None:
+    def __init__(self, model: Any, population: pd.DataFrame, favourable: Any, *, takes_strings: bool = False) -> None:
         if not (hasattr(model, "predict") or callable(model)):
             raise ExplainError("The model must have `predict`, or be a function of a DataFrame.")
         self._model = model
         self._population = population
         self._favourable = favourable
-        self._predict: Callable[[pd.DataFrame], Any] = getattr(model, "predict", model)
+        self._takes_strings = takes_strings
+        self._predict: Callable[[Any], Any] = getattr(model, "predict", model)
         self._scorer = getattr(model, "predict_proba", None) or getattr(model, "decision_function", None)
         if favourable is not None and hasattr(model, "classes_"):
             self.outcome(favourable)
@@ -35,7 +36,7 @@ class BlackBox:
         return self._scorer is not None
 
     def decide(self, frame: pd.DataFrame) -> NDArray[Any]:
-        decisions = np.asarray(self._predict(frame))
+        decisions = np.asarray(self._predict(self._input(frame)))
         if decisions.size != len(frame):
             raise ExplainError(f"The model must give one decision a row, but gave {decisions.shape} for {len(frame)}.")
         if pd.isna(decisions).any():
@@ -45,7 +46,7 @@ class BlackBox:
     def score(self, frame: pd.DataFrame) -> Floats:
         """One column a class."""
         assert self._scorer is not None
-        scores = np.asarray(self._scorer(frame), float).reshape(len(frame), -1)
+        scores = np.asarray(self._scorer(self._input(frame)), float).reshape(len(frame), -1)
         if scores.shape[1] > 1:
             return scores
         return np.hstack([1 - scores if self.scale == "probability" else -scores, scores])
@@ -90,6 +91,9 @@ class BlackBox:
         if hasattr(self._model, "classes_") or len(self.classes) > 1:
             check_choice("outcome", named, self.classes)
         return Outcome(native(named))
+
+    def _input(self, frame: pd.DataFrame) -> pd.DataFrame | list[str]:
+        return frame.iloc[:, 0].tolist() if self._takes_strings else frame
 
     @cached_property
     def _population_decisions(self) -> NDArray[Any]:

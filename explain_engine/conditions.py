@@ -34,13 +34,15 @@ class Condition:
 
     def holds(self, codes: Floats) -> Mask:
         if self.operator == "in":
-            passes = np.isin(codes, [self.feature.code(level) for level in self.value])
+            passes = np.zeros(np.shape(codes), bool)
+            for level in self.value:
+                passes |= codes == self.feature.code(level)
         else:
             passes = COMPARISONS[self.operator](codes, self.value)
         return np.asarray(passes | np.isnan(codes) if self.missing else passes)
 
     def covers(self, frame: pd.DataFrame) -> Mask:
-        return self.holds(self.feature.encode(frame.rename(columns=str)[self.feature.name]))
+        return self.holds(self.feature.read(frame.rename(columns=str)))
 
     def negated(self) -> "Condition":
         if self.operator != "in":
@@ -55,8 +57,8 @@ class Condition:
 
     def __str__(self) -> str:
         if self.operator == "in":
-            return f"{self.feature.name} is {' or '.join(map(str, [*self.value, *['missing'] * self.missing]))}"
-        return f"{self.feature.name} {self.operator} {self.value:g}{' or missing' * self.missing}"
+            return self.feature.describe([*self.value, *["missing"] * self.missing])
+        return f"{self.feature.name} {self.operator} {self.value:.12g}{' or missing' * self.missing}"
 
 
 def satisfy(conditions: Sequence[Condition], rows: Floats, schema: Schema) -> Mask:

@@ -9,8 +9,12 @@ class ExplainError(ValueError):
     """The question cannot be answered as it was asked. The message says why."""
 
 
+class Inapplicable(ExplainError):
+    """This method, sampler or format does not suit the question. Where there is a choice, another is tried."""
+
+
 def check_choice(what: str, value: Any, known: Collection[Any]) -> None:
-    if value in list(known):
+    if any(value == one for one in known):
         return
     names = [str(name) for name in known]
     close = [name for name in get_close_matches(str(value), names, n=1) if name != str(value)]

@@ -1,35 +1,33 @@
 """The engine's facade."""
 
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
-import numpy as np
 import pandas as pd
 
+from explain_engine import dummies
 from explain_engine.black_box import BlackBox
 from explain_engine.errors import ExplainError
-from explain_engine.limits import Limit, as_limits, check_limits, combined
-from explain_engine.methods.catalogue import completed, composed
+from explain_engine.generation.generator import Generator
+from explain_engine.inquiry import Inquiry
+from explain_engine.limits import Limit, as_limits
 from explain_engine.needs import evaluation, refinement
 from explain_engine.needs.context import Context
-from explain_engine.needs.generality import with_generality
 from explain_engine.needs.options import Options
 from explain_engine.needs.requirements import Requirements
 from explain_engine.needs.translation import PAPERS_TABLE, Table
+from explain_engine.population import Population, Tabular, outline
 from explain_engine.results.counterfactuals import Counterfactuals
 from explain_engine.results.explanation import Explanation
 from explain_engine.results.importance import Importance
 from explain_engine.results.rule import Rule
 from explain_engine.results.tree import Tree
+from explain_engine.sampling.sampler import Sampler
 from explain_engine.schema import Schema
-from explain_engine.scope import Scope
+from explain_engine.text.corpus import Corpus
 from explain_engine.values import Point, as_record
-
-MOST_ROWS = 10_000
 
 
 class Explainer:
@@ -39,40 +37,48 @@ class Explainer:
     the class that people want, or a regressor's (low, high). `levels` orders the levels of columns that have an
     order. `limits` says what advice may do, by feature or by an expression over features. `table` is a file that
     replaces IBEX's Table 1.
+
+    `text` names the data's one column if that holds texts. Texts may also be a list or a Series, and the model then
+    gets a list of strings. `groups` names sets of dummy columns that are one feature; by default they are detected.
+    `schema` takes the place of `data` where there are no real rows: (low, high) or a list of levels for each column.
     """
 
     def __init__(
         self,
         model: Any,
-        data: pd.DataFrame,
+        data: pd.DataFrame | pd.Series | Sequence[str] | None = None,
         favourable: Any = None,
         seed: int = 0,
         *,
         levels: Mapping[str, Sequence[Any]] | None = None,
         limits: Mapping[str, Limit] | None = None,
         table: str | Path | None = None,
+        text: str | None = None,
+        groups: Mapping[str, Sequence[str]] | None = None,
+        schema: Mapping[str, Sequence[Any]] | None = None,
     ) -> None:
-        self._schema = Schema.of(data, levels or {})
         self._seed = seed
         self._limits = as_limits(limits)
-        check_limits(self._limits, self._schema)
         self._table = Table.read(Path(table or PAPERS_TABLE))
-        self._notes = {}
-        if len(data) > MOST_ROWS:
-            self._notes["subsampled"] = f"{MOST_ROWS:,} of the population's {len(data):,} rows were used."
-            data = data.sample(MOST_ROWS, random_state=seed)
-        self._population = self._schema.encode(data)
-        self._box = BlackBox(model, data, favourable)
+        takes_strings = isinstance(data, pd.Series | list | tuple)
+        if takes_strings:
+            text = text or str(getattr(data, "name", None) or "text")
+            data = pd.DataFrame({text: pd.Series(data, dtype=object)})
+        self._population: Population
+        if text is not None and isinstance(data, pd.DataFrame):
+            self._population = Corpus(data, text, seed)
+        else:
+            self._population = _tabular(data, schema, levels or {}, groups, self._limits, seed)
+        self._population.check(self._limits)
+        self._box = BlackBox(model, self._population.frame, favourable, takes_strings=takes_strings)
 
     def explain(self, question: Context | Requirements | Options | None = None) -> Explanation:
         """Answer a question put at any of IBEX's three levels."""
+        inquiry = self._inquiry()
         if isinstance(question, Options):
-            options = completed(question)
-            scope = self._scope(options.point)
-            return self._costed(self._evaluated(scope, options), scope)
+            return inquiry.costed(inquiry.evaluate(question))
         if isinstance(question, Requirements):
-            scope = self._scope(question.point)
-            return self._costed(self._choose(scope, question, Options()), scope)
+            return inquiry.costed(inquiry.choose(question, Options()))
         if not isinstance(question, Context | None):
             raise ExplainError(f"Ask with a Context, Requirements or Options, not {type(question).__name__}.")
         context = question or Context()
@@ -87,9 +93,9 @@ class Explainer:
     def refine(self, explanation: Explanation, wish: str) -> Explanation:
         """The explanation made `simpler`, `more_detail`, `more_general`, `more_realistic`, `other_format` or
         `actionable`. If that cannot be done it comes back as it was, with the note "unchanged"."""
-        scope = self._scope(explanation.options.point)
-        refined = refinement.refine(explanation, wish, partial(self._choose, scope))
-        return self._costed(replace(refined, context=explanation.context), scope)
+        inquiry = self._inquiry()
+        refined = refinement.refine(explanation, wish, inquiry.choose, inquiry.evaluate)
+        return inquiry.costed(replace(refined, context=explanation.context))
 
     def replay(self, stored: Mapping[str, Any]) -> Explanation:
         """Compute an explanation again from its `to_dict()`, with this explainer's seed."""
@@ -106,8 +112,13 @@ class Explainer:
 
     def run(self, name: str, point: Point | None = None, **options: Any) -> Explanation:
         """Run one method. The keywords are fields of `Options`, or the method's own parameters."""
-        general = {field.name: options.pop(field.name) for field in fields(Options) if field.name in options}
-        return self._run(Options(**{"parameters": options, **general}, method=name, point=point))
+        return self._run(_options(options, method=name, point=point))
+
+    def compose(
+        self, sampler: Sampler | str, generator: Generator, point: Point | None = None, **options: Any
+    ) -> Explanation:
+        """Run any sampler with any generator. A pair that does not fit is refused, with the reason."""
+        return self._run(_options(options, sampler=sampler, generator=generator, point=point))
 
     def counterfactuals(
         self,
@@ -133,37 +144,37 @@ class Explainer:
         """The tree of at most this many leaves that agrees best with the model on the population."""
         return cast(Tree, self.run("surrogate_tree", max_size=leaves))
 
-    def _scope(self, point: Point | None) -> Scope:
-        return Scope(self._box, self._schema, self._population, None if point is None else as_record(point))
-
-    def _choose(self, scope: Scope, requirements: Requirements, start: Options) -> Explanation:
-        self._schema.positions(requirements.actionable)
-        return evaluation.choose(requirements, lambda options: self._evaluated(scope, completed(options)), start)
-
-    def _evaluated(self, scope: Scope, options: Options) -> Explanation:
-        return with_generality(self._generate(scope, options), scope)
+    def _inquiry(self) -> Inquiry:
+        return Inquiry(self._box, self._population, self._limits, self._seed)
 
     def _run(self, options: Options) -> Explanation:
-        options = completed(options)
-        scope = self._scope(options.point)
-        return self._costed(self._generate(scope, options), scope)
+        inquiry = self._inquiry()
+        return inquiry.costed(inquiry.run(options))
 
-    def _generate(self, scope: Scope, options: Options) -> Explanation:
-        assert options.method is not None
-        check_limits(options.limits, self._schema)
-        sampler, generator = composed(options)
-        # Each run starts its own stream, so nothing that ran before can shift it.
-        rng = np.random.default_rng([self._seed, zlib.crc32(options.method.encode())])
-        result = generator.generate(
-            scope, sampler, replace(options, limits=combined(self._limits, options.limits)), rng
-        )
-        notes = {**result.notes, **self._notes}
-        if unseen := [
-            new.name for new, old in zip(scope.schema, self._schema, strict=True) if new.levels != old.levels
-        ]:
-            notes["unseen_value"] = f"No row of the population has the point's {', '.join(unseen)}."
-        decision = scope.decision if scope.local else None
-        return replace(result, method=options.method, seed=self._seed, options=options, decision=decision, notes=notes)
 
-    def _costed(self, explanation: Explanation, scope: Scope) -> Explanation:
-        return replace(explanation, cost=scope.meter.cost)
+def _options(keywords: dict[str, Any], **fixed: Any) -> Options:
+    general = {field.name: keywords.pop(field.name) for field in fields(Options) if field.name in keywords}
+    return Options(**{**general, **fixed, "parameters": {**general.get("parameters", {}), **keywords}})
+
+
+def _tabular(
+    data: Any,
+    schema: Mapping[str, Sequence[Any]] | None,
+    levels: Mapping[str, Sequence[Any]],
+    groups: Mapping[str, Sequence[str]] | None,
+    limits: Mapping[str, Limit],
+    seed: int,
+) -> Tabular:
+    if schema:
+        if data is not None and len(data):
+            raise ExplainError("Give the data or a schema, not both.")
+        spanning = outline(schema)
+        numbered = {name: values for name, values in schema.items() if isinstance(values, list)}
+        ordered = {name: sorted(values) for name, values in numbered.items() if spanning[name].dtype.kind in "if"}
+        return Tabular(spanning[:0], Schema.of(spanning, {**ordered, **levels}, groups or {}), seed)
+    if not isinstance(data, pd.DataFrame) or data.empty:
+        raise ExplainError("The data must be a DataFrame of the population's features. With no rows, give a `schema`.")
+    if groups is None:
+        # A column that the caller has said something about is a feature in their eyes.
+        groups = dummies.detect(data.rename(columns=str), {*levels, *limits})
+    return Tabular(data, Schema.of(data, levels, groups), seed)

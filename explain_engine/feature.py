@@ -5,8 +5,9 @@ Whole batches can then be built with NumPy, and turned into the model's own dtyp
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -60,6 +61,34 @@ class Feature:
     def span(self) -> float:
         return (self.high - self.low) or 1.0
 
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The model's columns that it stands for."""
+        return (self.name,)
+
+    def pick(self, record: Mapping[str, Any]) -> Any:
+        return record[self.name]
+
+    def values_in(self, frame: pd.DataFrame) -> list[Any]:
+        """Those that this feature might have to be widened for."""
+        column = frame[self.name]
+        return [] if self.numeric and column.dtype == self.dtype else [native(value) for value in column.unique()]
+
+    def read(self, frame: pd.DataFrame) -> Floats:
+        return self.encode(frame[self.name])
+
+    def write(self, codes: Floats) -> dict[str, Any]:
+        return {self.name: self.decode(codes)}
+
+    def describe(self, levels: Sequence[Any]) -> str:
+        return f"{self.name} is {' or '.join(map(str, levels))}"
+
+    def uniform(self, count: int, rng: np.random.Generator) -> Floats:
+        if self.levels == ():
+            return np.full(count, np.nan)
+        values = self.snap(rng.uniform(self.low - self.step / 2, self.high + self.step / 2, count))
+        return np.clip(values, self.low, self.high)
+
     def admitting(self, value: Any) -> "Feature":
         """This feature, widened if need be to hold a point's value. The codes in use keep their meaning."""
         if value is None:
@@ -97,12 +126,25 @@ class Feature:
             return float(value)
         return float(self.levels.index(value)) if value in self.levels else UNKNOWN_LEVEL
 
-    def decode(self, codes: Floats) -> pd.Series:
-        if self.levels is None:
-            return pd.Series(codes).astype(self.dtype)
-        positions = np.nan_to_num(codes, nan=-1).astype(np.intp)
-        levels = pd.Series(list(self.levels), dtype=self.dtype).array
-        return pd.Series(levels.take(positions, allow_fill=True), dtype=self.dtype)
+    def decode(self, codes: Floats) -> Any:
+        """A column in the model's own dtype."""
+        if self.levels is not None:
+            column = self._choices.take(np.where(codes >= 0, codes, -1).astype(np.intp))
+        elif isinstance(self.dtype, np.dtype):
+            column = codes.astype(self.dtype)
+        else:
+            column = pd.Series(codes).astype(self.dtype)
+        # A DataFrame would guess another dtype for a bare array of objects.
+        return pd.Series(column, dtype=object, copy=False) if self.dtype == np.dtype(object) else column
+
+    @cached_property
+    def _choices(self) -> Any:
+        """The levels, and after them the missing value if the dtype has one."""
+        levels = pd.Series(list(self.levels or ()), dtype=self.dtype)
+        if isinstance(self.dtype, np.dtype) and self.dtype.kind in "iub":
+            return levels.to_numpy()
+        choices = levels.array.take([*range(len(levels)), -1], allow_fill=True)
+        return np.asarray(choices) if isinstance(self.dtype, np.dtype) else choices
 
     def value(self, code: float) -> Any:
         if np.isnan(code):

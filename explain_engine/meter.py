@@ -17,6 +17,7 @@ from explain_engine.feature import Floats
 from explain_engine.schema import Schema
 
 MOST_CELLS_A_CALL = 4_000_000
+ROWS_IN_CACHE = 1024
 
 
 @dataclass(frozen=True)
@@ -42,16 +43,34 @@ class Answers:
         return Cost(len(self._answers), len(self._keys))
 
     def __call__(self, rows: Floats) -> NDArray[Any]:
-        keys = pd.util.hash_pandas_object(pd.DataFrame(rows, copy=False), index=False).to_numpy()
         known = len(self._keys)
-        positions, all_keys = pd.factorize(np.concatenate([self._keys, keys]))
+        positions, keys = pd.factorize(np.concatenate([self._keys, _fingerprints(rows)]))
         positions = positions[known:]
-        distinct, first = np.unique(positions, return_index=True)
-        new = rows[first[distinct >= known]]
-        batch = max(1, MOST_CELLS_A_CALL // len(self._schema))
+        # Rows are numbered as they first appear, so a new one is one that raises the highest number so far.
+        is_new = np.diff(np.maximum.accumulate(np.append(known - 1, positions))) > 0
+        new = rows if is_new.all() else rows[is_new]
+        batch = batch_size(self._schema)
         self._answers += [self._ask(self._schema.decode(new[at : at + batch])) for at in range(0, len(new), batch)]
-        self._keys = np.asarray(all_keys)
+        self._keys = np.asarray(keys)
         return np.concatenate(self._answers)[positions] if self._answers else np.empty(0)
+
+
+def batch_size(schema: Schema) -> int:
+    return max(1, MOST_CELLS_A_CALL // len(schema))
+
+
+def _fingerprints(rows: Floats) -> NDArray[np.uint64]:
+    """64 bits a row. Hashing column by column with pandas takes as long as a fast model does."""
+    multipliers = np.random.default_rng(0).integers(2**64, size=rows.shape[1] + 1, dtype=np.uint64) | np.uint64(1)
+    keys = np.empty(len(rows), np.uint64)
+    for at in range(0, len(rows), ROWS_IN_CACHE):
+        # Adding zero makes a copy, and makes -0.0 the same as 0.0.
+        bits = np.add(rows[at : at + ROWS_IN_CACHE], 0.0, dtype=float).view(np.uint64)
+        bits ^= bits >> np.uint64(32)
+        bits *= multipliers[-1]
+        bits ^= bits >> np.uint64(29)
+        keys[at : at + ROWS_IN_CACHE] = bits @ multipliers[:-1]
+    return keys
 
 
 class Meter:

@@ -2,30 +2,40 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, reduce
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
+from explain_engine.dummies import Dummies
 from explain_engine.errors import ExplainError, check_choice
 from explain_engine.feature import Feature, Floats
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Schema:
+    textual: ClassVar[bool] = False
+
     features: tuple[Feature, ...]
     columns: tuple[Any, ...]
     """The labels under which the model knows them, which need not be strings."""
 
     @classmethod
-    def of(cls, data: pd.DataFrame, levels: Mapping[str, Sequence[Any]]) -> "Schema":
-        if not isinstance(data, pd.DataFrame) or data.empty:
-            raise ExplainError("The data must be a DataFrame of the population's features, with at least one row.")
-        if data.columns.has_duplicates:
-            raise ExplainError(f"The data has two columns named {data.columns[data.columns.duplicated()][0]!r}.")
-        features = tuple(Feature.of(str(name), column, levels.get(str(name))) for name, column in data.items())
-        schema = cls(features, tuple(data.columns))
+    def of(
+        cls, data: pd.DataFrame, levels: Mapping[str, Sequence[Any]], groups: Mapping[str, Sequence[str]]
+    ) -> "Schema":
+        """`groups` names the sets of dummy columns that are one feature each."""
+        named = data.rename(columns=str)
+        if named.columns.has_duplicates:
+            raise ExplainError(f"The data has two columns named {named.columns[named.columns.duplicated()][0]!r}.")
+        grouped: dict[str, Feature] = {}
+        for name, members in groups.items():
+            if name in named or grouped.keys() & set(members):
+                raise ExplainError(f"The group {name!r} needs a name that no column has, and columns of its own.")
+            grouped |= dict.fromkeys(members, Dummies.among(name, members, named))
+        features = (grouped.get(name) or Feature.of(name, named[name], levels.get(name)) for name in named.columns)
+        schema = cls(tuple({feature.name: feature for feature in features}.values()), tuple(data.columns))
         schema.positions(levels)
         return schema
 
@@ -42,9 +52,15 @@ class Schema:
     def names(self) -> tuple[str, ...]:
         return tuple(feature.name for feature in self)
 
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: at for at, feature in enumerate(self) for name in (*feature.sources, feature.name)}
+
     def position(self, name: str) -> int:
-        check_choice("feature", name, self.names)
-        return self.names.index(name)
+        """A dummy column stands for its group."""
+        if name not in self._positions:
+            check_choice("feature", name, self.names)
+        return self._positions[name]
 
     def positions(self, names: Iterable[str] | None) -> list[int]:
         """In the schema's order. None stands for all."""
@@ -52,24 +68,34 @@ class Schema:
 
     def admitting(self, record: Mapping[str, Any]) -> "Schema":
         self._check_complete(record, "point")
-        return replace(self, features=tuple(feature.admitting(record[feature.name]) for feature in self))
+        return replace(self, features=tuple(feature.admitting(feature.pick(record)) for feature in self))
+
+    def admitting_all(self, frame: pd.DataFrame) -> "Schema":
+        self._check_complete(frame.columns, "table")
+        widened = (reduce(type(feature).admitting, feature.values_in(frame), feature) for feature in self)
+        return replace(self, features=tuple(widened))
 
     def encode_record(self, record: Mapping[str, Any]) -> Floats:
-        return np.array([feature.code(record[feature.name]) for feature in self])
+        return np.array([feature.code(feature.pick(record)) for feature in self])
 
     def encode(self, frame: pd.DataFrame) -> Floats:
         frame = frame.rename(columns=str)
         self._check_complete(frame.columns, "table")
-        return np.column_stack([feature.encode(frame[feature.name]) for feature in self])
+        return np.column_stack([feature.read(frame) for feature in self])
 
     def decode(self, rows: Floats) -> pd.DataFrame:
-        columns = zip(self.columns, self.features, np.ascontiguousarray(rows.T), strict=True)
-        return pd.DataFrame({label: feature.decode(codes) for label, feature, codes in columns}, copy=False)
+        columns: dict[str, Any] = {}
+        for feature, codes in zip(self.features, np.ascontiguousarray(rows.T), strict=True):
+            columns |= feature.write(codes)
+        return pd.DataFrame({label: columns[str(label)] for label in self.columns}, copy=False)
+
+    def uniform(self, count: int, rng: np.random.Generator) -> Floats:
+        return np.column_stack([feature.uniform(count, rng) for feature in self])
 
     def distance(self, rows: Floats, origin: Floats) -> Floats:
         """The sum of the features' distances."""
-        return np.asarray(sum(feature.distance(rows[:, j], origin[j]) for j, feature in enumerate(self)))
+        return np.asarray(sum(map(Feature.distance, self, np.ascontiguousarray(rows.T), origin)))
 
     def _check_complete(self, names: Iterable[str], what: str) -> None:
-        if lacking := sorted(set(self.names) - set(names)):
+        if lacking := sorted(set(map(str, self.columns)) - set(names)):
             raise ExplainError(f"The {what} lacks {', '.join(map(repr, lacking))}.")

@@ -1,28 +1,66 @@
-"""What one question is about: the model, the population, and the point if there is one."""
+"""What one question is about: a point, a group or the population, and the model that is asked about them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from explain_engine.black_box import BlackBox
+from explain_engine.budget import Budget
 from explain_engine.errors import ExplainError
 from explain_engine.feature import Floats, Mask
-from explain_engine.meter import Meter
+from explain_engine.meter import Meter, batch_size
 from explain_engine.outcome import Outcome
 from explain_engine.schema import Schema
 from explain_engine.values import native
 
+Kind = Literal["point", "group", "population"]
+
 
 class Scope:
-    def __init__(self, box: BlackBox, schema: Schema, population: Floats, record: Mapping[str, Any] | None) -> None:
+    """Rows are coded as floats, one column a feature of the schema."""
+
+    def __init__(
+        self,
+        box: BlackBox,
+        schema: Schema,
+        population: Floats,
+        point: Mapping[str, Any] | None = None,
+        group: pd.DataFrame | None = None,
+        reference: Floats | None = None,
+    ) -> None:
         self.box = box
-        self.schema = schema if record is None else schema.admitting(record)
+        self.schema = schema
         self.population = population
-        self.meter = Meter(box, self.schema)
-        self._point = None if record is None else self.schema.encode_record(record)
+        """Real rows. There may be none."""
+        self.reference = population if reference is None else reference
+        """The population, or uniform rows where a table has none."""
+        self.meter = Meter(box, schema)
+        self.budget = Budget()
+        self.notes: dict[str, str] = {}
+        self.kind: Kind = "point" if point is not None else "population" if group is None else "group"
+        self._point = None if point is None else schema.encode_record(point)
+        self._group = None if group is None else schema.encode(group)
+
+    @contextmanager
+    def within_budget(self, rows: int, calls: int) -> Iterator[Budget]:
+        # One row of a batch is the point, which rides along.
+        self.budget = Budget(rows, calls, max(1, batch_size(self.schema) - 1))
+        try:
+            yield self.budget
+        finally:
+            self.budget = Budget()
+
+    @property
+    def subjects(self) -> Floats:
+        """The rows that the question is about."""
+        if self._point is not None:
+            return self._point[None]
+        return self.reference if self._group is None else self._group
 
     @property
     def local(self) -> bool:
@@ -34,12 +72,16 @@ class Scope:
             raise ExplainError("This explanation is about one point, and none was given.")
         return self._point
 
+    def nearest(self, count: int) -> Floats:
+        """Real rows, the nearest to the point first."""
+        return self.population[self._by_distance[:count]]
+
     @cached_property
-    def nearest(self) -> Floats:
-        """The population, nearest to the point first."""
-        return self.population[np.argsort(self.schema.distance(self.population, self.point), kind="stable")]
+    def _by_distance(self) -> NDArray[np.intp]:
+        return np.argsort(self.schema.distance(self.population, self.point), kind="stable")
 
     def decide(self, rows: Floats) -> NDArray[Any]:
+        self.budget.spend(len(rows))
         if self._point is None:
             return self.meter.decisions(rows)
         # The point rides along, so that its own decision costs no call.
@@ -81,8 +123,19 @@ class Scope:
             return self.decide(rows).astype(float)
         if not self.box.has_scores:
             return toward.met(self.decide(rows)).astype(float)
+        if not len(rows):
+            return np.empty(0)
+        self.budget.spend(len(rows))
         scores = self.meter.scores(rows)[:, toward.met(np.array(classes, object))]
         return np.asarray(scores.sum(axis=1) if self.box.scale == "probability" else scores.max(axis=1), float)
+
+    def promise(self, rows: Floats, target: Outcome) -> Floats:
+        """The higher, the nearer to the target, also for a regressor's range."""
+        scores = self.score(rows, target)
+        if target.bounds is None:
+            return scores
+        inside = np.minimum(scores - target.bounds[0], target.bounds[1] - scores)
+        return -inside if target.negated else inside
 
     def _other_than(self, outcome: Outcome) -> Outcome:
         others = [label for label in self.box.classes or () if label != outcome.label]

@@ -1,7 +1,7 @@
 """Values as they enter the engine (points) and as they leave it (strict JSON)."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,18 +9,31 @@ import pandas as pd
 
 from explain_engine.errors import ExplainError
 
-Point = pd.DataFrame | pd.Series | Mapping[str, Any]
+Point = pd.DataFrame | pd.Series | Mapping[str, Any] | str
+Rows = pd.DataFrame | Point | Sequence[Point]
 
 
 def as_record(point: Point) -> dict[str, Any]:
     """A point's values by name, with None for a missing one."""
+    if isinstance(point, str):
+        return {"text": str(point)}
     if isinstance(point, pd.DataFrame):
         if len(point) != 1:
             raise ExplainError(f"A point is one row, but this DataFrame has {len(point)}.")
-        return as_record({str(name): column.iloc[0] for name, column in point.items()})
+        return as_record(dict(zip(map(str, point.columns), point.to_numpy(object)[0], strict=True)))
     if not isinstance(point, pd.Series | Mapping):
-        raise ExplainError(f"A point is a one-row DataFrame, a Series or a dict, not {type(point).__name__}.")
+        raise ExplainError(f"A point is a one-row DataFrame, a Series, a dict or a text, not {type(point).__name__}.")
     return {str(name): native(value) for name, value in point.items()}
+
+
+def as_frame(rows: Rows) -> pd.DataFrame:
+    """A table, a list of points, or one point."""
+    if not isinstance(rows, pd.DataFrame):
+        many = isinstance(rows, Sequence) and not isinstance(rows, str)
+        rows = pd.DataFrame([as_record(point) for point in (rows if many else [rows])])  # type: ignore[arg-type]
+    if not len(rows):
+        raise ExplainError("A group or a background needs at least one row.")
+    return rows.rename(columns=str)
 
 
 def native(value: Any) -> Any:

@@ -1,12 +1,14 @@
 """Dependence curves: the mean score as one feature sweeps its values, over many rows or for the point alone."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from numpy.random import Generator as Random
-from pydantic import PositiveInt
+from pydantic import Field
 
 from explain_engine.feature import Feature, Floats, differs, roundest
+from explain_engine.generation.generator import ANY_SCOPE, Design, Generator, Samples
 from explain_engine.needs.options import Options
 from explain_engine.results.dependence import Curve, Dependence
 from explain_engine.sampling.sampler import Sampler
@@ -16,16 +18,20 @@ VARIATION_TO_COVER = 0.8
 MOST_VALUES = 16
 
 
-@dataclass(frozen=True)
-class Sweep:
-    samples: PositiveInt = 20_000
+@dataclass(frozen=True, kw_only=True)
+class Sweep(Generator):
+    design = Design(format="dependence", delivery="curves", recombines=True, scopes=ANY_SCOPE)
+
+    samples: Samples = 20_000
+    individuals: Annotated[int, Field(ge=0, le=200)] = 0
+    """How many rows keep a curve of their own, beside the mean."""
 
     def generate(self, scope: Scope, sampler: Sampler, options: Options, rng: Random) -> Dependence:
-        drawn = sampler.draw(scope, 2000, rng)
+        drawn = sampler.draw(scope, 2000 if scope.local else scope.budget.grant(2000, 0.2), rng)
         own = scope.point[None] if scope.local else drawn[:0]
         grids = {j: _grid(scope.schema[j], drawn[:, j], own[:, j]) for j in scope.schema.positions(options.features)}
         points = sum(map(len, grids.values()))
-        rows = own if scope.local else drawn[: max(1, self.samples // (points + 1))]
+        rows = own if scope.local else drawn[: max(1, scope.budget.grant(self.samples, 0.8) // (points + 1))]
         layers = [own if scope.local else drawn]
         for j, grid in grids.items():
             layers.append(np.tile(rows, (len(grid), 1)))
@@ -34,11 +40,15 @@ class Sweep:
         ends = np.cumsum([len(layer) for layer in layers])[:-1]
         unmoved, *swept = np.split(scope.score(np.vstack(layers), toward), ends)
 
-        means = {j: scores.reshape(-1, len(rows)).mean(axis=1) for j, scores in zip(grids, swept, strict=True)}
+        lines = {j: scores.reshape(-1, len(rows)) for j, scores in zip(grids, swept, strict=True)}
+        means = {j: lines[j].mean(axis=1) for j in grids}
         variation = {j: _variation(scope.schema[j], grids[j], means[j], drawn[:, j]) for j in grids}
         # What features only do together shows in no curve, but is part of the model's variation.
-        total = max(sum(variation.values()), float(unmoved.var()))
+        total = max(sum(variation.values()), float(unmoved.var())) or 1.0
         ranked = [j for j in sorted(grids, key=lambda j: -variation[j]) if variation[j] > 1e-12 * total]
+        if self.individuals and not scope.local:
+            # Curves that cross can have a flat mean, and showing them is what single curves are for.
+            ranked += [j for j in grids if j not in ranked and np.ptp(lines[j], axis=0).any()]
         covered = np.cumsum([variation[j] / total for j in ranked])
         needed = int(np.searchsorted(covered, VARIATION_TO_COVER)) + 1
         shown = ranked if options.max_size is None else ranked[: min(options.max_size, max(needed, options.min_size))]
@@ -49,6 +59,7 @@ class Sweep:
                 tuple(means[j].tolist()),
                 variation[j] / total,
                 int(np.argmin(differs(grids[j], own[0, j]))) if scope.local else None,
+                () if scope.local else tuple(map(tuple, lines[j].T[: self.individuals].tolist())),
             )
             for j in shown
         )

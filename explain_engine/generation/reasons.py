@@ -1,12 +1,13 @@
 """From a weight for every feature to the few that are worth giving."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from explain_engine.feature import Floats
 from explain_engine.needs.options import Options
-from explain_engine.results.importance import Contribution, Importance
+from explain_engine.results.importance import Contribution, Importance, Span
 from explain_engine.scope import Scope
+from explain_engine.text.schema import TextSchema
 
 PRINCIPAL_REASONS = 3
 
@@ -30,14 +31,28 @@ def importance(
         principal = [one for one in ranked if one.weight * _direction(scope) > 0][:PRINCIPAL_REASONS]
         kept = [*principal, *(one for one in ranked if one not in principal)][: options.max_size]
         shown, left_out = [one for one in ranked if one in kept], [one for one in ranked if one not in kept]
-    total = float(abs(weights).sum())
+    total = float(abs(weights[scope.schema.positions(None)]).sum())
     share = sum(abs(one.weight) for one in shown) / total if total else 0.0
     return Importance(
         contributions=tuple(shown),
         left_out=tuple(left_out),
+        spans=_spans(scope, shown),
         scale=scope.box.scale,
         quality={"share_of_weight": share, **quality},
     )
+
+
+def _spans(scope: Scope, shown: Sequence[Contribution]) -> tuple[Span, ...]:
+    if not (isinstance(scope.schema, TextSchema) and scope.local):
+        return ()
+    text, pieces = scope.schema.texts[int(scope.point[-1])]
+    weights = {one.feature.lower(): one.weight for one in shown}
+    spans, done = [], 0
+    for key, start, end in pieces:
+        if key in weights:
+            spans += [Span(text[done:start], done, start), Span(text[start:end], start, end, weights[key])]
+            done = end
+    return tuple(span for span in (*spans, Span(text[done:], done, len(text))) if span.text)
 
 
 def _direction(scope: Scope) -> float:

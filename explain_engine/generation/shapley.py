@@ -1,70 +1,78 @@
 """Shapley values, from one game a background row, played by the features in which it differs from the point."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from numpy.random import Generator as Random
-from numpy.typing import NDArray
-from pydantic import PositiveInt
-from scipy.special import comb
+from pydantic import Field
 
-from explain_engine.feature import Floats, Mask, differs
+from explain_engine.feature import Floats, differs
+from explain_engine.generation.generator import Design, Generator, Samples
 from explain_engine.generation.reasons import importance
 from explain_engine.needs.options import Options
 from explain_engine.results.importance import Importance
+from explain_engine.sampling.coalitions import plan
 from explain_engine.sampling.sampler import Sampler
 from explain_engine.scope import Scope
 
+SAMPLES = 14_500
+SAMPLES_FOR_A_POPULATION = 24_000
+FEWEST_GAMES = 6
+"""A sampling error is measured from the spread among games, so a lone background row is played several times."""
 
-@dataclass(frozen=True)
-class ShapleyValues:
-    samples: PositiveInt = 40_000
-    background_rows: PositiveInt | None = None
-    """By default, as many as the samples allow, up to 1,000."""
+
+@dataclass(frozen=True, kw_only=True)
+class ShapleyValues(Generator):
+    design = Design(format="importance", delivery="Shapley's weighted sums", recombines=True, data=("table", "text"))
+
+    samples: Samples | None = None
+    """By default 14,500, or for a large background 24,000."""
+    background_rows: Annotated[int, Field(ge=1, le=10_000)] = 1000
+    """At most. Fewer are used if the samples would not give each of them one order of the features, both ways."""
 
     def generate(self, scope: Scope, sampler: Sampler, options: Options, rng: Random) -> Importance:
-        count = self.background_rows or min(1000, max(2, self.samples // (2 * len(scope.schema))))
-        background = sampler.draw(scope, count, rng)
-        players = differs(background, scope.point)
-        if np.exp2(players.sum(axis=1)).sum() <= self.samples:
-            games = _enumerate(scope, background, players)
-        else:
-            games = _walk(scope, background, players, max(1, self.samples // (2 * int(players.sum()))), rng)
+        background = sampler.stand_ins(scope, self.background_rows, rng)
+        wanted = self.samples or (SAMPLES if len(background) <= 100 else SAMPLES_FOR_A_POPULATION)
+        samples = scope.budget.grant(wanted)
+        sizes = differs(background, scope.point).sum(axis=1)
+        # A little over the samples is better than a background that is nearly, but not quite, the population.
+        room = min(1.1 * samples, scope.budget.left)
+        affordable = max(2, int(np.searchsorted(np.cumsum(np.maximum(2 * sizes - 1, 1)), room)))
+        background, sizes = background[:affordable], sizes[:affordable]
+        exact = np.exp2(np.minimum(sizes, 60)).sum() <= samples
+        repeats = (
+            1 if exact else min(-(-FEWEST_GAMES // len(background)), max(1, scope.budget.left // (2 * sizes.sum())))
+        )
+        games = _play(scope, np.repeat(background, repeats, axis=0), samples, rng)
         errors = games.std(axis=0) / np.sqrt(max(1, len(games) - 1))
         return importance(scope, options, games.mean(axis=0), errors, {"background_rows": len(background)})
 
 
-def _payoffs(scope: Scope, background: Floats, game: NDArray[np.intp], coalitions: Mask) -> Floats:
-    """The score of each game's background row, given the point's values for the coalition."""
-    return scope.score(np.where(coalitions, scope.point, background[game]), scope.outcome)
-
-
-def _enumerate(scope: Scope, background: Floats, players: Mask) -> Floats:
-    """Exactly, by Shapley's formula over every coalition."""
+def _play(scope: Scope, background: Floats, samples: int, rng: Random) -> Floats:
+    """Each game's values. Games of one size share a plan, but seat their players at random, so errors cancel."""
+    players = differs(background, scope.point)
     sizes = players.sum(axis=1)
-    game = np.repeat(np.arange(len(players)), 2**sizes)
-    numbers = np.concatenate([np.arange(2**size) for size in sizes])
-    seats = np.maximum(np.cumsum(players, axis=1) - 1, 0)
-    coalitions = players[game] & ((numbers[:, None] >> seats[game]) & 1).astype(bool)
-    n, inside = sizes[game, None], coalitions.sum(axis=1, keepdims=True)
-    with np.errstate(divide="ignore"):
-        weights = np.where(coalitions, 1 / (n * comb(n - 1, inside - 1)), -1 / (n * comb(n - 1, inside)))
+    each = _fair_share(np.exp2(np.minimum(sizes, 60)), samples - 1)
+    seats = np.argsort(np.argsort(rng.random(players.shape) + ~players, axis=1), axis=1)
+    tables = [(np.flatnonzero(sizes == size), plan(int(size), each, rng)) for size in np.unique(sizes[sizes > 0])]
+    blocks = [scope.point[None]]
+    for games, (coalitions, _) in tables:
+        seated = np.pad(coalitions, ((0, 0), (0, players.shape[1] - coalitions.shape[1])))[:, seats[games]]
+        blocks.append(np.where(seated, scope.point, background[games]).reshape(-1, players.shape[1]))
+    scores = scope.score(np.vstack(blocks), scope.outcome)
+    own, *payoffs = np.split(scores, np.cumsum([len(block) for block in blocks])[:-1])
+
     values = np.zeros(players.shape)
-    np.add.at(
-        values, game, np.where(players[game], weights, 0) * _payoffs(scope, background, game, coalitions)[:, None]
-    )
-    return values
+    for (games, (_, solver)), payoff in zip(tables, payoffs, strict=True):
+        # The coalition of everyone is the point itself, so its payoff is 0 on this scale.
+        values[games, : len(solver)] = (solver @ (payoff.reshape(-1, len(games)) - own)).T
+    return np.take_along_axis(values, seats, axis=1)
 
 
-def _walk(scope: Scope, background: Floats, players: Mask, repeats: int, rng: Random) -> Floats:
-    """From random orders of the players, each also taken backwards, which is exact for pairwise interactions."""
-    game = np.repeat(np.arange(len(players)), repeats)
-    playing = players[game]
-    turns = np.argsort(np.argsort(rng.random(playing.shape) + ~playing, axis=1), axis=1)
-    walk, step = np.nonzero(np.arange(players.shape[1] + 1) <= playing.sum(axis=1, keepdims=True))
-    joined = turns[walk] < step[:, None]
-    forward, backward = np.split(_payoffs(scope, background, np.tile(game[walk], 2), np.vstack([joined, ~joined])), 2)
-    path = np.zeros((len(game), players.shape[1] + 1))
-    path[walk, step] = (forward - backward) / 2
-    values = np.where(playing, np.take_along_axis(np.diff(path, axis=1), turns, axis=1), 0)
-    return np.asarray(values.reshape(len(players), repeats, -1).mean(axis=1))
+def _fair_share(needs: Floats, total: int) -> int:
+    """The most that any one game gets, when small games take only what they need."""
+    needs = np.sort(needs)
+    shares = (total - (np.cumsum(needs) - needs)) / np.arange(len(needs), 0, -1)
+    short = np.flatnonzero(shares < needs)
+    return int(shares[short[0]] if len(short) else needs[-1])

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator as Random
 from numpy.typing import NDArray
-from pydantic import PositiveInt
 
 from explain_engine.conditions import Condition, satisfy
 from explain_engine.feature import Floats, Mask
+from explain_engine.generation.generator import ANY_SCOPE, Design, Generator, Samples
 from explain_engine.generation.splits import Indices, Merit, Splitter, agreement, purity
 from explain_engine.needs.options import Options
 from explain_engine.results.tree import Leaf, Node, Split, Tree, decide_rows
@@ -24,12 +24,16 @@ FIRST_QUESTIONS_TRIED = 4
 FEWEST_TO_HOLD_OUT = 100
 
 
-@dataclass(frozen=True)
-class SurrogateTree:
-    samples: PositiveInt = 8000
+@dataclass(frozen=True, kw_only=True)
+class SurrogateTree(Generator):
+    design = Design(
+        format="tree", proxy="decision tree", criteria=("fidelity",), constraints=("leaves",), scopes=ANY_SCOPE
+    )
+
+    samples: Samples = 8000
 
     def generate(self, scope: Scope, sampler: Sampler, options: Options, rng: Random) -> Tree:
-        rows = sampler.draw(scope, self.samples, rng)
+        rows = sampler.draw(scope, scope.budget.grant(self.samples), rng)
         decisions = scope.decide(rows)
         fitted = len(rows) * 3 // 4 if len(rows) >= FEWEST_TO_HOLD_OUT else len(rows)
         fit = Fit(scope, options, rows[:fitted], decisions[:fitted])

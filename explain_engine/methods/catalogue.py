@@ -1,77 +1,144 @@
-"""The methods by name, and the sampler and generator that a set of options stands for."""
+"""The methods and samplers by name, and the pair that a set of options stands for."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, is_dataclass, replace
+from functools import cache
 from typing import Any
 
 import pandas as pd
 from pydantic import TypeAdapter, ValidationError
 
-from explain_engine.errors import ExplainError, check_choice
-from explain_engine.generation.advice.search import CounterfactualSearch
-from explain_engine.generation.dependence import Sweep
+from explain_engine.errors import ExplainError, Inapplicable, check_choice
 from explain_engine.generation.generator import Generator
-from explain_engine.generation.influence import Permutation
-from explain_engine.generation.rules import RuleSearch
-from explain_engine.generation.shapley import ShapleyValues
-from explain_engine.generation.trees import SurrogateTree
+from explain_engine.methods.anchors import ANCHORS
+from explain_engine.methods.counterfactuals import COUNTERFACTUALS
+from explain_engine.methods.dependence import ICE, PARTIAL_DEPENDENCE
+from explain_engine.methods.method import Method
+from explain_engine.methods.permutation import PERMUTATION
+from explain_engine.methods.shapley import SHAPLEY
+from explain_engine.methods.surrogate_tree import SURROGATE_TREE
 from explain_engine.needs.options import Options
-from explain_engine.sampling.perturbation import PopulationValues, UniformValues
+from explain_engine.population import Population
+from explain_engine.sampling.perturbation import Marginals, Masking, PopulationValues, UniformValues
 from explain_engine.sampling.sampler import Sampler
 from explain_engine.sampling.selection import GivenRows, RealRows
-
-
-@dataclass(frozen=True)
-class Method:
-    format: str
-    generator: type[Any]
-    realism: int
-    """Its sampler, unless the options choose another."""
-    local: bool | None = None
-    """Whether it is about one point. None if it can be either."""
-
+from explain_engine.sampling.text import RemoveParts, RemoveWords, ReplaceParts, ReplaceWords, SamePartOfSpeech
+from explain_engine.values import as_frame
 
 METHODS = {
-    "anchors": Method("rule", RuleSearch, realism=2),
-    "surrogate_tree": Method("tree", SurrogateTree, realism=3),
-    "shapley": Method("importance", ShapleyValues, realism=3, local=True),
-    "permutation": Method("importance", Permutation, realism=3, local=False),
-    "ice": Method("dependence", Sweep, realism=3, local=True),
-    "partial_dependence": Method("dependence", Sweep, realism=3, local=False),
-    "counterfactuals": Method("counterfactual", CounterfactualSearch, realism=2, local=True),
+    method.name: method
+    for method in (
+        *(PARTIAL_DEPENDENCE, ICE, ANCHORS, SHAPLEY, COUNTERFACTUALS),
+        *(SURROGATE_TREE, PERMUTATION),
+    )
 }
+SAMPLERS: dict[str, Sampler] = {
+    "real_rows": RealRows(),
+    "population_values": PopulationValues(),
+    "uniform_values": UniformValues(),
+    "marginals": Marginals(),
+    "masking": Masking(),
+    "remove_words": RemoveWords(),
+    "remove_parts": RemoveParts(),
+    "replace_words": ReplaceWords(),
+    "replace_parts": ReplaceParts(),
+    "same_part_of_speech": SamePartOfSpeech(),
+}
+TABLE_SAMPLERS = {1: UniformValues(), 2: PopulationValues(), 3: RealRows()}
+TEXT_SAMPLERS = {1: RemoveWords(), 2: ReplaceWords(), 3: RealRows()}
+# What serves a format when no method is named: for a point, and for many rows.
+USUAL = {
+    "rule": ("anchors", "anchors"),
+    "tree": ("surrogate_tree", "surrogate_tree"),
+    "importance": ("shapley", "permutation"),
+    "dependence": ("ice", "partial_dependence"),
+    "counterfactual": ("counterfactuals", "counterfactuals"),
+    "rule_set": ("beta", "beta"),
+    "interactions": ("vin", "vin"),
+    "gradient": ("local_gradient", "local_gradient"),
+}
+COMPOSED = "composed"
+"""The name of any method that a caller has put together."""
+BRINGS_ROWS = {"shapley": "background", "qii": "background", "contrast": "other"}
 
 
-def completed(options: Options) -> Options:
-    """With the method, the format and the realism filled in."""
+def resolved(options: Options, population: Population) -> tuple[Options, Sampler, Generator]:
+    """The options with method, format and realism filled in, and the pair that they stand for."""
+    method = _method(options, population)
+    format = method.generator.design.format
+    if options.format not in (None, format):
+        raise ExplainError(f"The method {method.name!r} gives the format {format!r}, not {options.format!r}.")
+    if options.point is None and "population" not in method.scopes and options.group is None:
+        about = " or a group" * ("group" in method.scopes)
+        raise ExplainError(f"The method {method.name!r} is about one point{about}, and none was given.")
+    point = options.point if "point" in method.scopes else None
+    options = replace(options, method=method.name, format=format, point=point)
+    sampler = _sampler(options, method, population)
+    realism = sampler.traits.realism if options.sampler else options.realism or sampler.traits.realism
+    return replace(options, realism=realism), sampler, _generator(options, method)
+
+
+def brought_rows(options: Options) -> pd.DataFrame | None:
+    """Rows that the caller wants the point compared with."""
+    given = options.parameters.get(BRINGS_ROWS.get(options.method or "", ""))
+    return None if given is None else as_frame(given)
+
+
+def _method(options: Options, population: Population) -> Method:
+    if isinstance(options.generator, Generator):
+        scopes = options.generator.design.scopes
+        usual = (TEXT_SAMPLERS if population.textual else TABLE_SAMPLERS)[3]
+        return Method(name=COMPOSED, scopes=scopes, sampler=usual, generator=options.generator)
+    if options.generator is not None:
+        raise ExplainError(f"The generator must be a Generator, not {options.generator!r}. Custom ones are not stored.")
     local = options.point is not None
-    name = options.method
-    if name is None:
-        format = options.format or ("importance" if local else "tree")
-        fitting = [name for name, method in METHODS.items() if method.format == format]
-        name = next((name for name in fitting if METHODS[name].local in (None, local)), fitting[0])
+    format = options.format or ("importance" if local or population.textual else "tree")
+    name = options.method or USUAL[format][not local]
     check_choice("method", name, METHODS)
     method = METHODS[name]
-    if options.format not in (None, method.format):
-        raise ExplainError(f"The method {name!r} gives the format {method.format!r}, not {options.format!r}.")
-    if method.local and not local:
-        raise ExplainError(f"The method {name!r} is about one point, and none was given.")
-    point = None if method.local is False else options.point
-    return replace(options, method=name, format=method.format, realism=options.realism or method.realism, point=point)
+    if not population.textual:
+        return method
+    if method.on_text is None:
+        raise Inapplicable(
+            f"A text has no {method.generator.design.format} by {name!r}: ask for its words' importance."
+        )
+    return method.on_text
 
 
-def composed(options: Options) -> tuple[Sampler, Generator]:
-    """For completed options."""
-    assert options.method is not None
-    parameters = dict(options.parameters)
-    sampler: Sampler = (UniformValues, PopulationValues, RealRows)[(options.realism or 3) - 1](options.radius)
-    if options.method == "shapley" and (background := parameters.pop("background", None)) is not None:
-        sampler = GivenRows(pd.DataFrame(background))
-        parameters.setdefault("background_rows", len(background))
-    kind = METHODS[options.method].generator
+def _sampler(options: Options, method: Method, population: Population) -> Sampler:
+    if isinstance(options.sampler, Sampler):
+        return options.sampler
+    if (rows := brought_rows(options)) is not None:
+        return GivenRows(rows)
+    usual = TEXT_SAMPLERS if population.textual else TABLE_SAMPLERS
+    if options.sampler is not None:
+        check_choice("sampler", options.sampler, SAMPLERS)
+        sampler = SAMPLERS[options.sampler]
+    elif options.realism is not None:
+        sampler = {**usual, method.sampler.traits.realism: method.sampler, **method.by_realism}[options.realism]
+    elif population.empty and method.sampler.traits.needs_population:
+        sampler = usual[1]
+    elif options.point is None and method.sampler.traits.needs_point:
+        sampler = usual[3]
+    else:
+        sampler = method.sampler
+    return replace(sampler, radius=options.radius) if is_dataclass(sampler) and hasattr(sampler, "radius") else sampler
+
+
+def _generator(options: Options, method: Method) -> Generator:
+    parameters = {key: value for key, value in options.parameters.items() if key != BRINGS_ROWS.get(method.name)}
+    if not parameters:
+        return method.generator
+    current: dict[str, Any] = {field.name: getattr(method.generator, field.name) for field in fields(method.generator)}
     for name in parameters:
-        check_choice(f"parameter of {options.method}", name, [field.name for field in fields(kind)])
+        check_choice(f"parameter of {method.name}", name, current)
     try:
-        return sampler, TypeAdapter(kind).validate_python(parameters)
+        generator: Generator = _validator(type(method.generator)).validate_python(current | parameters)
     except ValidationError as error:
         first = error.errors()[0]
         raise ExplainError(f"{first['loc'][0]} = {first['input']!r}: {first['msg']}.") from None
+    return generator
+
+
+@cache
+def _validator(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

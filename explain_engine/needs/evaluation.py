@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from explain_engine.errors import Inapplicable
 from explain_engine.needs.candidates import candidates, simplicity_of
 from explain_engine.needs.options import Options
 from explain_engine.needs.requirements import ELEMENTS, Requirements
+from explain_engine.population import Population
 from explain_engine.results.explanation import Explanation
 
 Generate = Callable[[Options], Explanation]
@@ -16,13 +18,13 @@ Rank = tuple[int, ...]
 LEVELS = ELEMENTS["simplicity"]
 
 
-def choose(requirements: Requirements, generate: Generate, start: Options) -> Explanation:
+def choose(requirements: Requirements, generate: Generate, start: Options, population: Population) -> Explanation:
     """The candidate that meets the requirements best. If none is sound, a less simple one that is."""
     wanted = requirements["simplicity"].values or LEVELS
-    best = _best(requirements, generate, list(candidates(requirements, wanted, start)))
+    best = _best(requirements, generate, list(candidates(requirements, wanted, start, population)))
     looser = [level for level in LEVELS if level < min(wanted)]
     if not best.sound and looser and start.max_size is None:
-        fallback = _best(requirements, generate, list(candidates(requirements, looser, start)))
+        fallback = _best(requirements, generate, list(candidates(requirements, looser, start, population)))
         best = fallback if fallback.sound else best
     return judged(best, requirements)
 
@@ -36,15 +38,21 @@ def _best(requirements: Requirements, generate: Generate, options: Sequence[Opti
     """Candidates are tried in the order of the best that they could do, until none is left that could do better."""
     hopes = sorted((_rank(requirements, _hoped(one), 0), index) for index, one in enumerate(options))
     best: tuple[Rank, Explanation] | None = None
+    refusal = Inapplicable("No explanation can have that size.")
     for hope, index in hopes:
         if best is not None and best[0] <= hope:
             break
-        explanation = generate(options[index])
+        try:
+            explanation = generate(options[index])
+        except Inapplicable as error:
+            refusal = error
+            continue
         flaw = 0 if explanation.sound else 2 if explanation.empty else 1
         rank = _rank(requirements, _measured(explanation), flaw)
         if best is None or rank < best[0]:
             best = rank, explanation
-    assert best is not None
+    if best is None:
+        raise refusal
     return best[1]
 
 

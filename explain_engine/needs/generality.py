@@ -13,8 +13,8 @@ def with_generality(explanation: Explanation, scope: Scope) -> Explanation:
     if not scope.local:
         return explanation
     generality, holds = 1, None
-    if not explanation.empty:
-        holds = explanation.holds(scope.nearest[: NEAREST[3]], scope)
+    if not explanation.empty and len(scope.population):
+        holds = explanation.holds(scope.nearest(NEAREST[3]), scope)
         if holds[: NEAREST[2]].mean() >= SHARE:
             generality = 3 if holds.mean() >= SHARE else 2
     measured = {"generality": generality, "holds_nearby": 0.0 if holds is None else float(holds.mean())}

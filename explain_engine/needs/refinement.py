@@ -1,12 +1,13 @@
 """A new explanation from the last one and a wish."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from explain_engine.errors import check_choice
+from explain_engine.errors import Inapplicable, check_choice
 from explain_engine.needs.candidates import MOST_ITEMS, simplicity_of
-from explain_engine.needs.options import Options
-from explain_engine.needs.requirements import Requirements
+from explain_engine.needs.options import LARGEST_SIZE, Options
+from explain_engine.needs.requirements import FORMATS, Requirements
 from explain_engine.results.explanation import Explanation
 
 LOCAL_FORMATS = ("importance", "rule", "tree", "dependence", "counterfactual")
@@ -20,12 +21,24 @@ class Attempt:
     grants: Callable[[Explanation], bool] = lambda _: True
 
 
-def refine(last: Explanation, wish: str, choose: Callable[[Requirements, Options], Explanation]) -> Explanation:
+def refine(
+    last: Explanation,
+    wish: str,
+    choose: Callable[[Requirements, Options], Explanation],
+    run: Callable[[Options], Explanation],
+) -> Explanation:
     """The first attempt that grants the wish. If none does, the last explanation again, with a note."""
     check_choice("wish", wish, WISHES)
-    for attempt in WISHES[wish](last, _requirements_of(last)):
-        refined = choose(attempt.requirements, attempt.start)
-        if not refined.empty and attempt.grants(refined):
+    if last.format in FORMATS or wish in ("other_format", "actionable"):
+        for attempt in WISHES[wish](last, _requirements_of(last)):
+            with suppress(Inapplicable):
+                refined = choose(attempt.requirements, replace(attempt.start, group=last.options.group))
+                if not refined.empty and attempt.grants(refined):
+                    return refined
+    elif size := {"simpler": last.size * 2 // 3, "more_detail": min(2 * last.size, LARGEST_SIZE)}.get(wish):
+        # Requirements have no levels for the format of a single method, so its size is set directly.
+        refined = run(replace(last.options, min_size=1, max_size=size))
+        if not refined.empty and (refined.size - last.size) * (size - last.size) > 0:
             return refined
     note = f"The wish {wish!r} cannot be granted, so the explanation is unchanged. Try another format."
     return replace(last, notes={**last.notes, "unchanged": note})
@@ -37,7 +50,7 @@ def _requirements_of(last: Explanation) -> Requirements:
         return replace(last.requirements, format=last.format)
     options = last.options
     return Requirements(
-        format=last.format,
+        format=last.format if last.format in FORMATS else None,
         realism=options.realism,
         point=options.point,
         actionable=options.features,
@@ -46,7 +59,8 @@ def _requirements_of(last: Explanation) -> Requirements:
 
 
 def _same_method(last: Explanation, *, min_size: int = 1, max_size: int | None = None) -> Options:
-    return Options(method=last.method, parameters=last.options.parameters, min_size=min_size, max_size=max_size)
+    same = {name: getattr(last.options, name) for name in ("method", "sampler", "generator", "parameters")}
+    return Options(**same, min_size=min_size, max_size=max_size)
 
 
 def _same_samples(last: Explanation, requirements: Requirements) -> Requirements:
@@ -59,7 +73,7 @@ def _simpler(last: Explanation, requirements: Requirements) -> Iterator[Attempt]
     if last.size > 1:
         size = max((most for most in MOST_ITEMS[last.format].values() if most < last.size), default=last.size - 1)
         wanted = replace(_same_samples(last, requirements), simplicity=simplicity_of(last.format, size))
-        yield Attempt(wanted, _same_method(last, max_size=size))
+        yield Attempt(wanted, _same_method(last, max_size=size), lambda refined: refined.size < last.size)
 
 
 def _more_detail(last: Explanation, requirements: Requirements) -> Iterator[Attempt]:
@@ -84,14 +98,15 @@ def _more_general(last: Explanation, requirements: Requirements) -> Iterator[Att
 
 def _more_realistic(last: Explanation, requirements: Requirements) -> Iterator[Attempt]:
     for level in range((last.options.realism or 3) + 1, 4):
-        yield Attempt(replace(requirements, realism=level), _same_method(last))
+        start = replace(_same_method(last), sampler=None)
+        yield Attempt(replace(requirements, realism=level), start, lambda refined: "realism" not in refined.unmet)
 
 
 def _other_format(last: Explanation, requirements: Requirements) -> Iterator[Attempt]:
     """The formats come round in a fixed order, so that asking again and again shows each of them."""
     formats = GLOBAL_FORMATS if requirements.point is None else LOCAL_FORMATS
-    at = formats.index(last.format)
-    for format in formats[at + 1 :] + formats[:at]:
+    at = formats.index(last.format) + 1 if last.format in formats else 0
+    for format in (one for one in formats[at:] + formats[:at] if one != last.format):
         yield Attempt(replace(requirements, format=format), Options())
 
 

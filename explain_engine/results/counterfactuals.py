@@ -10,15 +10,22 @@ from explain_engine.outcome import Outcome
 from explain_engine.results.explanation import Explanation
 from explain_engine.scope import Scope
 
+ALREADY = "The point already gets the target."
+
 
 @dataclass(frozen=True)
 class Change:
     feature: str
     now: Any
     needed: Any
+    """None for a word, which is to be removed."""
 
     def to_dict(self) -> dict[str, Any]:
         return dict(vars(self))
+
+    def __str__(self) -> str:
+        removed = self.now is True and self.needed is None
+        return f"remove “{self.feature}”" if removed else f"{self.feature}: {self.now} → {self.needed}"
 
 
 @dataclass(frozen=True)
@@ -66,8 +73,5 @@ class Counterfactuals(Explanation):
         return {"alternatives": self.alternatives, "target": self.target}
 
     def _lines(self) -> list[str]:
-        lines = [
-            f"{number}. " + "; ".join(f"{change.feature}: {change.now} → {change.needed}" for change in one.changes)
-            for number, one in enumerate(self.alternatives, 1)
-        ]
+        lines = [f"{number}. " + "; ".join(map(str, one.changes)) for number, one in enumerate(self.alternatives, 1)]
         return [f"To get {self.target.to_dict()}:", *lines] if lines else ["No allowed change was found."]

@@ -22,6 +22,8 @@ class Curve:
     """Of the model's variation, how much this curve covers."""
     own: int | None = None
     """The position of the point's value."""
+    individuals: tuple[tuple[float, ...], ...] = ()
+    """The scores of single rows, of which `scores` is the mean."""
 
     def to_dict(self) -> dict[str, Any]:
         return dict(vars(self))

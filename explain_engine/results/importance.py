@@ -28,6 +28,18 @@ class Contribution:
         return dict(vars(self))
 
 
+@dataclass(frozen=True)
+class Span:
+    text: str
+    start: int
+    end: int
+    """Characters, so that the whole text's `[start:end]` is this piece."""
+    weight: float = 0.0
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Importance(Explanation):
     """Of a point, positive toward the outcome that it got; of a regressor's point, toward a higher output."""
@@ -38,6 +50,8 @@ class Importance(Explanation):
     scale: Scale
     left_out: tuple[Contribution, ...] = ()
     """Those beyond the sampling error for which there was no room."""
+    spans: tuple[Span, ...] = ()
+    """A text, cut into consecutive pieces. Those that are not among the contributions weigh 0."""
 
     @property
     def size(self) -> int:
@@ -59,11 +73,12 @@ class Importance(Explanation):
         return scope.shares_outcome(changed)
 
     def _content(self) -> dict[str, Any]:
-        return {"contributions": self.contributions, "left_out": self.left_out, "scale": self.scale}
+        spans = {"spans": self.spans} if self.spans else {}
+        return {"contributions": self.contributions, "left_out": self.left_out, "scale": self.scale, **spans}
 
     def _lines(self) -> list[str]:
         lines = [
-            f"{one.weight:+.4f}  {one.feature}" + (f" = {one.value}" if self.options.point is not None else "")
+            f"{one.weight:+.4f}  {one.feature}" + (f" = {one.value}" if self.options.point and not self.spans else "")
             for one in self.contributions
         ]
         return lines or ["No feature weighed more than the sampling error."]

@@ -1,72 +1,115 @@
 """Samplers that make new rows out of the point, or out of real rows when there is no point."""
 
-from collections.abc import Callable, Sequence
+from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.random import Generator
+from numpy.random import Generator as Random
 
 from explain_engine.conditions import Condition
 from explain_engine.feature import Floats
+from explain_engine.sampling.sampler import Sampler, Traits
 from explain_engine.scope import Scope
 
 UNIFORM_POOL = 2000
 
 
+class Perturbation(Sampler):
+    """Meets conditions by replacing each value that fails one with a value that passes."""
+
+    def draw(self, scope: Scope, count: int, rng: Random, within: Sequence[Condition] = ()) -> Floats:
+        rows = self.perturbed(scope, count, rng)
+        for name in dict.fromkeys(condition.feature.name for condition in within):
+            j = scope.schema.position(name)
+            pool = np.append(self.values(scope, j, rng), scope.point[j] if scope.local else [])
+            fails = np.zeros(len(rows), bool)
+            for condition in within:
+                if condition.feature.name == name:
+                    pool = pool[condition.holds(pool)]
+                    fails |= ~condition.holds(rows[:, j])
+            if not len(pool):
+                return rows[:0]
+            rows[fails, j] = rng.choice(pool, int(fails.sum()))
+        return rows
+
+    @abstractmethod
+    def perturbed(self, scope: Scope, count: int, rng: Random) -> Floats: ...
+
+    def values(self, scope: Scope, position: int, rng: Random) -> Floats:
+        """Those that one feature takes, as often as it takes them."""
+        return scope.reference[:, position]
+
+
 @dataclass(frozen=True)
-class PopulationValues:
+class PopulationValues(Perturbation):
     """Realism 2: some of the point's values give way to those of one real row, which keeps them a real combination."""
+
+    traits = Traits(iterative=True, needs_population=True)
 
     radius: float = 1.0
     """The chance that a value gives way."""
-    selects = False
 
-    def draw(self, scope: Scope, count: int, rng: Generator, within: Sequence[Condition] = ()) -> Floats:
+    def perturbed(self, scope: Scope, count: int, rng: Random) -> Floats:
         donors = rng.choice(scope.population, count)
-        if scope.local:
-            rows = np.where(rng.random(donors.shape) < self.radius, donors, scope.point)
-        else:
-            rows = np.where(rng.random(donors.shape) < 0.5, donors, rng.choice(scope.population, count))
-        return _confine(rows, within, scope, rng, lambda j: scope.population[:, j])
+        if not scope.local:
+            return np.where(rng.random(donors.shape) < 0.5, donors, rng.choice(scope.subjects, count))
+        return donors if self.radius == 1 else np.where(rng.random(donors.shape) < self.radius, donors, scope.point)
 
 
 @dataclass(frozen=True)
-class UniformValues:
+class UniformValues(Perturbation):
     """Realism 1: values from anywhere in each feature's range, all equally likely."""
 
+    traits = Traits(iterative=True, realism=1)
+
     radius: float = 1.0
-    """The chance that one of the point's values gives way."""
-    selects = False
+    """The chance that one of the point's values, or of a member of the group, gives way."""
 
-    def draw(self, scope: Scope, count: int, rng: Generator, within: Sequence[Condition] = ()) -> Floats:
-        rows = np.column_stack([_uniform(scope, j, count, rng) for j in range(len(scope.schema))])
-        if scope.local:
-            rows = np.where(rng.random(rows.shape) < self.radius, rows, scope.point)
-        return _confine(rows, within, scope, rng, lambda j: _uniform(scope, j, UNIFORM_POOL, rng))
+    def perturbed(self, scope: Scope, count: int, rng: Random) -> Floats:
+        rows = scope.schema.uniform(count, rng)
+        if self.radius == 1 or scope.kind == "population":
+            return rows
+        return np.where(rng.random(rows.shape) < self.radius, rows, rng.choice(scope.subjects, count))
 
-
-def _uniform(scope: Scope, position: int, count: int, rng: Generator) -> Floats:
-    feature = scope.schema[position]
-    if feature.levels == ():
-        return np.full(count, np.nan)
-    half = feature.step / 2
-    values = feature.snap(rng.uniform(feature.low - half, feature.high + half, count))
-    return np.clip(values, feature.low, feature.high)
+    def values(self, scope: Scope, position: int, rng: Random) -> Floats:
+        return scope.schema[position].uniform(UNIFORM_POOL, rng)
 
 
-def _confine(
-    rows: Floats, within: Sequence[Condition], scope: Scope, rng: Generator, values_of: Callable[[int], Floats]
-) -> Floats:
-    """Replace each value that fails a condition by one that passes."""
-    for name in dict.fromkeys(condition.feature.name for condition in within):
-        j = scope.schema.position(name)
-        pool = np.append(values_of(j), scope.point[j]) if scope.local else values_of(j)
-        fails = np.zeros(len(rows), bool)
-        for condition in within:
-            if condition.feature.name == name:
-                pool = pool[condition.holds(pool)]
-                fails |= ~condition.holds(rows[:, j])
-        if not len(pool):
-            return rows[:0]
-        rows[fails, j] = rng.choice(pool, int(fails.sum()))
-    return rows
+@dataclass(frozen=True)
+class Marginals(Perturbation):
+    """Each feature on its own: levels by their frequency, and numbers from a kernel density estimate."""
+
+    traits = Traits(iterative=True, needs_population=True)
+
+    def perturbed(self, scope: Scope, count: int, rng: Random) -> Floats:
+        real = scope.population if scope.local else scope.subjects
+        rows = np.take_along_axis(real, rng.integers(len(real), size=(count, real.shape[1])), axis=0)
+        for j, feature in enumerate(scope.schema):
+            if feature.numeric:
+                # Craven and Shavlik's width, for a feature scaled to its range.
+                blurred = rows[:, j] + rng.normal(0, feature.span / np.sqrt(len(real)), count)
+                rows[:, j] = np.clip(feature.snap(blurred), feature.low, feature.high)
+        return rows
+
+
+@dataclass(frozen=True)
+class Masking(Perturbation):
+    """The point with some of its values hidden: any number of them is as likely as any other.
+
+    Zero means nothing for a level and is no neutral number, so a hidden value gives way to a real row's. Without a
+    population it gives way to a uniform one.
+    """
+
+    traits = Traits(iterative=True, needs_point=True)
+
+    radius: float = 1.0
+    """The largest share of the values that is hidden."""
+
+    def perturbed(self, scope: Scope, count: int, rng: Random) -> Floats:
+        # A uniform chance for each row makes the number of hidden values uniform.
+        hidden = rng.random((count, len(scope.schema))) < rng.uniform(0, self.radius, (count, 1))
+        return np.where(hidden, np.resize(self.stand_ins(scope, count, rng), hidden.shape), scope.point)
+
+    def stand_ins(self, scope: Scope, count: int, rng: Random) -> Floats:
+        return rng.choice(scope.reference, count)

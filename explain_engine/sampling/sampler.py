@@ -1,19 +1,43 @@
 """What a generator may ask of any sampler."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Protocol
+from dataclasses import dataclass
+from typing import ClassVar, Literal
 
-from numpy.random import Generator
+from numpy.random import Generator as Random
 
 from explain_engine.conditions import Condition
 from explain_engine.feature import Floats
 from explain_engine.scope import Scope
+from explain_engine.text.pieces import Unit
+
+Data = Literal["table", "text"]
 
 
-class Sampler(Protocol):
-    @property
-    def selects(self) -> bool:
-        """True if it only selects real rows, false if it makes new ones by perturbation."""
+@dataclass(frozen=True, kw_only=True)
+class Traits:
+    selects: bool = False
+    """True if it only selects real rows, false if it makes new ones by perturbation."""
+    random: bool = True
+    """False if, given room for them all, it always gives the same rows."""
+    iterative: bool = False
+    """Whether it honours `within`, so that a generator can come back for the rows that it needs next."""
+    needs_population: bool = False
+    needs_point: bool = False
+    data: tuple[Data, ...] = ("table",)
+    unit: Unit = "word"
+    """What a feature of a text is."""
+    realism: int = 2
 
-    def draw(self, scope: Scope, count: int, rng: Generator, within: Sequence[Condition] = ()) -> Floats:
-        """Up to `count` rows, in random order, all of which meet the conditions."""
+
+class Sampler(ABC):
+    traits: ClassVar[Traits] = Traits()
+
+    @abstractmethod
+    def draw(self, scope: Scope, count: int, rng: Random, within: Sequence[Condition] = ()) -> Floats:
+        """Up to `count` rows in random order. If it is iterative, all of them meet the conditions."""
+
+    def stand_ins(self, scope: Scope, count: int, rng: Random) -> Floats:
+        """Rows whose values take the place of the point's, for a generator that chooses itself which give way."""
+        return self.draw(scope, count, rng)

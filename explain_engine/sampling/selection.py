@@ -4,43 +4,51 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
-from numpy.random import Generator
+from numpy.random import Generator as Random
 
 from explain_engine.conditions import Condition, satisfy
 from explain_engine.feature import Floats
+from explain_engine.sampling.sampler import Sampler, Traits
 from explain_engine.scope import Scope
 
 FEWEST_NEIGHBOURS = 50
 
 
 @dataclass(frozen=True)
-class RealRows:
-    """Realism 3: rows of the population."""
+class RealRows(Sampler):
+    """Realism 3: rows of the population, or of the group if the question is about one."""
+
+    traits = Traits(
+        selects=True, random=False, iterative=True, needs_population=True, data=("table", "text"), realism=3
+    )
 
     radius: float = 1.0
     """The share of the population, nearest to the point first, that is drawn from."""
-    selects = True
 
-    def draw(self, scope: Scope, count: int, rng: Generator, within: Sequence[Condition] = ()) -> Floats:
-        rows = scope.population
+    def draw(self, scope: Scope, count: int, rng: Random, within: Sequence[Condition] = ()) -> Floats:
+        rows = scope.population if scope.local else scope.subjects
         if scope.local and self.radius < 1:
-            rows = scope.nearest[: max(FEWEST_NEIGHBOURS, math.ceil(self.radius * len(rows)))]
+            rows = scope.nearest(max(FEWEST_NEIGHBOURS, math.ceil(self.radius * len(rows))))
         return _select(rows, scope, count, rng, within)
+
+    def stand_ins(self, scope: Scope, count: int, rng: Random) -> Floats:
+        return self.draw(scope, count, rng) if scope.local else _select(scope.population, scope, count, rng, ())
 
 
 @dataclass(frozen=True, eq=False)
-class GivenRows:
+class GivenRows(Sampler):
     """The caller's own rows, such as a background."""
 
-    frame: pd.DataFrame
-    selects = True
+    traits = Traits(selects=True, random=False, iterative=True, data=("table", "text"), realism=3)
 
-    def draw(self, scope: Scope, count: int, rng: Generator, within: Sequence[Condition] = ()) -> Floats:
+    frame: pd.DataFrame
+
+    def draw(self, scope: Scope, count: int, rng: Random, within: Sequence[Condition] = ()) -> Floats:
         return _select(scope.schema.encode(self.frame), scope, count, rng, within)
 
 
-def _select(rows: Floats, scope: Scope, count: int, rng: Generator, within: Sequence[Condition]) -> Floats:
-    if within:
-        rows = rows[satisfy(within, rows, scope.schema)]
-    return rows[rng.permutation(len(rows))[:count]]
+def _select(rows: Floats, scope: Scope, count: int, rng: Random, within: Sequence[Condition]) -> Floats:
+    meeting = np.flatnonzero(satisfy(within, rows, scope.schema))
+    return np.asarray(rows[rng.permutation(meeting)[:count]])

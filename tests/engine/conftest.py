@@ -9,10 +9,10 @@ import pytest
 DATA = Path(__file__).parents[2] / "data"
 
 
-def trained(folder, file, target, dropped):
+def trained(folder, file, target, *dropped):
     table = pd.read_csv(DATA / folder / file)
     recipe = runpy.run_path(str(DATA / folder / "recipe.py"))
-    features, unseen = table.drop(columns=[target, dropped]), recipe["unseen"](table)
+    features, unseen = table.drop(columns=[target, *dropped]), recipe["unseen"](table)
     model = recipe["train"](features[~unseen], table[target][~unseen])
     return SimpleNamespace(model=model, data=features, seen=features[~unseen], unseen=features[unseen])
 
@@ -70,3 +70,8 @@ def linear():
 @pytest.fixture
 def refused():
     return {"income": 20, "debt": 45, "age": 25, "area": "town", "owner": False}
+
+
+@pytest.fixture(scope="session")
+def spam():
+    return trained("sms_spam", "sms_spam.csv", "label")

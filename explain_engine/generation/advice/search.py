@@ -1,19 +1,20 @@
 """Counterfactuals: every single change in one call, then every pair, and so on, until there are enough."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.random import Generator as Random
-from pydantic import PositiveInt
+from pydantic import Field
 
 from explain_engine.feature import Floats, Mask, differs
 from explain_engine.generation.advice import proposals
 from explain_engine.generation.advice.moves import Moves
 from explain_engine.generation.advice.typicality import typical
+from explain_engine.generation.generator import Design, Generator, Samples
 from explain_engine.needs.options import Options
 from explain_engine.outcome import Outcome
-from explain_engine.results.counterfactuals import Alternative, Change, Counterfactuals
+from explain_engine.results.counterfactuals import ALREADY, Alternative, Change, Counterfactuals
 from explain_engine.sampling.sampler import Sampler
 from explain_engine.scope import Scope
 
@@ -25,26 +26,36 @@ ROWS_SHORTLISTED = 8
 DONORS = 10_000
 
 
-@dataclass(frozen=True)
-class CounterfactualSearch:
+@dataclass(frozen=True, kw_only=True)
+class CounterfactualSearch(Generator):
+    design = Design(
+        format="counterfactual",
+        proxy="small deviation",
+        criteria=("changes", "robustness", "typicality", "distance"),
+        constraints=("target output", "limits"),
+        delivery="the changed points",
+        iterative=True,
+        recombines=True,
+    )
+
     target: Any = None
     """A class, or (low, high) for a regressor. By default, the outcome turned."""
-    count: PositiveInt = 3
-    samples: PositiveInt = 12_000
+    count: Annotated[int, Field(ge=1, le=50)] = 3
+    samples: Samples = 12_000
     """For each number of changes."""
 
     def generate(self, scope: Scope, sampler: Sampler, options: Options, rng: Random) -> Counterfactuals:
         search = Search(scope, options, None if self.target is None else scope.box.outcome(self.target))
-        if sampler.selects:
+        if sampler.traits.selects:
             found = search.among(sampler.draw(scope, DONORS, rng))
         else:
             found = search.around(sampler.draw(scope, 1000, rng), self.count, self.samples)
         notes = {}
         if search.target.met(np.array([scope.decision]))[0]:
-            found, notes["already"] = found[:0], "The point already gets the target."
+            found, notes["already"] = found[:0], ALREADY
         elif search.partial:
             notes["budget"] = "There were too many combinations to try them all, so the most promising were tried."
-        rows, alternatives = search.best(found, self.count, refine=not sampler.selects)
+        rows, alternatives = search.best(found, self.count, refine=not sampler.traits.selects)
         quality = {"valid": len(rows), "robust": sum(one.robust for one in alternatives)}
         points = scope.schema.decode(rows)
         return Counterfactuals(
@@ -138,11 +149,7 @@ class Search:
         return accepted
 
     def _promise(self, rows: Floats) -> Floats:
-        scores, target = self._scope.score(rows, self.target), self.target
-        if target.bounds is None:
-            return scores
-        inside = np.minimum(scores - target.bounds[0], target.bounds[1] - scores)
-        return -inside if target.negated else inside
+        return self._scope.promise(rows, self.target)
 
     def _shortlist(self, rows: Floats, most_sets: int) -> Floats:
         """For the best sets of features, the nearest rows and a spread of the others, nearest first."""

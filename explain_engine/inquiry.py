@@ -1,0 +1,70 @@
+"""One question being answered: every method that is run for it, and what they cost together."""
+
+import zlib
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from explain_engine.black_box import BlackBox
+from explain_engine.limits import Limit, combined
+from explain_engine.meter import Cost
+from explain_engine.methods.catalogue import brought_rows, resolved
+from explain_engine.methods.method import check_pair
+from explain_engine.needs import evaluation
+from explain_engine.needs.generality import with_generality
+from explain_engine.needs.options import Options
+from explain_engine.needs.requirements import Requirements
+from explain_engine.population import Population
+from explain_engine.results.explanation import Explanation
+from explain_engine.scope import Scope
+from explain_engine.values import as_frame, as_record
+
+Result = TypeVar("Result", bound=Explanation)
+
+
+class Inquiry:
+    def __init__(self, box: BlackBox, population: Population, limits: dict[str, Limit], seed: int) -> None:
+        self._box, self._population, self._limits, self._seed = box, population, limits, seed
+        self._scopes: dict[object, Scope] = {}
+
+    def run(self, options: Options) -> Explanation:
+        return self._generate(options)[0]
+
+    def evaluate(self, options: Options) -> Explanation:
+        """Run, and measure how general the result is."""
+        return with_generality(*self._generate(options))
+
+    def choose(self, requirements: Requirements, start: Options) -> Explanation:
+        self._population.check(requirements.limits, requirements.actionable)
+        return evaluation.choose(requirements, self.evaluate, start, self._population)
+
+    def costed(self, explanation: Result) -> Result:
+        costs = [scope.meter.cost for scope in self._scopes.values()]
+        return replace(explanation, cost=Cost(sum(cost.calls for cost in costs), sum(cost.rows for cost in costs)))
+
+    def _generate(self, options: Options) -> tuple[Explanation, Scope]:
+        options, sampler, generator = resolved(options, self._population)
+        assert options.method is not None
+        self._population.check(options.limits, options.features)
+        others, unit = brought_rows(options), sampler.traits.unit
+        # Candidates share a scope, and with it the model's answers, unless they code their rows differently.
+        key = options.point is None, others is None, unit
+        if key not in self._scopes:
+            group = None if options.group is None else as_frame(options.group)
+            point = None if options.point is None else as_record(options.point)
+            self._scopes[key] = self._population.scope(self._box, point, group, others, unit)
+        scope = self._scopes[key]
+        check_pair(sampler, generator, scope)
+
+        # Each run starts its own stream, so nothing that ran before can shift it.
+        rng = np.random.default_rng([self._seed, zlib.crc32(options.method.encode())])
+        limited = replace(options, limits=combined(self._limits, options.limits))
+        with scope.within_budget(generator.max_rows, generator.max_calls) as budget:
+            result = generator.generate(scope, sampler, limited, rng)
+        notes = {**result.notes, **self._population.notes, **scope.notes}
+        if budget.reached:
+            notes["budget"] = budget.note
+        decision = scope.decision if scope.local else None
+        told = replace(result, method=options.method, seed=self._seed, options=options, decision=decision, notes=notes)
+        return told, scope

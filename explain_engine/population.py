@@ -1,0 +1,99 @@
+"""What is known of the model's inputs: real rows, or with none of those, only what a row looks like."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from explain_engine.black_box import BlackBox
+from explain_engine.errors import ExplainError
+from explain_engine.limits import Limit, check_limits
+from explain_engine.schema import Schema
+from explain_engine.scope import Scope
+from explain_engine.text.pieces import Unit
+
+MOST_ROWS = 10_000
+STAND_IN_ROWS = 2000
+
+
+class Population(ABC):
+    textual: ClassVar[bool] = False
+
+    def __init__(self, data: pd.DataFrame, seed: int) -> None:
+        self.empty = not len(data)
+        self.notes: dict[str, str] = {}
+        if self.empty:
+            self.notes["no_population"] = "There are no real rows, so nothing here says how things are among them."
+        if len(data) > MOST_ROWS:
+            self.notes["subsampled"] = f"{MOST_ROWS:,} of the population's {len(data):,} rows were used."
+            data = data.sample(MOST_ROWS, random_state=seed)
+        self.frame = data
+        """Inputs that the model accepts, and never none."""
+
+    @abstractmethod
+    def check(self, limits: Mapping[str, Limit], features: Sequence[str] | None = None) -> None:
+        """Refuse limits and names that do not fit these inputs."""
+
+    @abstractmethod
+    def scope(
+        self,
+        box: BlackBox,
+        point: Mapping[str, Any] | None,
+        group: pd.DataFrame | None = None,
+        others: pd.DataFrame | None = None,
+        unit: Unit = "word",
+    ) -> Scope:
+        """`others` are further rows that the question brings, such as a background."""
+
+
+class Tabular(Population):
+    def __init__(self, data: pd.DataFrame, schema: Schema, seed: int) -> None:
+        super().__init__(data, seed)
+        self._schema = schema
+        if self.empty:
+            self._reference = schema.uniform(STAND_IN_ROWS, np.random.default_rng(seed))
+            self.frame = schema.decode(self._reference)
+        else:
+            self._reference = schema.encode(self.frame)
+        # Samplers of any origin get this array, and one that wrote to it would change every later answer.
+        self._reference.flags.writeable = False
+
+    def check(self, limits: Mapping[str, Limit], features: Sequence[str] | None = None) -> None:
+        check_limits(limits, self._schema)
+        self._schema.positions(features)
+
+    def scope(
+        self,
+        box: BlackBox,
+        point: Mapping[str, Any] | None,
+        group: pd.DataFrame | None = None,
+        others: pd.DataFrame | None = None,
+        unit: Unit = "word",
+    ) -> Scope:
+        schema = self._schema if point is None else self._schema.admitting(point)
+        unseen = [new.name for new, old in zip(schema, self._schema, strict=True) if new.levels != old.levels]
+        for frame in (group, others):
+            schema = schema if frame is None else schema.admitting_all(frame)
+        real = self._reference[:0] if self.empty else self._reference
+        scope = Scope(box, schema, real, point, group, self._reference)
+        if unseen:
+            scope.notes["unseen_value"] = f"No row of the population has the point's {', '.join(unseen)}."
+        return scope
+
+
+def outline(schema: Mapping[str, Sequence[Any]]) -> pd.DataFrame:
+    """A few rows that span a schema, in which a tuple (low, high) is a number and a list holds levels."""
+    for name, values in schema.items():
+        is_range = isinstance(values, tuple) and len(values) == 2 and all(isinstance(v, int | float) for v in values)
+        if not (is_range or (isinstance(values, list) and values)):
+            raise ExplainError(f"In a schema, {name!r} needs a range (low, high) or a list of levels, not {values!r}.")
+    length = max(3, *map(len, schema.values()))
+    columns = {}
+    for name, values in schema.items():
+        if isinstance(values, tuple) and any(isinstance(end, float) for end in values):
+            # A value with many digits, so that (0.0, 1.0) is not taken for a column of whole numbers.
+            values = (*values, values[0] + (values[1] - values[0]) / np.pi)
+        columns[name] = [values[at % len(values)] for at in range(length)]
+    return pd.DataFrame(columns)
