@@ -50,6 +50,8 @@ class Amount:
     multiplier: float = 1
     """What "k" or "million" has multiplied the digits by."""
     of_age: bool = False
+    per: Unit | None = None
+    """The period of a rate, as in "5000 a month"."""
 
 
 def amount_at(words: Sequence[str], start: int, units: Mapping[str, Unit]) -> tuple[Amount, int] | None:
@@ -97,7 +99,8 @@ def _single(words: Sequence[str], at: int, units: Mapping[str, Unit]) -> tuple[A
         value, at = _and_a_half(words, at + 1, value)
     of_age = unit == YEAR and _at(words, at) == "old"
     is_rate = _at(words, at) in ("a", "per", "each") and _at(words, at + 1) in ("week", "month", "year")
-    return Amount(sign * value, unit, multiplier=multiplier, of_age=of_age), at + of_age + 2 * is_rate
+    per = units[words[at + 1]] if is_rate else None
+    return Amount(sign * value, unit, multiplier=multiplier, of_age=of_age, per=per), at + of_age + 2 * is_rate
 
 
 def _number(words: Sequence[str], at: int, units: Mapping[str, Unit]) -> tuple[float, float, int] | None:

@@ -59,7 +59,7 @@ SYNONYMS = tuple(
         "divorced",
         "widowed, widower",
         "unemployed, jobless, lost my job, lose my job",
-        "self-employed, freelancer, freelance",
+        "self-employed, self-employment, freelancer, freelance",
         "graduate, graduation",
         "rural, countryside",
         "urban, city",

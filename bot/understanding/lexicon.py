@@ -62,7 +62,8 @@ def _names(scale: Scale) -> Iterator[Entry]:
         if len(words := tokenize(phrase)) == 2 and words[0] not in english.FUNCTION_WORDS:
             yield Entry(f"{words[1]} of the {words[0]}", "feature", term.name, rank=ALTERNATIVE)
     for word in {*tokenize(term.name), *tokenize(term.label)[-1:]}:
-        if len(word) > 3:
+        # Half the name of a yes-or-no feature says something else: "employed" is not "self-employed".
+        if len(word) > 3 and not (scale.yes is not None and word.endswith("ed")):
             yield Entry(word, "feature", term.name, rank=PART)
 
 

@@ -165,12 +165,13 @@ class Binder:
     def _feature(self, at: int) -> None:
         row, features = self._row, self._row.pieces[at].features
         scale = self._scales[features[0]]
-        is_poor = scale.yes is not None and row.word(at - 1) in ("bad", "poor")
+        verdicts = {row.word(at - 1), row.word(at + 2) if row.word(at + 1) in english.BE else ""}
+        is_poor = scale.yes is not None and bool(verdicts & {"bad", "poor"})
         if len(features) == 1 and scale.nothing is not None and (is_denied(row, at) or is_poor):
             self._add(at, features, "is", scale.nothing)
         elif scale.term.ordered and (direction := self._direction_near(at, scale)):
             self._add(at, features, direction)
-        elif len(features) == 1 and scale.yes is not None and is_affirmed(row, at):
+        elif len(features) == 1 and scale.yes is not None and (is_affirmed(row, at) or "good" in verdicts):
             self._add(at, features, "is", scale.yes)
         elif not self._is_repeated(at):
             self._add(at, features)
@@ -192,6 +193,8 @@ class Binder:
                 if self._row.word(other) in (FEATURE, NUMBER):
                     break
                 if step == 1 and self._row.word(other + 1) == FEATURE:
+                    break
+                if self._row.word(other) in english.OF_AGE:
                     break
                 if direction := self._direction(other):
                     turned = scale.descends and self._row.word(other) not in english.OF_MERIT

@@ -18,6 +18,8 @@ def is_denied(row: Row, at: int) -> bool:
     negation = row.past(at, -1, BETWEEN)
     if negation is None or row.word(negation) not in english.NEGATIONS:
         return False
+    if row.word(negation + 1) in ("being", "having"):
+        return True
     return not (row.word(negation) == "not" and _opens_a_question(row, negation - 1))
 
 

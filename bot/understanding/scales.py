@@ -15,6 +15,7 @@ from bot.understanding.tokens import singular, tokenize
 Value = tuple[Relation, Any]
 BOUND_WORDS = {"under", "over", "below", "above", "less", "more", "fewer", "than", "or", "at", "least", "most", "up"}
 BOUND_MARKS = {"to", "and", "+", "<", ">", "<=", ">="}
+PERIODS = {"weekly": "week", "monthly": "month", "yearly": "year", "annual": "year"}
 HAIR = 1e-6
 
 
@@ -34,6 +35,8 @@ class Scale:
         unit_words = [singular(word) for word in tokenize(term.described.unit)]
         self._multiplier = math.prod(MULTIPLIERS.get(word, 1) for word in unit_words)
         self.unit = next((units[word] for word in unit_words if word in units), YEAR if self.is_age else None)
+        wording = tokenize(f"{term.name} {term.label} {term.described.about}")
+        self._per = next((units[PERIODS[word]] for word in wording if word in PERIODS), None)
 
         stated = [(level, said) for level in term.levels if (said := _as_statements(str(level), units))]
         self.unit = self.unit or next((said[0][1].unit for _, said in stated if said[0][1].unit), None)
@@ -104,6 +107,8 @@ class Scale:
         if amount.unit != FACTOR:
             if amount.unit and self.unit:
                 value *= amount.unit.size / self.unit.size
+            if amount.per and self._per:
+                value *= self._per.size / amount.per.size
             # Of a column in thousands, "150", "150k" and "150,000" all mean 150.
             greatest = self.term.span[1] if self.term.span else 0
             if amount.multiplier >= 1000 or abs(value) >= max(self._multiplier, 1.5 * greatest):

@@ -7,7 +7,7 @@ from bot.understanding.amounts import FACTOR
 from bot.understanding.lexicon import STATED, Entry
 from bot.understanding.pieces import APPROVED, FEATURE, NUMBER, REJECTED, SYSTEM, VALUE, Piece, Row
 from bot.understanding.scales import Scale
-from bot.understanding.tokens import STOPS, singular, words
+from bot.understanding.tokens import STOPS, singular, tokenize, words
 
 SIZES = (english.UP | english.DOWN) - english.OF_AGE - english.OF_MERIT - {"up", "down"}
 AFTER_A_TOPIC = english.BE | words("of for over it back off out a bit little much lot slightly somewhat")
@@ -32,6 +32,9 @@ def _choose(row: Row, at: int, alone: bool) -> None:
     if is_key and (names := _best([e for e in piece.entries if e.kind == "feature" and e.rank == STATED])):
         piece.word, piece.features = FEATURE, _names(names)
         return
+    if whole := _feature_continued(row, at):
+        piece.word, piece.features = FEATURE, whole
+        return
 
     usable = _best([entry for entry in piece.entries if _stands_alone(entry, piece.word, alone)])
     for kind in ("plain", "level", "feature", "outcome", "system"):
@@ -44,6 +47,14 @@ def _choose(row: Row, at: int, alone: bool) -> None:
                 piece.word = SYSTEM if kind == "system" else APPROVED if chosen[0].value else REJECTED
                 piece.name = chosen[0].name
             return
+
+
+def _feature_continued(row: Row, at: int) -> list[str]:
+    """In "the co-applicant has an income of 3000" the income is the co-applicant's."""
+    left = row.past(at, -1, english.HAVE | english.ARTICLES)
+    if left is None or row.word(left) != FEATURE or not english.HAVE.intersection(map(row.word, range(left, at))):
+        return []
+    return [name for name in row.pieces[left].features if row.word(at) in tokenize(name)]
 
 
 def _stands_alone(entry: Entry, said: str, is_whole_message: bool) -> bool:
