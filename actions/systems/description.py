@@ -1,10 +1,13 @@
 """The TOML file in which an operator describes a decision system."""
 
+import json
 import tomllib
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from actions.systems.errors import DescriptionError
 
 
 class Section(BaseModel):
@@ -55,9 +58,12 @@ class Description(Section):
     """What the people in the table are called."""
     data: str
     model: str
+    """A joblib file, or a recipe: a Python file with `unseen(table)` and `train(features, outcomes)`."""
     id: str | None = None
     """The column that names a case. Without one, cases are numbered from 1."""
     target: str | None = None
+    unseen: bool | str = False
+    """The rows that the model was not trained on: all, none, or an expression such as "split == 'test'"."""
     ignore: list[str] = []
     """Columns that the model does not take."""
     example: str | None = None
@@ -70,4 +76,12 @@ class Description(Section):
 
     @classmethod
     def read(cls, path: Path) -> "Description":
-        return cls.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        """An operator's TOML file, or the JSON copy that is kept of it once it is added."""
+        parse = json.loads if path.suffix == ".json" else tomllib.loads
+        try:
+            return cls.model_validate(parse(path.read_text(encoding="utf-8-sig")))
+        except ValidationError as error:
+            faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors())
+            raise DescriptionError(f"{path.name}: {' '.join(faults)}") from None
+        except (OSError, ValueError) as error:
+            raise DescriptionError(f"{path.name} cannot be read as TOML in UTF-8: {error}") from None

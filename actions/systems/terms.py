@@ -21,6 +21,9 @@ class Term:
     """Empty for a number."""
     span: tuple[float, float] | None
     """The least and the greatest value of a number."""
+    whole: bool = False
+    """Whether a number is always a whole one."""
+    may_be_missing: bool = False
 
     @property
     def label(self) -> str:
@@ -34,6 +37,10 @@ class Term:
     def ordered(self) -> bool:
         return self.numeric or bool(self.described.levels)
 
+    @property
+    def advisable(self) -> bool:
+        return self.described.change != "never" and not self.described.protected
+
     def show(self, value: Any) -> str:
         """A value in the description's words and units."""
         if pd.isna(value):
@@ -43,8 +50,9 @@ class Term:
         if not self.numeric:
             return self.described.level_labels.get(str(value), str(value))
         number, unit = f"{value:,.10g}", self.described.unit
-        if unit in SYMBOLS_BEFORE_THE_NUMBER:
-            return unit + number
+        scale, _, symbol = unit.rpartition(" ")
+        if symbol in SYMBOLS_BEFORE_THE_NUMBER:
+            return f"{symbol}{number} {scale}".strip()
         return f"{number} {unit.removesuffix('s') if value == 1 else unit}".strip()
 
 
@@ -58,7 +66,8 @@ def terms_of(description: Description, features: pd.DataFrame) -> dict[str, Term
 def _term(column: pd.Series, name: str, described: FeatureDescription) -> Term:
     is_number = pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
     if is_number and not described.levels:
-        return Term(name, described, (), (float(column.min()), float(column.max())))
+        span = float(column.min()), float(column.max())
+        return Term(name, described, (), span, bool((column.dropna() % 1 == 0).all()), column.hasnans)
     seen = {str(level): level for level in column.dropna().unique().tolist()}
     order = described.levels or sorted(seen)
-    return Term(name, described, tuple(seen.get(level, level) for level in order), None)
+    return Term(name, described, tuple(seen.get(level, level) for level in order), None, may_be_missing=column.hasnans)

@@ -1,0 +1,142 @@
+"""A case's details: shown, corrected, or stated from the start, with a form for what is missing."""
+
+from typing import Any
+
+from actions.handlers.mentions import ImpossibleValue, settle, stated_value
+from actions.handlers.reasons import say_decision
+from actions.reading import Mention, Reading
+from actions.replies.advice import changes_chart
+from actions.replies.tables import details_chart
+from actions.turn import Turn
+from explain_engine.results.counterfactuals import Change
+
+FORM = "details_form"
+MOST_BUTTONS = 16
+
+
+def show_case(turn: Turn) -> None:
+    voice, point = turn.voice, turn.point
+    if turn.features:
+        turn.say("case.values", values=[(voice.owned(name), voice.shown(name, point[name])) for name in turn.features])
+    else:
+        turn.say("case.details", chart=details_chart(point, voice), real=voice.is_record(point))
+    turn.offer("why", "what_to_change", "contest")
+
+
+def give_case(turn: Turn) -> None:
+    """A few values correct the case at hand. Half of them or more, or none, begin a new one."""
+    state, terms = turn.state, turn.system.terms
+    values = _stated(turn, turn.point if turn.has_case else {})
+    if turn.reading.choices.get("record"):
+        state.details = {}
+        say_decision(turn)
+        turn.offer("why", "what_to_change")
+    elif turn.has_case and 0 < len(values) < len(terms) / 2:
+        _correct(turn, values)
+    elif turn.has_case and turn.features and not values:
+        turn.say(
+            "case.which_value",
+            names=[turn.voice.owned(name) for name in turn.features],
+            label=turn.voice.label(turn.features[0]),
+        )
+        turn.offer("show_case", "contest")
+    else:
+        state.gathered = values
+        if missing(turn):
+            turn.say("case.gathering", stated=len(values), missing=len(missing(turn)))
+            turn.form = FORM
+        else:
+            finish(turn)
+
+
+def missing(turn: Turn) -> list[str]:
+    return [name for name in turn.system.terms if name not in turn.state.gathered]
+
+
+def ask_detail(turn: Turn) -> None:
+    name, voice = missing(turn)[0], turn.voice
+    term = turn.system.terms[name]
+    turn.state.asking = name
+    span = term.span and [term.show(end) for end in term.span]
+    turn.say("case.ask", name=voice.owned(name), about=term.described.about, span=span, left=len(missing(turn)))
+    answers = {level: Reading(mentions=[Mention(features=[name], relation="is", value=level)]) for level in term.levels}
+    buttons = [voice.button("give_case", "choice", answer, name=term.show(level)) for level, answer in answers.items()]
+    turn.offer(*buttons[:MOST_BUTTONS], voice.button("skip", "unknown"))
+
+
+def take_detail(turn: Turn) -> bool:
+    """False if the message is no answer, but another question."""
+    name, state = turn.state.asking, turn.state
+    if name not in turn.system.terms or "?" in turn.text or turn.intent in ("start_over", "contest", "help", "go_back"):
+        return False
+    term, is_short = turn.system.terms[name], len(turn.text.split()) <= 4
+    settle(turn, [name])
+    yes_or_no = {"affirm": ("yes", "true"), "deny": ("no", "false", "none")}.get(turn.intent, ())
+    spelt = [
+        level for level in term.levels if turn.text.strip().lower() in (str(level).lower(), term.show(level).lower())
+    ]
+    spelt = spelt or [level for level in term.levels if str(level).lower() in yes_or_no]
+    try:
+        values = {name: spelt[0]} if spelt else _stated(turn, state.gathered)
+    except ImpossibleValue as error:
+        say_impossible(turn, error)
+        return True
+    if values and (is_short or turn.intent in ("give_case", "unclear") or name in values):
+        state.gathered |= values
+    elif turn.intent == "skip":
+        typical = None if term.may_be_missing else turn.system.population.typical(name)
+        state.gathered[name] = typical
+        turn.say("case.assumed", name=turn.voice.owned(name), value=turn.voice.quoted(name, typical))
+    elif turn.intent in ("unclear", "give_case", "out_of_scope", "affirm", "deny", "what_if"):
+        turn.say("case.not_a_value", name=turn.voice.owned(name), numeric=term.numeric)
+    else:
+        return False
+    turn.intent = "skip" if turn.intent == "skip" else "give_case"
+    return True
+
+
+def finish(turn: Turn) -> None:
+    state = turn.state
+    details = {name: state.gathered[name] for name in turn.system.terms}
+    state.turn_to(state.system, None)
+    state.details, state.gathered, state.asking = details, {}, None
+    turn.say("case.complete", chart=details_chart(details, turn.voice))
+    say_decision(turn)
+    turn.offer("why", "what_to_change")
+
+
+def say_impossible(turn: Turn, error: ImpossibleValue) -> None:
+    term = error.term
+    turn.say(
+        "case.impossible",
+        label=term.label,
+        value=term.show(error.value),
+        span=[term.show(end) for end in term.span or ()],
+    )
+
+
+def _correct(turn: Turn, values: dict[str, Any]) -> None:
+    voice, point = turn.voice, turn.point
+    changes = [Change(name, point[name], value) for name, value in values.items() if value != point[name]]
+    if not changes:
+        turn.say(
+            "case.values", values=[(voice.owned(name), voice.shown(name, value)) for name, value in values.items()]
+        )
+        turn.offer("why", "what_to_change")
+        return
+    turn.state.details |= values
+    turn.state.explanations = []
+    turn.say(
+        "case.corrected",
+        chart=changes_chart([changes], voice.text("case.corrected_title"), voice),
+        on_record=turn.state.case is not None,
+    )
+    say_decision(turn)
+    back = [voice.button("give_case", "record", Reading(choices={"record": True})), voice.button("contest")]
+    turn.offer("why", "what_to_change", *(back if turn.state.case else []))
+
+
+def _stated(turn: Turn, now: dict[str, Any]) -> dict[str, Any]:
+    named = [(one, one.features[0]) for one in turn.reading.mentions if len(one.features) == 1]
+    values = [(name, stated_value(one, turn.system.terms[name], now.get(name))) for one, name in named]
+    return {name: value for name, value in values if value is not None}

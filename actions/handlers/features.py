@@ -1,0 +1,98 @@
+"""Whether and how one feature matters."""
+
+from typing import Any
+
+from actions.handlers import needs
+from actions.reading import Mention, Reading
+from actions.replies.curves import curve_text, curves_chart
+from actions.turn import Turn
+from explain_engine import Options
+from explain_engine.results.dependence import Dependence
+from explain_engine.results.importance import Importance
+
+MOST_AT_ONCE = 3
+
+
+def feature_effect(turn: Turn) -> None:
+    point = turn.point if turn.has_case else None
+    # The same background as the reasons, so that the two answers agree.
+    importance = turn.system.explainer.explain(Options(format="importance", point=point, realism=3))
+    assert isinstance(importance, Importance)
+    if not turn.features:
+        turn.say("features.which")
+        asks = {name: Reading(mentions=[Mention(features=[name])]) for name in importance.features[:6]}
+        turn.offer(
+            *(turn.voice.button("feature_effect", "choice", asks[name], name=turn.voice.label(name)) for name in asks),
+            "show_case",
+        )
+        return
+    assumed = turn.reading.outcome
+    if point and assumed and assumed != str(importance.decision) and not turn.system.is_favourable(assumed):
+        turn.say("explanation.premise", assumed=turn.system.outcome(assumed), real=turn.voice.is_record(point))
+    names = turn.features[:MOST_AT_ONCE]
+    for name in names:
+        _say_effect(turn, name, importance, point)
+    if len(names) > 1:
+        weights = importance.weights[names].abs()
+        turn.say("features.most", name=turn.voice.label(str(weights.idxmax())), count=len(names))
+    turn.offer(*(["why", "what_to_change"] if point else ["how_it_works", "give_case"]))
+
+
+def _say_effect(turn: Turn, name: str, importance: Importance, point: dict[str, Any] | None) -> None:
+    voice, system = turn.voice, turn.system
+    own = next(one for one in importance.contributions if one.feature == name)
+    alike = [one.feature for one in importance.contributions if one.significant and one.weight * own.weight > 0]
+    limits = needs.limits_for(turn.system, turn.state, point) if point else {}
+    plot = system.explainer.explain(Options(format="dependence", point=point, features=[name], limits=limits))
+    assert isinstance(plot, Dependence)
+    turn.record(plot)
+    turn.say(
+        "features.effect" if point else "features.general",
+        chart=curves_chart(plot, voice),
+        name=voice.owned(name),
+        label=voice.label(name),
+        value=voice.shown(name, own.value),
+        counted=own.significant,
+        helped=(own.weight > 0) == system.is_favourable(importance.decision),
+        place=alike.index(name) + 1 if own.significant else None,
+        among=len(alike),
+        strength=abs(own.weight) / (abs(importance.contributions[0].weight) or 1),
+        points=100 * own.weight if importance.scale != "score" else None,
+        outcome=system.outcome(importance.decision),
+        curve=None if plot.empty else curve_text(plot.curves[0], plot, voice),
+        protected=system.terms[name].described.protected,
+    )
+
+
+def define(turn: Turn) -> None:
+    voice = turn.voice
+    for name in turn.features[:MOST_AT_ONCE]:
+        term = turn.system.terms[name]
+        turn.say(
+            "features.definition",
+            label=term.label,
+            about=term.described.about,
+            levels=[voice.quoted(name, level) for level in term.levels],
+            span=term.span and [term.show(end) for end in term.span],
+            own=voice.quoted(name, turn.point[name]) if turn.has_case else None,
+        )
+    if turn.features:
+        name = turn.features[0]
+        turn.offer(
+            voice.button(
+                "feature_effect", "about", Reading(mentions=[Mention(features=[name])]), name=voice.label(name)
+            ),
+            "show_case",
+        )
+        return
+    choices = turn.reading.choices
+    word = choices.get("method") or choices.get("format") or choices.get("term")
+    if word and voice.knows(f"glossary.{word}"):
+        turn.say(f"glossary.{word}")
+    elif turn.reading.outcome:
+        turn.say(
+            "features.outcome", outcome=turn.system.outcome(turn.reading.outcome), about=turn.system.description.about
+        )
+    else:
+        turn.say("features.unknown_term")
+    turn.offer(*["show_case"] * turn.has_case, "help")

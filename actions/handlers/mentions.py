@@ -1,0 +1,72 @@
+"""What a message's mentions come to, given the conversation and the case."""
+
+from typing import Any
+
+from actions.reading import Mention
+from actions.systems.terms import Term
+from actions.turn import Turn
+
+
+class ImpossibleValue(Exception):
+    def __init__(self, term: Term, value: Any) -> None:
+        self.term, self.value = term, value
+
+
+def has_words(turn: Turn, *words: str) -> bool:
+    return not set(words).isdisjoint(turn.reading.masked.split())
+
+
+def settle(turn: Turn, about: list[str]) -> Mention | None:
+    """Tie loose values and ambiguous words to the features under discussion. Returns one that stays ambiguous."""
+    unsettled = None
+    for mention in turn.reading.mentions:
+        if len(mention.features) == 1:
+            continue
+        possible = mention.features or list(mention.by_feature) or (about if mention.value is None else [])
+        likely = [name for name in [*turn.features, *about] if name in possible][:1] or possible
+        if len(likely) == 1:
+            mention.features, mention.value = likely, mention.by_feature.get(likely[0], mention.value)
+        elif likely and (mention.features or not turn.features):
+            unsettled = unsettled or mention
+    return unsettled
+
+
+def stated_value(mention: Mention, term: Term, now: Any) -> Any:
+    """The one value that a mention stands for, or None if it stands for no one value."""
+    relation, value = mention.relation, mention.value
+    if value is None or relation in ("more", "less"):
+        return None
+    if not term.numeric:
+        return _level(term, relation, value)
+    if relation == "not" or (now is None and relation in ("plus", "times")):
+        return None
+    step = term.described.step or (1 if term.whole else 0.01)
+    if relation in ("plus", "times"):
+        value = now + value if relation == "plus" else now * value
+    value += {"above": step, "below": -step}.get(relation or "", 0)
+    return checked(term, round(value) if term.whole else round(value, 10))
+
+
+def checked(term: Term, value: float) -> float:
+    """A number of the wrong sign or of a wholly different size is more likely a slip than a question."""
+    low, high = term.span or (0, 0)
+    if value < 0 <= low or abs(value) > 100 * max(abs(low), abs(high), 1):
+        raise ImpossibleValue(term, value)
+    return value
+
+
+def matching_levels(term: Term, relation: str | None, value: Any) -> list[Any]:
+    if value not in term.levels:
+        return []
+    at = term.levels.index(value)
+    sides = {"above": slice(at + 1, None), "at_least": slice(at, None), "below": slice(at), "at_most": slice(at + 1)}
+    if relation == "not":
+        return [level for level in term.levels if level != value]
+    return list(term.levels[sides[relation]]) if relation in sides and term.ordered else [value]
+
+
+def _level(term: Term, relation: str | None, value: Any) -> Any:
+    levels = [] if relation in ("plus", "times") else matching_levels(term, relation, value)
+    if not levels or (relation == "not" and len(levels) > 1):
+        return None
+    return levels[-1] if relation in ("below", "at_most") else levels[0]

@@ -1,0 +1,48 @@
+"""What was decided, why, and how the model decides in general."""
+
+from dataclasses import replace
+
+from actions.handlers import needs
+from actions.turn import Turn
+from explain_engine import Context, Options, Requirements
+
+MOST_REASONS = 12
+
+
+def decision(turn: Turn) -> None:
+    say_decision(turn)
+    turn.offer("why", "what_to_change", "how_reliable")
+
+
+def say_decision(turn: Turn) -> None:
+    verdict = turn.system.decide(turn.point)
+    turn.say(
+        "case.decision",
+        outcome=turn.system.outcome(verdict.decision),
+        real=turn.voice.is_record(turn.point),
+        chance=verdict.chances.get(verdict.decision),
+    )
+
+
+def why(turn: Turn) -> None:
+    point, assumed = turn.point | turn.state.scenario, turn.reading.outcome
+    if assumed is not None and assumed != str(turn.system.decide(point).decision):
+        turn.say("explanation.premise", assumed=turn.system.outcome(assumed), real=turn.voice.is_record(point))
+    _explain(turn, *needs.for_reasons(turn.system, turn.state, point))
+
+
+def how_it_works(turn: Turn) -> None:
+    _explain(turn, *needs.for_overview(turn.system, turn.state))
+
+
+def _explain(turn: Turn, context: Context, requirements: Requirements) -> None:
+    """In the format, or with the number of reasons, that the message asks for."""
+    format, count = turn.reading.choices.get("format"), turn.reading.choices.get("count")
+    if count and format in (None, "importance"):
+        size = min(max(count, 1), MOST_REASONS)
+        options = Options(format="importance", point=context.point, max_size=size, limits=requirements.limits)
+        turn.show(replace(turn.system.explainer.explain(options), context=context))
+        return
+    if format not in (None, "counterfactual"):
+        requirements = replace(requirements, format=format)
+    turn.show(needs.ask(turn.system, context, requirements))

@@ -1,0 +1,18 @@
+"""How accurate the model is, and how faithful the last explanation."""
+
+from actions.systems.population import SMALLEST_GROUP
+from actions.turn import Turn
+
+
+def how_reliable(turn: Turn) -> None:
+    truth = turn.system.truth.astype(str)
+    if len(truth) < SMALLEST_GROUP:
+        turn.say("reliability.unknown")
+    else:
+        decisions = turn.system.population.decisions[truth.index].astype(str)
+        right = int((decisions == truth).sum())
+        turn.say("reliability.accuracy", right=right, total=len(truth), guessed=int(truth.value_counts().max()))
+    last = turn.last_explanation()
+    if last is not None and not last.empty and turn.voice.knows(f"reliability.{last.format}"):
+        turn.say(f"reliability.{last.format}", quality=last.quality, local=last.options.point is not None)
+    turn.offer(*(["why", "contest"] if turn.has_case else ["how_it_works", "help"]))

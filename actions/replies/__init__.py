@@ -1,0 +1,1 @@
+"""Replies in words and charts. The sentences are templates, in wording/."""

@@ -1,0 +1,21 @@
+"""What is sent to a person, on any channel."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from actions.reading import Reading
+
+
+class Button(BaseModel):
+    """Pressing it is saying this intent with this reading. A client sees only its label, and an id."""
+
+    label: str
+    intent: str
+    reading: Reading = Reading()
+
+
+class Message(BaseModel):
+    text: str
+    buttons: list[Button] = []
+    chart: dict[str, Any] | None = None

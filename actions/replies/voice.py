@@ -1,0 +1,76 @@
+"""How to speak to this person about this system."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from actions.reading import Reading
+from actions.replies.message import Button
+from actions.replies.templates import has_template, render
+from actions.systems.system import System
+from explain_engine import Explanation
+
+
+@dataclass(frozen=True)
+class Voice:
+    chosen: System | None = None
+    case: str | None = None
+    lay: bool = True
+    """A lay person is spoken to as the one whom the decision is about, and sees no method and no raw weight."""
+    numbers: bool = False
+    """Whether probabilities are welcome."""
+
+    @property
+    def system(self) -> System:
+        assert self.chosen is not None
+        return self.chosen
+
+    def asked_for(self, explanation: Explanation) -> "Voice":
+        """With probabilities only if the explanation's requirements prefer them."""
+        nature = explanation.requirements["nature"].values if explanation.requirements else ()
+        return replace(self, numbers=nature[0]) if nature else self
+
+    def text(self, key: str, /, **values: Any) -> str:
+        known: dict[str, Any] = {"lay": self.lay, "numbers": self.numbers, "your": "your" if self.lay else "the"}
+        if self.chosen is not None:
+            described = self.chosen.description
+            named = f"{described.subject} {self.case}" if self.case else f"this {described.subject}"
+            known |= {
+                "subject": described.subject,
+                "people": described.people,
+                "title": described.title,
+                "case": f"your {described.subject}" if self.lay else named,
+                "named": named,
+                "favoured": self.chosen.outcome(self.chosen.favourable),
+            }
+        return render(key, **known | values)
+
+    def knows(self, key: str) -> bool:
+        return has_template(key)
+
+    def button(self, intent: str, label: str | None = None, reading: Reading | None = None, **values: Any) -> Button:
+        """Labelled by the template buttons.LABEL, which is the intent's own unless one is named."""
+        return Button(
+            label=self.text(f"buttons.{label or intent}", **values), intent=intent, reading=reading or Reading()
+        )
+
+    def label(self, feature: str) -> str:
+        return self.system.terms[feature].label
+
+    def owned(self, feature: str) -> str:
+        """As in "your savings"."""
+        return self.text("phrases.owned", label=self.label(feature))
+
+    def shown(self, feature: str, value: Any) -> str:
+        return self.system.terms[feature].show(value)
+
+    def quoted(self, feature: str, value: Any) -> str:
+        """For the middle of a sentence, where a level needs marking off and a number does not."""
+        shown = self.shown(feature, value)
+        return shown if self.system.terms[feature].numeric else f"“{shown}”"
+
+    def tone(self, decision: Any) -> str:
+        return "good" if self.system.is_favourable(decision) else "bad"
+
+    def is_record(self, point: object) -> bool:
+        """Whether these are the values that were decided on, and not a what-if or the person's own statement."""
+        return self.case is not None and point == self.system.record(self.case)

@@ -1,0 +1,58 @@
+"""What a conversation remembers from turn to turn. It is stored, so fields may be added but not changed."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from explain_engine import Limit
+
+
+class State(BaseModel):
+    system: str | None = None
+    case: str | None = None
+    details: dict[str, Any] = {}
+    """Values that the person stated: a whole case, or corrections to the record."""
+    focus: str | None = None
+    profile: str | None = None
+    objective: str | None = None
+    numbers: bool | None = None
+    """Whether they asked for percentages, or for none."""
+
+    limits: dict[str, Limit] = {}
+    """What they said they cannot change, by feature."""
+    scenario: dict[str, Any] = {}
+    """The changes of the what-if under way."""
+
+    explanations: list[str] = []
+    """The ids of those that were shown, the latest last."""
+    showing: bool = False
+    """Whether the last reply was the latest of them."""
+    topic: str | None = None
+    """The intent of the last question that was answered."""
+    features: list[str] = []
+    """What that question was about."""
+    statistic: str | None = None
+
+    asking: str | None = None
+    """The slot or the feature that a form is waiting for."""
+    settled: list[str] = []
+    """The context form's questions that are answered, skipped or beside the point."""
+    gathered: dict[str, Any] = {}
+    """The details form's answers so far."""
+    waiting: dict[str, Any] | None = None
+    """The question to be answered once a form is done, as a button would ask it."""
+    proposal: dict[str, Any] | None = None
+    """The button that "yes" presses."""
+
+    reference: str | None = None
+    """Of the request for a review of this case."""
+
+    @property
+    def lay(self) -> bool:
+        return self.profile in (None, "lay_user")
+
+    def turn_to(self, system: str | None, case: str | None) -> None:
+        """Forget whatever belonged to the case before."""
+        self.system, self.case = system, case
+        self.details, self.limits, self.scenario, self.explanations, self.features = {}, {}, {}, [], []
+        self.topic = self.reference = None

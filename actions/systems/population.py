@@ -1,0 +1,40 @@
+"""A system's cases with the model's decision on each, and what may be said of them in aggregate."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from actions.systems.terms import Term
+
+SMALLEST_GROUP = 10
+"""Nothing is said of fewer cases than this, because it could point at one of them."""
+
+
+@dataclass(frozen=True)
+class Population:
+    cases: pd.DataFrame
+    decisions: pd.Series
+    favoured: pd.Series
+    terms: Mapping[str, Term]
+
+    def typical(self, name: str, among: pd.Series | None = None) -> Any:
+        """The median of a number or the most common level; None if there are too few cases to say."""
+        column = (self.cases[name] if among is None else self.cases.loc[among, name]).dropna()
+        if len(column) < SMALLEST_GROUP:
+            return None
+        return column.quantile(0.5, "nearest").item() if self.terms[name].numeric else column.mode().tolist()[0]
+
+    def nearest(self, point: Mapping[str, Any], count: int, but: str | None) -> pd.Index:
+        """By Gower's distance, without the case `but`."""
+        distance = pd.Series(0.0, self.cases.index)
+        for name, term in self.terms.items():
+            column, own = self.cases[name], point[name]
+            if own is None:
+                distance += column.notna()
+            elif term.span is not None:
+                distance += ((column - own).abs() / (term.span[1] - term.span[0] or 1)).fillna(1)
+            else:
+                distance += column != own
+        return distance.drop([but], errors="ignore").nsmallest(count).index

@@ -1,0 +1,86 @@
+"""One message being answered: what was said, the conversation's state, and the reply so far."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from actions.reading import Reading
+from actions.replies.explanations import explanation_message
+from actions.replies.message import Button, Message
+from actions.replies.voice import Voice
+from actions.state import State
+from actions.store.repository import Store, explanation_row
+from actions.store.tables import Row
+from actions.systems.catalogue import Catalogue
+from actions.systems.system import System
+from explain_engine import Explanation
+
+
+@dataclass
+class Turn:
+    id: str
+    text: str
+    """As typed. Empty if a button was pressed."""
+    intent: str
+    reading: Reading
+    state: State
+    store: Store
+    catalogue: Catalogue
+    rivals: Sequence[tuple[str, float]] = ()
+    """Rasa's intents with their confidence, the likeliest first."""
+    messages: list[Message] = field(default_factory=list)
+    explanation_id: str | None = None
+    shown: Explanation | None = None
+    made: list[Row] = field(default_factory=list)
+    form: str | None = None
+    """The form that Rasa is to start."""
+
+    @property
+    def system(self) -> System:
+        return self.voice.system
+
+    @property
+    def voice(self) -> Voice:
+        state = self.state
+        numbers = self.reading.choices.get("nature", not state.lay if state.numbers is None else state.numbers)
+        return Voice(self.catalogue.get(state.system) if state.system else None, state.case, state.lay, numbers)
+
+    @property
+    def has_case(self) -> bool:
+        return self.state.case is not None or bool(self.state.details)
+
+    @property
+    def point(self) -> dict[str, Any]:
+        """The record, under whatever the person has stated."""
+        return (self.system.record(self.state.case) if self.state.case else {}) | self.state.details
+
+    @property
+    def features(self) -> list[str]:
+        """Those that the message names beyond doubt."""
+        return list(dict.fromkeys(one.features[0] for one in self.reading.mentions if len(one.features) == 1))
+
+    def say(self, key: str, /, chart: dict[str, Any] | None = None, **values: Any) -> None:
+        self.messages.append(Message(text=self.voice.text(key, **values), chart=chart))
+
+    def offer(self, *steps: str | Button) -> None:
+        """The next steps, each a button or the name of an intent."""
+        self.messages[-1].buttons = [self.voice.button(step) if isinstance(step, str) else step for step in steps]
+
+    def show(self, explanation: Explanation, *, refines: str | None = None) -> None:
+        self.record(explanation, refines=refines)
+        self.messages.append(explanation_message(explanation, self.voice.asked_for(explanation)))
+
+    def record(self, explanation: Explanation, *, refines: str | None = None) -> None:
+        """Store it, and make it the one that "simpler" and "go back" refer to."""
+        versions = {f"{name}_version": version for name, version in vars(self.system.versions).items()}
+        about = {"system": self.state.system, "case_id": self.state.case}
+        row = explanation_row(explanation.to_dict(), turn_id=self.id, parent_id=refines, **about, **versions)
+        self.made.append(row)
+        self.system.explainer.keep(explanation)
+        self.explanation_id, self.shown = row.id, explanation
+        self.state.explanations = [*self.state.explanations[-49:], row.id]
+
+    def last_explanation(self) -> Explanation | None:
+        if not self.state.explanations:
+            return None
+        return self.system.explainer.replay(self.store.explanation(self.state.explanations[-1]))
