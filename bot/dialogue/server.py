@@ -27,10 +27,7 @@ logger = logging.getLogger(__name__)
 
 
 class RasaServer:
-    def __init__(
-        self, prepared: Prepared, *, home: Path, database_url: str, action_url: str, action_secret: str
-    ) -> None:
-        self._prepared = prepared
+    def __init__(self, *, home: Path, database_url: str, action_url: str, action_secret: str) -> None:
         self._log = home / "logs" / "rasa.log"
         self._settings = {
             "database": tracker_store_arguments(database_url),
@@ -52,17 +49,17 @@ class RasaServer:
         """Whether Rasa has answered a real turn, and is still alive."""
         return self._answering is not None and self._answering.poll() is None
 
-    async def run(self) -> None:
+    async def run(self, prepared: Prepared) -> None:
         """Runs Rasa until cancelled, and starts it again whenever it dies."""
         ever_ready, failures = False, 0
         while True:
-            if await self._run_once():
+            if await self._run_once(prepared):
                 ever_ready, failures = True, 0
             failures += 1
             if not ever_ready and failures == FIRST_TRIES:
                 raise SetupError(
                     f"Rasa failed to start {failures} times ({last_line(self._log)}). Its log is {self._log}. "
-                    f"To install it afresh, delete {self._prepared.model.parent}."
+                    f"To install it afresh, delete {prepared.model.parent}."
                 )
             logger.warning("Rasa stopped, and will be started again. Its log is %s", self._log)
             await asyncio.sleep(min(2 ** (failures - 1) / 2, LONGEST_PAUSE_SECONDS))
@@ -73,18 +70,18 @@ class RasaServer:
             raise DialogueUnavailable("Rasa is not running yet.")
         return await self._turn(sender, text, metadata)
 
-    async def _run_once(self) -> bool:
+    async def _run_once(self, prepared: Prepared) -> bool:
         """One life of the child. Tells whether it came to answer."""
         # The child is handed a bound socket, so nothing can take the port while it loads.
         with socket.create_server(("127.0.0.1", 0)) as listener:
             self._url = f"http://127.0.0.1:{listener.getsockname()[1]}/webhooks/rest/webhook"
-            variables = self._prepared.variables() | {
+            variables = prepared.variables() | {
                 "ASKWHY_RASA_SETTINGS": json.dumps(self._settings | {"socket": listener.fileno()}),
                 "TICKET_LOCK_LIFETIME": str(TURN_SECONDS),
             }
             with tethered(
-                self._prepared.command("serve"),
-                folder=self._prepared.model,
+                prepared.command("serve"),
+                folder=prepared.model,
                 variables=variables,
                 log=self._log,
                 descriptors=[listener.fileno()],

@@ -31,14 +31,13 @@ def test_a_home_that_is_no_folder_is_named(tmp_path):
 
 def test_a_rasa_that_never_starts_is_given_up_and_takes_no_message(tmp_path):
     server = RasaServer(
-        Prepared(tmp_path / "missing", tmp_path, tmp_path),
         home=tmp_path,
         database_url=f"sqlite:///{tmp_path}/askwhy.db",
         action_url="http://127.0.0.1:0/",
         action_secret="secret",
     )
     with pytest.raises(SetupError, match=r"failed to start 3 times.*rasa\.log"):
-        asyncio.run(server.run())
+        asyncio.run(server.run(Prepared(tmp_path / "missing", tmp_path, tmp_path)))
     assert not server.ready
     with pytest.raises(DialogueUnavailable):
         asyncio.run(server.send("someone", "why", {}))

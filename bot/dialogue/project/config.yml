@@ -33,4 +33,4 @@ pipeline:
 
 policies:
   - name: RulePolicy
-    core_fallback_action_name: action_unclear
+    enable_fallback_prediction: false

@@ -1,0 +1,55 @@
+"""Messages in a terminal. Whatever came from a table or a description is printed as text, and never as markup."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+BAR_WIDTH = 20
+COLOURS = {"good": "green", "bad": "red", "neutral": "blue"}
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def show(console: Console, messages: Iterable[Mapping[str, Any]]) -> None:
+    for message in messages:
+        console.print(plain(message["text"]), "", sep="\n")
+        # A rule's conditions are all in the text already.
+        if (chart := message["chart"]) and chart["type"] != "rule":
+            console.print(Padding(plain(chart["title"], "bold"), (0, 2), expand=False))
+            console.print(Padding(_drawn(chart), (0, 2, 1, 2), expand=False))
+
+
+def show_buttons(console: Console, labels: Sequence[str]) -> None:
+    """Lettered, since a number may be an answer."""
+    for letter, label in zip(letters(len(labels)), labels, strict=False):
+        console.print(plain(f"  /{letter}  {label}", "dim"))
+
+
+def letters(count: int) -> str:
+    return "abcdefghijklmnopqrstuvwxyz"[:count]
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(CONTROL_CHARACTERS.sub(" ", text), style)
+
+
+def _drawn(chart: Mapping[str, Any]) -> RenderableType:
+    table = Table.grid(padding=(0, 2))
+    if chart["type"] == "bars":
+        for bar in chart["bars"]:
+            side = chart["legend"]["right" if bar["length"] > 0 else "left"].lower()
+            length = max(1, round(BAR_WIDTH * abs(bar["length"])))
+            table.add_row(
+                plain(bar["label"]), plain("█" * length, COLOURS[bar["tone"]]), plain(bar["note"] or side, "dim")
+            )
+        return table
+    if chart["type"] == "table":
+        table.add_row(*(plain(heading, "underline") for heading in chart["columns"]))
+        for row in chart["rows"]:
+            table.add_row(*map(plain, row))
+        return table
+    return plain(chart["alt"])

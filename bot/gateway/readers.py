@@ -1,0 +1,30 @@
+"""Reads each message with the words of the system that it is about."""
+
+from functools import lru_cache
+
+from actions.reading import Reading
+from actions.systems.catalogue import Catalogue
+from actions.systems.system import System
+from bot.understanding.reader import Reader
+
+READERS_KEPT = 64
+
+
+class Readers:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._reader = lru_cache(READERS_KEPT)(_reader)
+
+    def read(self, text: str, system: str | None) -> Reading:
+        reading = self._read(text, system)
+        named = reading.choices.get("system", system)
+        return reading if named == system else self._read(text, named)
+
+    def _read(self, text: str, system: str | None) -> Reading:
+        offered = self._catalogue.descriptions().items()
+        names = tuple((name, (described.title, *described.words)) for name, described in offered)
+        return self._reader(self._catalogue.get(system) if system else None, names).read(text)
+
+
+def _reader(system: System | None, names: tuple[tuple[str, tuple[str, ...]], ...]) -> Reader:
+    return Reader(system.description, system.terms, dict(names)) if system else Reader(None, {}, dict(names))

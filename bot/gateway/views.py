@@ -1,0 +1,45 @@
+"""Stored turns as a client sees them. A button is only a label and an id, so a client cannot make one up."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+from actions.reading import Reading
+from actions.replies.message import Button
+from actions.store.tables import TurnRow
+
+
+def messages(turn: TurnRow) -> list[dict[str, Any]]:
+    places = count()
+    return [
+        message
+        | {"buttons": [{"id": f"{turn.number}-{next(places)}", "label": one["label"]} for one in message["buttons"]]}
+        for message in turn.messages
+    ]
+
+
+def buttons(turn: TurnRow) -> list[Button]:
+    """In the order of their ids."""
+    return [Button(**button) for message in turn.messages for button in message["buttons"]]
+
+
+def understood(turn: TurnRow) -> dict[str, Any]:
+    mentions = Reading(**turn.reading).mentions
+    values: dict[str, Any] = {}
+    for mention in mentions:
+        if len(mention.features) == 1 and mention.value is not None:
+            name = mention.features[0]
+            # "Half" stands for a value only in the light of the case.
+            value = turn.state["scenario"].get(name) if mention.relation in ("plus", "times") else mention.value
+            values |= {} if value is None else {name: value}
+    features = dict.fromkeys(name for mention in mentions for name in mention.features)
+    return {"intent": turn.intent, "features": list(features), "values": values}
+
+
+def history(turns: Sequence[TurnRow]) -> list[dict[str, Any]]:
+    told: list[dict[str, Any]] = []
+    for turn in turns:
+        if turn.text is not None:
+            told.append({"from": "person", "text": turn.text, "buttons": [], "chart": None})
+        told += [{"from": "askwhy", **message} for message in messages(turn)]
+    return told
