@@ -11,6 +11,7 @@ from rasa_sdk.events import ActionExecutionRejected, ActiveLoop, FollowupAction,
 from rasa_sdk.executor import ActionExecutor
 
 from actions.handlers import context, details, routing
+from actions.handlers.routes import ROUTES
 from actions.reading import Reading
 from actions.replies.message import Message
 from actions.replies.voice import Voice
@@ -29,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 def action_executor(store: Store, catalogue: Catalogue) -> ActionExecutor:
     steps: dict[str, Step] = {
-        **{f"action_{intent}": partial(_respond, intent) for intent in routing.ROUTES},
+        **{f"action_{intent}": partial(_respond, intent) for intent in ROUTES},
         **{
             f"action_ask_{name}": partial(_plain, partial(context.ask_question, name=name))
             for name in context.QUESTIONS
@@ -88,7 +89,7 @@ def _restored(row: TurnRow, message: dict[str, Any], store: Store, catalogue: Ca
     return Turn(
         id=row.id,
         text="" if message["metadata"].get("pressed") else row.text or "",
-        intent=row.intent or (said if said in routing.ROUTES else "unclear"),
+        intent=row.intent or (said if said in ROUTES else "unclear"),
         reading=Reading(**row.reading),
         state=State(**row.state),
         store=store,

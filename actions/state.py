@@ -55,4 +55,5 @@ class State(BaseModel):
         """Forget whatever belonged to the case before."""
         self.system, self.case = system, case
         self.details, self.limits, self.scenario, self.explanations, self.features = {}, {}, {}, [], []
+        self.gathered = {}
         self.topic = self.reference = None

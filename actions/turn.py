@@ -32,6 +32,8 @@ class Turn:
     explanation_id: str | None = None
     shown: Explanation | None = None
     made: list[Row] = field(default_factory=list)
+    then: str | None = None
+    """The intent to be answered next, in the same turn."""
     form: str | None = None
     """The form that Rasa is to start."""
 

@@ -33,9 +33,16 @@ def what_to_change(turn: Turn) -> None:
     advise(turn)
 
 
-def advise(turn: Turn) -> None:
+def advise(turn: Turn, *, after_a_limit: bool = False) -> None:
     advice = _advice(turn)
     if not advice.empty:
+        last = turn.last_explanation() if after_a_limit else None
+        if (
+            isinstance(last, Counterfactuals)
+            and isinstance(advice, Counterfactuals)
+            and last.alternatives == advice.alternatives
+        ):
+            turn.say("advice.as_before")
         turn.show(advice)
         return
     turn.record(advice)

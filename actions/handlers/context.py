@@ -3,6 +3,7 @@
 from typing import Any
 
 from actions.handlers.limits import keep_only
+from actions.handlers.pasting import pasted
 from actions.reading import Mention, Reading
 from actions.replies.message import Button
 from actions.turn import Turn
@@ -25,7 +26,9 @@ def slots(turn: Turn) -> dict[str, Any]:
     if turn.has_case:
         values["case"], values["focus"] = state.case or "stated", state.focus or "local"
     beside_the_point = ["case"] * (state.focus == "global")
-    beside_the_point += ["actionable"] * (state.objective != "action" or state.focus == "global" or not turn.has_case)
+    beside_the_point += ["actionable"] * (
+        state.objective != "action" or state.focus == "global" or not turn.has_case or turn.system.textual
+    )
     if state.limits and state.system:
         limits = state.limits
         free = [name for name, term in turn.system.terms.items() if term.advisable]
@@ -66,8 +69,11 @@ def take_subject(turn: Turn) -> bool | None:
         turn.say("case.unknown", id=turn.reading.cases[0])
         return False
     if case != state.case:
+        had_one = state.case is not None
         state.turn_to(state.system, case)
         state.focus = "local"
+        if had_one and turn.intent != "set_context":
+            turn.say("context.switched")
     return True
 
 
@@ -79,7 +85,7 @@ def ask_question(turn: Turn, name: str) -> None:
         for system, described in turn.catalogue.descriptions().items():
             buttons.append(voice.button("set_context", "choice", Reading(choices={name: system}), name=described.title))
     elif name == "case":
-        example = turn.system.description.example or turn.system.cases.index[0]
+        example = turn.system.example
         buttons = [
             voice.button("set_context", "example", Reading(cases=[example]), id=example),
             voice.button("give_case"),
@@ -97,6 +103,8 @@ def ask_question(turn: Turn, name: str) -> None:
 def take_answer(turn: Turn) -> bool:
     """False if the message is no answer, but another question."""
     state, asked, typed = turn.state, turn.state.asking, turn.text.strip()
+    if pasted(turn):
+        return False
     is_bare = turn.intent in NOT_QUESTIONS or (0 < len(typed.split()) <= 3 and asked in turn.reading.choices)
     if (
         asked == "case"

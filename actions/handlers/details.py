@@ -41,9 +41,10 @@ def give_case(turn: Turn) -> None:
         )
         turn.offer("show_case", "contest")
     else:
-        state.gathered = values
+        # Answers given before the person left the form still count.
+        state.gathered |= values
         if missing(turn):
-            turn.say("case.gathering", stated=len(values), missing=len(missing(turn)))
+            turn.say("case.gathering", stated=len(state.gathered), missing=len(missing(turn)))
             turn.form = FORM
         else:
             finish(turn)
@@ -99,7 +100,7 @@ def finish(turn: Turn) -> None:
     state = turn.state
     details = {name: state.gathered[name] for name in turn.system.terms}
     state.turn_to(state.system, None)
-    state.details, state.gathered, state.asking = details, {}, None
+    state.details, state.asking = details, None
     turn.say("case.complete", chart=details_chart(details, turn.voice))
     say_decision(turn)
     turn.offer("why", "what_to_change")

@@ -29,7 +29,7 @@ def limit_changes(turn: Turn) -> None:
             *(turn.voice.button("limit_changes", "choice", fixed[name], name=turn.voice.label(name)) for name in fixed)
         )
         return
-    advise(turn)
+    advise(turn, after_a_limit=True)
 
 
 def what_to_change_within(turn: Turn) -> None:
@@ -75,7 +75,8 @@ def _apply(turn: Turn, mentions: list[Mention]) -> None:
     if kept or lifted or free:
         turn.say(
             "advice.noted",
-            kept=[limit_text(name, limits[name], voice) for name in dict.fromkeys(kept)],
+            fixed=[voice.owned(name) for name in dict.fromkeys(kept) if limits[name] == FIXED],
+            kept=[limit_text(name, limits[name], voice) for name in dict.fromkeys(kept) if limits[name] != FIXED],
             lifted=[voice.owned(name) for name in lifted],
             free=[voice.owned(name) for name in free],
         )
@@ -118,7 +119,7 @@ def _level_limit(mention: Mention, term: Term, now: Any) -> Limit:
 def _lift(turn: Turn) -> None:
     limits = turn.state.limits
     if limits and has_words(turn, "that", "it") and not has_words(turn, "everything", "limits"):
-        turn.say("advice.noted", lifted=[turn.voice.owned(limits.popitem()[0])], kept=[], free=[])
+        turn.say("advice.noted", lifted=[turn.voice.owned(limits.popitem()[0])], fixed=[], kept=[], free=[])
     else:
         limits.clear()
         turn.say("advice.all_lifted")

@@ -23,6 +23,10 @@ def settle(turn: Turn, about: list[str]) -> Mention | None:
         if len(mention.features) == 1:
             continue
         possible = mention.features or list(mention.by_feature) or (about if mention.value is None else [])
+        if not mention.features:
+            # A bare number is a number of something, before it is a level such as "200 DM or more".
+            numeric = [name for name in possible if turn.system.terms[name].numeric and name in about]
+            possible = possible if set(turn.features) & set(possible) else numeric or possible
         likely = [name for name in [*turn.features, *about] if name in possible][:1] or possible
         if len(likely) == 1:
             mention.features, mention.value = likely, mention.by_feature.get(likely[0], mention.value)
@@ -50,7 +54,7 @@ def stated_value(mention: Mention, term: Term, now: Any) -> Any:
 def checked(term: Term, value: float) -> float:
     """A number of the wrong sign or of a wholly different size is more likely a slip than a question."""
     low, high = term.span or (0, 0)
-    if value < 0 <= low or abs(value) > 100 * max(abs(low), abs(high), 1):
+    if value < 0 <= low or abs(value) > 10 * max(abs(low), abs(high), 1):
         raise ImpossibleValue(term, value)
     return value
 

@@ -24,7 +24,7 @@ def for_reasons(system: System, state: State, point: Point) -> tuple[Context, Re
 
 def for_advice(system: System, state: State, point: Point) -> tuple[Context, Requirements]:
     limits = limits_for(system, state, point)
-    free = [name for name in system.terms if limits[name].change != "never"]
+    free = [name for name in system.terms if limits[name].change != "never"] if system.terms else None
     context = Context(state.profile, "action", "local", point, free)
     return context, replace(_requirements(system, state, context), format="counterfactual", actionability=True)
 
@@ -40,7 +40,7 @@ def ask(system: System, context: Context, requirements: Requirements) -> Explana
 
 def limits_for(system: System, state: State, point: Point, own: Mapping[str, Limit] | None = None) -> dict[str, Limit]:
     """The description's limits, and the person's own. They go with every question, since any may turn into advice."""
-    if system.decide(point).favourable:
+    if system.terms and system.decide(point).favourable:
         return setback_limits(system.terms)
     return combined(advice_limits(system.description, system.terms), state.limits if own is None else own)
 

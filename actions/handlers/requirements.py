@@ -7,7 +7,7 @@ from typing import Any
 from actions.handlers import needs
 from actions.replies.tables import table_chart
 from actions.turn import Turn
-from explain_engine import Context, ExplainError, Explanation, Options, Requirement, Requirements
+from explain_engine import Context, Explanation, Options, Requirement, Requirements
 from explain_engine.needs.requirements import ELEMENTS
 
 GRADED = ("simplicity", "generality", "realism")
@@ -56,16 +56,11 @@ def set_requirements(turn: Turn) -> None:
         return
     turn.state.numbers = choices.get("nature", turn.state.numbers)
     context, requirements = _starting_point(turn, last)
-    try:
-        if choices.keys() & {"method", "samples", "count"}:
-            edited = replace(turn.system.explainer.explain(_edited_options(turn, last)), context=context)
-        else:
-            edited = needs.ask(turn.system, context, _edited(requirements, choices))
-    except ExplainError as error:
-        turn.say("explanation.refused", reason=error)
-        turn.offer("show_requirements", "other_format")
+    if choices.keys() & {"method", "samples", "count"}:
+        edited = replace(turn.system.explainer.explain(_edited_options(turn, last)), context=context)
     else:
-        turn.show(edited, refines=turn.state.explanations[-1] if last else None)
+        edited = needs.ask(turn.system, context, _edited(requirements, choices))
+    turn.show(edited, refines=turn.state.explanations[-1] if last else None)
 
 
 def _starting_point(turn: Turn, last: Explanation | None) -> tuple[Context, Requirements]:

@@ -7,16 +7,18 @@ from explain_engine.conditions import Condition
 COMPARISONS = {">": "over", ">=": "at_least", "<": "under", "<=": "at_most"}
 
 
-def condition_text(condition: Condition, voice: Voice) -> str:
+def condition_text(condition: Condition, voice: Voice, between: str = ": ") -> str:
     """As in "loan amount: over 7,000 DM"."""
     name = condition.feature.name
+    if voice.system.textual:
+        return voice.text("words.has", word=voice.label(name), has=True in condition.value)
     missing = condition.missing and (voice.system.terms[name].may_be_missing or condition.value == ())
     if condition.operator == "in":
         values = _levels(condition, missing, voice)
     else:
         values = voice.text(f"phrases.{COMPARISONS[condition.operator]}", value=voice.shown(name, condition.value))
         values = listed([values, *[voice.shown(name, None)] * missing], "or")
-    return f"{voice.label(name)}: {values}"
+    return f"{voice.label(name)}{between}{values}"
 
 
 def _levels(condition: Condition, missing: bool, voice: Voice) -> str:

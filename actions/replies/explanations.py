@@ -7,6 +7,7 @@ from actions.replies.message import Button, Message
 from actions.replies.reasons import reasons_message
 from actions.replies.rules import rule_message, tree_message
 from actions.replies.voice import Voice
+from actions.replies.words import removal_message, words_message
 from explain_engine import Explanation
 from explain_engine.results.counterfactuals import Counterfactuals
 from explain_engine.results.dependence import Dependence
@@ -45,7 +46,8 @@ def next_steps(explanation: Explanation, voice: Voice) -> list[Button]:
         return [*refusals, voice.button("why"), voice.button("contest")]
     steps = ["simpler"] * (explanation.size > 1) + ["more_detail", "other_format"]
     if explanation.options.point is not None:
-        steps = ["what_to_change", *steps, "contest" if voice.lay else "show_requirements"]
+        steps = ["what_to_change", *steps, *["give_case"] * voice.system.textual]
+        steps.append("contest" if voice.lay else "show_requirements")
     else:
         steps.append("why" if voice.case else "help")
     return [voice.button(step) for step in steps]
@@ -53,6 +55,10 @@ def next_steps(explanation: Explanation, voice: Voice) -> list[Button]:
 
 def _body(explanation: Explanation, voice: Voice) -> Message:
     match explanation:
+        case Importance() if voice.system.textual:
+            return words_message(explanation, voice)
+        case Counterfactuals() if voice.system.textual:
+            return removal_message(explanation, voice)
         case Importance():
             return reasons_message(explanation, voice)
         case Counterfactuals():

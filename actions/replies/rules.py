@@ -29,6 +29,7 @@ def rule_message(rule: Rule, voice: Voice) -> Message:
         real_rows=rule.options.realism == 3,
         precision=rule.precision,
         coverage=rule.coverage,
+        common=((voice.system.population.decisions == rule.outcome.label) != rule.outcome.negated).mean(),
         rough="rough" in rule.notes,
     )
     chart = {
@@ -37,7 +38,9 @@ def rule_message(rule: Rule, voice: Voice) -> Message:
         "conditions": conditions,
         "outcome": capital(verdict),
         "tone": "bad" if rule.outcome.negated else voice.tone(rule.outcome.label),
-        "alt": voice.text("rules.path", conditions=conditions, verdict=verdict),
+        "alt": voice.text(
+            "rules.path", conditions=[condition_text(one, voice, " ") for one in rule.conditions], verdict=verdict
+        ),
     }
     return Message(text=text, chart=chart if conditions else None)
 
@@ -51,7 +54,7 @@ def tree_message(tree: Tree, voice: Voice) -> Message:
     paths = [
         voice.text(
             "rules.path",
-            conditions=[condition_text(condition, voice) for condition in conditions],
+            conditions=[condition_text(condition, voice, " ") for condition in conditions],
             verdict=_verdict(leaf, voice),
             own=row is not None and all(condition.covers(row)[0] for condition in conditions),
         )

@@ -31,6 +31,7 @@ class Voice:
 
     def text(self, key: str, /, **values: Any) -> str:
         known: dict[str, Any] = {"lay": self.lay, "numbers": self.numbers, "your": "your" if self.lay else "the"}
+        known["textual"] = self.chosen is not None and self.chosen.textual
         if self.chosen is not None:
             described = self.chosen.description
             named = f"{described.subject} {self.case}" if self.case else f"this {described.subject}"
@@ -54,7 +55,7 @@ class Voice:
         )
 
     def label(self, feature: str) -> str:
-        return self.system.terms[feature].label
+        return self.text("phrases.word", word=feature) if self.system.textual else self.system.terms[feature].label
 
     def owned(self, feature: str) -> str:
         """As in "your savings"."""

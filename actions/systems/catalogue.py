@@ -13,7 +13,7 @@ from actions.systems.loading import check_system, digest, load_system
 from actions.systems.system import System
 
 BUILT_IN = Path(__file__).parents[2] / "data"
-BUILT_IN_NAMES = ("german_credit", "adult")
+BUILT_IN_NAMES = ("german_credit", "adult", "sms_spam")
 
 
 class Catalogue:

@@ -61,6 +61,8 @@ class Description(Section):
     """A joblib file, or a recipe: a Python file with `unseen(table)` and `train(features, outcomes)`."""
     id: str | None = None
     """The column that names a case. Without one, cases are numbered from 1."""
+    text: str | None = None
+    """The one column of a system that decides on texts."""
     target: str | None = None
     unseen: bool | str = False
     """The rows that the model was not trained on: all, none, or an expression such as "split == 'test'"."""

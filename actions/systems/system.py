@@ -41,13 +41,24 @@ class System:
         """`cases` has the features, by case id. `truth` has the true outcomes of the cases unseen in training."""
         self.description, self.name = description, description.name
         self.cases, self.truth, self.versions = cases, truth, versions
-        self.terms = terms_of(description, cases)
+        self.textual = description.text is not None
+        self.terms = {} if self.textual else terms_of(description, cases)
         self._model = model
         self._decide = lru_cache(REMEMBERED)(self._verdict)
         wanted = [label for label in model.classes_ if self.is_favourable(label)]
         self.favourable = native(wanted[0]) if wanted else None
         levels = {name: term.levels for name, term in self.terms.items() if term.described.levels}
-        self.explainer = RememberingExplainer(Explainer(model, cases, self.favourable, SEED, levels=levels))
+        self.explainer = RememberingExplainer(
+            Explainer(model, cases, self.favourable, SEED, levels=levels, text=description.text)
+        )
+
+    @property
+    def example(self) -> str:
+        """The case to show a newcomer: the one that the description names, or else the first unfavourable one."""
+        return self.find(self.description.example or "") or str(self.population.favoured.idxmin())
+
+    def text_of(self, point: Mapping[str, Any]) -> str:
+        return str(point[self.description.text or ""] or "")
 
     def find(self, typed: str) -> str | None:
         """The id of a case, whatever the letter case in which it was typed."""
@@ -64,7 +75,7 @@ class System:
         return as_record(self.cases.loc[[case]])
 
     def decide(self, point: Mapping[str, Any]) -> Verdict:
-        return self._decide(tuple(point[name] for name in self.terms))
+        return self._decide(tuple(point[name] for name in self.cases.columns))
 
     def is_favourable(self, decision: Any) -> bool:
         described = self.description.outcomes.get(str(decision))

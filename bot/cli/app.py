@@ -88,8 +88,8 @@ def add(description: Annotated[Path, typer.Argument(help="A TOML file.")], home:
 
         catalogue = Catalogue(_settings(home=home).home)
         system = catalogue.add(description)
-        case = system.description.example or system.population.favoured.idxmin()
-        _, message = reasons_for(catalogue, system.name, str(case))
+        case = system.example
+        _, message = reasons_for(catalogue, system.name, case)
     console = Console()
     console.print(
         plain(f"Added {system.name}, with {len(system.cases):,} cases. A sample answer, for {case}:\n", "bold")

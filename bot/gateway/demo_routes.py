@@ -37,8 +37,7 @@ def demo_routes(catalogue: Catalogue) -> APIRouter:
     def cases(name: str) -> dict[str, Any]:
         system = catalogue.public(name)
         decisions = system.population.decisions
-        example = system.find(system.description.example or "")
-        listed = list(dict.fromkeys([*([example] if example else []), *decisions.index[:CASES_LISTED]]))[:CASES_LISTED]
+        listed = list(dict.fromkeys([system.example, *decisions.index[:CASES_LISTED]]))[:CASES_LISTED]
         return {"total": len(decisions), "cases": [_decided(system, case) for case in listed]}
 
     @router.get("/api/systems/{name}/cases/{typed:path}")
@@ -49,6 +48,8 @@ def demo_routes(catalogue: Catalogue) -> APIRouter:
         details = [
             {"label": capital(term.label), "value": term.show(record[key])} for key, term in system.terms.items()
         ]
+        if system.textual:
+            details = [{"label": capital(system.description.subject), "value": system.text_of(record)}]
         return _decided(system, found) | {"details": details}
 
     return router

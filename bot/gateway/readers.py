@@ -1,5 +1,6 @@
 """Reads each message with the words of the system that it is about."""
 
+import re
 from functools import lru_cache
 
 from actions.reading import Reading
@@ -8,6 +9,8 @@ from actions.systems.system import System
 from bot.understanding.reader import Reader
 
 READERS_KEPT = 64
+RASA_COMMAND = re.compile(r"\s*/\S*\s*\{")
+"""Rasa never sees it as typed. It is not read as words either, or its payload would set a case or a profile."""
 
 
 class Readers:
@@ -16,7 +19,7 @@ class Readers:
         self._reader = lru_cache(READERS_KEPT)(_reader)
 
     def read(self, text: str, system: str | None) -> Reading:
-        reading = self._read(text, system)
+        reading = self._read("" if RASA_COMMAND.match(text) else text, system)
         named = reading.choices.get("system", system)
         return reading if named == system else self._read(text, named)
 

@@ -29,8 +29,8 @@ def understood(turn: TurnRow) -> dict[str, Any]:
     for mention in mentions:
         if len(mention.features) == 1 and mention.value is not None:
             name = mention.features[0]
-            # "Half" stands for a value only in the light of the case.
-            value = turn.state["scenario"].get(name) if mention.relation in ("plus", "times") else mention.value
+            # "Half" and "not married" stand for a value only in the light of the case.
+            value = turn.state["scenario"].get(name) if mention.relation in ("plus", "times", "not") else mention.value
             values |= {} if value is None else {name: value}
     features = dict.fromkeys(name for mention in mentions for name in mention.features)
     return {"intent": turn.intent, "features": list(features), "values": values}

@@ -1,0 +1,84 @@
+"""Explanations of a text, with its words highlighted."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from actions.replies.message import Message
+from actions.replies.reasons import bars
+from actions.replies.voice import Voice
+from explain_engine.results.counterfactuals import Counterfactuals
+from explain_engine.results.importance import Importance
+from explain_engine.text.pieces import words
+from explain_engine.values import as_record
+
+
+def words_message(importance: Importance, voice: Voice) -> Message:
+    point = importance.options.point
+    if not isinstance(point, Mapping):
+        text = voice.text("words.general", words=[voice.label(word) for word in importance.features])
+        return Message(text=text, chart=bars(importance, voice, voice.text("reasons.general_title")))
+    outcome = voice.system.outcome(importance.decision)
+    weights = {one.feature: one.weight for one in importance.contributions if one.weight}
+    toward = [voice.label(word) for word, weight in weights.items() if weight > 0]
+    against = [voice.label(word) for word, weight in weights.items() if weight < 0]
+    text = voice.text(
+        "words.reasons",
+        outcome=outcome,
+        real=voice.is_record(point),
+        words=toward,
+        others=against,
+        left_out=sum(one.weight > 0 for one in importance.left_out),
+    )
+    sides = [
+        (voice.text(key, outcome=outcome), said) for key, said in (("words.toward", toward), ("words.away", against))
+    ]
+    tones = ("good", "bad") if voice.system.is_favourable(importance.decision) else ("bad", "good")
+    chart = {
+        "title": voice.text("words.title"),
+        "legend": {"right": sides[0][0], "left": sides[1][0]},
+        "alt": voice.text("words.alt", sides=sides),
+    }
+    return Message(
+        text=text, chart=chart | _highlighted(voice.system.text_of(point), weights, tones) if weights else None
+    )
+
+
+def removal_message(advice: Counterfactuals, voice: Voice) -> Message:
+    point = advice.options.point
+    if advice.empty or not isinstance(point, Mapping):
+        return Message(text=voice.text("words.no_removal"))
+    best, *others = [[voice.label(change.feature) for change in one.changes] for one in advice.alternatives]
+    text = voice.text(
+        "words.removal",
+        words=best,
+        others=others,
+        favourable=voice.system.is_favourable(advice.decision),
+        outcome=voice.system.outcome(advice.decision),
+        turned=voice.system.outcome(voice.system.decide(as_record(advice.points[:1])).decision),
+    )
+    removed = [change.feature for change in advice.alternatives[0].changes]
+    return Message(text=text, chart=text_chart(voice.system.text_of(point), "words.removal_title", voice, removed))
+
+
+def text_chart(text: str, title: str, voice: Voice, removed: list[str] | None = None) -> dict[str, Any]:
+    remove = voice.text("words.remove")
+    alt = voice.text("words.alt", sides=[(remove, [voice.label(word) for word in removed])]) if removed else text
+    chart = {"title": voice.text(title), "legend": {"right": remove, "left": ""}, "alt": alt}
+    return chart | _highlighted(text, dict.fromkeys(removed or (), 1.0), ("neutral", "neutral"))
+
+
+def _highlighted(text: str, weights: Mapping[str, float], tones: tuple[str, str]) -> dict[str, Any]:
+    """Consecutive pieces that spell the text. `tones` are for a weight above zero, and for one below."""
+    strongest = max(map(abs, weights.values()), default=1)
+    lengths = {word.lower(): round(weight / strongest, 3) for word, weight in weights.items()}
+    pieces, at = [], 0
+    for key, start, end in words(text):
+        if length := lengths.get(key):
+            pieces += [(text[at:start], 0.0), (text[start:end], length)]
+            at = end
+    drawn = [
+        {"text": piece, "length": length, "tone": tones[length < 0] if length else "neutral"}
+        for piece, length in [*pieces, (text[at:], 0.0)]
+        if piece
+    ]
+    return {"type": "words", "words": drawn}
