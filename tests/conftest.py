@@ -1,7 +1,12 @@
+import runpy
 import shutil
+from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
+
+from tests.running import ROOT, Server, new_home
 
 
 @pytest.fixture(scope="session")
@@ -11,3 +16,28 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    server = Server(new_home(tmp_path_factory.mktemp("home"))).start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="session")
+def credit():
+    """The German credit forest, trained apart from the service, to check the replies against."""
+    folder = ROOT / "data" / "german_credit"
+    table, recipe = pd.read_csv(folder / "german_credit.csv"), runpy.run_path(str(folder / "recipe.py"))
+    cases, unseen = table.drop(columns=["application", "risk"]), recipe["unseen"](table)
+    model = recipe["train"](cases[~unseen], table["risk"][~unseen])
+    cases, truth = cases.set_axis(table["application"].astype(str)), table["risk"][unseen].to_numpy()
+    return SimpleNamespace(
+        model=model,
+        cases=cases,
+        unseen=unseen.to_numpy(),
+        truth=truth,
+        decide=lambda case, **changes: model.predict(cases.loc[[case]].assign(**changes))[0],
+        chance=lambda case, **changes: model.predict_proba(cases.loc[[case]].assign(**changes))[0, 1],
+    )

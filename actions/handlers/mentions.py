@@ -25,8 +25,9 @@ def settle(turn: Turn, about: list[str]) -> Mention | None:
         possible = mention.features or list(mention.by_feature) or (about if mention.value is None else [])
         if not mention.features:
             # A bare number is a number of something, before it is a level such as "200 DM or more".
-            numeric = [name for name in possible if turn.system.terms[name].numeric and name in about]
-            possible = possible if set(turn.features) & set(possible) else numeric or possible
+            fitting = [name for name, value in mention.by_feature.items() if _spans(turn.system.terms[name], value)]
+            is_answer = turn.state.asking in possible or set(turn.features) & set(possible)
+            possible = possible if is_answer or not (set(fitting) & set(about) or len(fitting) == 1) else fitting
         likely = [name for name in [*turn.features, *about] if name in possible][:1] or possible
         if len(likely) == 1:
             mention.features, mention.value = likely, mention.by_feature.get(likely[0], mention.value)
@@ -67,6 +68,10 @@ def matching_levels(term: Term, relation: str | None, value: Any) -> list[Any]:
     if relation == "not":
         return [level for level in term.levels if level != value]
     return list(term.levels[sides[relation]]) if relation in sides and term.ordered else [value]
+
+
+def _spans(term: Term, value: Any) -> bool:
+    return term.span is not None and isinstance(value, int | float) and term.span[0] <= abs(value) <= term.span[1]
 
 
 def _level(term: Term, relation: str | None, value: Any) -> Any:

@@ -70,6 +70,7 @@ def _answer(turn: Turn, route: Route) -> None:
         route.handler(turn)
     except ImpossibleValue as error:
         details.say_impossible(turn, error)
+        talk.offer_start(turn)
         return
     except ExplainError as error:
         turn.say("explanation.refused", reason=error)

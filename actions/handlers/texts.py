@@ -82,7 +82,7 @@ def words_to_remove(turn: Turn) -> None:
     turn.record(advice)
     turn.say("words.in_the_way" if is_in_the_way else "words.no_removal", kept=kept)
     lift = turn.voice.button("limit_changes", "lift_all", Reading(stance="free"))
-    turn.offer(*[lift] * bool(kept), "why", "contest")
+    turn.offer(*[lift] * bool(kept), "why", "give_case", "contest")
 
 
 def keep_words(turn: Turn) -> None:

@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export ASKWHY_HOME ?= $(CURDIR)/.cache/home
+
+.PHONY: run test check bench lock
+
+run: .venv/installed
+	$(BIN)/askwhy serve
+
+test: check
+	command -v chromium >/dev/null || $(BIN)/playwright install chromium
+	OMP_NUM_THREADS=1 $(BIN)/pytest
+
+check: .venv/installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed
+	$(BIN)/python -m benchmarks.peers
+
+lock: $(BIN)/uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
+		pyproject.toml --output-file requirements.lock
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check uv
+
+.venv/installed: pyproject.toml requirements.lock | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirements requirements.lock --editable .
+	touch $@

@@ -1,0 +1,3 @@
+from bot.cli.app import app
+
+app(prog_name="askwhy")

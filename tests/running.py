@@ -1,0 +1,120 @@
+"""The real product as tests start it: `askwhy serve` in a process of its own, with real Rasa."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+
+import httpx
+
+ROOT = Path(__file__).parents[1]
+COMMAND = [sys.executable, "-m", "bot"]
+PATIENCE = 900
+
+
+def new_home(folder):
+    """Empty, but for Rasa's environment and model, which take minutes to make and are shared with `make run`."""
+    shared = ROOT / ".cache" / "home" / "rasa"
+    shared.mkdir(parents=True, exist_ok=True)
+    (folder / "rasa").symlink_to(shared)
+    return folder
+
+
+def environment(home, **settings):
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("ASKWHY_")}
+    own = {f"ASKWHY_{name.upper()}": str(value) for name, value in {"home": home, **settings}.items()}
+    return inherited | own | {"PYTHONPATH": str(ROOT), "COLUMNS": "200"}
+
+
+def askwhy(home, *arguments, typed=None, cwd=None, **settings):
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(
+        command, env=environment(home, **settings), input=typed, cwd=cwd, capture_output=True, text=True
+    )
+
+
+def until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.1)
+    return result
+
+
+@contextmanager
+def site(folder):
+    """An operator's own web site, which is another origin."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
+        Thread(target=server.serve_forever).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+class Server:
+    def __init__(self, home, **settings):
+        self.home, self.settings, self.log = home, {"port": 0, "messages_per_minute": 0, **settings}, home / "serve.log"
+
+    def start(self):
+        with self.log.open("w") as log:
+            variables = environment(self.home, **self.settings)
+            self.process = subprocess.Popen([*COMMAND, "serve"], env=variables, stdout=log, stderr=log)
+
+        def ready():
+            assert self.process.poll() is None, self.log.read_text()
+            return re.search(r"ready at (\S+:(\d+))", self.log.read_text())
+
+        self.url, self.settings["port"] = until(ready, PATIENCE).groups()
+        return self
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        return self.process.wait(60)
+
+    def run(self, *arguments, **more):
+        return askwhy(self.home, *arguments, **self.settings | more)
+
+    def open(self, system=None, case=None, **more):
+        return Talk(self.url, {"system": system, "case": case, **more})
+
+
+class Talk:
+    """A conversation. `text` and `labels` are those of the last reply, and `transcript` is all of it."""
+
+    def __init__(self, url, opening):
+        self.transcript = []
+        opened = self._heard(httpx.post(f"{url}/api/conversations", json=opening, timeout=120))
+        self.id, self.token = opened["id"], opened["token"]
+        self.url, self.headers = f"{url}/api/conversations/{self.id}", {"Authorization": f"Bearer {self.token}"}
+
+    def post(self, **body):
+        return httpx.post(f"{self.url}/messages", json=body, headers=self.headers, timeout=120)
+
+    def say(self, text):
+        self.transcript.append(f"> {text}")
+        return self._heard(self.post(text=text))
+
+    def press(self, label):
+        self.transcript.append(f"> [{label}]")
+        return self._heard(self.post(button=self.buttons[label]))
+
+    def history(self):
+        return httpx.get(self.url, headers=self.headers).raise_for_status().json()["messages"]
+
+    def _heard(self, response):
+        assert response.is_success, response.text
+        reply = response.json()
+        messages = reply["messages"]
+        self.text = "\n\n".join(message["text"] for message in messages)
+        self.buttons = {button["label"]: button["id"] for button in messages[-1]["buttons"]}
+        self.chart = next((message["chart"] for message in reversed(messages) if message["chart"]), None)
+        self.transcript += [self.text, " ".join(f"[{label}]" for label in self.buttons)]
+        return reply
