@@ -12,5 +12,8 @@ from explain_engine import Explanation
 def reasons_for(catalogue: Catalogue, name: str, typed: str) -> tuple[Explanation, Message]:
     system = catalogue.get(name)
     state = State(system=name, case=system.case(typed))
-    explanation = needs.ask(system, *needs.for_reasons(system, state, system.record(state.case or "")))
-    return explanation, explanation_message(explanation, Voice(system, state.case))
+    record = system.record(state.case or "")
+    explanation = needs.ask(system, *needs.for_reasons(system, state, record))
+    return explanation, explanation_message(
+        explanation, Voice(system, state.case, record=record, discreet=not system.description.public)
+    )

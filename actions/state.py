@@ -1,15 +1,30 @@
 """What a conversation remembers from turn to turn. It is stored, so fields may be added but not changed."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from explain_engine import Limit
 
 
+class Decided(BaseModel):
+    """A case as the operator recorded it."""
+
+    values: dict[str, Any]
+    decision: Any = None
+    reasons: list[str] = []
+    """The operator's own, if a policy rule decided and the model did not."""
+
+
 class State(BaseModel):
+    access: Literal["public", "case", "staff"] = "public"
+    """What the conversation was opened with: no link, a link to one case, or a staff link. It never changes."""
     system: str | None = None
+    version: str | None = None
+    """Of the system. A conversation stays with the one that it began on."""
     case: str | None = None
+    decided: Decided | None = None
+    """Where the case came with a link, and not from the system's table."""
     details: dict[str, Any] = {}
     """Values that the person stated: a whole case, or corrections to the record."""
     focus: str | None = None
@@ -33,6 +48,8 @@ class State(BaseModel):
     """What that question was about."""
     statistic: str | None = None
 
+    form: str | None = None
+    """The form that is under way."""
     asking: str | None = None
     """The slot or the feature that a form is waiting for."""
     settled: list[str] = []
@@ -44,6 +61,8 @@ class State(BaseModel):
     proposal: dict[str, Any] | None = None
     """The button that "yes" presses."""
 
+    dispute: str | None = None
+    """The review form's answer so far."""
     reference: str | None = None
     """Of the request for a review of this case."""
 
@@ -53,7 +72,8 @@ class State(BaseModel):
 
     def turn_to(self, system: str | None, case: str | None) -> None:
         """Forget whatever belonged to the case before."""
-        self.system, self.case = system, case
+        self.version = self.version if system == self.system else None
+        self.system, self.case, self.decided = system, case, None
         self.details, self.limits, self.scenario, self.explanations, self.features = {}, {}, {}, [], []
         self.gathered = {}
         self.topic = self.reference = None

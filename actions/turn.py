@@ -32,6 +32,9 @@ class Turn:
     explanation_id: str | None = None
     shown: Explanation | None = None
     made: list[Row] = field(default_factory=list)
+    may_probe: bool = True
+    probed: bool = False
+    """Whether the model was tried on values that the person chose."""
     then: str | None = None
     """The intent to be answered next, in the same turn."""
     form: str | None = None
@@ -39,13 +42,29 @@ class Turn:
 
     @property
     def system(self) -> System:
-        return self.voice.system
+        state = self.state
+        system = self.catalogue.get(state.system or "", state.version)
+        state.version = system.versions.key
+        return system
+
+    @property
+    def discreet(self) -> bool:
+        """Whether this person may learn of their own case only."""
+        return self.state.access == "case" and not self.system.description.public
+
+    @property
+    def record_values(self) -> dict[str, Any] | None:
+        """Those that the case was decided on."""
+        state = self.state
+        return state.decided.values if state.decided else self.system.record(state.case) if state.case else None
 
     @property
     def voice(self) -> Voice:
         state = self.state
         numbers = self.reading.choices.get("nature", not state.lay if state.numbers is None else state.numbers)
-        return Voice(self.catalogue.get(state.system) if state.system else None, state.case, state.lay, numbers)
+        return Voice(
+            self.system if state.system else None, state.case, state.lay, numbers, self.record_values, self.discreet
+        )
 
     @property
     def has_case(self) -> bool:
@@ -54,7 +73,7 @@ class Turn:
     @property
     def point(self) -> dict[str, Any]:
         """The record, under whatever the person has stated."""
-        return (self.system.record(self.state.case) if self.state.case else {}) | self.state.details
+        return (self.record_values or {}) | self.state.details
 
     @property
     def features(self) -> list[str]:

@@ -4,10 +4,11 @@ from typing import Any
 
 import httpx
 
+from actions.errors import Mendable
 from bot.dialogue.server import TURN_SECONDS
 
 
-class Refused(Exception):
+class Refused(Mendable):
     """With the server's own words."""
 
     def __init__(self, response: httpx.Response) -> None:
@@ -16,9 +17,9 @@ class Refused(Exception):
 
 
 class Conversation:
-    def __init__(self, url: str, system: str | None = None, case: str | None = None) -> None:
+    def __init__(self, url: str, system: str | None = None, case: str | None = None, link: str | None = None) -> None:
         self._http = httpx.Client(base_url=url, timeout=TURN_SECONDS)
-        opened = self._post("/api/conversations", {"system": system, "case": case})
+        opened = self._post("/api/conversations", {"system": system, "case": case, "link": link})
         self._http.headers["Authorization"] = f"Bearer {opened['token']}"
         self.id: str = opened["id"]
         self.greeting: list[dict[str, Any]] = opened["messages"]
@@ -33,7 +34,10 @@ class Conversation:
         self._http.close()
 
     def _post(self, path: str, body: dict[str, Any]) -> dict[str, Any]:
-        response = self._http.post(path, json=body)
+        try:
+            response = self._http.post(path, json=body)
+        except httpx.HTTPError as error:
+            raise Mendable(f"No Askwhy answers at {self._http.base_url}: {error}") from None
         if response.is_error:
             raise Refused(response)
         reply: dict[str, Any] = response.json()

@@ -47,14 +47,14 @@ class Service:
 
 
 @contextmanager
-def running(settings: Settings, progress: Callable[[str], None]) -> Iterator[Service]:
+def running(settings: Settings, progress: Callable[[str], None], *, with_channels: bool = True) -> Iterator[Service]:
     """Entered once a message would be answered. Until then the page is served, and says that Askwhy is starting."""
     with ExitStack() as stack:
         public = stack.enter_context(_listener(settings.host, settings.port))
         internal = stack.enter_context(_listener("127.0.0.1", 0))
         engine = _database(settings)
         stack.callback(engine.dispose)
-        store, catalogue, secret = Store(engine), Catalogue(settings.home), secrets.token_urlsafe(32)
+        store, catalogue, secret = Store(engine), settings.catalogue(), secrets.token_urlsafe(32)
         readers = Readers(catalogue)
         rasa = RasaServer(
             home=settings.home,

@@ -1,10 +1,17 @@
 """The operator's settings. Each is an environment variable: its name in capitals, after `ASKWHY_`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from platformdirs import user_data_path
-from pydantic import Field, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, SecretStr, ValidationInfo, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+if TYPE_CHECKING:
+    from actions.systems.catalogue import Catalogue
+
+Url = Annotated[str, Field(pattern=r"^https?://[^\s;,?#]+$")]
+Origin = Annotated[str, Field(pattern=r"^https?://[^\s;,?#/]+$")]
 
 
 class Settings(BaseSettings):
@@ -14,12 +21,53 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
     database_url: str | None = None
+    public_url: Url | None = None
+    demos: bool = True
+
+    origins: Annotated[list[Origin], NoDecode] = []
+    name: str = "Askwhy"
+    colour: str = ""
+    contact: str = ""
+
+    messages_per_minute: int = Field(default=60, ge=0)
+    probes: int = Field(default=100, ge=1)
+    trusted_proxies: str = ""
+    answer_seconds: float = Field(default=45, gt=0, le=100)
+    link_days: int = Field(default=90, ge=1, le=3650)
+    retention_days: int | None = Field(default=None, ge=1)
+
+    webhook_url: Url | None = None
+    webhook_secret: SecretStr | None = Field(default=None, validate_default=True)
 
     @field_validator("home")
     @classmethod
     def _absolute(cls, home: Path) -> Path:
         return home.expanduser().absolute()
 
+    @field_validator("origins", mode="before")
+    @classmethod
+    def _listed(cls, origins: str | list[str]) -> list[str]:
+        listed = origins.replace(",", " ").split() if isinstance(origins, str) else origins
+        return [origin.rstrip("/").lower() for origin in listed]
+
+    @field_validator("webhook_secret")
+    @classmethod
+    def _signed(cls, secret: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+        if info.data.get("webhook_url") and secret is None:
+            raise ValueError("a webhook needs a secret to be signed with")
+        return secret
+
     @property
     def database(self) -> str:
         return self.database_url or f"sqlite:///{self.home / 'askwhy.db'}"
+
+    @property
+    def url(self) -> str:
+        """Where people reach this Askwhy."""
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        return (self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}").rstrip("/")
+
+    def catalogue(self) -> "Catalogue":
+        from actions.systems.catalogue import Catalogue  # it brings in scikit-learn, which not every command needs
+
+        return Catalogue(self.home, demos=self.demos)

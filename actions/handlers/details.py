@@ -129,7 +129,7 @@ def _correct(turn: Turn, values: dict[str, Any]) -> None:
     turn.state.explanations = []
     turn.say(
         "case.corrected",
-        chart=changes_chart([changes], voice.text("case.corrected_title"), voice),
+        chart=changes_chart([changes], voice.text("case.corrected_title"), voice, voice.text("case.stated")),
         on_record=turn.state.case is not None,
     )
     say_decision(turn)

@@ -11,7 +11,12 @@ def how_reliable(turn: Turn) -> None:
     else:
         decisions = turn.system.population.decisions[truth.index].astype(str)
         right = int((decisions == truth).sum())
-        turn.say("reliability.accuracy", right=right, total=len(truth), guessed=int(truth.value_counts().max()))
+        turn.say(
+            "reliability.accuracy_alone" if turn.discreet else "reliability.accuracy",
+            right=right,
+            total=len(truth),
+            guessed=int(truth.value_counts().max()),
+        )
     last = turn.last_explanation()
     if last is not None and not last.empty and turn.voice.knows(f"reliability.{last.format}"):
         turn.say(f"reliability.{last.format}", quality=last.quality, local=last.options.point is not None)

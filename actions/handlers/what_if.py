@@ -78,7 +78,7 @@ def _say_outcome(turn: Turn, carried: list[str]) -> None:
         return
     turn.say(
         "what_if.outcome",
-        chart=changes_chart([changes], voice.text("what_if.title"), voice),
+        chart=changes_chart([changes], voice.text("what_if.title"), voice, voice.text("what_if.tried")),
         changes=[change_text(change, voice) for change in changes],
         carried=[voice.owned(name) for name in carried if turn.state.scenario[name] != turn.point[name]],
         outcome=system.outcome(imagined.decision),
@@ -116,4 +116,4 @@ def _unheard_of(term: Term, value: Any) -> bool:
 
 def _example(turn: Turn) -> tuple[str, str]:
     term = max(turn.system.terms.values(), key=lambda term: (term.advisable, term.numeric))
-    return term.label, term.show(turn.system.population.typical(term.name))
+    return term.label, "lower" if term.numeric else "different"

@@ -35,7 +35,7 @@ def change_text(change: Change, voice: Voice) -> str:
     return voice.text("advice.change", name=voice.owned(name), now=now, needed=needed)
 
 
-def changes_chart(options: Sequence[Sequence[Change]], title: str, voice: Voice) -> dict[str, Any]:
+def changes_chart(options: Sequence[Sequence[Change]], title: str, voice: Voice, caption: str = "") -> dict[str, Any]:
     drawn = [
         {
             "title": voice.text("advice.option", number=number) if len(options) > 1 else "",
@@ -50,4 +50,5 @@ def changes_chart(options: Sequence[Sequence[Change]], title: str, voice: Voice)
         }
         for number, changes in enumerate(options, 1)
     ]
-    return {"type": "changes", "title": title, "options": drawn, "alt": voice.text("advice.alt", options=drawn)}
+    chart = {"type": "changes", "title": title, "caption": caption or voice.text("advice.needed"), "options": drawn}
+    return chart | {"alt": voice.text("advice.alt", options=drawn)}

@@ -59,7 +59,7 @@ def _reason(contribution: Contribution, importance: Importance, voice: Voice) ->
     name, population = contribution.feature, voice.system.population
     term, typical = voice.system.terms[name], None
     # A comparison would read as advice, which is out of place for a protected feature.
-    if not voice.system.is_favourable(importance.decision) and not term.described.protected:
+    if not voice.system.is_favourable(importance.decision) and not term.described.protected and not voice.discreet:
         typical = population.typical(name, population.favoured)
     if typical is not None and term.numeric and typical != contribution.value:
         typical = float(f"{typical:.2g}")

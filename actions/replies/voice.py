@@ -1,5 +1,6 @@
 """How to speak to this person about this system."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,6 +19,10 @@ class Voice:
     """A lay person is spoken to as the one whom the decision is about, and sees no method and no raw weight."""
     numbers: bool = False
     """Whether probabilities are welcome."""
+    record: Mapping[str, Any] | None = None
+    """The values that the case was decided on."""
+    discreet: bool = False
+    """Whether nothing may be said of other people, not even as a group."""
 
     @property
     def system(self) -> System:
@@ -31,6 +36,7 @@ class Voice:
 
     def text(self, key: str, /, **values: Any) -> str:
         known: dict[str, Any] = {"lay": self.lay, "numbers": self.numbers, "your": "your" if self.lay else "the"}
+        known["discreet"] = self.discreet
         known["textual"] = self.chosen is not None and self.chosen.textual
         if self.chosen is not None:
             described = self.chosen.description
@@ -74,4 +80,4 @@ class Voice:
 
     def is_record(self, point: object) -> bool:
         """Whether these are the values that were decided on, and not a what-if or the person's own statement."""
-        return self.case is not None and point == self.system.record(self.case)
+        return self.record is not None and point == self.record

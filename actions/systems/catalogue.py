@@ -19,7 +19,8 @@ BUILT_IN_NAMES = ("german_credit", "adult", "sms_spam")
 class Catalogue:
     """An added system lives in `systems/NAME/VERSION/`, and `systems/NAME/current.json` names the version."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, *, demos: bool = True) -> None:
+        self._built_in = BUILT_IN_NAMES if demos else ()
         self._added, self._trained = home / "systems", home / "models"
         self._descriptions: dict[Path, Description] = {}
         self._systems: dict[Path, System] = {}
@@ -40,14 +41,16 @@ class Catalogue:
             raise _unknown(name, self.descriptions())
         return self.get(name)
 
-    def get(self, name: str) -> System:
-        """Loaded, and if need be trained, on first use."""
+    def get(self, name: str, version: str | None = None) -> System:
+        """Loaded, and if need be trained, on first use. `version` is a `Versions.key`, and the current one by default."""
         path = self._paths().get(name)
         if path is None:
             raise _unknown(name, self._paths())
         with self._locks.setdefault(path, Lock()):
             if path not in self._systems:
                 self._systems[path] = load_system(path, self._trained)
+        if version not in (None, self._systems[path].versions.key):
+            raise UnknownName(f"The version of “{name}” that decided this case is no longer here.")
         return self._systems[path]
 
     def add(self, path: Path) -> System:
@@ -70,7 +73,7 @@ class Catalogue:
         return system
 
     def _paths(self) -> dict[str, Path]:
-        paths = {name: BUILT_IN / name / "system.toml" for name in BUILT_IN_NAMES}
+        paths = {name: BUILT_IN / name / "system.toml" for name in self._built_in}
         for pointer in sorted(self._added.glob("*/current.json")):
             paths[pointer.parent.name] = pointer.parent / json.loads(pointer.read_text())["version"] / "system.json"
         return paths

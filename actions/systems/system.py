@@ -25,6 +25,11 @@ class Versions:
     population: str
     description: str
 
+    @property
+    def key(self) -> str:
+        """Names the system's version, whichever engine explains it."""
+        return f"{self.model}-{self.population}-{self.description}"
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -45,6 +50,7 @@ class System:
         self.terms = {} if self.textual else terms_of(description, cases)
         self._model = model
         self._decide = lru_cache(REMEMBERED)(self._verdict)
+        self.outcomes = [native(label) for label in model.classes_]
         wanted = [label for label in model.classes_ if self.is_favourable(label)]
         self.favourable = native(wanted[0]) if wanted else None
         levels = {name: term.levels for name, term in self.terms.items() if term.described.levels}

@@ -1,7 +1,9 @@
 """What can go wrong with Rasa, in words fit to show."""
 
+from actions.errors import Mendable
 
-class SetupError(Exception):
+
+class SetupError(Mendable):
     """Rasa could not be installed, trained or started. The message says what failed and what to do."""
 
 

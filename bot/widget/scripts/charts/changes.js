@@ -1,5 +1,5 @@
-function drawChanges({ options }) {
-  const state = (kind, caption, value) => el("div", { class: kind }, el("small", {}, caption), value);
+function drawChanges({ options, caption = "Needed" }) {
+  const state = (kind, label, value) => el("div", { class: kind }, el("small", {}, label), value);
   const change = ({ label, now, needed }) =>
     el(
       "div",
@@ -7,7 +7,7 @@ function drawChanges({ options }) {
       el("div", { class: "label" }, label),
       state("now", "Now", now),
       icon("arrow"),
-      state("needed", "Needed", needed),
+      state("needed", caption, needed),
     );
   const option = ({ title, changes }) =>
     el("div", { class: "option" }, title ? el("div", { class: "eyebrow" }, title) : null, changes.map(change));
