@@ -42,7 +42,7 @@ class Catalogue:
         return self.get(name)
 
     def get(self, name: str, version: str | None = None) -> System:
-        """Loaded, and if need be trained, on first use. `version` is a `Versions.key`, and the current one by default."""
+        """Loaded, and if need be trained, on first use. `version` is a `Versions.key`; by default the current."""
         path = self._paths().get(name)
         if path is None:
             raise _unknown(name, self._paths())
