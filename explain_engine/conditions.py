@@ -44,20 +44,24 @@ class Condition:
     def covers(self, frame: pd.DataFrame) -> Mask:
         return self.holds(self.feature.read(frame.rename(columns=str)))
 
-    def negated(self) -> "Condition":
+    def negated(self, *, blanks: bool = True) -> "Condition":
+        """`blanks` says whether there are missing values to provide for."""
+        missing = blanks and not self.missing
         if self.operator != "in":
-            return replace(self, operator=NEGATIONS[self.operator], missing=not self.missing)
+            return replace(self, operator=NEGATIONS[self.operator], missing=missing)
         if self.feature.levels is None:
-            return Condition(self.feature, ">=", -np.inf, missing=not self.missing)
+            return Condition(self.feature, ">=", -np.inf, missing=missing)
         others = tuple(level for level in self.feature.levels if level not in self.value)
-        return replace(self, value=others, missing=not self.missing)
+        return replace(self, value=others, missing=missing)
 
     def to_dict(self) -> dict[str, Any]:
         return {"feature": self.feature.name, "operator": self.operator, "value": self.value, "missing": self.missing}
 
     def __str__(self) -> str:
+        if self.value == -np.inf:
+            return f"{self.feature.name} is not missing"
         if self.operator == "in":
-            return self.feature.describe([*self.value, *["missing"] * self.missing])
+            return self.feature.describe([*self.value, *[None] * self.missing])
         return f"{self.feature.name} {self.operator} {self.value:.12g}{' or missing' * self.missing}"
 
 

@@ -13,6 +13,7 @@ from explain_engine.errors import ExplainError
 from explain_engine.generation.generator import Generator
 from explain_engine.inquiry import Inquiry
 from explain_engine.limits import Limit, as_limits
+from explain_engine.methods.catalogue import SAMPLERS
 from explain_engine.needs import evaluation, refinement
 from explain_engine.needs.context import Context
 from explain_engine.needs.options import Options
@@ -22,8 +23,10 @@ from explain_engine.population import Population, Tabular, outline
 from explain_engine.results.counterfactuals import Counterfactuals
 from explain_engine.results.explanation import Explanation
 from explain_engine.results.importance import Importance
+from explain_engine.results.local_model import LocalModel
 from explain_engine.results.rule import Rule
 from explain_engine.results.tree import Tree
+from explain_engine.sampling.custom import Draw
 from explain_engine.sampling.sampler import Sampler
 from explain_engine.schema import Schema
 from explain_engine.text.corpus import Corpus
@@ -100,6 +103,8 @@ class Explainer:
     def replay(self, stored: Mapping[str, Any]) -> Explanation:
         """Compute an explanation again from its `to_dict()`, with this explainer's seed."""
         options = Options(**stored["options"])
+        if options.generator is not None or options.sampler not in (None, *SAMPLERS):
+            raise ExplainError("A sampler or generator that was given as an object is not stored. Compose it again.")
         explanation = self.explain(options) if "generality" in stored["quality"] else self._run(options)
         if any(element["values"] for element in stored["requirements"].values()):
             rest = {"priorities": stored["priorities"], "actionable": stored["actionable"], "limits": options.limits}
@@ -115,9 +120,12 @@ class Explainer:
         return self._run(_options(options, method=name, point=point))
 
     def compose(
-        self, sampler: Sampler | str, generator: Generator, point: Point | None = None, **options: Any
+        self, sampler: Sampler | Draw | str, generator: Generator, point: Point | None = None, **options: Any
     ) -> Explanation:
-        """Run any sampler with any generator. A pair that does not fit is refused, with the reason."""
+        """Run any sampler with any generator. A pair that does not fit is refused, with the reason.
+
+        A sampler may also be a function `(subjects, population, count, rng)` that returns a DataFrame of samples.
+        """
         return self._run(_options(options, sampler=sampler, generator=generator, point=point))
 
     def counterfactuals(
@@ -139,6 +147,10 @@ class Explainer:
     def shapley(self, point: Point, background: pd.DataFrame | None = None) -> Importance:
         """Every feature's share of the gap between the point's score and the background's mean score."""
         return cast(Importance, self.run("shapley", point, background=background))
+
+    def lime(self, point: Point) -> LocalModel:
+        """The weights of a linear model of the point's neighbourhood, with its fit on fresh samples."""
+        return cast(LocalModel, self.run("lime", point))
 
     def tree(self, leaves: int = 3) -> Tree:
         """The tree of at most this many leaves that agrees best with the model on the population."""

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from pandas.api import types
 
 from explain_engine.errors import ExplainError
-from explain_engine.values import native
+from explain_engine.values import in_words, native
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -81,7 +81,10 @@ class Feature:
         return {self.name: self.decode(codes)}
 
     def describe(self, levels: Sequence[Any]) -> str:
-        return f"{self.name} is {' or '.join(map(str, levels))}"
+        others = [level for level in self.levels or () if level not in levels]
+        if None not in levels and 0 < 2 * len(others) < len(levels):
+            return f"{self.name} is any but {', '.join(map(in_words, others))}"
+        return f"{self.name} is {' or '.join(map(in_words, levels))}"
 
     def uniform(self, count: int, rng: np.random.Generator) -> Floats:
         if self.levels == ():

@@ -27,6 +27,16 @@ class Outcome:
     def opposite(self) -> "Outcome":
         return replace(self, negated=not self.negated)
 
+    def __str__(self) -> str:
+        if self.bounds is None:
+            return f"{'not ' * self.negated}{self.label}"
+        low, high = (f"{bound:.6g}" for bound in self.bounds)
+        if self.bounds[1] == np.inf:
+            return f"below {low}" if self.negated else f"at least {low}"
+        if self.bounds[0] == -np.inf:
+            return f"above {high}" if self.negated else f"at most {high}"
+        return f"{'outside ' * self.negated}{low} to {high}"
+
     def to_dict(self) -> Any:
         named = self.label if self.bounds is None else list(self.bounds)
         return {"not": named} if self.negated else named

@@ -116,6 +116,15 @@ class Scope:
         decisions = self.decide(rows)
         return self.outcome.met(decisions)
 
+    def classify(self, rows: Floats) -> NDArray[Any]:
+        """The decisions, where a regressor has two: within its favourable range, and outside it."""
+        decisions = self.decide(rows)
+        if self.box.classes is not None:
+            return decisions
+        favourable = self.box.favourable
+        assert favourable is not None
+        return np.array([str(favourable.opposite()), str(favourable)], object).take(favourable.met(decisions))
+
     def score(self, rows: Floats, toward: Outcome) -> Floats:
         """How strongly the model leans to an outcome, on the black box's scale. A regressor gives its output."""
         classes = self.box.classes

@@ -42,6 +42,14 @@ def native(value: Any) -> Any:
     return value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value
 
 
+def in_words(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return "missing" if value is None else str(value)
+
+
 def to_json(value: Any) -> Any:
     """Dicts, lists and scalars that `json.dumps(..., allow_nan=False)` takes."""
     if hasattr(value, "to_dict"):

@@ -75,7 +75,8 @@ def _grid(feature: Feature, drawn: Floats, own: Floats) -> Floats:
     if len(codes) > MOST_VALUES and feature.numeric:
         # Quantiles follow the crowd; those of the distinct values also reach into a thin tail.
         distinct, shares = codes[np.isfinite(codes)], np.linspace(0, 1, MOST_VALUES // 2)
-        marks = np.append(np.quantile(drawn[np.isfinite(drawn)], shares), np.quantile(distinct, shares))
+        halfway = (shares[1:] + shares[:-1]) / 2
+        marks = np.append(np.quantile(drawn[np.isfinite(drawn)], shares), np.quantile(distinct, halfway))
         slack = np.ptp(distinct) / 100
         rounded = [roundest(mark - slack, mark + slack) for mark in marks]
         codes = np.append(np.clip(feature.snap(rounded), distinct[0], distinct[-1]), codes[np.isnan(codes)])

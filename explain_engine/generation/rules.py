@@ -61,8 +61,10 @@ class RuleSearch(Generator):
             notes["imprecise"] = f"The precision is below the {self.precision:g} that was sought."
         elif not growth.chosen:
             notes["nearly_everyone"] = "Nearly everyone gets this outcome, so it needs no condition."
-        if precision < PRECISION_FLOOR or growth.covered.sum() < growth.fewest:
-            notes["rough"] = "The rule is wrong too often, or covers too few real rows, to rely on."
+        if precision < PRECISION_FLOOR:
+            notes["rough"] = "The rule is wrong too often to rely on."
+        elif growth.covered.sum() < growth.fewest:
+            notes["rough"] = "The rule covers too few real rows to say much about others."
         coverage = float(growth.covered.sum() / max(1, len(growth.covered)))
         quality = {"precision": precision, "coverage": coverage, "samples": len(confirmed)}
         return Rule(conditions=tuple(growth.chosen), outcome=scope.outcome, quality=quality, notes=notes)

@@ -1,8 +1,9 @@
 """The methods and samplers by name, and the pair that a set of options stands for."""
 
+from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 from pydantic import TypeAdapter, ValidationError
@@ -10,25 +11,38 @@ from pydantic import TypeAdapter, ValidationError
 from explain_engine.errors import ExplainError, Inapplicable, check_choice
 from explain_engine.generation.generator import Generator
 from explain_engine.methods.anchors import ANCHORS
+from explain_engine.methods.beta import BETA
 from explain_engine.methods.counterfactuals import COUNTERFACTUALS
 from explain_engine.methods.dependence import ICE, PARTIAL_DEPENDENCE
+from explain_engine.methods.goldeneye import GOLDENEYE
+from explain_engine.methods.lemna import LEMNA
+from explain_engine.methods.lime import LIME
+from explain_engine.methods.local_gradient import LOCAL_GRADIENT
 from explain_engine.methods.method import Method
 from explain_engine.methods.permutation import PERMUTATION
+from explain_engine.methods.qii import QII
+from explain_engine.methods.questions import CONTRAST, INCREASE
 from explain_engine.methods.shapley import SHAPLEY
 from explain_engine.methods.surrogate_tree import SURROGATE_TREE
+from explain_engine.methods.trepan import TREPAN
+from explain_engine.methods.vin import VIN
 from explain_engine.needs.options import Options
 from explain_engine.population import Population
+from explain_engine.sampling.custom import Custom
 from explain_engine.sampling.perturbation import Marginals, Masking, PopulationValues, UniformValues
 from explain_engine.sampling.sampler import Sampler
 from explain_engine.sampling.selection import GivenRows, RealRows
 from explain_engine.sampling.text import RemoveParts, RemoveWords, ReplaceParts, ReplaceWords, SamePartOfSpeech
 from explain_engine.values import as_frame
 
+Part = TypeVar("Part", Sampler, Generator)
+
 METHODS = {
     method.name: method
     for method in (
-        *(PARTIAL_DEPENDENCE, ICE, ANCHORS, SHAPLEY, COUNTERFACTUALS),
-        *(SURROGATE_TREE, PERMUTATION),
+        *(TREPAN, BETA, GOLDENEYE, VIN, PARTIAL_DEPENDENCE, ICE, QII),
+        *(ANCHORS, LIME, SHAPLEY, LEMNA, LOCAL_GRADIENT, COUNTERFACTUALS),
+        *(SURROGATE_TREE, PERMUTATION, INCREASE, CONTRAST),
     )
 }
 SAMPLERS: dict[str, Sampler] = {
@@ -89,7 +103,7 @@ def _method(options: Options, population: Population) -> Method:
         usual = (TEXT_SAMPLERS if population.textual else TABLE_SAMPLERS)[3]
         return Method(name=COMPOSED, scopes=scopes, sampler=usual, generator=options.generator)
     if options.generator is not None:
-        raise ExplainError(f"The generator must be a Generator, not {options.generator!r}. Custom ones are not stored.")
+        raise ExplainError(f"A generator is an object from `generators`, not {options.generator!r}.")
     local = options.point is not None
     format = options.format or ("importance" if local or population.textual else "tree")
     name = options.method or USUAL[format][not local]
@@ -106,7 +120,9 @@ def _method(options: Options, population: Population) -> Method:
 
 def _sampler(options: Options, method: Method, population: Population) -> Sampler:
     if isinstance(options.sampler, Sampler):
-        return options.sampler
+        return _checked(options.sampler, {})
+    if callable(options.sampler):
+        return Custom(options.sampler)
     if (rows := brought_rows(options)) is not None:
         return GivenRows(rows)
     usual = TEXT_SAMPLERS if population.textual else TABLE_SAMPLERS
@@ -126,17 +142,23 @@ def _sampler(options: Options, method: Method, population: Population) -> Sample
 
 def _generator(options: Options, method: Method) -> Generator:
     parameters = {key: value for key, value in options.parameters.items() if key != BRINGS_ROWS.get(method.name)}
-    if not parameters:
-        return method.generator
-    current: dict[str, Any] = {field.name: getattr(method.generator, field.name) for field in fields(method.generator)}
-    for name in parameters:
-        check_choice(f"parameter of {method.name}", name, current)
+    is_ours = method.name != COMPOSED
+    return method.generator if is_ours and not parameters else _checked(method.generator, parameters, method.name)
+
+
+def _checked(part: Part, changes: Mapping[str, Any], owner: str = "") -> Part:
+    """A sampler or generator with these fields changed, and all its fields within their bounds."""
+    if isinstance(part, GivenRows) or not is_dataclass(part):
+        return part
+    current = {field.name: getattr(part, field.name) for field in fields(part)}
+    for name in changes:
+        check_choice(f"parameter of {owner}", name, current)
     try:
-        generator: Generator = _validator(type(method.generator)).validate_python(current | parameters)
+        checked: Part = _validator(type(part)).validate_python({**current, **changes})
     except ValidationError as error:
         first = error.errors()[0]
         raise ExplainError(f"{first['loc'][0]} = {first['input']!r}: {first['msg']}.") from None
-    return generator
+    return checked
 
 
 @cache

@@ -6,7 +6,7 @@ Output      the tree itself
 """
 
 from explain_engine.generation.generator import ANY_SCOPE
-from explain_engine.generation.trees import SurrogateTree
+from explain_engine.generation.trees.pruning import SurrogateTree
 from explain_engine.methods.method import Method
 from explain_engine.sampling.selection import RealRows
 

@@ -12,6 +12,7 @@ from explain_engine.values import Point, Rows, as_frame, as_record
 
 if TYPE_CHECKING:
     from explain_engine.generation.generator import Generator
+    from explain_engine.sampling.custom import Draw
     from explain_engine.sampling.sampler import Sampler
 
 FURTHER_FORMATS = ("rule_set", "interactions", "gradient")
@@ -29,7 +30,7 @@ class Options:
     point: Point | None = None
     group: Rows | None = None
     """Rows to explain together, in place of one point or the whole population."""
-    sampler: "str | Sampler | None" = None
+    sampler: "str | Sampler | Draw | None" = None
     """Takes the place of the method's own."""
     generator: "Generator | None" = None
     """Takes the place of a method."""
@@ -65,8 +66,10 @@ class Options:
         object.__setattr__(self, "limits", as_limits(self.limits))
 
     def to_dict(self) -> dict[str, Any]:
-        """A sampler or generator that was given as an object appears by the name of its class."""
+        """A sampler or generator that was given as an object appears by its name alone."""
         objects = {name: getattr(self, name) for name in ("sampler", "generator")}
         return vars(self) | {
-            name: type(one).__name__ for name, one in objects.items() if not isinstance(one, str | None)
+            name: getattr(one, "__name__", type(one).__name__)
+            for name, one in objects.items()
+            if not isinstance(one, str | None)
         }

@@ -9,6 +9,7 @@ from explain_engine.feature import Floats, Mask
 from explain_engine.outcome import Outcome
 from explain_engine.results.explanation import Explanation
 from explain_engine.scope import Scope
+from explain_engine.values import in_words
 
 ALREADY = "The point already gets the target."
 
@@ -25,7 +26,9 @@ class Change:
 
     def __str__(self) -> str:
         removed = self.now is True and self.needed is None
-        return f"remove “{self.feature}”" if removed else f"{self.feature}: {self.now} → {self.needed}"
+        return (
+            f"remove “{self.feature}”" if removed else f"{self.feature}: {in_words(self.now)} → {in_words(self.needed)}"
+        )
 
 
 @dataclass(frozen=True)
@@ -74,4 +77,4 @@ class Counterfactuals(Explanation):
 
     def _lines(self) -> list[str]:
         lines = [f"{number}. " + "; ".join(map(str, one.changes)) for number, one in enumerate(self.alternatives, 1)]
-        return [f"To get {self.target.to_dict()}:", *lines] if lines else ["No allowed change was found."]
+        return [f"To get {self.target}:", *lines] if lines else ["No allowed change was found."]

@@ -11,6 +11,7 @@ from explain_engine.feature import Floats, Mask
 from explain_engine.outcome import Outcome
 from explain_engine.results.explanation import Explanation
 from explain_engine.scope import Scope
+from explain_engine.values import in_words
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,8 @@ class Dependence(Explanation):
 
     def _lines(self) -> list[str]:
         lines = [
-            f"{curve.feature}: " + ", ".join(f"{x} → {y:.3g}" for x, y in zip(curve.values, curve.scores, strict=True))
+            f"{curve.feature}: "
+            + ", ".join(f"{in_words(x)} → {y:.3g}" for x, y in zip(curve.values, curve.scores, strict=True))
             for curve in self.curves
         ]
         return lines or ["No feature moves the model's answer on its own."]

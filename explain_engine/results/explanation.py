@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+from explain_engine.drawing.notebook import draw
 from explain_engine.feature import Floats, Mask
 from explain_engine.meter import Cost
 from explain_engine.needs.context import Context
@@ -40,9 +41,15 @@ class Explanation(ABC):
     def features(self) -> list[str]:
         """The most influential first."""
 
-    @abstractmethod
     def holds(self, rows: Floats, scope: Scope) -> Mask:
-        """On which of these other rows it is true as well."""
+        """On which other rows it is true as well.
+
+        Unless a format claims more: given the point's values of the listed features, a row gets the point's outcome.
+        """
+        listed = scope.schema.positions(self.features)
+        changed = rows.copy()
+        changed[:, listed] = scope.point[listed]
+        return scope.shares_outcome(changed)
 
     @abstractmethod
     def _content(self) -> dict[str, Any]: ...
@@ -94,6 +101,9 @@ class Explanation(ABC):
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Explanation) and self.to_dict() | {"cost": None} == other.to_dict() | {"cost": None}
+
+    def _repr_html_(self) -> str:
+        return draw(self.format, self)
 
     def __repr__(self) -> str:
         unmet = [f"Unmet: {', '.join(self.unmet)}."] if self.unmet else []

@@ -6,9 +6,8 @@ from typing import Any
 import pandas as pd
 
 from explain_engine.black_box import Scale
-from explain_engine.feature import Floats, Mask
 from explain_engine.results.explanation import Explanation
-from explain_engine.scope import Scope
+from explain_engine.values import in_words
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,10 @@ class Contribution:
 
     def to_dict(self) -> dict[str, Any]:
         return dict(vars(self))
+
+
+def as_weights(contributions: tuple[Contribution, ...]) -> pd.Series:
+    return pd.Series({one.feature: one.weight for one in contributions}, dtype=float, name="weight")
 
 
 @dataclass(frozen=True)
@@ -63,14 +66,7 @@ class Importance(Explanation):
 
     @property
     def weights(self) -> pd.Series:
-        return pd.Series([one.weight for one in self.contributions], self.features, float, "weight")
-
-    def holds(self, rows: Floats, scope: Scope) -> Mask:
-        """Given the point's values of the listed features, a row gets the point's outcome."""
-        listed = scope.schema.positions(self.features)
-        changed = rows.copy()
-        changed[:, listed] = scope.point[listed]
-        return scope.shares_outcome(changed)
+        return as_weights(self.contributions)
 
     def _content(self) -> dict[str, Any]:
         spans = {"spans": self.spans} if self.spans else {}
@@ -78,7 +74,8 @@ class Importance(Explanation):
 
     def _lines(self) -> list[str]:
         lines = [
-            f"{one.weight:+.4f}  {one.feature}" + (f" = {one.value}" if self.options.point and not self.spans else "")
+            f"{one.weight:+.3g}  {one.feature}"
+            + (f" = {in_words(one.value)}" if self.options.point and not self.spans else "")
             for one in self.contributions
         ]
         return lines or ["No feature weighed more than the sampling error."]

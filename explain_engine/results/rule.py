@@ -57,5 +57,5 @@ class Rule(Explanation):
 
     def _lines(self) -> list[str]:
         conditions = [f"{'and' if at else 'if'} {condition}" for at, condition in enumerate(self.conditions)]
-        verdict = f"{self.outcome.to_dict()} (precision {self.precision:.2f}, coverage {self.coverage:.2f})"
+        verdict = f"{self.outcome} (precision {self.precision:.2f}, coverage {self.coverage:.2f})"
         return [*conditions, f"then {verdict}" if conditions else verdict]

@@ -9,10 +9,11 @@ from numpy.random import Generator as Random
 
 from explain_engine.conditions import Condition
 from explain_engine.feature import Floats
-from explain_engine.sampling.sampler import Sampler, Traits
+from explain_engine.sampling.sampler import Radius, Sampler, Traits
 from explain_engine.scope import Scope
 
 UNIFORM_POOL = 2000
+SPIKE = 0.1
 
 
 class Perturbation(Sampler):
@@ -47,7 +48,7 @@ class PopulationValues(Perturbation):
 
     traits = Traits(iterative=True, needs_population=True)
 
-    radius: float = 1.0
+    radius: Radius = 1.0
     """The chance that a value gives way."""
 
     def perturbed(self, scope: Scope, count: int, rng: Random) -> Floats:
@@ -63,7 +64,7 @@ class UniformValues(Perturbation):
 
     traits = Traits(iterative=True, realism=1)
 
-    radius: float = 1.0
+    radius: Radius = 1.0
     """The chance that one of the point's values, or of a member of the group, gives way."""
 
     def perturbed(self, scope: Scope, count: int, rng: Random) -> Floats:
@@ -89,7 +90,10 @@ class Marginals(Perturbation):
             if feature.numeric:
                 # Craven and Shavlik's width, for a feature scaled to its range.
                 blurred = rows[:, j] + rng.normal(0, feature.span / np.sqrt(len(real)), count)
-                rows[:, j] = np.clip(feature.snap(blurred), feature.low, feature.high)
+                # Where most people have exactly 0, smoothing would give them all small amounts that nobody has.
+                values, counts = np.unique(rows[:, j], return_counts=True)
+                exact = np.isin(rows[:, j], values[counts > SPIKE * count])
+                rows[:, j] = np.where(exact, rows[:, j], np.clip(feature.snap(blurred), feature.low, feature.high))
         return rows
 
 
@@ -103,7 +107,7 @@ class Masking(Perturbation):
 
     traits = Traits(iterative=True, needs_point=True)
 
-    radius: float = 1.0
+    radius: Radius = 1.0
     """The largest share of the values that is hidden."""
 
     def perturbed(self, scope: Scope, count: int, rng: Random) -> Floats:
@@ -112,4 +116,4 @@ class Masking(Perturbation):
         return np.where(hidden, np.resize(self.stand_ins(scope, count, rng), hidden.shape), scope.point)
 
     def stand_ins(self, scope: Scope, count: int, rng: Random) -> Floats:
-        return rng.choice(scope.reference, count)
+        return scope.reference[rng.permutation(len(scope.reference))[:count]]

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from numpy.random import Generator as Random
+from pydantic import Field
 
 from explain_engine.conditions import Condition
 from explain_engine.feature import Floats
@@ -13,6 +14,7 @@ from explain_engine.scope import Scope
 from explain_engine.text.pieces import Unit
 
 Data = Literal["table", "text"]
+Radius = Annotated[float, Field(gt=0, le=1)]
 
 
 @dataclass(frozen=True, kw_only=True)

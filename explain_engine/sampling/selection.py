@@ -10,7 +10,7 @@ from numpy.random import Generator as Random
 
 from explain_engine.conditions import Condition, satisfy
 from explain_engine.feature import Floats
-from explain_engine.sampling.sampler import Sampler, Traits
+from explain_engine.sampling.sampler import Radius, Sampler, Traits
 from explain_engine.scope import Scope
 
 FEWEST_NEIGHBOURS = 50
@@ -24,7 +24,7 @@ class RealRows(Sampler):
         selects=True, random=False, iterative=True, needs_population=True, data=("table", "text"), realism=3
     )
 
-    radius: float = 1.0
+    radius: Radius = 1.0
     """The share of the population, nearest to the point first, that is drawn from."""
 
     def draw(self, scope: Scope, count: int, rng: Random, within: Sequence[Condition] = ()) -> Floats:

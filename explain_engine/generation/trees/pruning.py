@@ -9,19 +9,19 @@ import numpy as np
 from numpy.random import Generator as Random
 from numpy.typing import NDArray
 
-from explain_engine.conditions import Condition, satisfy
-from explain_engine.feature import Floats, Mask
+from explain_engine.conditions import Condition
+from explain_engine.feature import Floats
+from explain_engine.generation.fidelity import hold_out
 from explain_engine.generation.generator import ANY_SCOPE, Design, Generator, Samples
-from explain_engine.generation.splits import Indices, Merit, Splitter, agreement, purity
+from explain_engine.generation.trees.measuring import measured
+from explain_engine.generation.trees.splits import Indices, Merit, Splitter, agreement, purity
 from explain_engine.needs.options import Options
-from explain_engine.results.tree import Leaf, Node, Split, Tree, decide_rows
+from explain_engine.results.tree import Leaf, Node, Split, Tree
 from explain_engine.sampling.sampler import Sampler
 from explain_engine.scope import Scope
 from explain_engine.values import native
 
-FIDELITY_FLOOR = 0.7
 FIRST_QUESTIONS_TRIED = 4
-FEWEST_TO_HOLD_OUT = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,24 +35,9 @@ class SurrogateTree(Generator):
     def generate(self, scope: Scope, sampler: Sampler, options: Options, rng: Random) -> Tree:
         rows = sampler.draw(scope, scope.budget.grant(self.samples), rng)
         decisions = scope.decide(rows)
-        fitted = len(rows) * 3 // 4 if len(rows) >= FEWEST_TO_HOLD_OUT else len(rows)
-        fit = Fit(scope, options, rows[:fitted], decisions[:fitted])
-        root = _described(fit.best(options.max_size or 3), rows, decisions, np.ones(len(rows), bool), scope)
-
-        unseen = slice(fitted if fitted < len(rows) else 0, None)
-        mimicked, decided = decide_rows(root, rows[unseen], scope), decisions[unseen]
-        if scope.box.classes is None:
-            fidelity, baseline = 1 - float(np.mean((mimicked - decided) ** 2) / (decided.var() or 1)), 0.0
-        else:
-            fidelity = float(np.mean(mimicked == decided))
-            baseline = float(np.unique(decided, return_counts=True)[1].max() / len(decided))
-        notes = {}
-        if fidelity < FIDELITY_FLOOR or fidelity <= baseline < 1:
-            notes["rough"] = "The tree disagrees with the model too often to rely on."
-        if scope.local and scope.box.classes and decide_rows(root, scope.point[None], scope)[0] != scope.decision:
-            notes["rough"] = notes["exception"] = "The tree does not decide this point as the model does."
-        quality = {"fidelity": fidelity, "baseline": baseline, "samples": len(decided)}
-        return Tree(root=root, quality=quality, notes=notes)
+        fitted, unseen = hold_out(len(rows))
+        root = Fit(scope, options, rows[fitted], decisions[fitted]).best(options.max_size or 3)
+        return measured(root, rows, decisions, unseen, scope)
 
 
 @dataclass
@@ -68,12 +53,11 @@ class Fit:
             # A tree about one point should get that point right.
             weights = np.append(weights, max(1, len(rows) / 50))
             rows, decisions = np.vstack([rows, scope.point]), np.append(decisions, scope.decision)
-        self._labels = None if scope.box.classes is None else np.unique(decisions)
-        targets = decisions[:, None] if self._labels is None else decisions[:, None] == self._labels
+        self._labels, targets = Splitter.targets(decisions, quantity=scope.box.classes is None)
         self._merits = [purity] if self._labels is None else [purity, agreement]
         self._rows, self._schema = rows, scope.schema
         usable = scope.schema.positions(options.features)
-        self._splitter = Splitter(scope.schema, usable, rows, targets.astype(float), weights)
+        self._splitter = Splitter(scope.schema, usable, rows, targets, weights)
 
     def best(self, leaves: int) -> Node:
         everyone = np.arange(len(self._rows))
@@ -116,16 +100,3 @@ class Fit:
                     if size <= leaves and (size not in best or merit > best[size][0]):
                         best[size] = merit, size, Split(condition, left[2], right[2])
         return best
-
-
-def _described(node: Node, rows: Floats, decisions: NDArray[Any], here: Mask, scope: Scope) -> Node:
-    """The tree with each leaf's share and agreement, over all the samples."""
-    if isinstance(node, Split):
-        yes = satisfy([node.condition], rows, scope.schema)
-        return Split(
-            node.condition,
-            _described(node.yes, rows, decisions, here & yes, scope),
-            _described(node.no, rows, decisions, here & ~yes, scope),
-        )
-    agrees = float(np.mean(decisions[here] == node.decision)) if here.any() else 1.0
-    return Leaf(node.decision, float(here.mean()), None if scope.box.classes is None else agrees)

@@ -1,8 +1,10 @@
 """The best question to ask of each feature, for the samples at one node of a tree."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from explain_engine.conditions import Condition
@@ -29,6 +31,14 @@ class Splitter:
         self._bins = [(schema[j], *np.unique(rows[:, j], return_inverse=True)) for j in usable]
         self._table = np.column_stack([targets * weights[:, None], weights])
         self._lightest_leaf = max(1.0, min(len(rows) / 200, 20.0))
+
+    @staticmethod
+    def targets(decisions: NDArray[Any], *, quantity: bool) -> tuple[NDArray[Any] | None, Floats]:
+        """The classes and a column for each; or for a quantity, None and one column."""
+        if quantity:
+            return None, decisions[:, None].astype(float)
+        codes, labels = pd.factorize(decisions, sort=True)
+        return np.asarray(labels), np.eye(len(labels))[codes]
 
     def sums(self, members: Indices) -> tuple[Floats, Floats]:
         total = self._table[members].sum(axis=0)

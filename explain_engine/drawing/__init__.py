@@ -1,0 +1,1 @@
+"""Explanations as HTML, for a notebook."""
