@@ -39,7 +39,7 @@ class Feature:
 
     @classmethod
     def of(cls, name: str, column: pd.Series, order: Sequence[Any] | None = None) -> "Feature":
-        present = column.dropna()
+        present = column.dropna() if types.is_numeric_dtype(column) else column.drop_duplicates().dropna()
         if order is None and _is_number(present):
             finite = present.to_numpy(float)
             finite = finite[np.isfinite(finite)]
@@ -154,6 +154,9 @@ class Feature:
             return None
         if self.levels is not None:
             return self.levels[int(code)]
+        if self.dtype == np.float32:
+            # The shortest digits that give the same number, so that 0.35 is not shown as 0.3499999940.
+            return float(str(np.float32(code)))
         return int(code) if types.is_integer_dtype(self.dtype) else float(code)
 
     def snap(self, codes: ArrayLike, step: float | None = None) -> Floats:

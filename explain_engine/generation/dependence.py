@@ -42,7 +42,10 @@ class Sweep(Generator):
 
         lines = {j: scores.reshape(-1, len(rows)) for j, scores in zip(grids, swept, strict=True)}
         means = {j: lines[j].mean(axis=1) for j in grids}
-        variation = {j: _variation(scope.schema[j], grids[j], means[j], drawn[:, j]) for j in grids}
+        # The point counts too, since nobody else may have its value.
+        variation = {
+            j: _variation(scope.schema[j], grids[j], means[j], np.append(drawn[:, j], own[:, j])) for j in grids
+        }
         # What features only do together shows in no curve, but is part of the model's variation.
         total = max(sum(variation.values()), float(unmoved.var())) or 1.0
         ranked = [j for j in sorted(grids, key=lambda j: -variation[j]) if variation[j] > 1e-12 * total]

@@ -76,7 +76,9 @@ class GroupingSearch(Generator):
         if not shuffles.affords(2):
             return None
         apart, together = shuffles.fidelity([[*found, *_alone(rest)], keeping(rest)])
-        needed, group = apart + self.sensitivity, rest
+        # Among so many groups, one would gain a little by luck.
+        luck = 3 * np.sqrt(2 * apart * (1 - apart) / len(shuffles.classes))
+        needed, group = apart + max(self.sensitivity, luck), rest
         if together < needed:
             return None
         while len(group) > 2:

@@ -87,12 +87,16 @@ class Axes:
             self.coordinates = ~differs(codes, self._levels[:, None]) * LEVEL_APART
 
     def slope(self, gradient: Floats) -> Slope | None:
-        """None for a feature that does not vary, or for a number that the point lacks."""
-        name = self._feature.name
+        """None for a feature that does not vary."""
+        name, known = self._feature.name, self._codes[np.isfinite(self._codes)]
+        own = self._feature.value(self._codes[0])
+        if self._feature.ordered and len(known) and not np.isfinite(self._codes[0]):
+            return Slope(name, -float(gradient[1]), toward=self._feature.value(np.sort(known)[len(known) // 2]))
         if self._feature.ordered:
-            has_slope = self._spread and np.isfinite(self._codes[0])
-            return Slope(name, float(gradient[0]), float(gradient[0] / self._spread)) if has_slope else None
+            return (
+                Slope(name, float(gradient[0]), float(gradient[0] / self._spread), value=own) if self._spread else None
+            )
         if len(gradient) == 1:
             return None
         moves = (gradient[1:] - gradient[0]) * LEVEL_APART
-        return Slope(name, float(moves.min()), toward=self._feature.value(self._levels[1 + moves.argmin()]))
+        return Slope(name, float(moves.min()), toward=self._feature.value(self._levels[1 + moves.argmin()]), value=own)

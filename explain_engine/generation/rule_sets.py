@@ -86,7 +86,7 @@ class Search:
         usable = scope.schema.positions(options.features)
         outer = usable if weights.among is None else [j for j in scope.schema.positions(weights.among) if j in usable]
         self._pool = _pool(scope, rows, self._codes, usable, () if weights.among is None else tuple(outer))
-        self._features = np.array([scope.schema.position(one.feature.name) for one in self._pool], int)
+        self._features = [scope.schema.position(one.feature.name) for one in self._pool]
         self._outer = np.isin(self._features, outer)
         self._meets = meeting(self._pool, rows, scope.schema).astype(np.float32)
         self._wrong = weights.disagreement * (self._codes != np.arange(len(self._labels))[:, None])
@@ -97,7 +97,7 @@ class Search:
         while len(rules) < most and (new := self._best_beside(rules)):
             rules.append(new)
         # The first rules were chosen without the later ones in view, so each must win its place again.
-        for old in list(rules):
+        for old in rules[:-1]:
             others = [rule for rule in rules if rule is not old]
             new = self._best_beside(others)
             contenders = [rules, others, *([[*others, new]] if new else [])]
@@ -129,7 +129,7 @@ class Search:
         return float((covering > 0).sum() - self._weights.overlap * np.maximum(covering - 1, 0).sum() - faults)
 
     def _cost(self, conditions: tuple[int, ...]) -> float:
-        outer, *inner = self._features[list(conditions)]
+        outer, *inner = (self._features[at] for at in conditions)
         return self._price * (len(conditions) + inner.count(outer))
 
     def _best_beside(self, rules: list[Draft]) -> Draft | None:
@@ -147,25 +147,29 @@ class Search:
             worth = gain[None]
             for depth in range(self._weights.width):
                 totals = worth @ self._meets.T
-                # A narrow condition loses little, but leaves nothing to win. So the beam also follows what is left.
-                promise = (totals + np.maximum(worth, 0) @ self._meets.T) if depth + 1 < self._weights.width else totals
-                allowed = may_lead[None] if not depth else np.ones(totals.shape, bool)
+                if not depth:
+                    totals[0, ~may_lead] = -np.inf
                 for at, conditions in enumerate(beam):
-                    allowed[at, list(conditions)] = False
-                top = _top(totals, allowed, 1) + _top(promise, allowed, BEAM)
-                grown = {frozenset((*beam[at], new)): (at, new) for at, new in reversed(top)}.values()
-                for at, new in grown:
-                    conditions = (*beam[at], new)
-                    if (total := totals[at, new] - self._cost(conditions)) > most:
-                        best, most = (conditions, label), total
-                beam = [(*beam[at], new) for at, new in grown]
+                    totals[at, list(conditions)] = -np.inf
+                at, new = divmod(int(totals.argmax()), len(self._pool))
+                if (total := totals[at, new] - self._cost((*beam[at], new))) > most:
+                    best, most = ((*beam[at], new), label), total
+                if depth + 1 == self._weights.width:
+                    break
+                # No further condition can bring a rule more than the sum of its gains, if it sheds all its losses.
+                bounds = np.maximum(worth, 0) @ self._meets.T
+                promise = np.where(bounds - self._price * (depth + 2) > most, totals + bounds, -np.inf).ravel()
+                top = (
+                    divmod(at, len(self._pool))
+                    for at in np.argsort(-promise, kind="stable")[:BEAM]
+                    if promise[at] > -np.inf
+                )
+                grown = list({frozenset((*beam[at], new)): (at, new) for at, new in top}.values())
+                if not grown:
+                    break
+                beam = [(*beam[at], int(new)) for at, new in grown]
                 worth = worth[[at for at, _ in grown]] * self._meets[[new for _, new in grown]]
         return best and Draft(*best, np.asarray(self._meets[list(best[0])].all(axis=0)))
-
-
-def _top(values: Floats, allowed: Mask, count: int) -> list[tuple[int, int]]:
-    order = np.argsort(-np.where(allowed, values, -np.inf), axis=None, kind="stable")[:count]
-    return [divmod(at, values.shape[1]) for at in order.tolist() if allowed.flat[at]]
 
 
 def _pool(

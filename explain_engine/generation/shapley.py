@@ -40,7 +40,7 @@ class ShapleyValues(Generator):
         room = min(1.1 * samples, scope.budget.left)
         affordable = max(2, int(np.searchsorted(np.cumsum(np.maximum(2 * sizes - 1, 1)), room)))
         background, sizes = background[:affordable], sizes[:affordable]
-        exact = np.exp2(np.minimum(sizes, 60)).sum() <= samples
+        exact = not sizes.any() or np.exp2(np.minimum(sizes, 60)).sum() <= samples
         repeats = (
             1 if exact else min(-(-FEWEST_GAMES // len(background)), max(1, scope.budget.left // (2 * sizes.sum())))
         )

@@ -121,6 +121,8 @@ def _method(options: Options, population: Population) -> Method:
 def _sampler(options: Options, method: Method, population: Population) -> Sampler:
     if isinstance(options.sampler, Sampler):
         return _checked(options.sampler, {})
+    if isinstance(options.sampler, type):
+        raise ExplainError(f"A sampler is an object, not a class: write {options.sampler.__name__}().")
     if callable(options.sampler):
         return Custom(options.sampler)
     if (rows := brought_rows(options)) is not None:

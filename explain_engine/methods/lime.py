@@ -15,5 +15,6 @@ LIME = Method(
     scopes=("point",),
     sampler=Masking(),
     generator=LinearModel(),
-    on_text=Method(name="lime", scopes=("point",), sampler=RemoveWords(), generator=LinearModel()),
+    # A text with most of its words removed is no neighbour, as a row with most values exchanged still is.
+    on_text=Method(name="lime", scopes=("point",), sampler=RemoveWords(), generator=LinearModel(width=0.5)),
 )

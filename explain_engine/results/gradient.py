@@ -16,9 +16,11 @@ class Slope:
     weight: float
     """The change in the share of nearby rows that get the outcome, for a rise of one standard deviation."""
     per_unit: float | None = None
-    """The same for a rise of 1, or of one level. None if the levels have no order."""
+    """The same for a rise of 1, or of one level. None if the levels have no order, or the point has no value."""
     toward: Any = None
-    """Where they have none, the level toward which the share falls fastest. The weight is for that move."""
+    """In those cases the weight is for a move to this: the level where the share falls fastest, or the median."""
+    value: Any = None
+    """The point's own."""
 
     def to_dict(self) -> dict[str, Any]:
         return dict(vars(self))
@@ -27,7 +29,7 @@ class Slope:
     def move(self) -> str:
         if self.per_unit is not None:
             return f"higher {self.feature}"
-        return f"{self.feature} → {in_words(self.toward)}"
+        return f"{self.feature}: {in_words(self.value)} → {in_words(self.toward)}"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

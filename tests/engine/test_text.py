@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explain_engine import Context, Explainer, ExplainError, Limit, Options, Requirements
+from explain_engine import Context, Explainer, ExplainError, Limit, Options, Requirements, samplers
 
 PRIZE = "WINNER! Claim your free prize now, don't wait: call today for a FREE ticket."
 TEXTS = ["see you at lunch", "call me when you are home", "claim a free prize", "are you free today"] * 30
@@ -123,6 +123,18 @@ def test_an_empty_text_has_nothing_to_show(messages, format, text):
     assert messages.explain(Requirements(format=format, point={"text": text})).empty
 
 
+@pytest.mark.parametrize("method", ["shapley", "qii", "lime", "lemna"])
+@pytest.mark.parametrize("sampler", ["real_rows", "replace_words"])
+def test_an_empty_text_has_no_weights_against_any_samples(keywords, method, sampler):
+    assert keywords.run(method, "", sampler=sampler, samples=200).weights.empty
+
+
+@pytest.mark.parametrize("method", ["qii", "lime"])
+def test_other_methods_find_the_planted_weights_of_words(keywords, method):
+    weights = keywords.run(method, PRIZE).weights
+    assert weights[weights != 0].to_dict() == pytest.approx({"prize": 0.35, "Claim": 0.3, "free": 0.2, "call": 0.06})
+
+
 def test_a_text_of_2000_characters_is_explained_within_bounds(spam, messages):
     text = " ".join(spam.data["text"][spam.model.predict(spam.data) == "spam"])[:2000]
     reasons = messages.explain(Requirements(format="importance", simplicity=3, point=text))
@@ -166,10 +178,8 @@ def test_a_word_gives_way_to_one_of_the_same_part_of_speech():
 
 
 def test_without_a_tagger_the_sampler_says_what_to_install(keywords):
-    from explain_engine.sampling.text import SamePartOfSpeech
-
     with pytest.raises(ExplainError, match="needs the spaCy pipeline 'absent_tagger'"):
-        keywords.run("shapley", PRIZE, sampler=SamePartOfSpeech(tagger="absent_tagger"))
+        keywords.run("shapley", PRIZE, sampler=samplers.SamePartOfSpeech(tagger="absent_tagger"))
 
 
 def test_importing_the_engine_does_not_import_spacy():

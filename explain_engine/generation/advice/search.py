@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import numpy as np
 from numpy.random import Generator as Random
+from numpy.typing import NDArray
 from pydantic import Field
 
 from explain_engine.feature import Floats, Mask, differs
@@ -24,6 +25,9 @@ COARSE_GRID_SIZES = (12, 6, 4)
 SETS_SHORTLISTED = 12
 ROWS_SHORTLISTED = 8
 DONORS = 10_000
+ROWS_WORTH_A_CALL = 3000
+SHARE_A_STEP = 0.4
+"""Of the budget that is left."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,19 +72,26 @@ class Search:
         self._scope, self._options, self._target = scope, options, target
         self._point = scope.point
         self._moves = Moves(scope, options.features, options.limits)
+        self._known_grids: dict[int, proposals.Grids] = {}
+        self._calls_a_check = 1 + (options.min_size > 1)
         self.partial = False
 
     @property
     def target(self) -> Outcome:
         return self._target or self._scope.turned
 
-    def around(self, drawn: Floats, count: int, budget: int) -> Floats:
+    def around(self, drawn: Floats, count: int, samples: int) -> Floats:
         """Accepted rows, from the fewest changes up to one more."""
         found = failed = np.empty((0, len(self._point)))
         settled: set[frozenset[int]] = set()
-        for changes in range(self._options.min_size, (self._options.max_size or MOST_CHANGES) + 1):
-            rows = self._proposed(drawn, changes, settled, failed, budget)
-            accepted = self._accepted(rows)
+        most = self._options.max_size or MOST_CHANGES
+        for changes in range(self._options.min_size, most + 1):
+            # One call may go to ranking the failed rows, and the final check must keep its own.
+            if not self._scope.budget.allows(0, calls=(changes > 1) + 2 * self._calls_a_check):
+                break
+            rows = self._proposed(drawn, changes, settled, failed, samples)
+            ahead = self._cheap_pairs(drawn) if changes == 1 < most else rows[:0]
+            accepted = self._accepted(rows, self._scope.decide(np.vstack([rows, ahead]))[: len(rows)])
             had_some = bool(settled)
             found, failed = np.vstack([found, rows[accepted]]), rows[~accepted]
             settled |= set(self._sets(rows[accepted]))
@@ -91,6 +102,7 @@ class Search:
 
     def among(self, donors: Floats) -> Floats:
         """Accepted rows that take their new values from an accepted donor."""
+        donors = self._affordable(donors)
         decisions = self._scope.decide(donors)
         rows = proposals.borrowed(self._point, donors[self.target.met(decisions)], self._moves)
         rows = rows[self._moves.permitted(rows) & (differs(rows, self._point).sum(axis=1) >= self._options.min_size)]
@@ -103,11 +115,11 @@ class Search:
             numeric = [j for j in self._moves.free if self._scope.schema[j].numeric]
             nearest = rows[np.unique(differs(rows, self._point), axis=0, return_index=True)[1]]
             closer = proposals.on_the_way(self._point, nearest, self._moves, numeric, 24)
-            rows = np.unique(np.vstack([rows, closer[self._moves.permitted(closer)]]), axis=0)
-        beyond = self._moves.further(rows)
-        _, robust = np.split(self.target.met(self._scope.decide(np.vstack([rows, beyond]))), 2)
-        accepted = self._accepted(rows) if refine else np.ones(len(rows), bool)
-        rows, robust = rows[accepted], robust[accepted]
+            rows = np.vstack([rows, closer[self._moves.permitted(closer)]])
+        rows = rows[: self._scope.budget.grant(len(rows), SHARE_A_STEP)]
+        decisions, beyond = np.split(self._scope.decide(np.vstack([rows, self._moves.further(rows)])), 2)
+        accepted = self._accepted(rows, decisions) if refine else np.ones(len(rows), bool)
+        rows, robust = rows[accepted], self.target.met(beyond)[accepted]
         usual = typical(rows, self._scope) if self._options.realism != 1 else np.ones(len(rows), bool)
         sizes, distances = self._measure(rows)
         sets = self._sets(rows)
@@ -121,31 +133,54 @@ class Search:
         return rows[kept], tuple(alternatives)
 
     def _proposed(
-        self, drawn: Floats, changes: int, settled: set[frozenset[int]], failed: Floats, budget: int
+        self, drawn: Floats, changes: int, settled: set[frozenset[int]], failed: Floats, samples: int
     ) -> Floats:
         for size in GRID_SIZES.get(changes, COARSE_GRID_SIZES):
-            grids = {j: grid for j in self._moves.free if len(grid := self._moves.values(j, drawn[:, j], size))}
-            if changes == 1 or proposals.count_combinations(grids, changes) <= budget:
+            grids = self._grids(drawn, size)
+            if changes == 1 or proposals.count_combinations(grids, changes) <= samples:
                 rows = proposals.every_combination(self._point, grids, changes, settled)
                 break
         else:
             self.partial = True
             if not len(failed) and not settled:
-                failed = self._proposed(drawn, changes - 1, settled, failed, budget)
-            rows = proposals.extensions(self._point, grids, failed, self._promise, budget)
+                failed = self._proposed(drawn, changes - 1, settled, failed, samples)
+            if not self._scope.budget.allows(0, calls=1 + 2 * self._calls_a_check):
+                return failed[:0]
+            failed = self._affordable(failed)
+            rows = proposals.extensions(self._point, grids, failed, self._promise, samples)
             for enough in map(list, settled):
                 rows = rows[~differs(rows[:, enough], self._point[enough]).all(axis=1)]
+        return self._affordable(rows[self._moves.permitted(rows)])
+
+    def _grids(self, drawn: Floats, size: int) -> proposals.Grids:
+        if size not in self._known_grids:
+            grids = {j: self._moves.values(j, drawn[:, j], size) for j in self._moves.free}
+            self._known_grids[size] = {j: grid for j, grid in grids.items() if len(grid)}
+        return self._known_grids[size]
+
+    def _cheap_pairs(self, drawn: Floats) -> Floats:
+        """Most searches go on to pairs. If these cost less than a call does, they are asked about in the first one."""
+        grids = self._grids(drawn, GRID_SIZES[2][0])
+        if proposals.count_combinations(grids, 2) > min(ROWS_WORTH_A_CALL, self._scope.budget.left / 10):
+            return drawn[:0]
+        rows = proposals.every_combination(self._point, grids, 2, ())
         return np.asarray(rows[self._moves.permitted(rows)])
 
-    def _accepted(self, rows: Floats) -> Mask:
-        decisions = self._scope.decide(rows)
+    def _affordable(self, rows: Floats) -> Floats:
+        """Thinned evenly, so that no feature loses all its rows."""
+        granted = self._scope.budget.grant(len(rows), SHARE_A_STEP)
+        return rows if granted == len(rows) else rows[np.linspace(0, len(rows) - 1, granted).astype(int)]
+
+    def _accepted(self, rows: Floats, decisions: NDArray[Any]) -> Mask:
         accepted = self.target.met(decisions)
         if self._options.min_size > 1:
             # Where more changes are asked for, each must still be needed: padding is not detail.
             row, column = np.nonzero(differs(rows, self._point) & accepted[:, None])
-            undone = rows[row]
-            undone[np.arange(len(row)), column] = self._point[column]
-            accepted[row[self.target.met(self._scope.decide(undone))]] = False
+            checked = self._scope.budget.grant(len(row), SHARE_A_STEP)
+            undone = rows[row[:checked]]
+            undone[np.arange(checked), column[:checked]] = self._point[column[:checked]]
+            accepted[row[:checked][self.target.met(self._scope.decide(undone))]] = False
+            accepted[row[checked:]] = False
         return accepted
 
     def _promise(self, rows: Floats) -> Floats:
@@ -167,9 +202,9 @@ class Search:
         return differs(rows, self._point).sum(axis=1), self._scope.schema.distance(rows, self._point)
 
     def _sets(self, rows: Floats) -> list[frozenset[int]]:
-        patterns, which = np.unique(differs(rows, self._point), axis=0, return_inverse=True)
-        sets = [frozenset(np.flatnonzero(pattern).tolist()) for pattern in patterns]
-        return [sets[at] for at in which.reshape(-1)]
+        patterns = [pattern.tobytes() for pattern in differs(rows, self._point)]
+        sets = {one: frozenset(np.flatnonzero(np.frombuffer(one, bool)).tolist()) for one in set(patterns)}
+        return [sets[one] for one in patterns]
 
     def _changes(self, row: Floats) -> tuple[Change, ...]:
         schema, point = self._scope.schema, self._point

@@ -11,7 +11,7 @@ from pydantic import Field
 from explain_engine.feature import Floats
 from explain_engine.generation.generator import Design, Generator, Samples
 from explain_engine.generation.linear.neighbourhood import Neighbourhood
-from explain_engine.generation.linear.terms import Basis
+from explain_engine.generation.linear.terms import Basis, Pieces
 from explain_engine.generation.linear.weighted import RIDGE
 from explain_engine.needs.options import Options
 from explain_engine.results.local_model import LocalModel
@@ -19,7 +19,7 @@ from explain_engine.sampling.sampler import Sampler
 from explain_engine.scope import Scope
 
 ROUNDS = 20
-SETTLED = 2e-3
+SETTLED = 5e-3
 """The gain in log-likelihood a sample below which fitting stops."""
 FUSING_ROUNDS = 12
 FEWEST_SAMPLES_A_VARIABLE = 10
@@ -55,14 +55,15 @@ class LinearMixture(Generator):
         data=("table", "text"),
     )
 
-    samples: Samples = 4000
+    samples: Samples = 3500
     components: Annotated[int, Field(ge=1, le=8)] = 3
     """At most. One is added only while that fits fresh samples better."""
     fusion: Annotated[float, Field(ge=0, le=10)] = 0.0
     """The penalty on differences between the weights of neighbouring features, in standard deviations of the score."""
+    pieces: Pieces = 3
 
     def generate(self, scope: Scope, sampler: Sampler, options: Options, rng: Random) -> LocalModel:
-        near = Neighbourhood(scope, sampler, self.samples, 1, rng)
+        near = Neighbourhood(scope, sampler, self.samples, self.pieces, rng)
         fitting = Fitting(near, self.fusion * np.diff(near.gaps[:, scope.schema.positions(None)], axis=1))
         shares = np.ones((1, len(fitting.scores)))
         mixture = fitting.mixture(shares)
@@ -91,7 +92,8 @@ class Fitting:
         self._spread = float(self.scores.std())
         self._ridge = RIDGE * np.eye(len(self._values))
         self._gram = self._values @ self._values.T + self._ridge
-        self.most_components = len(self.scores) // (FEWEST_SAMPLES_A_VARIABLE * len(self._values)) * bool(self._spread)
+        varies = self._spread > 0 and len(self._values) > 1
+        self.most_components = len(self.scores) // (FEWEST_SAMPLES_A_VARIABLE * len(self._values)) if varies else 1
 
     def shares(self, count: int, last: Mixture) -> Floats:
         """The new component starts along the variable that says most about where the last mixture errs."""
@@ -102,7 +104,7 @@ class Fitting:
         shares = (homes == np.arange(count)[:, None]) * 0.97 + 0.03 / count
         likelihood = -np.inf
         for _ in range(ROUNDS):
-            lines = np.array([np.linalg.solve(*self._equations(share)) for share in shares])
+            lines = self._lines(shares)
             squares = (self.scores - lines @ self._values) ** 2
             noise = max(float((shares * squares).sum()) / len(self.scores), LEAST_NOISE * self._spread**2)
             least = squares.min(axis=0)
@@ -117,7 +119,10 @@ class Fitting:
     def mixture(self, shares: Floats) -> Mixture:
         # A mixture cannot predict a row without its score. A linear gate lets it, so that its fit can be measured.
         gate = np.asarray(np.linalg.solve(self._gram, self._values @ shares.T).T, float)
-        return Mixture(self._near.basis, np.array([self._fused(share) for share in shares]), gate)
+        fuses = self._spread and self._steps.any()
+        return Mixture(
+            self._near.basis, np.array(list(map(self._fused, shares))) if fuses else self._lines(shares), gate
+        )
 
     def is_flat(self, mixture: Mixture, shares: Floats) -> bool:
         """A model with two plateaus is fitted perfectly by two constants."""
@@ -131,14 +136,21 @@ class Fitting:
         return np.asarray(np.linalg.norm(pulls * (share * (self.scores - line @ self._values)), axis=1))
 
     def _equations(self, share: Floats) -> tuple[Floats, Floats]:
-        weighted = self._values * share
-        return weighted @ self._values.T + self._ridge, weighted @ self.scores
+        # A matrix times its own transpose takes half the time of any other product.
+        scaled = self._values * np.sqrt(share)
+        return scaled @ scaled.T + self._ridge, self._values @ (share * self.scores)
+
+    def _lines(self, shares: Floats) -> Floats:
+        """The shares add up to 1, so the first component's matrix is what the others leave of the whole."""
+        others = [self._equations(share)[0] for share in shares[1:]]
+        grams = np.array([self._gram - sum(gram - self._ridge for gram in others), *others])
+        return np.asarray(np.linalg.solve(grams, ((shares * self.scores) @ self._values.T)[..., None])[..., 0], float)
 
     def _fused(self, share: Floats) -> Floats:
         """The fused lasso, by reweighting: near the last solution, |d| is d² / |d|."""
         gram, moments = self._equations(share)
         line = np.linalg.solve(gram, moments)
-        for _ in range(FUSING_ROUNDS if self._spread and self._steps.any() else 0):
+        for _ in range(FUSING_ROUNDS):
             sizes = np.abs(line @ self._steps) + 1e-9 * self._spread
             penalty = (self._steps / sizes) @ self._steps.T * self._spread * share.sum()
             line = np.linalg.solve(gram + penalty, moments)

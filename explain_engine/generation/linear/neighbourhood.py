@@ -17,6 +17,7 @@ from explain_engine.sampling.sampler import Sampler
 from explain_engine.scope import Scope
 
 FIT_FLOOR = 0.5
+"""A line through XOR reaches about 0.4, since most samples are near the point."""
 FEWEST_SAMPLES = 10
 SAMPLES_A_VARIABLE = 15
 STAND_INS = 1000
@@ -38,9 +39,9 @@ class Neighbourhood:
         self.gaps = self.basis.by_feature(-self.basis.values(sampler.stand_ins(scope, STAND_INS, rng)).mean(axis=1))
         """Turns coefficients into weights: the score that is lost, on average, when a feature's value is hidden."""
 
-    def fit(self, predicted: Floats, closeness: Floats | None = None) -> float:
-        """R² on the fresh samples, given a prediction and a weight for each."""
-        scores = self.scores[self.fresh]
+    def fit(self, predicted: Floats, closeness: Floats | None = None, targets: Floats | None = None) -> float:
+        """R² on the fresh samples, given a prediction and a weight for each. The targets are by default the scores."""
+        scores = (self.scores if targets is None else targets)[self.fresh]
         spread = np.average((scores - np.average(scores, weights=closeness)) ** 2, weights=closeness)
         error = np.average((scores - predicted) ** 2, weights=closeness)
         tiny = 1e-18 * max(float(np.mean(scores**2)), 1e-6)

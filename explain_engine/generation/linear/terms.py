@@ -1,14 +1,19 @@
 """The variables of a local linear model. Each belongs to one feature, and is 0 at the point."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
 from explain_engine.feature import Feature, Floats, differs
 from explain_engine.scope import Scope
 
 ROWS_FOR_KNOTS = 600
+
+Pieces = Annotated[int, Field(ge=1, le=50)]
+"""About how many variables a feature gets. With 1, a number has one slope and a level is kept or not."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -46,19 +46,19 @@ class Splitter:
 
     def splits(self, members: Indices, merit: Merit, count: int) -> list[tuple[float, Condition]]:
         """The gains and conditions of the `count` best features."""
-        table, before = self._table[members], merit(*self.sums(members))
+        table, before = self._table[members].T.copy(), merit(*self.sums(members))
         found = []
         for feature, values, bins in self._bins:
             at_node = bins[members]
-            binned = np.column_stack([np.bincount(at_node, column, len(values)) for column in table.T]).astype(float)
+            binned = np.array([np.bincount(at_node, column, len(values)) for column in table], float).T
             best = None
             for order in _orders(feature, values, binned):
-                left = np.cumsum(binned[order], axis=0)
-                left, right = left[:-1], left[-1] - left[:-1]
-                gains = merit(left[:, :-1], left[:, -1]) + merit(right[:, :-1], right[:, -1]) - before
-                gains[np.minimum(left[:, -1], right[:, -1]) < self._lightest_leaf] = 0
-                if len(gains) and gains.max() > (best[0] if best else 1e-12 * abs(before)):
-                    best = float(gains.max()), feature, values[order], int(gains.argmax()) + 1
+                left = binned[order].cumsum(axis=0)
+                sides = np.array([left[:-1], left[-1] - left[:-1]])
+                gains = merit(sides[..., :-1], sides[..., -1]).sum(axis=0) - before
+                gains[np.minimum(sides[0, :, -1], sides[1, :, -1]) < self._lightest_leaf] = 0
+                if len(gains) and gains[at := int(gains.argmax())] > (best[0] if best else 1e-12 * abs(before)):
+                    best = float(gains[at]), feature, values[order], at + 1
             found += [best] if best else []
         found.sort(key=lambda split: -split[0])
         return [(gain, _condition(feature, values[:at], values[at:])) for gain, feature, values, at in found[:count]]
@@ -66,14 +66,14 @@ class Splitter:
 
 def _orders(feature: Feature, values: Floats, binned: Floats) -> Iterator[Indices]:
     """Arrangements of the values present, such that the best split is a cut through one of them."""
-    present = np.flatnonzero(binned[:, -1] > 0)
-    if not feature.ordered:
+    present = binned[:, -1].nonzero()[0]
+    if not feature.ordered and len(present) > 2:
         means = binned[present, :-1] / binned[present, -1:]
         for column in means.T[: 1 if means.shape[1] <= 2 else None]:
             yield present[np.argsort(column, kind="stable")]
         return
     yield present
-    if np.isnan(values[present[-1]]):
+    if len(present) > 2 and np.isnan(values[present[-1]]):
         yield np.roll(present, 1)
 
 
