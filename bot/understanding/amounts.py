@@ -38,6 +38,8 @@ FACTORS = {
     **dict.fromkeys(("triple", "tripled", "triples", "tripling"), 3),
 }
 FRACTIONS = {"third": 1 / 3, "quarter": 0.25, "fifth": 0.2, "tenth": 0.1}
+BEFORE_A_RATE = ("@", "more", "less", "fewer", "extra")
+"""In "ten hours less a week", "a week" is no amount."""
 LONGEST_NUMBER = 24
 
 
@@ -113,7 +115,7 @@ def _number(words: Sequence[str], at: int, units: Mapping[str, Unit]) -> tuple[f
         group, at = 0.5, at + 2
     elif (word, following) == ("a", "couple"):
         group, at = 2, at + 2 + (_at(words, at + 2) == "of")
-    elif word == "a" and _is_counted(following, units) and (at == 0 or words[at - 1] != "@"):
+    elif word == "a" and _is_counted(following, units) and (at == 0 or words[at - 1] not in BEFORE_A_RATE):
         group, at = 1, at + 1
     elif word in NUMBER_WORDS:
         group, at = NUMBER_WORDS[word], at + 1

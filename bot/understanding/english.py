@@ -17,6 +17,9 @@ EVERYDAY = FUNCTION_WORDS | words("""
     short simple small south start state status step stop store stores stories sure system tell text thing things
     think time total tree true try type unknown use used user value values want way week weeks word words work worked
     working works wrong year years yes
+    basic basis chain checked checking checks costs depend depended depending depends drive driven driver drivers eight
+    fails lines locate lower marked policy range ratio reach refer sample saying scale separates sound stage
+    tenth trace weigh weighs weight whole worse worst worth worthwhile write
 """)
 """Words that turn up in any talk about a decision. Alone, one of them is not taken for a level or part of a name."""
 
@@ -31,27 +34,33 @@ IDIOMS = phrases("""
     one more time, at home, chat history, conversation history, save this, save the conversation, how old are you,
     thanks man, your manager, speak to a manager, talk to a manager, speak to the manager, talk to the manager,
     speak with a manager, half of it, like i am five, like i am 5, a million thanks, thanks a million, get the job,
-    got the job, my job is to
+    got the job, my job is to, my purpose is to, this man, that man, this woman, that woman, this lady, that lady,
+    the lady, tip the balance, tipped the balance, in terms, in the long term, in the short term, child friendly,
+    kid friendly, like i am a kid, like i am a child, saved my day, saved me, save me, address my, address this,
+    address that, your track record, executive summary, oh man, good work, thank you man,
+    amount of detail, amount of information, amount of text
 """)
 """Phrases in which a word has nothing to do with a feature that it could name."""
 
 SYNONYMS = tuple(
     phrases(group)
     for group in (
-        "income, salary, earnings, wage, paycheck",
-        "dependents, dependants, children, child, kids",
+        "income, salary, earnings, earnt, wage, paycheck, take-home pay",
+        "dependents, dependants, dependance, children, child, kids",
         "sex, gender",
         "age, aged, how old, too old, too young",
         "job, occupation, profession, career",
         "telephone, phone",
-        "education, schooling, qualification",
-        "loan amount, credit amount, loan size, size of the loan, borrow",
-        "loan term, loan length, loan duration, loan period, length of the loan, duration, tenure",
-        "marital status, marriage",
+        "education, educational, schooling, qualification",
+        "loan amount, credit amount, loan size, size of the loan, loan sum, loan value, loan amt, borrow",
+        "loan term, loan length, loan duration, loan period, length of the loan, duration, tenure, repayment period, "
+        "repayment term, repayment time, time to repay, term length",
+        "marital status, marriage, marital, relationship status",
         "race, ethnicity, skin colour, skin color",
-        "credit history, credit record, credit score, credit rating",
+        "credit history, credit record, credit score, credit rating, payment history, credit report, credit file",
         "area, location, neighbourhood, neighborhood, where i live, where they live, where he lives, where she lives",
-        "co-applicant, co-borrower, co-signer",
+        "co-applicant, co-borrower, co-signer, second applicant, joint applicant, other applicant income",
+        "co-applicant income, partner income, spouse income, wife income, husband income, second income",
         "man, men, male",
         "woman, women, female, lady",
         "single, unmarried",
@@ -59,8 +68,10 @@ SYNONYMS = tuple(
         "divorced",
         "widowed, widower",
         "unemployed, jobless, lost my job, lose my job",
-        "self-employed, self-employment, freelancer, freelance",
-        "graduate, graduation",
+        "self-employed, self-employment, freelancer, freelance, own boss, own business, business owner, "
+        "work for myself, work for himself, work for herself, work for themselves",
+        "graduate, graduation, grad",
+        "not graduate, undergraduate, uneducated",
         "rural, countryside",
         "urban, city",
         "semiurban, suburban, suburbs",
@@ -70,6 +81,22 @@ SYNONYMS = tuple(
 )
 """A description that uses one of a group is understood with the others too, unless it has a use for them."""
 
+RELATED = {
+    "self-employed": phrases("employment, employment status, employment type, job, occupation, work status"),
+    "education": phrases("educated, university, college, school"),
+    "dependents": phrases("family, family size, household size"),
+    "income": phrases("total income, combined income, household income, joint income, both incomes, earner"),
+    "co-applicant income": phrases("total income, combined income, household income, joint income, both incomes"),
+    "credit history": phrases("previous loans, past loans, previous credit, past credit, prior credit"),
+}
+"""Words that name the feature of the key and say nothing of its value: to have a job is not to be self-employed."""
+
+HINTS = {
+    "loan amount": phrases("want, need, take, took, apply, lend, lent, get, got"),
+    "income": phrases("make, made, paid, bring, brought"),
+}
+"""Verbs that tell which feature a number belongs to, if nothing else does: "she only wanted 5000"."""
+
 TELLING = words("man woman single married divorced widowed unemployed government car")
 """Words that point to a longer level that contains them."""
 
@@ -77,11 +104,14 @@ ASKED_FOR = phrases("ask, request, money")
 REPAID = phrases("repay, pay, time")
 """Words that stand for the amount or the term of a loan when a size comes with them: "ask for less"."""
 
-FAVOURABLE = phrases("approved, approval, accepted, acceptance, granted, eligible, creditworthy, worthy")
-UNFAVOURABLE = phrases("""
-    rejected, rejection, refused, refusal, declined, denied, denial, turned down, turn me down, ineligible, unworthy
+FAVOURABLE = phrases("""
+    approved, approval, accepted, acceptance, granted, eligible, creditworthy, worthy, loan worthy
 """)
-MERIT = phrases("creditworthiness, worthiness, eligibility")
+UNFAVOURABLE = phrases("""
+    rejected, rejection, refused, refusal, declined, denied, denial, turned down, turn me down, ineligible, unworthy,
+    uncreditworthy, non-creditworthy, credit unworthy
+""")
+MERIT = phrases("creditworthiness, worthiness, loan worthiness, eligibility")
 """These speak of the favourable outcome without saying that it came about."""
 CASE_NOUNS = phrases("application, applicant, case, record, row, id, customer, client, candidate, person, claim, file")
 
@@ -95,7 +125,10 @@ DOWN = words("""
     lowered lowering cut cutting drop dropped drops fall falls fell down shorten shortened shortening minus worse
     faster quicker sooner
 """)
-OF_TIME = words("longer shorter extend extended extending lengthen shorten shortened shortening faster quicker sooner")
+OF_TIME = words("""
+    long short length longer shorter extend extended extending lengthen shorten shortened shortening faster quicker
+    sooner
+""")
 OF_AGE = words("older younger oldest youngest")
 OF_MERIT = words("better worse improve improved improves improving")
 

@@ -10,14 +10,17 @@ from bot.understanding import english
 from bot.understanding.scales import Scale
 from bot.understanding.tokens import STOPS, tokenize
 
-Kind = Literal["level", "feature", "outcome", "system", "topic", "plain"]
-STATED, ALTERNATIVE, SYNONYM, PART = range(4)
+Kind = Literal["level", "feature", "outcome", "system", "topic", "hint", "plain"]
+STATED, ALTERNATIVE, SYNONYM, PART, RELATED = range(5)
 PRONOUNS = ("my", "his", "her", "their", "the", "")
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One meaning of a phrase. A topic is a word such as "loan", which names a feature only in "a shorter loan"."""
+    """One meaning of a phrase. A topic is a word such as "loan", which names a feature only in "a shorter loan".
+
+    A hint never names one, but draws a number to it.
+    """
 
     phrase: str
     kind: Kind
@@ -33,9 +36,11 @@ def entries_of(
     description: Description | None, scales: Mapping[str, Scale], systems: Mapping[str, Sequence[str]]
 ) -> list[Entry]:
     stated = [entry for scale in scales.values() for entry in (*_names(scale), *_levels(scale))]
+    named = [*stated, *_synonyms(stated)]
     return [
-        *stated,
-        *_synonyms(stated),
+        *named,
+        *_pointers(named, english.RELATED, "feature"),
+        *_pointers(named, english.HINTS, "hint"),
         *_topics(stated, scales),
         *_outcomes(description),
         *(Entry(phrase, "system", name, rank=SYNONYM) for name, said in systems.items() for phrase in (name, *said)),
@@ -46,6 +51,7 @@ def entries_of(
 def spellings(phrase: str) -> Iterator[list[str]]:
     """A phrase's words, with and without its hyphens and commas, and in each person: "time at her address"."""
     variants = {phrase, re.sub(r"(?<=[a-z])-(?=[a-z])", "", phrase), phrase.replace(",", "")}
+    variants.add(phrase.replace(" of the ", " of "))
     for variant in sorted(variants):
         words = tokenize(variant)
         if not set(words) <= STOPS:
@@ -102,6 +108,13 @@ def _synonyms(stated: list[Entry]) -> Iterator[Entry]:
         yield from (replace(entry, phrase=phrase, rank=SYNONYM) for entry in meant for phrase in group)
 
 
+def _pointers(named: list[Entry], table: Mapping[str, Sequence[str]], kind: Kind) -> Iterator[Entry]:
+    """The table's words, for the features that its keys name or are a level of."""
+    for key, said in table.items():
+        meant = dict.fromkeys(entry.name for entry in named if entry.phrase == key and entry.rank < PART)
+        yield from (Entry(phrase, kind, name, rank=RELATED) for name in meant for phrase in said)
+
+
 def _topics(stated: list[Entry], scales: Mapping[str, Scale]) -> Iterator[Entry]:
     for entry in stated:
         words = tokenize(entry.phrase)
@@ -111,6 +124,8 @@ def _topics(stated: list[Entry], scales: Mapping[str, Scale]) -> Iterator[Entry]
             if words[0] in ("loan", "credit"):
                 topics = ("loan", "credit", "mortgage", *(english.REPAID if scale.is_duration else english.ASKED_FOR))
             yield from (Entry(topic, "topic", entry.name) for topic in topics)
+        elif entry.kind == "feature" and entry.rank == STATED and words == ["credit", "history"]:
+            yield Entry("credit", "topic", entry.name)
 
 
 def _outcomes(description: Description | None) -> Iterator[Entry]:

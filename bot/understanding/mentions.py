@@ -5,7 +5,7 @@ from typing import Any
 
 from actions.reading import Mention, Relation
 from bot.understanding import english
-from bot.understanding.amounts import FACTOR, YEAR
+from bot.understanding.amounts import FACTOR, MONEY, YEAR, Amount
 from bot.understanding.negation import is_affirmed, is_denied
 from bot.understanding.pieces import FEATURE, NUMBER, REACH, VALUE, Row
 from bot.understanding.relations import OPPOSITE, Statement, statements
@@ -21,6 +21,7 @@ NOT_OF_A_FEATURE = words("""
 """Beside one of these, "more" or "lower" is not said of a feature's value."""
 BEFORE_ITS_FEATURE = english.ARTICLES | words("in of as more less fewer extra or + much many")
 FILLER = english.FUNCTION_WORDS | words("bit little lot slightly somewhat try went goes way ok okay tad")
+AFTER_A_HINT = words("for out in me only just about around at least most up to another an extra a bit lot little much")
 PEOPLE = english.PERSONS | words("people applicants those anyone everyone customers ones")
 
 
@@ -44,6 +45,8 @@ class Binder:
                 self._feature(at)
             elif piece.word in english.OF_AGE and NUMBER not in (self._row.word(at - 1), self._row.word(at + 2)):
                 self._age(at)
+            elif piece.word in ("more", "less") and self._row.after(at)[:1] == ["money"] and self._hinted(at):
+                self._add(at, self._hinted(at), self._direction(at))
         if not self._found:
             self._bare_direction()
         return sorted(self._found, key=lambda found: found[0])
@@ -81,11 +84,13 @@ class Binder:
         row, amount = self._row, self._row.pieces[at].amount
         assert amount is not None
         said = statements(row.before(at), amount, row.after(at))
-        if not said:
+        if not said or self._is_flag(at):
             return
         able = {name: values for name, scale in self._scales.items() if (values := scale.values(said))}
-        features = self._by_age(at, said, able) or self._named(at, able) or self._by_unit(at, said, able)
-        features = features or self._carried_over(at, said, able)
+        hinted = [name for name in self._hinted(at) if name in able and self._scales[name].is_usual(said)]
+        features = self._by_age(at, said, able) or self._named(at, able)
+        features = features or (hinted if amount.unit in (MONEY, FACTOR) else []) or self._by_unit(at, said, able)
+        features = features or self._carried_over(at, said, able) or hinted
         if len(features) > 1:
             features = [name for name in features if self._scales[name].is_usual(said)] or features
 
@@ -96,6 +101,24 @@ class Binder:
                 choices = {name: able[name][min(index, len(able[name]) - 1)][1] for name in features or able}
                 mention.by_feature = {name: value for name, value in choices.items() if value is not None}
             self._found.append((at, mention))
+
+    def _is_flag(self, at: int) -> bool:
+        """Takes "smoker = 1" as a yes, and "smoker = 0" as a no."""
+        row, key = self._row, self._row.past(at, -1, english.LINKS)
+        is_counted = row.word(at + 1) == FEATURE and row.word(at - 1) not in (":", "=")
+        if key is None or row.word(key) != FEATURE or is_counted or row.pieces[at].amount not in (Amount(0), Amount(1)):
+            return False
+        scale = self._scales[row.pieces[key].features[0]]
+        if scale.yes is None or scale.nothing is None:
+            return False
+        self._valued.add(key)
+        self._add(at, [scale.term.name], "is", scale.yes if row.pieces[at].amount == Amount(1) else scale.nothing)
+        return True
+
+    def _hinted(self, at: int) -> list[str]:
+        verb = self._row.past(at, -1, AFTER_A_HINT)
+        entries = [] if verb is None else self._row.pieces[verb].entries
+        return [entry.name for entry in entries if entry.kind == "hint" and entry.name]
 
     def _named(self, at: int, able: Collection[str]) -> list[str]:
         """The feature in the same clause: "income of 5000", then "3 kids", then the nearest."""
@@ -167,11 +190,12 @@ class Binder:
         scale = self._scales[features[0]]
         verdicts = {row.word(at - 1), row.word(at + 2) if row.word(at + 1) in english.BE else ""}
         is_poor = scale.yes is not None and bool(verdicts & {"bad", "poor"})
-        if len(features) == 1 and scale.nothing is not None and (is_denied(row, at) or is_poor):
+        is_exact = len(features) == 1 and not row.pieces[at].is_loose
+        if is_exact and scale.nothing is not None and (is_denied(row, at) or is_poor):
             self._add(at, features, "is", scale.nothing)
         elif scale.term.ordered and (direction := self._direction_near(at, scale)):
             self._add(at, features, direction)
-        elif len(features) == 1 and scale.yes is not None and (is_affirmed(row, at) or "good" in verdicts):
+        elif is_exact and scale.yes is not None and (is_affirmed(row, at) or "good" in verdicts):
             self._add(at, features, "is", scale.yes)
         elif not self._is_repeated(at):
             self._add(at, features)

@@ -8,7 +8,7 @@ BETWEEN = (
     english.BE
     | english.HAVE
     | english.ARTICLES
-    | words("in on at from for to longer yet even really currently actually considered rated live living lived own")
+    | words("in on at of from for to longer yet even really currently actually considered rated live living lived own")
 )
 ASKING = english.BE | words("do does did would will should can could has have")
 
@@ -18,7 +18,7 @@ def is_denied(row: Row, at: int) -> bool:
     negation = row.past(at, -1, BETWEEN)
     if negation is None or row.word(negation) not in english.NEGATIONS:
         return False
-    if row.word(negation + 1) in ("being", "having"):
+    if row.word(negation + 1) in ("being", "having") or (row.word(at - 1) == "not" and not row.after(at)):
         return True
     return not (row.word(negation) == "not" and _opens_a_question(row, negation - 1))
 
@@ -32,7 +32,8 @@ def is_affirmed(row: Row, at: int) -> bool:
         return True
     if row.word(verb) in english.BE:
         return row.word(verb) == "being" or (row.word(verb + 1) != "the" and not _opens_a_question(row, verb))
-    return row.word(verb) in english.HAVE and not (row.word(verb) == "has" and _opens_a_question(row, verb))
+    is_question = row.word(verb) == "has" and bool(row.after(at)) and _opens_a_question(row, verb)
+    return row.word(verb) in english.HAVE and not is_question
 
 
 def _opens_a_question(row: Row, verb: int) -> bool:

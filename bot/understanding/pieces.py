@@ -27,6 +27,8 @@ class Piece:
     name: str | None = None
     """The outcome or system."""
     amount: Amount | None = None
+    is_loose: bool = False
+    """It names its feature by a related word, so "no" or "has" beside it states no value."""
     clause: int = 0
 
 

@@ -40,7 +40,7 @@ class Reader:
         self._scales = {name: Scale(term, self._units) for name, term in terms.items()}
 
         entries = [(said, e) for e in entries_of(description, self._scales, systems) for said in spellings(e.phrase)]
-        known = {word for said, entry in entries if entry.kind != "plain" for word in said}
+        known = {word for said, entry in entries if entry.kind not in ("plain", "hint") for word in said}
         known |= {phrase for phrase, _ in VOCABULARY} | {*OTHER_WORDS, *MULTIPLIERS, "months", "years"}
         self._speller = Speller(known)
         self._matcher = Matcher((self._speller.joined(said), entry) for said, entry in entries)

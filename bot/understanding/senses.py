@@ -4,13 +4,19 @@ from collections.abc import Mapping
 
 from bot.understanding import english
 from bot.understanding.amounts import FACTOR
-from bot.understanding.lexicon import STATED, Entry
+from bot.understanding.lexicon import RELATED, STATED, Entry
 from bot.understanding.pieces import APPROVED, FEATURE, NUMBER, REJECTED, SYSTEM, VALUE, Piece, Row
 from bot.understanding.scales import Scale
-from bot.understanding.tokens import STOPS, singular, tokenize, words
+from bot.understanding.tokens import STOPS, singular, stem, tokenize, words
 
 SIZES = (english.UP | english.DOWN) - english.OF_AGE - english.OF_MERIT - {"up", "down"}
-AFTER_A_TOPIC = english.BE | words("of for over it back off out a bit little much lot slightly somewhat")
+AFTER_A_TOPIC = english.BE | words("""
+    of for over it back off out a bit little much lot slightly somewhat too very so quite rather seems looks has have
+    had to must should would only just at least most
+""")
+MEASURES = words("big large huge small tiny high low long short size length")
+"""They measure a thing, as in "a large loan", but not a verb or "a long time"."""
+BEFORE_A_RECORD = words("good bad poor no any better worse my his her their")
 
 
 def choose_senses(row: Row, scales: Mapping[str, Scale]) -> None:
@@ -21,6 +27,8 @@ def choose_senses(row: Row, scales: Mapping[str, Scale]) -> None:
     for at, piece in enumerate(row.pieces):
         if not piece.word.startswith("@"):
             _choose_by_size(row, at, scales)
+        if piece.word == "credit":
+            _choose_as_record(row, at, scales)
 
 
 def _choose(row: Row, at: int, alone: bool) -> None:
@@ -42,7 +50,7 @@ def _choose(row: Row, at: int, alone: bool) -> None:
             if kind == "level":
                 _set_levels(piece, chosen)
             elif kind == "feature":
-                piece.word, piece.features = FEATURE, _names(chosen)
+                piece.word, piece.features, piece.is_loose = FEATURE, _names(chosen), chosen[0].rank == RELATED
             elif kind != "plain":
                 piece.word = SYSTEM if kind == "system" else APPROVED if chosen[0].value else REJECTED
                 piece.name = chosen[0].name
@@ -59,7 +67,7 @@ def _feature_continued(row: Row, at: int) -> list[str]:
 
 def _stands_alone(entry: Entry, said: str, is_whole_message: bool) -> bool:
     """An everyday word counts only as the very name of a feature, or as a bare answer."""
-    if entry.kind == "topic":
+    if entry.kind in ("topic", "hint"):
         return False
     is_everyday = all(word in english.EVERYDAY or len(word) == 1 for word in said.split())
     if entry.kind == "plain" or not (is_everyday or entry.phrase.lower() in english.EVERYDAY):
@@ -119,8 +127,11 @@ def _choose_by_size(row: Row, at: int, scales: Mapping[str, Scale]) -> None:
     """A topic names a feature when a size comes with it: "a shorter loan", "a loan of 5000"."""
     piece = row.pieces[at]
     topics = _names([entry for entry in piece.entries if entry.kind == "topic"])
-    if not topics:
+    topics = [name for name in topics if scales[name].term.numeric]
+    if not topics or (piece.word == "money" and _is_spoken_for(row, at)):
         return
+    is_thing = stem(piece.word) not in map(stem, (*english.REPAID, *english.ASKED_FOR, "credit"))
+    sizes = SIZES | MEASURES if is_thing else SIZES
     left, right = row.past(at, -1, english.ARTICLES), row.past(at, 1, AFTER_A_TOPIC)
     for other in (left, right):
         if other is None:
@@ -132,7 +143,7 @@ def _choose_by_size(row: Row, at: int, scales: Mapping[str, Scale]) -> None:
             of_time = amount.unit is not None and amount.unit.dimension in ("time", "hour")
             if piece.word in english.REPAID and not of_time:
                 continue
-        elif word in SIZES and (other == left or _ends_the_thought(row, other)):
+        elif word in sizes and (other == left or _ends_the_thought(row, other)):
             of_time = word in english.OF_TIME or piece.word == "time"
             if piece.word in english.REPAID and not of_time:
                 continue
@@ -142,6 +153,21 @@ def _choose_by_size(row: Row, at: int, scales: Mapping[str, Scale]) -> None:
         if fitting := fitting or (topics if len(topics) == 1 and not of_time else []):
             piece.word, piece.features = FEATURE, fitting
             return
+
+
+def _is_spoken_for(row: Row, at: int) -> bool:
+    """The money of "earns more money" or "makes more money" is not the loan."""
+    before = [row.pieces[other] for other in row.near(at, -1)][:3]
+    return any(piece.word == FEATURE or piece.word in ("make", "makes", "made", "making") for piece in before)
+
+
+def _choose_as_record(row: Row, at: int, scales: Mapping[str, Scale]) -> None:
+    """As in "he has bad credit" and "what about her credit", but not "my credit application"."""
+    piece = row.pieces[at]
+    records = _names([e for e in piece.entries if e.kind == "topic" and e.name and not scales[e.name].term.numeric])
+    is_whole = set(row.after(at)[:1]) <= english.FUNCTION_WORDS | words("matter matters good bad")
+    if records and is_whole and row.word(at - 1) in BEFORE_A_RECORD:
+        piece.word, piece.features = FEATURE, records
 
 
 def _ends_the_thought(row: Row, at: int) -> bool:

@@ -25,10 +25,10 @@ class Speller:
         self._by_remainder = dict(by_remainder)
 
     def joined(self, tokens: list[str]) -> list[str]:
-        """Puts together a known word that was typed as two: "semi urban"."""
+        """Puts together a known word that was typed as two: "semi urban", and even "self emplyed"."""
         result: list[str] = []
         for token in tokens:
-            if result and result[-1] + token in self._known and self._are_halves(result[-1], token):
+            if result and self._are_halves(result[-1], token):
                 result[-1] += token
             else:
                 result.append(token)
@@ -43,9 +43,11 @@ class Speller:
                     return candidate
         return word
 
-    @staticmethod
-    def _are_halves(first: str, second: str) -> bool:
-        return (first + second).isalpha() and min(len(first), len(second)) > 1 and first not in FUNCTION_WORDS
+    def _are_halves(self, first: str, second: str) -> bool:
+        whole, shorter = first + second, min(len(first), len(second))
+        if not whole.isalpha() or shorter < 2 or first in FUNCTION_WORDS:
+            return False
+        return whole in self._known or (shorter > 3 and len(whole) >= TWO_SLIPS_FROM and self.mended(whole) != whole)
 
 
 def _less_a_letter(word: str) -> Iterator[str]:
