@@ -1,41 +1,38 @@
-"""Fragments that mean something only after what came before."""
+"""Fragments that mean something only after what came before, and doubts that need no question."""
 
 import re
 
+from actions.reading import Mention
 from actions.turn import Turn
 
-FILLERS = {
-    "and",
-    "what",
-    "how",
-    "about",
-    "my",
-    "the",
-    "his",
-    "her",
-    "their",
-    "then",
-    "for",
-    "of",
-    "with",
-    "also",
-    "too",
-}
-FILLERS |= {"ok", "okay", "so", "but", "is", "that", "though", "please"}
+FILLERS = frozenset(
+    re.findall(r"\w+", "and what how about my the his her their then for of with also too ok okay so but is that")
+) | {"though", "please"}
+POINTERS = frozenset({"it", "that", "this"})
+AROUND_A_POINTER = re.compile(
+    r"why|do|does|did|would|was|really|such|an?|much|big|or|not|me|to|make|have|against|good|bad|enough|high|low|mean"
+    r"|matter|count|important|difference|effect|impact|problem|factor|affect|help|hurt|result|decision"
+)
+"""With any other word, "it" may not be the feature: "is it because of my accent?"."""
 INTRODUCTION = re.compile(r"\b(?:i am|im|as) (?:an?|the)\b")
+OVERLAPPING = (
+    {"why", "how_it_works"},
+    {"why", "more_detail"},
+    {"why", "other_format"},
+    {"affirm", "small_talk"},
+)
+"""The answer to either intent of a pair serves a message that lies between them: "what are the main factors?"."""
+SURE_TOGETHER = 0.6
 
 
 def in_context(turn: Turn) -> str:
-    """The intent of "what about age?" is that of the question before it."""
-    topic = turn.state.topic
-    if turn.intent in ("feature_effect", "what_if", "unclear") and turn.reading.mentions and _is_fragment(turn):
-        has_value = any(one.value is not None for one in turn.reading.mentions)
-        if topic == "ask_data" or (topic in ("define", "show_case", "what_to_change") and not has_value):
-            return topic
-        if topic == "what_if" or has_value:
-            return "what_if"
-        return "feature_effect"
-    return turn.intent
+    """The intent of "what about age?" is that of the question before it, and its feature is the "that" of the next."""
+    intent, mentions = _despite_doubt(turn), turn.reading.mentions
+    if intent in ("feature_effect", "what_if", "unclear") and mentions and _is_fragment(turn):
+        return _of_fragment(turn)
+    if intent in ("feature_effect", "define") and not mentions and _points_back(turn):
+        mentions.append(Mention(features=list(turn.state.features)))
+    return intent
 
 
 def continues_scenario(turn: Turn) -> bool:
@@ -49,5 +46,32 @@ def introduces_profile(turn: Turn) -> bool:
     return "profile" in turn.reading.choices and bool(INTRODUCTION.search(turn.reading.masked))
 
 
+def _despite_doubt(turn: Turn) -> str:
+    closest = dict([rival for rival in turn.rivals if rival[0] != "nlu_fallback"][:2])
+    if turn.intent == "unclear" and set(closest) in OVERLAPPING and sum(closest.values()) >= SURE_TOGETHER:
+        return "why" if "why" in closest and turn.has_case and not turn.state.showing else next(iter(closest))
+    return turn.intent
+
+
+def _of_fragment(turn: Turn) -> str:
+    topic = turn.state.topic
+    stated = [one for one in turn.reading.mentions if one.value is not None]
+    if topic == "ask_data" or (topic in ("define", "show_case", "what_to_change") and not stated):
+        return topic
+    if topic == "what_if":
+        return topic
+    # "And married?", of someone who is, imagines nothing. Nor does a level's name with no word around it.
+    point = turn.point if turn.has_case else {}
+    is_own = all(one.relation == "is" and one.value in map(point.get, one.features) for one in stated)
+    is_name = turn.reading.masked == "@value" and topic != "what_to_change"
+    return "feature_effect" if is_own or is_name else "what_if"
+
+
 def _is_fragment(turn: Turn) -> bool:
     return all(word in FILLERS or word.startswith("@") for word in turn.reading.masked.split())
+
+
+def _points_back(turn: Turn) -> bool:
+    words = set(turn.reading.masked.split())
+    is_bare = all(AROUND_A_POINTER.fullmatch(word) for word in words - FILLERS - POINTERS)
+    return len(turn.state.features) == 1 and is_bare and bool(words & POINTERS)
