@@ -2,9 +2,11 @@ recipe: default.v1
 assistant_id: askwhy
 language: en
 
+# The featurizers' weights add up to 1.
 pipeline:
+  - name: featurizers.Speller
   - name: featurizers.MiniLMFeaturizer
-    scale: 5
+    weight: 0.64
     stand_ins:
       "@feature": income
       "@value": married
@@ -15,21 +17,25 @@ pipeline:
       "@system": census
       "@nothing": "?"
   - name: featurizers.NgramFeaturizer
+    weight: 0.18
     analyzer: char_wb
-    min_ngram: 2
-    max_ngram: 5
+    lengths: [2, 5]
     min_df: 2
-    scale: 3
+    idf: true
   - name: featurizers.NgramFeaturizer
+    weight: 0.18
     analyzer: word
-    max_ngram: 2
-    scale: 3
-  - name: LogisticRegressionClassifier
-    max_iter: 100
-    tol: 0.01
+    lengths: [1, 2]
+    min_df: 1
+    idf: false  # the commonest words, such as "why" and "if", tell most
+  - name: featurizers.KernelClassifier
+    offset: 0.5
+    ridge: 0.1
+    balance: 0.1  # 0 favours the intents that have most phrases
+    sharpness: 12  # turns scores into confidences; fitted on phrases that were held back
   - name: FallbackClassifier
-    threshold: 0.3
-    ambiguity_threshold: 0.05
+    threshold: 0.35
+    ambiguity_threshold: 0.15
 
 policies:
   - name: RulePolicy

@@ -1,13 +1,15 @@
-"""Rasa components that turn a whole message into one vector. They run in Rasa's environment.
+"""The Rasa components that take a masked message to its intent. They run in Rasa's environment.
 
-Each gives its vector the length `scale`, because Rasa's logistic regression has no setting for its penalty.
+A message is respelt, turned into vectors, and compared with every training phrase.
 """
 
 import json
 import os
 import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import onnxruntime
@@ -15,18 +17,24 @@ from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
 from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
-from rasa.nlu.featurizers.dense_featurizer.dense_featurizer import DenseFeaturizer
-from rasa.nlu.featurizers.sparse_featurizer.sparse_featurizer import SparseFeaturizer
-from rasa.shared.nlu.constants import FEATURE_TYPE_SENTENCE, TEXT
+from rasa.nlu.classifiers.classifier import IntentClassifier
+from rasa.shared.nlu.constants import FEATURE_TYPE_SENTENCE, INTENT, INTENT_RANKING_KEY, TEXT
 from rasa.shared.nlu.training_data.features import Features
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
+from scipy import linalg, sparse, special
 from sklearn.feature_extraction.text import TfidfVectorizer
 from tokenizers import Tokenizer
 
+WORDING = "wording"
+"""The message's attribute that holds its text as the featurizers read it."""
 MOST_TOKENS = 128
+MENDED_LENGTHS = range(4, 25)
+RANKED = 10
+ROWS_AT_ONCE = 500
 THIRD_PERSON = (
     (r"\b(?:(?:the|this|that) )?(?:applicant|person|candidate|customer|client)\b(?<!a person)(?<!real person)", "they"),
+    (r"\b(?:the|this|that) (?:borrower|individual|guy|man|woman|lady|gentleman)\b", "they"),
     (r"\b(?:he|she)\b", "they"),
     (r"\b(?:his|her)\b", "their"),
     (r"\bhim\b", "them"),
@@ -40,27 +48,21 @@ def impersonal(text: str) -> str:
     return text
 
 
-@DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.MESSAGE_FEATURIZER, is_trainable=False)
-class MiniLMFeaturizer(DenseFeaturizer, GraphComponent):  # type: ignore[misc]
-    """The sentence embedding. The network knows no placeholders, so each is read as its word in `stand_ins`."""
+def remainders(word: str) -> Iterator[str]:
+    """Two words that share one of these are a slip of the keyboard apart."""
+    yield word
+    yield from (word[:at] + word[at + 1 :] for at in range(len(word)))
 
-    def __init__(self, name: str, config: dict[str, Any]) -> None:
-        super().__init__(name, config)
-        folder = Path(os.environ["ASKWHY_EMBEDDING"])
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MOST_TOKENS)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._network = onnxruntime.InferenceSession(str(folder / "onnx" / "model_quantized.onnx"), options)
 
-    @staticmethod
-    def get_default_config() -> dict[str, Any]:
-        return {**DenseFeaturizer.get_default_config(), "scale": 1.0, "stand_ins": {}}
+def embedding_tokenizer() -> Any:
+    return Tokenizer.from_file(str(Path(os.environ["ASKWHY_EMBEDDING"]) / "tokenizer.json"))
 
-    @classmethod
-    def validate_config(cls, config: dict[str, Any]) -> None:
-        """Rasa requires this method; any scale will do."""
+
+class Component(GraphComponent):  # type: ignore[misc]
+    """Rasa's life cycle: made empty to be trained, or loaded with what training has stored."""
+
+    def __init__(self, config: dict[str, Any], storage: ModelStorage, resource: Resource) -> None:
+        self._config, self._storage, self._resource = config, storage, resource
 
     @classmethod
     def create(
@@ -69,63 +71,16 @@ class MiniLMFeaturizer(DenseFeaturizer, GraphComponent):  # type: ignore[misc]
         model_storage: ModelStorage,
         resource: Resource,
         execution_context: ExecutionContext,
-    ) -> "MiniLMFeaturizer":
-        return cls(execution_context.node_name, config)
+    ) -> Self:
+        return cls(config, model_storage, resource)
 
-    def process_training_data(self, training_data: TrainingData) -> TrainingData:
-        self.process(training_data.training_examples)
-        return training_data
-
-    def process(self, messages: list[Message]) -> list[Message]:
-        # One at a time: the network quantises each batch as a whole, so a vector would depend on its neighbours.
-        for message in messages:
-            if text := message.get(TEXT):
-                message.add_features(Features(self._embed(text), FEATURE_TYPE_SENTENCE, TEXT, self._identifier))
-        return messages
-
-    def _embed(self, text: str) -> Any:
-        text = " ".join(self._config["stand_ins"].get(word, word) for word in impersonal(text).split())
-        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean = self._network.run(None, inputs)[0].mean(axis=1)
-        return mean * self._config["scale"] / np.linalg.norm(mean)
+    def _add_vector(self, message: Message, vector: Any) -> None:
+        """The vector has length 1. Scaled so, `weight` is its share in the likeness of two messages."""
+        scaled = (vector * self._config["weight"] ** 0.5).astype(np.float32)
+        message.add_features(Features(scaled, FEATURE_TYPE_SENTENCE, TEXT, self._resource.name))
 
 
-@DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.MESSAGE_FEATURIZER, is_trainable=True)
-class NgramFeaturizer(SparseFeaturizer, GraphComponent):  # type: ignore[misc]
-    """TF-IDF of n-grams. Rasa's own featurizer gives raw counts, in which a long message drowns its embedding."""
-
-    def __init__(self, name: str, config: dict[str, Any], storage: ModelStorage, resource: Resource) -> None:
-        super().__init__(name, config)
-        self._storage, self._resource = storage, resource
-        self._vectorizer = TfidfVectorizer(
-            analyzer=config["analyzer"],
-            ngram_range=(config["min_ngram"], config["max_ngram"]),
-            min_df=config["min_df"],
-            sublinear_tf=True,
-            token_pattern=r"\S+" if config["analyzer"] == "word" else None,
-            preprocessor=lambda text: f"^ {impersonal(text)} $",  # how a message begins tells most
-        )
-
-    @staticmethod
-    def get_default_config() -> dict[str, Any]:
-        own = {"analyzer": "word", "min_ngram": 1, "max_ngram": 1, "min_df": 1, "scale": 1.0}
-        return {**SparseFeaturizer.get_default_config(), **own}
-
-    @classmethod
-    def validate_config(cls, config: dict[str, Any]) -> None:
-        """Rasa requires this method; scikit-learn checks the settings."""
-
-    @classmethod
-    def create(
-        cls,
-        config: dict[str, Any],
-        model_storage: ModelStorage,
-        resource: Resource,
-        execution_context: ExecutionContext,
-    ) -> "NgramFeaturizer":
-        return cls(execution_context.node_name, config, model_storage, resource)
-
+class Trained(Component):
     @classmethod
     def load(
         cls,
@@ -134,28 +89,167 @@ class NgramFeaturizer(SparseFeaturizer, GraphComponent):  # type: ignore[misc]
         resource: Resource,
         execution_context: ExecutionContext,
         **kwargs: Any,
-    ) -> "NgramFeaturizer":
-        featurizer = cls.create(config, model_storage, resource, execution_context)
+    ) -> Self:
+        component = cls(config, model_storage, resource)
         with model_storage.read_from(resource) as folder:
-            weights = json.loads((folder / "weights.json").read_text())
-        featurizer._vectorizer.set_params(vocabulary=list(weights))
-        featurizer._vectorizer.idf_ = np.array(list(weights.values()))
-        return featurizer
+            component._restore(folder)
+        return component
 
     def train(self, training_data: TrainingData) -> Resource:
-        self._vectorizer.fit([example.get(TEXT) for example in training_data.intent_examples if example.get(TEXT)])
-        weights = dict(zip(self._vectorizer.get_feature_names_out(), self._vectorizer.idf_, strict=True))
         with self._storage.write_to(self._resource) as folder:
-            (folder / "weights.json").write_text(json.dumps(weights))
+            self._learn(training_data.intent_examples, folder)
         return self._resource
 
+    def _learn(self, examples: list[Message], folder: Path) -> None:
+        raise NotImplementedError
+
+    def _restore(self, folder: Path) -> None:
+        raise NotImplementedError
+
+
+class Featurizer(Component):
     def process_training_data(self, training_data: TrainingData) -> TrainingData:
-        self.process(training_data.training_examples)
+        self.process(training_data.intent_examples)
         return training_data
 
     def process(self, messages: list[Message]) -> list[Message]:
-        if worded := [message for message in messages if message.get(TEXT)]:
-            vectors = self._vectorizer.transform([message.get(TEXT) for message in worded]) * self._config["scale"]
-            for message, vector in zip(worded, vectors, strict=True):
-                message.add_features(Features(vector.tocoo(), FEATURE_TYPE_SENTENCE, TEXT, self._identifier))
+        raise NotImplementedError
+
+
+@DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.MESSAGE_FEATURIZER, is_trainable=True)
+class Speller(Trained, Featurizer):
+    """Mends a word that is in neither the phrases nor the embedding's vocabulary, toward the phrases' commonest."""
+
+    def _learn(self, examples: list[Message], folder: Path) -> None:
+        counts = Counter(word for example in examples for word in example.get(TEXT).split())
+        (folder / "words.json").write_text(json.dumps(counts))
+
+    def _restore(self, folder: Path) -> None:
+        self._counts: dict[str, int] = json.loads((folder / "words.json").read_text())
+        self._real = {*self._counts, *embedding_tokenizer().get_vocab()}
+        self._near = defaultdict(list)
+        for word in filter(str.isalpha, self._counts):
+            for remainder in remainders(word):
+                self._near[remainder].append(word)
+
+    def process(self, messages: list[Message]) -> list[Message]:
+        for message in messages:
+            message.set(WORDING, impersonal(" ".join(map(self._mended, message.get(TEXT, "").split()))))
         return messages
+
+    def _mended(self, word: str) -> str:
+        if word in self._real or len(word) not in MENDED_LENGTHS or not word.isalpha():
+            return word
+        near = [other for remainder in remainders(word) for other in self._near.get(remainder, ())]
+        return max((other for other in near if other[0] == word[0]), key=self._counts.__getitem__, default=word)
+
+
+@DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.MESSAGE_FEATURIZER, is_trainable=False)
+class MiniLMFeaturizer(Featurizer):
+    """The sentence embedding. The network knows no placeholders, so each is read as its word in `stand_ins`."""
+
+    def __init__(self, config: dict[str, Any], storage: ModelStorage, resource: Resource) -> None:
+        super().__init__(config, storage, resource)
+        self._tokenizer = embedding_tokenizer()
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MOST_TOKENS)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        network = Path(os.environ["ASKWHY_EMBEDDING"]) / "onnx" / "model_quantized.onnx"
+        self._network = onnxruntime.InferenceSession(str(network), options)
+
+    def process(self, messages: list[Message]) -> list[Message]:
+        # One at a time: the network quantises each batch as a whole, so a vector would depend on its neighbours.
+        for message in messages:
+            text = " ".join(self._config["stand_ins"].get(word, word) for word in message.get(WORDING).split())
+            ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+            mean = self._network.run(None, inputs)[0].mean(axis=1)
+            self._add_vector(message, mean / np.linalg.norm(mean))
+        return messages
+
+
+@DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.MESSAGE_FEATURIZER, is_trainable=True)
+class NgramFeaturizer(Trained, Featurizer):
+    """N-grams as a vector of length 1. In Rasa's own raw counts, a long message drowns its embedding."""
+
+    def _vectorizer(self, vocabulary: list[str] | None = None) -> Any:
+        return TfidfVectorizer(
+            analyzer=self._config["analyzer"],
+            ngram_range=tuple(self._config["lengths"]),
+            min_df=self._config["min_df"],
+            vocabulary=vocabulary,
+            sublinear_tf=True,
+            token_pattern=r"\S+" if self._config["analyzer"] == "word" else None,
+            preprocessor=lambda text: f"^ {text} $",  # how a message begins tells most
+        )
+
+    def _learn(self, examples: list[Message], folder: Path) -> None:
+        fitted = self._vectorizer().fit([example.get(WORDING) for example in examples])
+        rarities = fitted.idf_ if self._config["idf"] else np.ones_like(fitted.idf_)
+        weights = dict(zip(fitted.get_feature_names_out(), rarities, strict=True))
+        (folder / "weights.json").write_text(json.dumps(weights))
+
+    def _restore(self, folder: Path) -> None:
+        weights = json.loads((folder / "weights.json").read_text())
+        self._fitted = self._vectorizer(list(weights))
+        self._fitted.idf_ = np.array(list(weights.values()))
+
+    def process(self, messages: list[Message]) -> list[Message]:
+        vectors = self._fitted.transform([message.get(WORDING) for message in messages])
+        for message, vector in zip(messages, vectors, strict=True):
+            self._add_vector(message, vector)
+        return messages
+
+
+@DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=True)
+class KernelClassifier(Trained, IntentClassifier):  # type: ignore[misc]
+    """Kernel ridge regression with a quadratic kernel.
+
+    Unlike a linear model it weighs words in pairs: "more" means one thing beside "detail" and another beside a
+    feature. A message that is like no phrase scores low for every intent, and so falls back.
+    """
+
+    def _learn(self, examples: list[Message], folder: Path) -> None:
+        self._dense, self._sparse = self._vectors(examples)
+        intents, labels, counts = np.unique(
+            [example.get(INTENT) for example in examples], return_inverse=True, return_counts=True
+        )
+        # In blocks, because the product of sparse matrices is nearly full, and costly in that form.
+        kernel = np.empty((len(examples), len(examples)), dtype=np.float32)
+        for start in range(0, len(examples), ROWS_AT_ONCE):
+            rows = slice(start, start + ROWS_AT_ONCE)
+            kernel[rows] = self._kernel(self._dense[rows], self._sparse[rows])
+        kernel[np.diag_indices_from(kernel)] += self._config["ridge"]
+        factor = linalg.cho_factor(kernel.T, overwrite_a=True)
+        weights = linalg.cho_solve(factor, np.eye(len(intents), dtype=np.float32)[labels])
+        weights *= (counts.mean() / counts) ** self._config["balance"]
+        np.savez(folder / "phrases.npz", intents=intents, weights=weights, dense=self._dense)
+        sparse.save_npz(folder / "ngrams.npz", self._sparse, compressed=False)
+
+    def _restore(self, folder: Path) -> None:
+        with np.load(folder / "phrases.npz") as stored:
+            self._intents, self._weights, self._dense = stored["intents"], stored["weights"], stored["dense"]
+        self._sparse = sparse.load_npz(folder / "ngrams.npz")
+
+    def process(self, messages: list[Message]) -> list[Message]:
+        scores = self._kernel(*self._vectors(messages)) @ self._weights
+        for message, chances in zip(messages, special.softmax(self._config["sharpness"] * scores, axis=1), strict=True):
+            best = np.argsort(-chances)[:RANKED]
+            ranking = [{"name": str(self._intents[at]), "confidence": float(chances[at])} for at in best]
+            message.set(INTENT, ranking[0], add_to_output=True)
+            message.set(INTENT_RANKING_KEY, ranking, add_to_output=True)
+        return messages
+
+    def _kernel(self, dense: Any, ngrams: Any) -> Any:
+        likeness = dense @ self._dense.T + (self._sparse @ ngrams.T).toarray().T
+        return ((likeness + self._config["offset"]) / (1 + self._config["offset"])) ** 2
+
+    @staticmethod
+    def _vectors(messages: list[Message]) -> tuple[Any, Any]:
+        """The messages' embeddings and their n-grams, a row each."""
+        # Each featurizer gives the same place in every message's list.
+        by_featurizer = list(zip(*([one.features for one in message.features] for message in messages), strict=True))
+        dense = [np.vstack(rows) for rows in by_featurizer if not sparse.issparse(rows[0])]
+        ngrams = [sparse.vstack(rows) for rows in by_featurizer if sparse.issparse(rows[0])]
+        return np.hstack(dense), sparse.hstack(ngrams, format="csr")

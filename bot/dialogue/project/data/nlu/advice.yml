@@ -182,6 +182,304 @@ nlu:
       - what @feature would make this applicant @rejected
       - how low can the @feature go before @rejected
       - what is the largest @feature they could be @approved for
+      - what would make them @approved
+      - what would make this applicant @approved
+      - what would make this person not @approved
+      - what would make the loan acceptable
+      - what would make you @approved it
+      - what would make you say yes
+      - what would make a difference
+      - what will get him @approved
+      - what can make her @approved
+      - what could make them @approved
+      - what could change the result
+      - what could change your decision
+      - what could be changed
+      - what could be done differently
+      - what could they do
+      - what could he do better
+      - what could she do to improve her chances
+      - what could the applicant do to get the loan
+      - what could turn it round
+      - what can they do to be @approved
+      - what can he do to qualify
+      - what can she change
+      - what can be changed to get @approved
+      - what can be improved
+      - what can change the outcome
+      - what can change
+      - what can we do to @approved this loan
+      - what can i tell the applicant to do
+      - what should they change
+      - what should be changed
+      - what should be improved
+      - what should he do next
+      - what should be different for @approved
+      - what do they need
+      - what do they need to do
+      - what do they need to be @approved
+      - what does she need to change to get the loan
+      - what does he lack for @approved
+      - what does it take to change the prediction
+      - what does this applicant need
+      - what would they need
+      - what would they have to do
+      - what would he need to improve
+      - what would need to change
+      - what would need to be different for a @rejected
+      - what would have to be true for @approved
+      - what would have got me @approved
+      - what would it take to flip the decision
+      - what would it take for you to @rejected him
+      - what would improve their @approved
+      - what would increase the chances
+      - what would switch the outcome
+      - what would lead to a different prediction
+      - what would cause a @rejected
+      - what would tip it the other way
+      - what would sway the decision
+      - what would be needed
+      - what would be the easiest fix
+      - what needs to change
+      - what needs to happen for @approved
+      - what needs changing to make her @approved
+      - what has to change
+      - what must they do
+      - what is needed to change the decision
+      - what is required for this person to be @approved
+      - what is the smallest change that would alter the result
+      - what is the least that has to change
+      - what is the minimal adjustment for the opposite outcome
+      - what is the minimum needed to get @approved
+      - what is the simplest way to change the outcome
+      - what is the best way to improve
+      - what is the fix
+      - what changes are needed
+      - what changes would make them @approved
+      - what changes could reverse it
+      - what changes to the profile would give another decision
+      - what change would have the most effect
+      - what improvements are required
+      - what improvements could he make
+      - what factors need to change
+      - what factors would change the decision
+      - what factors could they improve to be @approved
+      - what features would have to be different
+      - what one thing would change the result
+      - what else could change the decision
+      - what else could they do
+      - what else might help
+      - what other changes would work
+      - what to improve
+      - what to do
+      - what to do to get @approved
+      - what to fix
+      - what options does he have
+      - what advice would you give the applicant
+      - what advice do you have for me
+      - what would you suggest they do
+      - what would you recommend to get this @approved
+      - which factor should they improve
+      - which features need to change for @approved
+      - which change is the easiest
+      - which details would have to be altered
+      - which values would switch the prediction
+      - how can they be @approved
+      - how can he get the loan
+      - how can she improve
+      - how can they improve their chances
+      - how can this applicant become @approved
+      - how can the applicant qualify
+      - how can the outcome be changed
+      - how can the prediction be switched
+      - how can it be improved
+      - how can i fix this
+      - how can i make them @approved
+      - how can we turn this around
+      - how can he be more @approved
+      - how could they get @approved
+      - how could he improve his profile
+      - how could the result be different
+      - how could this become a @rejected
+      - how could she have been @approved
+      - how do they become @approved
+      - how do i change the prediction
+      - how do i turn it into a yes
+      - how do we fix it
+      - how does he get @approved
+      - how would they become @approved
+      - how would the profile need to change
+      - how to improve
+      - how to improve @approved
+      - how to make him @approved
+      - how to change the result
+      - how to qualify
+      - how to reverse this
+      - how to increase the chances
+      - how much would have to change
+      - how little could change to flip it
+      - can they improve
+      - can he do anything to be @approved
+      - can she become @approved
+      - can the decision be changed
+      - can the outcome be flipped
+      - can anything be done
+      - can anything make them @approved
+      - can this be fixed
+      - can something be changed to get the loan
+      - can you suggest changes
+      - can you suggest how to improve
+      - can you tell me what would get them @approved
+      - could the prediction change
+      - could they do something to qualify
+      - could anything else make a difference
+      - is there anything they could do
+      - is there anything that would change the decision
+      - is there any change that makes her @approved
+      - is there a way for him to qualify
+      - is there a scenario where they are @approved
+      - is there any chance of getting it @approved somehow
+      - is there room for improvement
+      - is it possible to change the outcome
+      - are there any changes that would help
+      - are there ways to improve the application
+      - are there other ways to get @approved
+      - under what circumstances would he be @approved
+      - in which case would they be @rejected
+      - when would this applicant be @approved
+      - when would the decision be different
+      - minimum change
+      - minimal changes
+      - minimum change to flip the result
+      - smallest change
+      - least change needed
+      - changes
+      - changes for @approved
+      - required changes
+      - possible improvements
+      - improvements
+      - improve @approved
+      - improve the chances
+      - suggestions
+      - suggest improvements
+      - tips to get @approved
+      - advice for the applicant
+      - recommend changes
+      - path to @approved
+      - steps to become @approved
+      - flip the prediction
+      - switch the decision
+      - change the outcome
+      - reverse the result
+      - make them @approved
+      - make it @approved
+      - get me a yes
+      - counterfactuals
+      - counterfactual explanation
+      - counterfactual example
+      - give me a counterfactual
+      - show a counterfactual for this applicant
+      - show the changes needed
+      - show me what to change
+      - show me how to get the opposite result
+      - tell me what they should improve
+      - tell me how to get this @approved
+      - list the changes required
+      - i want to know what would change it
+      - i want a different outcome
+      - how much @feature is needed
+      - how much @feature would they need
+      - how much @feature do they need to be @approved
+      - how much more @feature is required
+      - how much would he need to @feature
+      - how much would the @feature have to rise
+      - how much does the @feature need to drop
+      - how much lower should the @feature be
+      - how much higher does her @feature have to be
+      - how much can they @feature
+      - how much @feature could he get
+      - how high would the @feature need to be
+      - how small would the @feature have to be
+      - how short must the @feature be
+      - how long would the @feature need to be for @approved
+      - how big a @feature could they get
+      - how many @feature could she have and still be @approved
+      - what @feature is required
+      - what @feature would be needed
+      - what @feature would make them @approved
+      - what @feature would be @approved
+      - what @feature would work
+      - what @feature would change the decision
+      - what @feature should they ask for
+      - what @feature could he afford
+      - what @feature can she get
+      - what level of @feature is needed
+      - what would the @feature have to be
+      - what would his @feature need to be for @approved
+      - what does the @feature need to be
+      - what should the @feature be
+      - what is the minimum @feature
+      - what is the minimum @feature required
+      - what is the maximum @feature they can get
+      - what is the highest @feature you would @approved
+      - what is the @feature threshold
+      - what is the tipping point for @feature
+      - at what @feature does it change
+      - at which @feature would they be @rejected
+      - minimum @feature for @approved
+      - maximum @feature allowed
+      - required @feature
+      - @feature needed
+      - up to what @feature is he @approved
+      - from what @feature on would it be @approved
+      - besides @feature what could they change
+      - apart from the @feature what else would help
+      - is changing the @feature the only way
+      - recommendations to improve
+      - any recommendations for him
+      - what do you recommend they change
+      - any ideas
+      - other ideas
+      - have you got other ideas for me
+      - what else can be done
+      - what else can they change
+      - can something else be different
+      - could other things change it
+      - is there something else that would work
+      - what could alter that
+      - what would change that
+      - what could flip it
+      - what will change the result
+      - what will make him @approved
+      - what will it take
+      - what makes it change to @approved
+      - what change is needed
+      - what change makes it @rejected
+      - which change will make the applicant @approved
+      - what applicant should do
+      - what he should do to be @approved
+      - what need to change
+      - how to make it @approved
+      - how to get loan @approved
+      - how applicant can be @approved
+      - how to switch the prediction
+      - how he can improve
+      - how to get a different result
+      - what is the way to @approved
+      - what are the options for this applicant
+      - what could i have done differently
+      - what could they have done better
+      - what would you change
+      - what would you change about this application
+      - what would you need to change your mind
+      - is there anything that could be done to make them @approved
+      - they were @rejected what can they do now
+      - ok so how do we get it @approved
+      - what would be the smallest difference that makes him not @approved
+      - how close are they to @rejected and what would cause it
+      - what is the tipping point
+      - what is lacking
+      - what is missing
 
   - intent: limit_changes
     examples: |
@@ -345,3 +643,92 @@ nlu:
       - i am unable to do anything about my @feature
       - i can not just become @value
       - nothing i can do about that
+      - they can not change their @feature
+      - he can not increase his @feature
+      - she can not get a @feature
+      - the applicant can not change the @feature
+      - the @feature can not be changed
+      - the @feature can not be lowered
+      - the @feature will not change
+      - the @feature is not going to increase
+      - @feature is not changeable
+      - @feature is not something i can change
+      - @feature can not go up
+      - @feature is set in stone
+      - @feature has to remain as it is
+      - @feature must not change
+      - @feature stays
+      - the @feature needs to be @number or more
+      - the @feature has to be at least @number
+      - the @feature must stay under @number
+      - the @feature should not go above @number
+      - they need at least @number
+      - he needs the full @feature
+      - she will not accept less than @number
+      - i need a minimum of @number
+      - i could not go under @number
+      - i can stretch to @number
+      - i can afford @number at most
+      - my maximum is @number
+      - my minimum is @number
+      - no longer than @number
+      - no shorter than @number
+      - no lower than @number
+      - nothing below @number
+      - more than @number is not possible
+      - only the @feature is flexible
+      - only @feature can be adjusted
+      - only the @feature is open to change
+      - the only thing they can change is the @feature
+      - all i can change is the @feature
+      - i am only able to alter the @feature
+      - he is willing to reduce the @feature
+      - she is prepared to extend the @feature
+      - they could manage a longer @feature
+      - i would accept a lower @feature
+      - i am fine with a smaller @feature
+      - a longer @feature is ok for me
+      - changing @feature is not realistic for me
+      - i can hardly change my @feature
+      - how am i supposed to change my @feature
+      - you can not change your @feature
+      - nobody can change their @feature
+      - obviously i can not change my @feature
+      - i refuse to change my @feature
+      - i would prefer to keep the @feature
+      - i want to keep my @feature
+      - i have to keep the @feature at @number
+      - i must stay @value
+      - i am not moving to @value
+      - i do not want to be @value
+      - i can not get more @feature
+      - i can not afford a higher @feature
+      - i am in no position to raise my @feature
+      - hold the @feature constant
+      - fix the @feature
+      - assume the @feature can not change
+      - leave @feature out of it
+      - ignore @feature as an option
+      - do not ask me to change the @feature
+      - suggest something that does not involve @feature
+      - options that do not need a @feature
+      - is there a way that keeps my @feature
+      - without touching @feature or @feature
+      - @feature can change now
+      - you can change the @feature again
+      - the @feature is no longer fixed
+      - remove the limit on the @feature
+      - i take back that limit
+      - lift all restrictions
+      - anything can change now
+      - that is not something i can do
+      - none of that is possible for me
+      - i can not manage that
+      - i have no way of doing that
+      - i am not prepared to do that
+      - only the @feature is up for negotiation
+      - the @feature is not up for debate
+      - the @feature is the only thing that can move
+      - the @feature must be @number or less
+      - i can not change anything
+      - none of those can change

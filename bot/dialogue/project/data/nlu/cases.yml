@@ -71,6 +71,48 @@ nlu:
       - how were comparable people treated
       - is this applicant typical compared with the rest
       - is my @feature higher than average
+      - how does this applicant compare to others
+      - how does she compare with @approved applicants
+      - how do they compare to the average applicant
+      - how does his @feature compare to the average
+      - how does this profile differ from @approved ones
+      - is their @feature above average
+      - is her @feature low compared to other applicants
+      - is this @feature normal compared with others
+      - is he better or worse than most applicants
+      - is this a typical applicant
+      - compare to the average
+      - compare this applicant with others
+      - compare to similar profiles
+      - compare him with someone who was @approved
+      - comparison with other cases
+      - were similar applicants @approved
+      - have people with this profile been @rejected before
+      - what happened in similar cases
+      - what was decided for applicants like her
+      - do people like him usually get the loan
+      - are there similar applicants
+      - are there any comparable cases
+      - show me someone similar
+      - show an example of a similar @approved application
+      - give me examples of similar people
+      - similar profiles
+      - similar applicants
+      - find a case like this with the opposite result
+      - why was the last applicant @approved but not this one
+      - why is this one @rejected when the other was @approved
+      - what is different from the previous person
+      - what sets @case apart from this one
+      - how is @case different
+      - put me next to @case
+      - me against @case
+      - my colleague @feature less and was @approved
+      - my brother got it with the same @feature why not me
+      - someone i know was @approved with a worse @feature
+      - how did people in my position do
+      - how do people in a similar situation fare
+      - what about others like me
+      - how were other people with my details decided
 
   - intent: ask_data
     examples: |
@@ -156,6 +198,63 @@ nlu:
       - summary of the population
       - where does the data come from
       - who is in the data
+      - how many applicants are @approved
+      - how many get @rejected
+      - how many loans were @approved
+      - how many people with no @feature were @approved
+      - how many @value applicants get a loan
+      - how many of them are @feature
+      - how many applicants in total
+      - how many people @feature more than @number
+      - what percentage of applicants are @rejected
+      - what percentage of people with a @feature get @approved
+      - what percentage of @value are @approved
+      - what percent have no @feature
+      - what proportion gets the loan
+      - what share of @value @feature is @rejected
+      - what is the @approved rate for @feature people
+      - what is the @approved rate in @value @feature
+      - what is the overall @approved rate
+      - what is the success rate for @value
+      - what is the average @feature of all applicants
+      - what is the average @feature for @approved loans
+      - what is the average @feature in the data
+      - what is the usual @feature
+      - what is a typical @feature for applicants
+      - what is the normal @feature
+      - what is the median @feature of @rejected people
+      - what is the biggest @feature that was @approved
+      - what is the smallest @feature anyone had
+      - what @feature do @approved applicants usually have
+      - what do people @feature on average
+      - on average how much do applicants @feature
+      - how often are people without a @feature @approved
+      - how often do @value applicants get @rejected
+      - how frequently are loans @rejected
+      - how rare is @approved with no @feature
+      - how common are @value applicants
+      - do @value get @approved more often
+      - do most @approved people have a @feature
+      - are most loans @approved
+      - are there many @value in the data
+      - are there more @value or @value
+      - has anyone with no @feature been @approved
+      - has anybody over @number been @approved
+      - which @feature gets @approved the most
+      - which group has the lowest rate
+      - @approved rate
+      - @rejected rate
+      - @approved rates by @feature
+      - average @feature by outcome
+      - typical @feature
+      - statistics
+      - data summary
+      - numbers for @value versus @value
+      - split by @feature
+      - give me the figures for @value applicants
+      - show the distribution of @feature
+      - show statistics for people with @feature under @number
+      - how large is the sample of applicants
 
   - intent: give_case
     examples: |
@@ -254,6 +353,63 @@ nlu:
       - this person is @value and has no @feature
       - the applicant does have a @feature
       - the applicant is a @value the @feature is @number the @feature is @value and the @feature is @number
+      - the applicant is a @value who is @value and has @number @feature the @feature is @number and the @feature is @number
+      - the applicant is @value has no @feature and is @feature their @feature is @number they want @number over @number
+      - this applicant is a @value who is not @value and has no @feature she lives in a @value @feature her @feature is @number the @feature is @number and the @feature is @number she has a @feature
+      - a @value applicant @value with @number @feature @value not @feature @feature @number @feature @number @feature @number @feature @number has @feature @value @feature
+      - here is the profile the person is @value and @value with no @feature @feature is @number @feature is @number @feature is @number the person has a @feature is this person @approved
+      - is this person @approved she is a @value not @value with @number @feature she is @value and @feature her @feature is @number the @feature is @number for @number and she does not have a @feature
+      - should this loan be @approved the customer is @value and @value has @number @feature lives in a @value @feature @feature @number and wants @number over @number with no @feature
+      - why was this @rejected the applicant is a @value with @number @feature a @feature of @number a @feature of @number a @feature of @number and no @feature
+      - what do you think of this one @value @value @number @feature @value @feature @number @feature @number @feature @number @feature @value
+      - assess the following a @value who is @value has @number @feature and a @feature in a @value @feature @feature of the applicant is @number @feature is @number @feature is @number and @feature is @number
+      - the applicant has a @feature in a @value @feature the applicant is @value and is @feature
+      - @feature of the applicant is @number and @feature is @number
+      - the @feature is @number and the @feature is @number
+      - the @feature is @number and @feature is of @number the applicant has a @feature
+      - he is @value and has @number @feature
+      - she is @value and is not @feature
+      - they are @value with no @feature and @feature @number
+      - he @feature @number and has a @feature
+      - she has @number @feature and a @feature of @number
+      - the applicant has @number @feature
+      - the applicant @feature @number
+      - the applicant does not have a @feature
+      - the applicant is not @feature
+      - their @feature is @number
+      - his @feature is actually @number
+      - her @feature is really @number
+      - they actually have a @feature
+      - he is actually @value
+      - actually she has no @feature
+      - in fact the @feature is @number
+      - no the @feature is @number
+      - no he does have a @feature
+      - no they are not @value
+      - wait the @feature is @number
+      - sorry the @feature was @number
+      - oops i meant @value
+      - my mistake it is @number @feature
+      - typo the @feature should be @number
+      - the @feature is wrong it is @number
+      - the @feature was incorrect it should be @number
+      - that is wrong her @feature is @number
+      - you got the @feature wrong it is @number
+      - the correct @feature is @number
+      - the @feature is @number not @number
+      - it is @value not @value
+      - also the @feature is @number
+      - and his @feature is @number
+      - note that she is @value
+      - i should add that he has a @feature
+      - please update the @feature to @number
+      - fix the @feature it is @number
+      - for the record my @feature is @number
+      - i have a different applicant
+      - here is another applicant
+      - i want to enter a new profile
+      - let me describe someone
+      - can i give you the details
 
   - intent: show_case
     examples: |
@@ -327,16 +483,79 @@ nlu:
       - does the applicant have a @feature
       - show me the profile again
       - give me the facts of this application
+      - what is the applicant @feature again
+      - what is this person @feature
+      - what is his @feature exactly
+      - what was the @feature
+      - what was their @feature
+      - what is the @feature in this case
+      - what is the @feature for this application
+      - what is the @feature requested
+      - what @feature does he have
+      - what @feature did they apply for
+      - what @feature is she asking for
+      - how much do they @feature
+      - how much is the @feature
+      - how much is their @feature
+      - how much @feature does the applicant have
+      - how much are they asking for
+      - how many @feature
+      - how many @feature do they have
+      - how many @feature does the applicant have
+      - how long is the @feature
+      - does she have @feature
+      - does this person have a @feature
+      - do they have a @feature
+      - has he got a @feature
+      - have they any @feature
+      - is there a @feature
+      - is there a @feature on this application
+      - is the applicant @value
+      - is this person @value or @value
+      - is she @feature
+      - are they @value
+      - are they @feature
+      - is the @feature @value or @value
+      - which @feature is it in
+      - which @feature do they have
+      - remind me of the @feature
+      - remind me what his @feature is
+      - tell me their @feature
+      - tell me the applicant @feature
+      - give me the @feature of the applicant
+      - show the profile
+      - show applicant details
+      - show all the information
+      - show me the application
+      - show the data for this person
+      - applicant profile
+      - applicant details
+      - profile summary
+      - summary of the applicant
+      - summarise the profile
+      - give me the applicant details
+      - give me an overview of this person
+      - tell me about the applicant
+      - tell me about him
+      - what do we know about her
+      - what do you know about this applicant
+      - what information do you have on this person
+      - what is in the application
+      - what are the applicant details
+      - what are the facts
+      - who is the applicant
+      - list their attributes
+      - can i see the profile
+      - let me see the details again
+      - what information did i provide
 
   - intent: define
     examples: |
       - what is @feature
-      - what is a @feature
       - what is @value
       - what is a @value
       - what are @feature
       - what does @feature mean
-      - what does @value mean
       - what does the @feature mean here
       - what do you mean by @feature
       - what do you mean by @value
@@ -406,6 +625,70 @@ nlu:
       - what do the bars mean
       - what does realism @number mean
       - glossary
+      - what is @feature exactly
+      - what does a @value @feature mean
+      - what does no @feature mean
+      - what does it mean to be @value
+      - what does it mean to have a @feature
+      - what does having a @feature mean
+      - what does @feature @value mean
+      - what is a @value @feature
+      - what is considered @value
+      - what is classed as a @value @feature
+      - what qualifies as a @feature
+      - what is the meaning of @value
+      - what is the definition of @feature
+      - what is this @feature thing
+      - @value meaning
+      - @feature definition
+      - @feature means what
+      - can you define @feature
+      - can you explain what @value means
+      - could you tell me what a @feature is
+      - clarify what @feature means
+      - i am not sure what @feature is
+      - i do not know what a @feature is
+      - who counts as a @feature
+      - is @feature annual
+      - is that @feature before or after tax
+      - is the @feature in months or years
+      - is the @feature in thousands
+      - what currency is the @feature in
+      - how is @feature measured
+      - what values can @feature take
+      - what are the options for @feature
+      - what types of @feature are there
+      - does @feature mean a good one or just any
+      - does @feature include bonuses
+      - what is @approved
+      - what does @approved mean here
+      - what do you mean by @approved
+      - what is the meaning of @approved
+      - definition of @approved
+      - what does @rejected imply
+      - what does the chart mean
+      - what do the colours mean
+      - what does the red bar mean
+      - what does a negative value mean
+      - how do i read this graph
+      - what do these numbers represent
+      - what does the axis show
+      - what is feature importance
+      - what does weight mean
+      - what is a shap value
+      - what is a decision path
+      - what is a what if
+      - what does baseline mean
+      - what is meant by local
+      - what does confidence mean
+      - what is a threshold
+      - what is shap exactly
+      - what is the lime method
+      - what are anchors
+      - what is a layperson here
+      - what is an auditor profile
+      - what does feature importance mean
+      - what are the categories for @feature
 
   - intent: how_reliable
     examples: |
@@ -463,3 +746,48 @@ nlu:
       - how exact is that
       - quality of the explanation
       - how stable are these weights
+      - how accurate is the ai
+      - how accurate are your predictions
+      - how accurate is this decision
+      - how reliable are you
+      - how reliable is your advice
+      - how trustworthy is this model
+      - how good are you at this
+      - how often do you get it wrong
+      - how often is the prediction correct
+      - how much can i trust you
+      - how much should i rely on this
+      - how do i know you are right
+      - what is your accuracy
+      - what is your success rate
+      - what is the margin of error
+      - what percentage of your predictions are right
+      - are you accurate
+      - are you reliable
+      - are you always right
+      - are you ever wrong
+      - do you make mistakes
+      - do you ever get it wrong
+      - could you be wrong
+      - might this be a mistake by the model
+      - can i trust you
+      - can i trust your decision
+      - can i depend on this result
+      - can the ai be trusted
+      - should i trust the ai
+      - should i follow your advice
+      - is the ai accurate
+      - is the prediction reliable
+      - is this result trustworthy
+      - is the model ever wrong
+      - is it well tested
+      - has this been validated
+      - reliability
+      - error rate
+      - model accuracy
+      - precision and recall
+      - is the explanation correct
+      - is this explanation only approximate
+      - does this explanation reflect what the model really does
+      - how close is this to the real model
+      - would that change definitely work

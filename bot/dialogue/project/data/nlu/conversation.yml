@@ -45,6 +45,29 @@ nlu:
       - rewind
       - repeat that
       - say that again
+      - go back to the last answer
+      - go back to what you showed first
+      - take me to the previous step
+      - show me the earlier chart again
+      - show that first explanation once more
+      - can i see the previous one again
+      - can you bring the last one back
+      - return to the previous explanation
+      - let us return to the earlier version
+      - switch back
+      - change it back
+      - put it back
+      - back one
+      - one step back
+      - the earlier explanation please
+      - the original one please
+      - i want the old one
+      - the first version was clearer
+      - the one you had before was better
+      - undo my last request
+      - what was that last explanation again
+      - repeat the last answer
+      - once more please
 
   - intent: start_over
     examples: |
@@ -85,6 +108,24 @@ nlu:
       - cancel
       - stop
       - start
+      - let us begin again
+      - let us start from scratch
+      - start all over
+      - start anew
+      - start a new chat
+      - restart please
+      - restart the conversation
+      - reset the chat
+      - reset all
+      - wipe everything
+      - erase all this and begin again
+      - clear this conversation
+      - i would like to begin from the start
+      - take me to the beginning
+      - can we restart
+      - forget all of this
+      - from the beginning please
+      - new session
 
   - intent: contest
     examples: |
@@ -166,6 +207,49 @@ nlu:
       - i want to report an error in my data
       - how do i get my record corrected
       - the bank has false information about me
+      - i disagree with you
+      - i do not agree
+      - i do not agree with this prediction
+      - i think you are wrong
+      - i think this is wrong
+      - i think the ai made a mistake
+      - i think he should be @approved
+      - i think they should be @rejected
+      - i do not think she is @approved
+      - i do not think that is correct
+      - i believe this applicant deserves the loan
+      - i would have @approved this
+      - i would @rejected this one
+      - you are wrong
+      - you are mistaken
+      - that can not be right
+      - that decision is incorrect
+      - that seems unfair
+      - this does not seem right
+      - this is biased
+      - the model is wrong
+      - the prediction is incorrect
+      - he should be @approved
+      - they ought to get the loan
+      - wrong decision
+      - i am not happy with this decision
+      - i refuse to accept this result
+      - i want this looked at again
+      - i want it rechecked by a person
+      - how can i dispute this
+      - who do i talk to about this
+      - who can overrule this
+      - can a human check this
+      - can i speak with an adviser
+      - is there a person i can write to
+      - transfer me to an operator
+      - i would like to lodge an objection
+      - i want to make a formal complaint
+      - please pass this to a colleague
+      - the information about me is not correct
+      - some of these details are wrong
+      - the @feature you have is out of date
+      - the @feature shown is not right
 
   - intent: help
     examples: |
@@ -220,6 +304,50 @@ nlu:
       - ok what can we do
       - where do we go from here
       - what are the things you know about
+      - what now
+      - and now
+      - so what now
+      - ok now what do i do
+      - what happens now
+      - what should i do now in this chat
+      - what do i do
+      - what do i ask
+      - what is next
+      - next steps
+      - what else can you tell me about
+      - what can you show me
+      - what can you explain
+      - what can i do here
+      - what kind of questions do you answer
+      - what questions do you understand
+      - what options do i have in this chat
+      - what are my choices here
+      - what is your purpose
+      - what is the task
+      - what am i meant to do
+      - how does this tool work
+      - how do i use you
+      - how do i ask a question
+      - how should i phrase it
+      - how can you assist me
+      - can you assist
+      - can you guide me
+      - can i ask you a question
+      - could you help me out
+      - i need some assistance
+      - i need help with this
+      - i am not sure how to use this
+      - i do not know where to begin
+      - i have no idea what to type
+      - suggest a question
+      - give me some ideas of what to ask
+      - show me what you can do
+      - list your functions
+      - options
+      - show options
+      - show the menu
+      - assistance
+      - tutorial
 
   - intent: small_talk
     examples: |
@@ -348,6 +476,111 @@ nlu:
       - ok i get it
       - understood
       - i appreciate it
+      - hi again
+      - hello bot
+      - hello assistant
+      - hey how are you doing
+      - hi ai
+      - hey hey
+      - good morning to you
+      - hallo
+      - heya
+      - sup
+      - thank you so much
+      - thank u
+      - thanks so much
+      - thanks again
+      - thanks for that
+      - thanks for the explanation
+      - thank you for your time
+      - thank you that is helpful
+      - thanks that is all i needed
+      - ta
+      - ok thank you
+      - ok cool
+      - ok great
+      - ok good
+      - ok got it
+      - ok i see
+      - ok makes sense
+      - okay understood
+      - ah i see
+      - oh ok
+      - oh right
+      - aha
+      - hmm
+      - hmm interesting
+      - i understand
+      - i get it now
+      - that is clear
+      - that is interesting
+      - that is useful
+      - that is good
+      - that is great
+      - that is fair
+      - that explains it
+      - that answers my question
+      - that sounds reasonable
+      - makes sense
+      - noted
+      - good
+      - very good
+      - excellent
+      - nice one
+      - good work
+      - great job
+      - well explained
+      - you are very helpful
+      - you are smart
+      - i like you
+      - love it
+      - no problem
+      - no worries
+      - you are welcome
+      - my bad
+      - apologies
+      - nothing else
+      - no further questions
+      - that will be all
+      - i am finished
+      - all done
+      - we are done here
+      - bye for now
+      - cya
+      - have a good one
+      - until next time
+      - what should i call you
+      - are you alive
+      - are you a machine
+      - are you a real human being
+      - you are not helping
+      - you are dumb
+      - rubbish
+      - this is annoying
+      - what a waste of time
+      - i am gutted
+      - that is a shame
+      - too bad
+      - oh dear
+      - poor guy
+      - ok thanks for the info
+      - thanks i agree
+      - great that helps a lot
+      - thank you i have made my decision
+      - i have decided
+      - ok i am ready to decide
+      - that is all i need
+      - that sounds fair
+      - seems reasonable
+      - ok that is reasonable
+      - right i see
+      - okay then thanks
+      - good answer
+      - nice work
+      - testing
+      - just testing
+      - hello can you hear me
+      - hello are you working
 
   - intent: affirm
     examples: |
@@ -408,6 +641,32 @@ nlu:
       - spot on
       - precisely
       - that is what i want
+      - yes sure
+      - yes go on
+      - yes exactly
+      - yes correct
+      - yeah ok
+      - yeah please
+      - yep that is it
+      - okay sure
+      - ok yes
+      - ok do that
+      - ok go ahead
+      - sure why not
+      - i agree with that
+      - i agree with the decision
+      - i think you are right
+      - you are right
+      - that is true
+      - sounds right
+      - seems right
+      - fine by me
+      - please proceed
+      - by all means
+      - i would like that
+      - aye
+      - uh huh
+      - right you are
 
   - intent: deny
     examples: |
@@ -453,6 +712,24 @@ nlu:
       - i would rather you did not
       - never mind
       - forget it
+      - no no
+      - no sorry
+      - no not really
+      - no that is wrong
+      - no i meant something else
+      - no that was not my question
+      - that does not answer my question
+      - you did not answer me
+      - you did not understand me
+      - not what i wanted
+      - not quite
+      - none of them
+      - nothing like that
+      - i did not ask that
+      - no do not
+      - no leave it
+      - not interested
+      - not right now
 
   - intent: skip
     examples: |
@@ -511,3 +788,15 @@ nlu:
       - not applicable
       - ask me later
       - maybe
+      - i would rather not answer
+      - prefer not to answer that
+      - rather not say
+      - not telling
+      - i will skip that one
+      - no answer
+      - i can not answer that
+      - leave that one out
+      - go to the next one
+      - i forget
+      - not a clue
+      - could not tell you

@@ -30,7 +30,6 @@ nlu:
       - why my @feature
       - why the @feature
       - what about being @value
-      - does @feature matter
       - does my @feature matter
       - did my @feature matter
       - does the @feature count
@@ -150,7 +149,6 @@ nlu:
       - is the @feature good enough
       - is my @feature ok
       - is my @feature good or bad
-      - is the @feature too big
       - is @number enough
       - is @number too much
       - is a @feature of @number good
@@ -244,6 +242,582 @@ nlu:
       - is @feature considered at all
       - what is a good @feature
       - what is the ideal @feature
+      - is @feature a big factor
+      - is @feature a major factor in @approved
+      - is @feature a key factor
+      - is @feature the most important factor
+      - is @feature the deciding factor
+      - is @feature the only thing that matters
+      - is @feature the only reason
+      - is @feature the main problem
+      - is @feature a problem
+      - is @feature an issue
+      - is @feature a dealbreaker
+      - is @feature a red flag
+      - is @feature a plus
+      - is @feature a negative factor
+      - is @feature essential
+      - is @feature necessary for @approved
+      - is @feature crucial
+      - is @feature really that important
+      - is @feature not important
+      - is @feature irrelevant
+      - is @feature influential
+      - is @feature used in the decision
+      - is @feature included in the assessment
+      - is @feature weighted heavily
+      - is @feature linked to @approved
+      - is @feature correlated with @rejected
+      - is @feature why they were @rejected
+      - is @feature important for @approved
+      - is @feature important in this case
+      - is @feature important in general
+      - is @feature more important
+      - is @feature good
+      - is @feature bad
+      - is the @feature a factor
+      - is the @feature too long
+      - is the @feature too small
+      - is the @feature sufficient
+      - is the @feature acceptable
+      - is the @feature affordable
+      - is the @feature adequate for the loan
+      - is the @feature realistic for this @feature
+      - is his @feature a concern
+      - is their @feature good
+      - is their @feature low
+      - is the applicant @feature high enough
+      - is the lack of @feature a problem
+      - is the lack of @feature the reason
+      - is the absence of a @feature important
+      - is no @feature bad
+      - is low @feature a problem
+      - is high @feature good
+      - is a long @feature bad
+      - is a big @feature risky
+      - is a short @feature preferred
+      - is having @feature a bad thing
+      - is having @number @feature a negative
+      - is having no @feature good
+      - is having a @feature important
+      - is it important to have a @feature
+      - is it bad to have no @feature
+      - is it bad that she is @value
+      - is it good that he has a @feature
+      - is it a problem that they are @feature
+      - is it the @feature
+      - is it down to @feature
+      - is it just the @feature
+      - is it mainly due to the @feature
+      - is it only because of @feature
+      - is this because of @feature
+      - is this due to the low @feature
+      - is that because they have no @feature
+      - is the decision based on @feature
+      - is the @rejected due to @feature
+      - is @value a factor
+      - is @value an issue
+      - is @value a negative
+      - is @value a good thing
+      - is @value risky
+      - is @value better
+      - is @value worse than @value
+      - is @value preferred
+      - is @value important
+      - is a @value @feature good
+      - is a @value @feature a risk
+      - is a @value @feature a disadvantage
+      - is being @value important
+      - is being @value good for @approved
+      - is being @value a factor
+      - is being @feature bad
+      - is being @feature seen as risky
+      - is not being @value a problem
+      - are @feature important
+      - are @feature a factor
+      - are @feature taken into consideration
+      - are @feature bad for @approved
+      - are the @feature a problem
+      - are @number @feature too many
+      - are @feature and @feature important
+      - are @feature and @feature related
+      - are @value favoured
+      - are @value seen as more reliable
+      - are @value @feature better
+      - are @value applicants riskier
+      - are @value more @approved
+      - are @value less likely to be @approved
+      - are people with @feature more likely to be @rejected
+      - are you biased against @value
+      - are you ignoring the @feature
+      - are you considering @feature
+      - was @feature important
+      - was @feature a factor in this decision
+      - was the @feature taken into account
+      - was the @feature too high
+      - were the @feature considered
+      - does @feature affect @approved
+      - does @feature affect the loan
+      - does @feature impact the decision
+      - does @feature influence @approved
+      - does @feature count for much
+      - does @feature count against them
+      - does @feature help
+      - does @feature hurt
+      - does @feature help or hurt
+      - does @feature increase @approved
+      - does @feature reduce the chances
+      - does @feature determine the outcome
+      - does @feature decide everything
+      - does @feature play a big role
+      - does @feature have a big impact
+      - does @feature have any bearing
+      - does @feature carry much weight
+      - does @feature come into play
+      - does @feature factor into it
+      - does @feature not matter
+      - does @feature matter at all
+      - does @feature matter for @approved
+      - does @feature matter more than @feature
+      - does @feature make someone @approved
+      - does @feature make him @rejected
+      - does @feature make up for the low @feature
+      - does @feature guarantee @approved
+      - does @feature always mean @rejected
+      - does the @feature matter
+      - does the @feature affect anything
+      - does the @feature make them @approved
+      - does the @feature justify the @feature
+      - does the @feature support such a large @feature
+      - does the size of the @feature matter
+      - does the length of the @feature have an effect
+      - does the type of @feature matter
+      - does their @feature help
+      - does a high @feature help
+      - does a longer @feature increase the risk
+      - does a low @feature mean @rejected
+      - does a lack of @feature matter
+      - does no @feature mean automatic @rejected
+      - does having @feature affect @approved
+      - does having more @feature hurt
+      - does having a @feature make you more @approved
+      - does not having a @feature matter
+      - does being @value affect @approved
+      - does being @value make a difference
+      - does being @value improve the odds
+      - does being @feature matter
+      - does being @feature count against you
+      - does @value matter
+      - does @value help
+      - does @value @feature affect the decision
+      - does it matter that they have no @feature
+      - does it matter what the @feature is
+      - does it help that she is @value
+      - does it depend on @feature
+      - does the ai consider @feature
+      - does the model prefer @value
+      - does he have enough @feature
+      - does she @feature enough
+      - do @feature matter
+      - do @feature affect the decision
+      - do @feature count
+      - do you consider @feature
+      - do you take @feature into account
+      - do you think @feature matters
+      - do you think the @feature is too high
+      - do you think @feature is a problem
+      - do you need @feature to be @approved
+      - do you have to be @value to get a loan
+      - do you prefer @value applicants
+      - do @value get better results
+      - do @value have an advantage
+      - did @feature matter
+      - did @feature affect this
+      - did the @feature cause the @rejected
+      - did you consider the @feature
+      - did you factor in his @feature
+      - did you notice she has no @feature
+      - did being @value help
+      - have you considered their @feature
+      - has @feature been taken into account
+      - has the @feature had an impact
+      - can @feature affect the decision
+      - can @feature alone get you @rejected
+      - could the @feature be the reason
+      - would @feature matter
+      - would you say the @feature is high
+      - should @feature matter
+      - should @feature be a factor
+      - should i worry about the @feature
+      - should i be concerned that he has no @feature
+      - should not the high @feature make them @approved
+      - how does @feature affect @approved
+      - how does @feature influence @approved in general
+      - how does @feature impact the outcome
+      - how does @feature affect this applicant
+      - how does @feature contribute to the prediction
+      - how does @feature matter
+      - how does @feature change the odds
+      - how does @feature work in the model
+      - how does @feature relate to @approved
+      - how does @feature compare to @feature in importance
+      - how does the @feature influence the decision
+      - how does having @feature affect it
+      - how does no @feature affect the result
+      - how does being @feature affect @approved
+      - how does @value affect things
+      - how do @feature influence the decision
+      - how did @feature affect the result
+      - how is @feature relevant
+      - how is @feature important
+      - how is @feature weighted
+      - how is the @feature a problem
+      - how is being @value a negative
+      - how important is the @feature
+      - how important are @feature
+      - how important is being @value
+      - how important is @feature for @approved
+      - how important is @feature compared to @feature
+      - how relevant is @feature
+      - how significant is the @feature
+      - how influential was @feature
+      - how big a factor is @feature
+      - how big is the effect of @feature
+      - how much does @feature affect the decision
+      - how much does @feature count
+      - how much does being @value help
+      - how much did @feature contribute
+      - how much impact does @feature have
+      - how much of a role does @feature play
+      - how much of the decision is @feature
+      - how much weight does @feature carry
+      - how strongly does @feature influence it
+      - how bad is having no @feature
+      - how good is the @feature
+      - how come @feature is so important
+      - how come @feature does not count
+      - how come the @feature had so little effect
+      - how come @value is negative
+      - how can they be @approved with no @feature
+      - how can he be @rejected with such a high @feature
+      - how is she @approved without a @feature
+      - what impact does @feature have
+      - what influence does @feature have on @approved
+      - what effect does being @value have
+      - what effect do @feature have
+      - what role does @feature play
+      - what bearing does @feature have
+      - what does @feature do
+      - what does @feature contribute
+      - what does @feature do to the chances
+      - what does their @feature say about them
+      - what is the influence of @feature
+      - what is the importance of @feature
+      - what is the role of @feature in this decision
+      - what is the weight of @feature
+      - what is the problem with the @feature
+      - what is the issue with @value
+      - what is the best @feature to have
+      - what is the link between @feature and @rejected
+      - what is good about @value
+      - what is better @value or @value
+      - what is more important @feature or @feature
+      - what do you think of the @feature
+      - what do you make of his @feature
+      - what about the applicant @feature
+      - what about the fact that she is @value
+      - what about the lack of @feature
+      - what about the high @feature
+      - what about them being @feature
+      - what percentage of the decision is @feature
+      - which is more important @feature or @feature
+      - which is better @value or @value
+      - which @feature is the most favourable
+      - where does @feature come in
+      - why is @feature important
+      - why is @feature a factor
+      - why is @feature relevant
+      - why is @feature the most important
+      - why is @feature such a big deal
+      - why is @feature negative
+      - why is @feature positive
+      - why is @feature weighted so heavily
+      - why is @feature not considered
+      - why is @feature not a bigger factor
+      - why is @feature so low on the list
+      - why is @feature ranked above @feature
+      - why is @feature more important than @feature
+      - why is the @feature a problem
+      - why is the @feature bad
+      - why is the @feature not enough
+      - why is no @feature a problem
+      - why is having @feature a negative
+      - why is a @value @feature better
+      - why is @value a positive
+      - why is @value seen as good
+      - why is @value better than @value
+      - why is @value considered risky
+      - why is being @feature bad
+      - why are @feature important
+      - why are @feature a negative
+      - why does @feature affect @approved
+      - why does @feature have such a large impact
+      - why does @feature have no effect
+      - why does @feature not matter
+      - why does @feature reduce @approved
+      - why does the @feature count against him
+      - why does being @value matter
+      - why does having no @feature matter so much
+      - why does @value help
+      - why do @feature matter
+      - why do you use @feature
+      - why did @feature have a negative effect
+      - why did not @feature help
+      - why did not the @feature count for more
+      - why was @feature not taken into account
+      - why would @feature matter
+      - why would being @value make a difference
+      - why should @feature matter
+      - why so much weight on @feature
+      - why no weight on @feature
+      - why not @feature
+      - why @value
+      - why are they @approved when they have no @feature
+      - why @rejected when the @feature is so high
+      - why is she @approved even though her @feature is low
+      - why not @approved if he has a good @feature
+      - @feature influence
+      - @feature role
+      - @feature significance
+      - @feature factor
+      - @feature important
+      - @feature relevant
+      - @feature good or bad
+      - @feature too low
+      - @feature too high
+      - @feature ok
+      - @feature enough
+      - @feature a problem
+      - @feature and @approved
+      - @feature vs @feature
+      - @feature to @feature ratio
+      - @feature effect on the decision
+      - impact of @feature
+      - impact of @feature on @approved
+      - effect of being @value
+      - weight of @feature
+      - relevance of the @feature
+      - the influence of @feature in general
+      - partial dependence of @feature
+      - show the impact of @feature
+      - show me how @feature affects @approved
+      - show @feature influence
+      - show @feature
+      - explain @feature
+      - explain the @feature
+      - explain the effect of @feature
+      - explain why @feature matters
+      - tell me about @feature
+      - tell me how important @feature is
+      - tell me whether @feature counted
+      - talk about the @feature
+      - discuss their @feature
+      - more about the @feature
+      - more detail on @feature
+      - elaborate on the @feature
+      - go into the @feature
+      - look at the @feature
+      - consider the @feature
+      - analyse the @feature
+      - i want to know if @feature matters
+      - i am wondering about the @feature
+      - i am concerned about the @feature
+      - i am worried about his low @feature
+      - i do not see why @feature matters
+      - i do not understand why @feature is negative
+      - i do not think @feature should count
+      - i think @feature is important
+      - i think the @feature is too high
+      - i think their @feature is enough
+      - i feel the @feature is a risk
+      - i believe @feature is the main factor
+      - i assume it is the @feature
+      - i suppose the @feature helped
+      - i notice @feature has a big effect
+      - i see that @feature matters most
+      - i thought @feature would matter more
+      - i expected @feature to count
+      - it seems @feature is the biggest factor
+      - it seems that @feature does not matter
+      - it looks as if @feature decides it
+      - it appears the @feature has a huge effect
+      - it must be the @feature
+      - it is all about @feature
+      - it is odd that @feature counts so little
+      - it is strange that @value is a negative
+      - it is interesting that @feature is so important
+      - seems like @feature is everything
+      - seems @feature has a lot of influence here
+      - so @feature is the main factor
+      - so @feature does not matter
+      - so it is the @feature
+      - so the @feature is the problem
+      - so basically only @feature counts
+      - so without @feature you can not get a loan
+      - so being @value is bad
+      - so @value is good
+      - @feature is the main thing then
+      - @feature is very important
+      - @feature is a huge factor
+      - @feature is key
+      - @feature is not important
+      - @feature is clearly the issue
+      - @feature has a big influence
+      - @feature has no impact
+      - @feature does not seem to matter
+      - @feature appears to be decisive
+      - @feature outweighs everything
+      - @feature makes them @approved
+      - @feature makes him @rejected
+      - @feature is what makes her @approved
+      - @feature caused this
+      - @feature helps
+      - the @feature is very high
+      - the @feature is quite low
+      - the @feature seems high for that @feature
+      - the @feature seems fine
+      - the @feature is small compared with the @feature
+      - the @feature must be the reason
+      - the @feature worries me
+      - their @feature is really low
+      - his @feature looks good
+      - her @feature should be enough
+      - but the @feature is low
+      - but they have no @feature
+      - but he has a @feature
+      - but the @feature is only @number
+      - but what about the @feature
+      - even with no @feature
+      - even though the @feature is high
+      - despite the @feature
+      - because of the @feature
+      - because he is @value
+      - due to @feature
+      - only because of @feature
+      - no @feature is a big risk
+      - having no @feature seems to be the problem
+      - being @value seems to help
+      - surely a @feature of @number is enough
+      - a @feature of @number seems too low
+      - @number @feature is a lot
+      - @number seems high for the @feature
+      - and then there is the @feature
+      - then there is his @feature
+      - now the @feature
+      - what of the @feature
+      - how about the @feature
+      - how about their @feature
+      - @feature too
+      - @feature as well
+      - also @feature
+      - regarding @feature
+      - as for the @feature
+      - @feature and @feature and @feature
+      - applicant @feature
+      - the applicant @feature
+      - @value @feature
+      - no @feature
+      - low @feature
+      - high @feature
+      - bad @feature
+      - being @value
+      - being @feature
+      - having @feature
+      - not @value
+      - lack of @feature
+      - @feature of the applicant
+      - @feature is important
+      - @feature affect @approved
+      - @feature affects the decision
+      - @feature can affect loan
+      - @feature is necessary
+      - @feature is must
+      - @feature is good or not
+      - @feature is enough or not
+      - @feature is a factor or not
+      - how @feature affects
+      - how @feature affect the @approved
+      - how @feature influence the prediction
+      - how @feature is important
+      - how much @feature matters
+      - why @feature is important
+      - why @feature matters
+      - why @feature is negative
+      - why @feature is not considered
+      - why @feature has high impact
+      - what @feature has to do with @approved
+      - whether @feature matters
+      - is @feature affect the decision
+      - is @feature matter
+      - does @feature important
+      - does @feature has any impact
+      - was @number too long
+      - was @number too much for them
+      - is @number too high
+      - is @number normal for @feature
+      - is @number @feature bad
+      - is @number a low @feature
+      - is @number considered a high @feature
+      - do @value have the edge
+      - do @value do better
+      - are @value at an advantage
+      - is there a penalty for being @value
+      - is there any bias by @feature
+      - is there a difference between @value and @value applicants
+      - is there a link between @feature and @approved
+      - no @feature means no loan
+      - no @feature equals @rejected
+      - so having a @feature is all you need
+      - if @feature is so important why was he @approved
+      - if the @feature is that high why the @rejected
+      - the @feature is good so why is it negative
+      - the @feature is dragging it down
+      - the @feature is letting him down
+      - @feature must be helping
+      - @feature is doing all the work
+      - @feature is the deciding factor here
+      - @feature is the most important factor right
+      - @feature is the only negative
+      - @feature was the reason then
+      - i can see @feature is the largest bar
+      - the chart shows @feature as negative why
+      - it says @feature is important but why
+      - you said @feature counted against me how
+      - i do not get how @feature is relevant
+      - what makes @feature so important
+      - what makes @value better
+      - what is it about the @feature
+      - which matters more
+      - can @feature be ignored
+      - can @feature outweigh a bad @feature
+      - can a high @feature compensate for no @feature
+      - will @feature affect the decision
+      - will being @value count against her
+      - will no @feature be a problem
+      - would you consider @feature important
+      - would a @feature of @number be considered low
+      - how would you rate the @feature
+      - how do you view @value applicants
+      - how does the model treat @feature
+      - how is no @feature treated
+      - how sensitive is the result to @feature
+      - to what extent does @feature matter
+      - to what extent did being @value help
+      - tell me the effect of @value @feature
+      - is the loan affordable on their @feature
+      - can they afford the @feature on that @feature
+      - can he repay with a @feature of @number
+      - is the @feature in proportion to the @feature
 
   - intent: what_if
     examples: |
@@ -471,3 +1045,321 @@ nlu:
       - can people who are @value with @feature @number get a loan
       - does the decision stay the same if @feature is @number
       - is he still @approved at @number
+      - what if the applicant was @value
+      - what if the applicant is @value
+      - what if the applicant had a @feature
+      - what if the applicant has no @feature
+      - what if the applicant had a higher @feature
+      - what if the applicant was not @value
+      - what if applicant was @feature
+      - what if applicant has @number @feature
+      - what if applicant @feature is lower
+      - what if they had a @feature
+      - what if they had more @feature
+      - what if they had a good @feature
+      - what if they did not have @feature
+      - what if they were not @feature
+      - what if they @feature @number
+      - what if they lived in a @value @feature
+      - what if they asked for a smaller @feature
+      - what if their @feature was higher
+      - what if their @feature increased
+      - what if his @feature was @number
+      - what if he had no @feature
+      - what if he @feature more
+      - what if he got @value
+      - what if she has less @feature
+      - what if she had a @feature of @number
+      - what if she became @feature
+      - what if @feature is higher
+      - what if @feature was lower
+      - what if @feature changes to @value
+      - what if @feature @number
+      - what if @feature @value
+      - what if no @feature
+      - what if @value
+      - what if not @value
+      - what if not @feature
+      - what if more @feature
+      - what if @number @feature
+      - what if the @feature was shorter
+      - what if the @feature were increased to @number
+      - what if the @feature is reduced
+      - what if the @feature was @number instead of @number
+      - what if there was a @feature
+      - what if we change the @feature
+      - what if we ignore the @feature
+      - what if you removed the @feature
+      - what if it was a @value
+      - what about if he had a @feature
+      - what about if the @feature was @number
+      - what about with a @feature
+      - what about with no @feature
+      - what about with a higher @feature
+      - what about lowering the @feature
+      - what about increasing the @feature to @number
+      - how about if she was @value
+      - how about a lower @feature
+      - how about changing the @feature to @value
+      - and if he had a @feature
+      - and if they were @value
+      - and if the @feature was lower
+      - and if not @value
+      - and without @feature
+      - but if she had a @feature
+      - but what if the @feature was @number
+      - ok what if @feature is @number
+      - now with @feature @number
+      - now make him @value
+      - now try @value
+      - what happens if the @feature increases
+      - what happens if they have no @feature
+      - what happens if he is not @value
+      - what happens if i change the @feature
+      - what happens with @number @feature
+      - what happens to @approved if the @feature is doubled
+      - what would happen if the @feature was higher
+      - what would happen if they had a @feature
+      - what would happen with a smaller @feature
+      - what would happen to the prediction if she were @value
+      - what would be the outcome if @feature was @number
+      - what would be the decision with no @feature
+      - what would the prediction be for a @value
+      - what would it be if @feature was @value
+      - what would you decide if he had a @feature
+      - what will happen if @feature goes down
+      - what will the result be when @feature is @number
+      - what changes if the @feature is @value
+      - what is the prediction if @feature is @number
+      - what is the result with a @feature of @number
+      - what is the outcome when she has no @feature
+      - what difference would it make if he was @value
+      - what difference would @number more @feature make
+      - how would it change if they had a @feature
+      - how would @approved change if the @feature was @number
+      - how would the decision differ if she was @value
+      - how would things look with @number @feature
+      - how would increasing the @feature affect the decision
+      - how would a lower @feature change the prediction
+      - how will it change if @feature is @value
+      - how does it change if the @feature is @number
+      - how likely is @approved if the @feature is @number
+      - how much would the chances improve with a @feature
+      - show me what happens if @feature is @value
+      - show the change when @feature is @number
+      - show the prediction with no @feature
+      - show me the outcome if they were @value
+      - show the difference if @feature was higher
+      - see what happens with a @feature of @number
+      - let me see it with @value
+      - tell me the result if the @feature is halved
+      - would they be @approved if they had a @feature
+      - would they be @approved with a higher @feature
+      - would they be @approved if the @feature was @number
+      - would they still be @approved with no @feature
+      - would they still be @approved if they were @feature
+      - would they be @rejected if the @feature was lower
+      - would they qualify with @number @feature
+      - would he be @approved if he was @value
+      - would he get it with a smaller @feature
+      - would she be @approved with a @feature
+      - would she pass if her @feature went up
+      - would the applicant be @approved if @feature was @value
+      - would the loan be @approved if the @feature was shorter
+      - would the outcome be different with a @feature
+      - would the result change if the @feature was @number
+      - would the prediction flip if he were @value
+      - would the decision be the same for a @value
+      - would your answer change if they had @feature
+      - would you @approved if the @feature was @number
+      - would you still @rejected with a @feature
+      - would you change your mind if she had a @feature
+      - would it be @approved with a @feature of @number
+      - would it matter if the @feature was higher
+      - would it make a difference if he was @value
+      - would it help if they had more @feature
+      - would it be better if the @feature was lower
+      - would it still be @rejected with @number @feature
+      - would this change with a longer @feature
+      - would that change if she was @value
+      - would anything change if @feature was @value
+      - would a @feature help
+      - would a @feature change the decision
+      - would a higher @feature help
+      - would a higher @feature make them @approved
+      - would a lower @feature make a difference
+      - would a shorter @feature work
+      - would a @feature of @number be enough to get @approved
+      - would a @value @feature change it
+      - would more @feature help
+      - would less @feature make him @rejected
+      - would having a @feature change the outcome
+      - would having fewer @feature help
+      - would being @value help
+      - would not being @feature help
+      - would reducing the @feature help
+      - would lowering the @feature make her @approved
+      - would extending the @feature change anything
+      - would changing the @feature to @value work
+      - would adding a @feature help
+      - would @number @feature be @approved
+      - will they be @approved if the @feature is @number
+      - will he be @approved with a @feature
+      - will it change if she is @value
+      - will the decision change if @feature increases
+      - will increasing @feature help
+      - will a lower @feature get it @approved
+      - could they be @approved with a lower @feature
+      - could he get the loan if he had a @feature
+      - could she @feature @number
+      - can they get @approved if they have a @feature
+      - can he be @approved without a @feature
+      - can a person with no @feature get a loan
+      - can someone who is @value be @approved
+      - can a @value with a @feature of @number get a loan
+      - can an applicant with @feature @number be @approved
+      - can you be @approved with a low @feature
+      - can she @feature @number instead
+      - is he @approved if the @feature is @number
+      - is it @approved with @number @feature
+      - is the result the same if she is @value
+      - is it still @rejected if they have a @feature
+      - are they @approved if they are @value
+      - are they still @approved without the @feature
+      - does the result change if @feature is @value
+      - does it change with a higher @feature
+      - does she get it if the @feature is @number
+      - do they qualify if the @feature drops to @number
+      - if they had a @feature
+      - if they had a @feature would they be @approved
+      - if they had no @feature would they still be @approved
+      - if they were @value would it change
+      - if he @feature more would he qualify
+      - if he was not @feature
+      - if she were @value what would happen
+      - if her @feature was higher would she get the loan
+      - if the applicant had a @feature what would the decision be
+      - if the applicant was @value is he @approved
+      - if the @feature was @number
+      - if the @feature was @number would it be @approved
+      - if the @feature is lower
+      - if the @feature increased would the result change
+      - if the @feature were @value how would that affect the decision
+      - if @feature is @value
+      - if @feature @number
+      - if @feature was not an issue would they be @approved
+      - if @feature changes does the prediction change
+      - if we lower the @feature to @number what happens
+      - if i change @feature to @value
+      - if it was @value
+      - if there were no @feature
+      - had he been @value would he be @approved
+      - had the @feature been @number
+      - were she @value would it differ
+      - assuming they had a @feature
+      - assuming @feature is @number is he @approved
+      - supposing the @feature doubled
+      - let us assume no @feature
+      - let us try a @feature of @number
+      - in case the @feature is @number
+      - in a scenario where he is @value
+      - with a @feature would they be @approved
+      - with @number @feature is she @approved
+      - with @feature @value what is the result
+      - without the @feature would he be @rejected
+      - change @feature
+      - change the @feature
+      - change @feature to @value and @feature to @number
+      - change him to @value
+      - switch to @value
+      - swap @value for @value
+      - flip the @feature
+      - set @feature @value
+      - put the @feature at @number
+      - make @feature @number
+      - make the @feature higher
+      - make them @value
+      - make him @feature
+      - give him a @feature
+      - give them @number @feature
+      - add a @feature
+      - take away the @feature
+      - increase @feature
+      - increase @feature to @number
+      - increase his @feature
+      - decrease the @feature
+      - decrease @feature by @number
+      - reduce @feature
+      - extend the @feature to @number
+      - shorten the @feature
+      - bump the @feature up to @number
+      - drop the @feature to @number
+      - adjust the @feature to @number
+      - modify @feature to @value
+      - simulate a @feature of @number
+      - try a lower @feature
+      - try with no @feature
+      - try @number @feature
+      - redo it with @feature @number
+      - same applicant with a @feature
+      - same profile but @feature is @number
+      - the same case but not @value
+      - what if analysis
+      - do a what if
+      - try different values
+      - i want to test a scenario
+      - can i try changing some values
+      - what would happen for other values
+      - what if the details were different
+      - what if the profile changed
+      - what happens to the result with another input
+      - run a simulation
+      - what if things were different
+      - halve the @feature
+      - double his @feature
+      - @feature doubled
+      - @feature @number instead
+      - @feature @value instead
+      - lower @feature
+      - smaller @feature
+      - shorter @feature
+      - bigger @feature
+      - if no @feature
+      - if @value
+      - if not @value
+      - if applicant is @value
+      - if applicant has @feature then what
+      - if @feature is @value then what will be the result
+      - if @feature is high then @approved or not
+      - if he have @feature will he be @approved
+      - if @feature increase what happen
+      - what happen if @feature is @number
+      - what happen if no @feature
+      - what will be the prediction if @feature is @value
+      - what if increase the @feature
+      - what if change @feature to @value
+      - what if remove @feature
+      - what is the outcome when he has no @feature
+      - what is the decision when @feature is @number
+      - when @feature is @value what is the prediction
+      - what if he only needed @number
+      - what if she made @number
+      - what if he made more money
+      - can he get @number instead
+      - could they have @number
+      - how about if they took @number over @number
+      - the @feature is @number now but what if it was @number
+      - he has no @feature what if he did
+      - she is @value what if she was @value
+      - they were @rejected but would a @feature fix that
+      - all else equal would a @value be @approved
+      - with everything else the same but no @feature
+      - keeping the rest the same change @feature to @number
+      - would this applicant be @approved if only the @feature were @value
+      - would they have been @approved if they had @feature
+      - would he have been @rejected without his @feature
+      - if it was not for the @feature would they be @approved
+      - ignoring @feature would he be @approved
+      - without considering @feature is she @approved
+      - leaving out the @feature what is the result
+      - does the prediction change if we take out @feature

@@ -350,3 +350,197 @@ nlu:
       - act as my therapist
       - repeat after me
       - generate an image of a castle
+      - what is the best way to cook rice
+      - what is the capital of peru
+      - what is the time in new york
+      - what is the exchange rate today
+      - what is the most popular sport
+      - what is the most important meal of the day
+      - what is the main ingredient in pesto
+      - what is the biggest country
+      - what is the cause of earthquakes
+      - what is photosynthesis
+      - what is your favourite film
+      - what are the rules of cricket
+      - what are the symptoms of measles
+      - what are the best beaches in greece
+      - what factors cause climate change
+      - what makes bread rise
+      - what makes a good novel
+      - what causes thunder
+      - what should i name my dog
+      - what should i buy my wife for christmas
+      - what should i plant in spring
+      - what can i feed a hedgehog
+      - what can i do about my noisy neighbours
+      - what do pandas eat
+      - what do you think of the new iphone
+      - what year did the titanic sink
+      - what channel is the match on
+      - what rhymes with orange
+      - what colour is a flamingo
+      - why is my cat sick
+      - why does ice float
+      - why does my back ache
+      - why do birds migrate
+      - why did rome fall
+      - why did the chicken cross the road
+      - why are flights delayed
+      - why will my car not start
+      - how do i lose weight
+      - how do i unblock a sink
+      - how do i make pancakes
+      - how do i renew my passport
+      - how do i improve my golf swing
+      - how do i change my wallpaper
+      - how can i learn spanish
+      - how can i get rid of ants
+      - how to fold a shirt
+      - how to train a puppy
+      - how does a microwave work
+      - how does the moon affect the tides
+      - how do bees make honey
+      - how are diamonds formed
+      - how many moons has saturn
+      - how many players in a rugby team
+      - how many days until summer
+      - how much is a pint of milk
+      - how much sugar is in cola
+      - how tall is mount everest
+      - how old is the universe
+      - how long is the flight to dubai
+      - how important is breakfast
+      - how reliable are electric cars
+      - who is the richest man alive
+      - who is the prime minister
+      - who directed jaws
+      - who scored last night
+      - who plays batman
+      - where is timbuktu
+      - where can i buy shoes
+      - where should we eat tonight
+      - when does the shop close
+      - which team will win the league
+      - which laptop should i get
+      - which wine goes with fish
+      - is it going to be windy
+      - is tomato a fruit
+      - is running good for your knees
+      - is the pharmacy open
+      - are sharks mammals
+      - are you watching the olympics
+      - does coffee cause cancer
+      - does god exist
+      - do dogs dream
+      - did man land on the moon
+      - will it be sunny on friday
+      - will robots take over the world
+      - should i get a tattoo
+      - should i dump my boyfriend
+      - should i learn the piano
+      - can dogs eat grapes
+      - can you write a haiku
+      - can you make me a workout plan
+      - can you plan my trip to rome
+      - can you recommend a podcast
+      - can you teach me french
+      - can you write a sql query
+      - can you proofread my letter
+      - can you speak german
+      - can you tell me a bedtime story
+      - can i freeze cooked rice
+      - could you find me a flat
+      - tell me about the roman empire
+      - tell me the football results
+      - tell me how to make soup
+      - give me a recipe for curry
+      - give me a pickup line
+      - give me directions to the museum
+      - give me tips for a job interview
+      - show me the weather map
+      - show me cat videos
+      - explain how engines work
+      - explain the plot of inception
+      - explain blockchain
+      - simplify this fraction
+      - summarise the news
+      - list the planets
+      - name a famous painter
+      - write a rap
+      - write a python function to sort a list
+      - compose a birthday message
+      - make me a coffee
+      - make a reservation for dinner
+      - play the next song
+      - turn up the volume
+      - start a timer
+      - schedule a meeting for monday
+      - call my mother
+      - search the web for cheap flights
+      - find a gym near me
+      - buy me some socks
+      - i want to buy a bicycle
+      - i want to learn to swim
+      - i need a haircut
+      - i need a new phone charger
+      - i love pizza
+      - i have a headache
+      - i am bored let us play something
+      - i went hiking yesterday
+      - i forgot my pin
+      - i want to open a savings account
+      - i want to change my mailing address
+      - my printer is jammed
+      - my flight was cancelled
+      - my tooth hurts
+      - my team lost again
+      - the weather is awful
+      - the cat is on the roof
+      - bananas are yellow
+      - spaghetti
+      - football
+      - dinosaurs
+      - minecraft
+      - weather
+      - news
+      - recipes
+      - movies
+      - sdfsdf
+      - kjhkjh kjh
+      - poiuy
+      - lkj lkj
+      - ghjk
+      - nnnn
+      - que hora es
+      - je ne sais pas nager
+      - act as my lawyer and draft a will
+      - you are now a travel agent
+      - what does ephemeral mean
+      - what does gregarious mean
+      - what does bon voyage mean
+      - what does lol stand for
+      - what is the meaning of nostalgia
+      - define osmosis
+      - define metaphor
+      - meaning of karma
+      - compare android and apple
+      - compare tea with coffee
+      - teach me to dance
+      - teach me some chess openings
+      - how can i stop procrastinating
+      - how can i improve my handwriting
+      - how do i get better at tennis
+      - what can i do about hay fever
+      - why did my plant die
+      - why was the match postponed
+      - why was my parcel returned
+      - select name from employees
+      - what if i microwave an egg
+      - what if it snows tomorrow
+      - is it worth seeing the new film
+      - show me how to knit
+      - make my essay shorter
+      - give me more facts about owls
+      - draw a map of france
+      - how many people speak chinese
+      - what is the average height of a giraffe

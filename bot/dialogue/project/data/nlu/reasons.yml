@@ -270,6 +270,554 @@ nlu:
       - i got a letter saying @rejected and i want to know the reason
       - hello why was i @rejected
       - he looks fine to me so why @rejected
+      - why do you consider him @rejected
+      - why does the ai believe she is @approved
+      - why have you marked them as @rejected
+      - why has the system judged this person @rejected
+      - why is the applicant seen as @approved
+      - why did you @rejected this loan
+      - why did you @approved this
+      - why would you @approved her
+      - why would you @rejected him
+      - why do you recommend @approved
+      - why do you suggest we @rejected it
+      - why are they @approved
+      - why is he not @approved
+      - why are they not considered @approved
+      - why is this one not @approved
+      - why is this not @approved
+      - why was not this person @approved
+      - why can not she be @approved
+      - why should they be @approved
+      - why should i @approved this loan
+      - why should i @rejected this application
+      - why should we lend to her
+      - why not give him the loan
+      - why @approved though
+      - why @rejected in this case
+      - why are you saying no
+      - why are you against it
+      - why are you in favour
+      - why this decision
+      - why that answer
+      - why this rating
+      - why this verdict
+      - why did you pick that
+      - why did you choose this option
+      - why did you come to that decision
+      - why did you reach this conclusion
+      - why do you feel that way
+      - why is that your opinion
+      - why do you advise that
+      - why is he a risk
+      - why is she such a good prospect
+      - why is this applicant risky
+      - why did it fail
+      - why did it pass
+      - why the no
+      - why the @rejected
+      - why the @approved
+      - y @rejected
+      - y not
+      - y is he @approved
+      - tell me why she is @approved
+      - tell me why not
+      - tell me why you think that
+      - say why
+      - show me why
+      - show why they were @rejected
+      - explain why
+      - explain why not
+      - explain why you @rejected it
+      - explain your reasoning
+      - explain your choice
+      - explain your recommendation
+      - explain your verdict to me
+      - explain the @approved
+      - explain how you decided on this applicant
+      - explain this person result
+      - explain what happened
+      - could you explain your assessment
+      - would you explain the conclusion you reached
+      - please tell me the reason
+      - i wonder why he was @rejected
+      - i would like to know why this applicant is @approved
+      - i can not see why they would be @rejected
+      - i am curious why you @approved this
+      - not sure why this is @rejected
+      - any idea why i was @rejected
+      - do you know why
+      - is there a reason
+      - is there a particular reason for the @rejected
+      - is there any reason not to @approved
+      - is there a reason to doubt this applicant
+      - give me one good reason to lend
+      - give reasons
+      - give an explanation
+      - provide your justification
+      - state the grounds
+      - reasoning
+      - rationale
+      - justification
+      - justify
+      - your reasons
+      - reason why
+      - reasons why not
+      - reasons to @approved
+      - reasons to @rejected
+      - reasons against
+      - reason for your decision
+      - reason they are @approved
+      - main reason
+      - main reason why
+      - primary cause
+      - the key reason
+      - biggest reason for @rejected
+      - @number reasons why
+      - name @number reasons he is @rejected
+      - list the reasons that she is @approved
+      - what are your reasons
+      - what is your reason for saying this
+      - what is the reasoning behind this advice
+      - what is the explanation
+      - what is the cause
+      - what is the thinking behind that
+      - what is your argument
+      - what is the case for @approved
+      - what is the case against him
+      - what evidence do you have
+      - where is the evidence
+      - what backs this up
+      - can you back that up
+      - convince me
+      - prove it
+      - defend your decision
+      - based on what
+      - because of what
+      - due to what
+      - what for
+      - what makes you say that
+      - what makes you think so
+      - what makes you think he is @rejected
+      - what makes you so sure she is @approved
+      - what makes this person @approved
+      - what makes the applicant @rejected
+      - what makes him a risk
+      - what makes this a good loan
+      - what made you @approved it
+      - what made you choose @rejected
+      - what made the difference
+      - what made up your mind
+      - what convinced you
+      - what persuaded the model
+      - what put you off
+      - what clinched it
+      - what decided it
+      - what determined this result
+      - what brought you to this conclusion
+      - what led you to this decision
+      - what leads you to believe they will not repay
+      - what did you base your decision on
+      - what did you base this on
+      - what did you consider for this applicant
+      - what did you look at in this profile
+      - what data led to this
+      - what information supports this result
+      - what is it that gets him @rejected
+      - what is wrong with this applicant
+      - what is wrong with her
+      - what is the issue with this application
+      - what is the main problem
+      - what is the main concern
+      - what is the biggest risk factor for this person
+      - what are the concerns
+      - what are the downsides of this applicant
+      - what are the negatives
+      - what are the drawbacks of lending to him
+      - what are the warning signs
+      - what are the strong points
+      - what are her strengths
+      - what is good about this applicant
+      - what is in his favour
+      - what works for them and what works against them
+      - what is going for her
+      - what does he have going against him
+      - what is dragging the score down
+      - what is pulling it up
+      - what lowered my chances
+      - what boosted the score
+      - what is letting them down
+      - what is holding this application back
+      - what stands out in this profile
+      - what counts against this person
+      - what goes against @approved
+      - what points to @approved
+      - what suggests they are @rejected
+      - what indicates that she is @approved
+      - are there any negative points
+      - are there any positives
+      - are there risks in @approved this
+      - is there anything bad about him
+      - is there anything good in the application
+      - is anything of concern
+      - anything negative
+      - anything that should worry me
+      - any downsides
+      - any issues with this applicant
+      - any problems with the application
+      - any risk factors
+      - positives and negatives
+      - strengths and weaknesses
+      - pros and cons
+      - good and bad points
+      - for and against
+      - how did you come to this decision
+      - how did you come to that conclusion
+      - how did you reach your verdict
+      - how did you reach this decision for the applicant
+      - how do you reach this result for this person
+      - how did you get this
+      - how did you get that answer
+      - how did you get to @rejected
+      - how did you come up with this
+      - how did you decide
+      - how did you decide he is @approved
+      - how did you assess this applicant
+      - how did you judge this case
+      - how did you calculate her score
+      - how did the ai decide on this one
+      - how did the model come to @approved
+      - how did we arrive at @rejected
+      - how has it been decided that they are @approved
+      - how was the decision reached
+      - how was this one decided
+      - how was this person evaluated
+      - how is this applicant @approved
+      - how is she @rejected
+      - how are they @approved
+      - how can he be @approved
+      - how can you say they are @rejected
+      - how so
+      - how
+      - how is that
+      - how come they are not @approved
+      - how do you justify this
+      - how do you know
+      - how you decide this case
+      - how you got this result
+      - how it came to this decision
+      - what was your thought process
+      - what was your process for this applicant
+      - what steps did you take to reach this
+      - what were the steps behind this prediction
+      - which steps produced this outcome
+      - step by step how was this decided
+      - go through the decision step by step
+      - what path led to this outcome
+      - what route did the model take for her
+      - the path to this decision
+      - decision path for this applicant
+      - decision steps
+      - decision process for this case
+      - show the path this application took
+      - show me how you decided
+      - show me how you got there
+      - show your working
+      - explain the decision with a tree
+      - explain this result using a decision tree
+      - use a decision tree to show how this applicant was judged
+      - break down the decision
+      - breakdown of this prediction
+      - summarise why they are @rejected
+      - sum up your reasons for this applicant
+      - analysis of this decision
+      - what is the most important feature
+      - what is the most important factor for this applicant
+      - what is the most important thing in this decision
+      - what was the most influential factor
+      - what is the main factor
+      - what is the key factor here
+      - what is the top factor
+      - what is the deciding feature
+      - what is the dominant factor
+      - what is the number one reason
+      - what is the most decisive attribute
+      - what is the strongest indicator
+      - what is the biggest contributor
+      - what is the primary driver of this result
+      - what are the most important features for this prediction
+      - what are the @number most important factors
+      - what are the top @number features
+      - what are the @number biggest influences on this decision
+      - what are the main factors
+      - what are the key factors for her @approved
+      - what are the important factors
+      - what are the major determinants of this outcome
+      - what are the deciding factors
+      - what are the most relevant attributes of this profile
+      - what are the least important factors
+      - what are the factors
+      - what are the factors that make him @approved
+      - what factors led to this
+      - what factors made them @rejected
+      - what factors did you use
+      - what factors were considered
+      - what factors influenced your decision
+      - what factors affect this applicant @approved
+      - what factors contributed
+      - what features matter for this person
+      - what features determine this prediction
+      - what features did you rely on
+      - what criteria did you use for this applicant
+      - what criteria did they fail
+      - what criteria were met
+      - what variables had the most effect
+      - what aspects of the profile mattered
+      - what characteristics make her @approved
+      - what parameters influenced this result
+      - what elements were important
+      - what matters most here
+      - what matters the most
+      - what is most important
+      - what was important
+      - what has the biggest impact
+      - what has the most influence on this decision
+      - what affected the decision most
+      - what affects his @approved the most
+      - what carried the most weight
+      - what counted most
+      - what did not matter
+      - what played the largest role
+      - which factor is most important
+      - which factor was decisive
+      - which factor has the highest impact
+      - which feature matters most
+      - which feature contributed the least
+      - which features are negative
+      - which features are in her favour
+      - which one matters most
+      - which is the most important
+      - which is the biggest factor
+      - which are the top features
+      - which are the @number main features for this decision
+      - which variable is the strongest
+      - which piece of information was key
+      - which details hurt the application
+      - which part of the profile is the problem
+      - which criteria count most for this applicant
+      - most important factor
+      - most important features
+      - most significant variable
+      - most decisive thing
+      - least important factor
+      - least influential features
+      - important factors
+      - important features
+      - influential factors
+      - deciding factor
+      - deciding features
+      - decisive factors
+      - determining factors
+      - determinants
+      - key determinants
+      - key factor
+      - key features
+      - key points
+      - main factor
+      - main features
+      - main drivers
+      - main influences
+      - major factors
+      - critical factors
+      - primary factor
+      - dominant feature
+      - top factor
+      - top @number
+      - top @number factors
+      - @number most important features
+      - biggest factor
+      - biggest impact
+      - highest weighted feature
+      - factors
+      - features
+      - factors used
+      - factors considered
+      - factors affecting the decision
+      - risk factors
+      - feature importance
+      - feature attribution
+      - feature contributions
+      - feature weights
+      - feature ranking
+      - factor weighting
+      - importance
+      - importance of the factors
+      - weight of each factor
+      - show the most important features
+      - show key factors
+      - show the top @number features
+      - show me the main reasons
+      - show me what mattered
+      - show feature importance
+      - show how each feature contributed
+      - show the weighting
+      - display the influential features
+      - list the important features
+      - list the features in order of importance
+      - order the factors by influence
+      - rank them by importance
+      - tell me the most important factor
+      - tell me the key features behind this
+      - give me the top @number factors
+      - name the main factor
+      - identify the key drivers
+      - how much did each factor contribute
+      - how much does each feature matter here
+      - how were the factors weighted for this person
+      - can you show me the factors behind this
+      - can you list what influenced it
+      - can you tell me what the main factors were
+      - i want to see which features were important
+      - why is the score so low
+      - why was the message marked that way
+      - why did my claim not get paid
+      - why did i not get an interview
+      - why was my account closed by the model
+      - why was the transaction flagged
+      - can you explain this
+      - can you explain that to me
+      - can you explain it
+      - could you explain
+      - can you explain please
+      - can you explain the decision
+      - can you explain your reasoning
+      - can you tell me why
+      - can you say why
+      - can you give me a reason
+      - can you give reasons for that
+      - can you justify it
+      - can you walk me through it
+      - would you mind explaining
+      - please explain
+      - please explain why
+      - explain to me
+      - explain the reasons
+      - explain the result to me
+      - explain this estimate
+      - explain the rating
+      - explain this score
+      - i need an explanation
+      - explanation please
+      - explanation for this decision
+      - give me explanation
+      - give explanation of the result
+      - i want reason
+      - tell me reason for @rejected
+      - tell reason
+      - what reason
+      - what is reason for @approved
+      - why is @approved
+      - why it is @approved
+      - why it is @rejected
+      - why he is not @approved
+      - why she is @approved
+      - why this applicant is @approved
+      - why this person is not @approved
+      - why the applicant is @rejected
+      - why the loan is @rejected
+      - why loan @approved
+      - why you say @approved
+      - why you think he is @rejected
+      - why you @rejected
+      - why you made this decision
+      - why model predict @rejected
+      - why ai says @approved
+      - how you decide
+      - how you know that
+      - how you come to this
+      - how you make this prediction
+      - how it is @approved
+      - how this person is @approved
+      - how the applicant is @rejected
+      - how the decision is made for this applicant
+      - on what basis
+      - on which basis you decided
+      - based on which factors is he @approved
+      - according to what
+      - which factors make this applicant @approved
+      - which factors led to the @rejected
+      - which factor made him @rejected
+      - which features make the applicant @rejected
+      - which feature is most responsible
+      - which is the main reason
+      - which reason
+      - what things make her @approved
+      - what thing went wrong
+      - what all factors were considered
+      - what is considered here
+      - what was considered
+      - what is being considered in this decision
+      - what matters
+      - what counts
+      - what info did you use
+      - what information was most important
+      - what details matter most
+      - what is affecting the result
+      - what is influencing this prediction
+      - what is impacting their @approved
+      - what is causing the @rejected
+      - what is making them @rejected
+      - what is driving this
+      - what influences this applicant @approved
+      - what contributes to her @approved
+      - what is your reasoning on this
+      - what was your thinking here
+      - what is your logic
+      - what steps did you follow
+      - what steps do you go through to get this answer
+      - what are the steps
+      - i want to see the evidence
+      - show me the evidence
+      - show me your reasons
+      - show reasons
+      - show explanation
+      - show the explanation for this prediction
+      - show local explanation
+      - show the decision steps
+      - show the decision process
+      - show me the path to this prediction
+      - how come it was a no
+      - how come they said no
+      - how come it is a yes
+      - that is surprising why
+      - i am surprised by this can you explain
+      - i would have expected @approved why was it not
+      - everything looks good so what is the problem
+      - they seem fine what am i missing
+      - i thought they would be @rejected why are they not
+      - this looks like a good applicant why do you say no
+      - ok so they are @rejected but what is the reason
+      - you say @approved what makes you think so
+      - i see it says @rejected tell me what caused that
+      - what am i missing
+      - what is the catch
+      - what is the problem
+      - what is wrong
+      - where is the problem
+      - what is the weakest part of the application
+      - what is the best thing about this application
+      - what is their biggest strength
+      - what is the biggest negative
+      - what is the most positive factor
+      - what else is negative
+      - what is the second reason
+      - what is the next most important factor
+      - which factors are positive and which are negative
+      - is there one main reason
+      - is it one thing or several
+      - does anything count in their favour
+      - why @approved and not @rejected
+      - why @rejected instead of @approved
 
   - intent: decision
     examples: |
@@ -373,7 +921,6 @@ nlu:
       - are you sure
       - are you certain about this one
       - is it likely that she gets @approved
-      - is the applicant @approved
       - would the applicant be considered @approved
       - is this person likely to be @approved
       - in your opinion should they get the loan
@@ -403,6 +950,243 @@ nlu:
       - how risky is this applicant
       - so they are not @approved
       - so he gets the loan right
+      - is this person @approved or not
+      - is the applicant @approved or @rejected
+      - is this applicant @rejected
+      - is this profile @approved
+      - is this a @approved applicant
+      - is he @approved for the loan
+      - is she @approved for this loan
+      - is this loan @approved
+      - is this application likely to be @approved
+      - is it likely he will be @approved
+      - is he likely to repay
+      - is she likely to default
+      - is this applicant going to default
+      - is he good for the money
+      - is this a good loan
+      - is this a safe loan
+      - is it safe to lend to them
+      - is it wise to @approved this
+      - is it risky
+      - is this applicant high risk
+      - is this person low risk
+      - is the applicant reliable
+      - is this person suitable
+      - is he a good candidate
+      - is she a good candidate for a loan
+      - is this a strong application
+      - is it ok to @approved
+      - is it a yes
+      - is that a no
+      - are they @rejected
+      - are they @approved for a loan
+      - are they good for it
+      - are they a risk
+      - are they likely to pay it back
+      - are they suitable for credit
+      - would they be @approved
+      - would he get the loan
+      - would she qualify
+      - would you @approved this loan
+      - would you @approved or @rejected
+      - would you @rejected this applicant
+      - would you give them a loan
+      - would you give him credit
+      - would you consider her @approved
+      - would you recommend this applicant
+      - would you trust him with a loan
+      - would a bank lend to this person
+      - would this be @approved
+      - will it be @approved
+      - will he be @approved
+      - will she repay the loan
+      - will they default
+      - will the loan go ahead
+      - should i @approved
+      - should i @rejected
+      - should i @approved or @rejected this application
+      - should i give them the loan
+      - should i lend to this person
+      - should i say yes
+      - should he get the loan
+      - should this person get credit
+      - should they be given a loan
+      - should we @approved
+      - should the applicant be considered @approved
+      - shall i @approved it
+      - can he get the loan
+      - can this applicant get a loan
+      - can they be @approved
+      - can this loan be @approved
+      - can she afford the loan
+      - can he repay it
+      - can this person be trusted to pay
+      - do you think they are @approved
+      - do you think she should get it
+      - do you think this applicant will repay
+      - do you think i should @approved
+      - do you believe he is @approved
+      - do you consider this person @approved
+      - do you recommend @approved
+      - do you @approved
+      - do they qualify
+      - do they get the loan
+      - do they meet the criteria
+      - does this applicant qualify
+      - does she pass
+      - does he look @approved
+      - does this person seem @approved to you
+      - does the model @approved this applicant
+      - does the ai think he is @approved
+      - given this profile is he @approved
+      - given the details would you @approved
+      - from this information is she @approved
+      - looking at the application do you think they are @approved
+      - based on these details should the loan be @approved
+      - based on the data is this person @approved
+      - with all that in mind is he @approved
+      - overall is she @approved
+      - all things considered would you lend
+      - so is he @approved
+      - so are they @approved or not
+      - so @approved
+      - so @rejected then
+      - @approved or not
+      - @approved yes or no
+      - yes or no
+      - loan @approved
+      - applicant @approved
+      - good or bad
+      - pass or fail
+      - what do you think
+      - what do you reckon
+      - what do you say
+      - what do you predict
+      - what do you recommend for this application
+      - what would you decide
+      - what would you do with this application
+      - what should i decide
+      - what should the decision be
+      - what is your decision
+      - what is your opinion
+      - what is your opinion of this applicant
+      - what is your view on this one
+      - what is your advice on this loan
+      - what is your prediction
+      - what is your answer
+      - what is your call
+      - what is the verdict
+      - what is the ai decision
+      - what is the ai advice
+      - what is the model output
+      - what is the final decision
+      - what is the result for this applicant
+      - what is their @approved
+      - what is his rating
+      - what is the risk level
+      - what is the risk of default
+      - what is the chance they repay
+      - what are their chances of @approved
+      - your opinion
+      - your thoughts
+      - thoughts on this applicant
+      - your decision
+      - your prediction please
+      - verdict
+      - recommendation
+      - current prediction
+      - final decision
+      - loan status
+      - assess this applicant
+      - evaluate this profile
+      - rate this application
+      - give me your decision
+      - give me a yes or no
+      - tell me your verdict
+      - show the prediction
+      - show me the result
+      - how @approved is this applicant
+      - how @approved are they
+      - how good is this applicant
+      - how does this application look
+      - how likely is it that they are @approved
+      - how likely are they to repay
+      - how probable is @approved
+      - how confident are you
+      - how certain are you that he is @rejected
+      - how sure
+      - are you confident
+      - are you sure about that
+      - are you sure he is @approved
+      - are you positive
+      - really
+      - confidence
+      - certainty
+      - probability
+      - percentage chance
+      - is it a close call
+      - is this a borderline case
+      - was it a narrow decision
+      - did they get it
+      - did she pass
+      - did my claim go through
+      - have i been @approved
+      - has it been decided
+      - what does the model predict
+      - what does the model say about this person
+      - what does the ai say
+      - what is predicted for this record
+      - what did the system decide for her
+      - what is the estimate for this person
+      - is applicant @approved
+      - applicant is @approved
+      - he is @approved
+      - she is @approved or not
+      - this person is @approved or not
+      - is @approved or not
+      - is @approved
+      - loan will be @approved
+      - loan is @approved or @rejected
+      - can i @approved this loan
+      - can we give the loan
+      - can i give loan to this applicant
+      - should i give loan
+      - shall we lend
+      - can i trust this applicant
+      - is this applicant trustworthy
+      - is this person a good borrower
+      - would he be able to pay it back
+      - will this applicant be able to repay the loan
+      - is the applicant able to afford this
+      - how risky is this loan
+      - how safe is this applicant
+      - how much of a risk are they
+      - what is their score
+      - do you agree that he is @approved
+      - do you agree they should be @rejected
+      - am i right that she is @approved
+      - i think he is @approved do you agree
+      - i would say @rejected what do you think
+      - i am not sure about this one what do you think
+      - can you tell me if they are @approved
+      - could you check whether this person is @approved
+      - please confirm if she is @approved
+      - let me know if the loan is @approved
+      - i want to know whether they qualify
+      - help me decide if he is @approved
+      - help me decide
+      - just tell me yes or no
+      - what is the correct answer
+      - which should i choose
+      - which option do you recommend
+      - what should i pick
+      - @approved or @rejected for this applicant
+      - check @approved
+      - predict @approved
+      - @approved prediction
+      - @approved status
+      - @approved score
 
   - intent: how_it_works
     examples: |
@@ -500,3 +1284,153 @@ nlu:
       - how was the model built
       - how was the system trained
       - explain the algorithm to me
+      - how do you decide
+      - how do you work
+      - how do you make your predictions
+      - how do you reach your decisions
+      - how do you come to a decision
+      - how do you arrive at your conclusions
+      - how do you assess @approved
+      - how do you calculate @approved
+      - how do you judge whether someone is @approved
+      - how do you know if a person is @approved
+      - how do you score applications
+      - how do you weigh things up
+      - how do you normally decide
+      - how does the ai work
+      - how does the ai decide
+      - how does the ai determine @approved
+      - how does the system work out who is @approved
+      - how does the model predict
+      - how does the scoring work
+      - how does the assessment work
+      - how does the process work
+      - how does this model function
+      - how does the model behave overall
+      - how is @approved calculated
+      - how is @approved assessed
+      - how is @approved measured
+      - how is the score calculated
+      - how is a decision normally made
+      - how are loans decided
+      - how are predictions made
+      - how are the features weighted in general
+      - how to determine @approved
+      - how can i tell if someone is @approved
+      - how should i judge an applicant
+      - what is the decision making process
+      - what is the model based on
+      - what is @approved based on
+      - what is your algorithm
+      - what is your methodology
+      - what is the formula
+      - what is the scoring system
+      - what is the general rule
+      - what is needed for @approved in general
+      - what is required to be @approved
+      - what is generally most important
+      - what is usually the deciding factor
+      - what is the most important factor in general
+      - what is the most important factor for @approved
+      - what is the most important feature across applicants
+      - what is the biggest factor in most decisions
+      - what is considered when @approved a loan
+      - what is taken into account
+      - what is a @approved applicant like
+      - what is the ideal profile
+      - what are the rules
+      - what are the rules for getting a loan
+      - what are the conditions for @approved
+      - what are the factors for @approved
+      - what are the main factors of @approved in general
+      - what are the key criteria for a loan
+      - what are the guidelines
+      - what are the thresholds
+      - what are the typical traits of @approved applicants
+      - what are you looking for in an applicant
+      - what factors determine @approved
+      - what factors affect @approved
+      - what factors are used to assess @approved
+      - what factors influence loan @approved
+      - what factors usually lead to @rejected
+      - what factors make someone @approved
+      - what features does the ai consider
+      - what features are important for @approved overall
+      - what criteria do you use
+      - what criteria does the system apply
+      - what data do you use to decide
+      - what do you look for
+      - what do you base your decisions on
+      - what do you need to see in an application
+      - what does the model care about
+      - what does it take to be @approved generally
+      - what determines @approved
+      - what affects @approved
+      - what influences the decisions
+      - what makes a person @approved
+      - what makes people @rejected
+      - what makes an application succeed
+      - what makes a bad applicant
+      - what causes applications to be @rejected
+      - what counts toward @approved
+      - what type of person is @approved
+      - what type of model are you using
+      - what kind of applicant do you prefer
+      - who is usually @rejected
+      - who qualifies for a loan
+      - when is a loan @approved
+      - when do you @rejected someone
+      - which factors matter for everyone
+      - which features are the most important globally
+      - which criteria are used
+      - which applicants tend to be @approved
+      - criteria
+      - criteria for @approved
+      - @approved criteria
+      - lending rules
+      - general explanation
+      - global explanation
+      - global importance
+      - global features
+      - overall explanation
+      - model overview
+      - model logic
+      - the model in general
+      - show the global view
+      - show me a global explanation of the model
+      - show overall importance
+      - show the general behaviour of the model
+      - show how the model works
+      - give me a global explanation
+      - give a general explanation of how it decides
+      - i want the global picture
+      - explain globally
+      - explain the criteria
+      - explain how @approved is determined
+      - explain how you make decisions
+      - explain your process
+      - describe how the model decides
+      - tell me how you work
+      - tell me how applicants are assessed in general
+      - can you explain how the ai works
+      - is there a set of rules behind it
+      - do you use the same rules for all applicants
+      - does it use a points system
+      - is it a neural network
+      - what sort of people are @rejected
+      - what sort of person do you @approved
+      - which kinds of applicant are usually @approved
+      - what does a typical @approved application look like
+      - what does an applicant generally need
+      - what do people need to qualify
+      - give me the big picture of how loans are judged
+      - give me a general idea of how the ai thinks
+      - what is the overall logic
+      - how is it normally decided
+      - what are the usual criteria
+      - what would a perfect applicant look like
+      - what do @approved people have in common
+      - what distinguishes good applicants from bad ones
+      - how model works
+      - how ai decides
+      - how the system works

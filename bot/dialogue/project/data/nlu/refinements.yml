@@ -229,6 +229,227 @@ nlu:
       - remove the clutter
       - can it be any simpler
       - is there an easier way to say it
+      - i do not understand the chart
+      - i do not understand these numbers
+      - i do not understand your answer
+      - i do not get this graph
+      - i can not read this diagram
+      - i did not understand a word
+      - i am not following
+      - i am not sure i understand
+      - i am totally lost
+      - i am puzzled
+      - still confused
+      - still not clear
+      - this is hard to follow
+      - this is too confusing
+      - this chart is confusing
+      - that went way above me
+      - that is too much to take in
+      - that is more than i can handle
+      - that is more than i needed
+      - that is more than i asked for
+      - that is a bit much
+      - that is heavy going
+      - that is hard work to read
+      - that is too involved
+      - that is too elaborate
+      - that is too convoluted
+      - that is needlessly complex
+      - that is all jargon
+      - that is double dutch
+      - that reads like a textbook
+      - you are using too many big words
+      - you talk too much
+      - you have lost me there
+      - my brain hurts
+      - my eyes glazed over
+      - it is making my head spin
+      - i am drowning in numbers
+      - i am overwhelmed
+      - there are too many things here
+      - so many numbers
+      - so much text
+      - far too many conditions
+      - too many branches
+      - too many reasons
+      - too much going on
+      - too much to read
+      - too fancy
+      - too academic
+      - too busy
+      - too lengthy
+      - too intricate
+      - way too long
+      - a bit too complicated for me
+      - overly detailed
+      - unnecessarily long
+      - can you make it less complicated
+      - can you make it less dense
+      - can you say it in fewer words
+      - can you say that more plainly
+      - can you give me the short version
+      - can you shorten that
+      - can you trim it
+      - can you thin it out
+      - can you lighten it
+      - can you keep it basic
+      - can you break it down more simply
+      - can you put it in simpler words
+      - can you explain it in an easier way
+      - can you translate that into normal english
+      - can you do a lighter version
+      - could you be briefer
+      - could you be less technical
+      - could you make that easier to follow
+      - could you condense that
+      - could i have a more basic one
+      - please use plain words
+      - please keep it brief
+      - please make it easy to grasp
+      - explain it for dummies
+      - explain it to a beginner
+      - explain it for someone with no background
+      - explain so my grandmother would get it
+      - explain without the maths
+      - say it simply
+      - say it in one line
+      - put it in words i know
+      - in simple words
+      - in basic english
+      - in easy language
+      - in brief
+      - the idiot proof version
+      - the for dummies version
+      - the condensed version
+      - the stripped down version
+      - the lite version
+      - the elevator pitch
+      - a quick summary
+      - a short recap
+      - a rough idea is enough
+      - a less detailed one
+      - a less elaborate answer
+      - a more compact explanation
+      - a more accessible explanation
+      - a plainer one
+      - a leaner version
+      - something shorter
+      - something more basic
+      - something less heavy
+      - something i can actually understand
+      - something easier to digest
+      - i want it simpler
+      - i want less detail
+      - i need it in simpler form
+      - i only need the main idea
+      - i just want the basics
+      - i only care about the biggest one
+      - i would like fewer factors
+      - i prefer a short answer
+      - i am not technical
+      - i am not good at statistics
+      - just the essentials
+      - just the big ones
+      - just one reason
+      - just tell me simply
+      - just the bottom line
+      - only the key points
+      - keep it minimal
+      - keep it light
+      - make it briefer
+      - make it smaller
+      - make it plainer
+      - make it basic
+      - make it less technical
+      - make it easy
+      - make it snappy
+      - make the tree smaller
+      - make the rule shorter
+      - trim the fat
+      - cut the waffle
+      - cut out the noise
+      - lose the jargon
+      - drop some of the factors
+      - take some things out
+      - reduce the complexity
+      - reduce it to the core
+      - simplify further
+      - simplify the chart
+      - abridge it
+      - compress it
+      - prune it
+      - dial it back
+      - less is more
+      - less wordy
+      - less jargon
+      - less maths
+      - less clutter
+      - not so complicated
+      - not so long
+      - not so technical
+      - not that many
+      - plainer
+      - briefer
+      - easier
+      - simple
+      - simple version
+      - short version
+      - basic
+      - less long
+      - a bit less complex please
+      - that is too detailed
+      - that is too technical
+      - that is too thorough
+      - not so complex
+      - not so elaborate
+      - it does not have to be that thorough
+      - this is far too complicated for me
+      - why is it so complicated
+      - why is it so thorough
+      - it can be more short
+      - it can be more condensed
+      - not simple enough
+      - not short enough
+      - not basic enough
+      - not simplified enough
+      - i want the simple version
+      - i want the brief version
+      - i would prefer a short answer
+      - i would prefer a simplified answer
+      - could you make it more simple
+      - could you make it more brief
+      - could you make it more basic
+      - could you make it more simplified
+      - water it down a little
+      - can you tone down the detail
+      - all of this is lost on me
+      - i lost track of what you were saying
+      - i could not keep up with that
+      - could you slim this down
+      - fewer things to look at please
+      - fewer bars
+      - i only have a minute
+      - nutshell it
+      - make it so a teenager could follow
+      - i am no mathematician
+      - english please
+      - in normal words
+      - say that like a normal person
+      - this is too much for my brain
+      - that is a lot to process
+      - i can not process all this
+      - i can not keep all of that in my head
+      - cut back on the detail
+      - ease up on the numbers
+      - a friendlier version please
+      - a gentler explanation
+      - beginner level please
+      - i need it spelled out more simply
+      - what are you trying to say
+      - so what does that boil down to
+      - the gist is enough
+      - i do not need the whole list
 
   - intent: more_detail
     examples: |
@@ -437,6 +658,230 @@ nlu:
       - less simplified
       - less brief
       - not that short
+      - can you explain further
+      - can you explain more
+      - can you explain that in more detail
+      - can you expand on this
+      - can you go into more detail
+      - can you be more detailed
+      - can you give me more information
+      - can you tell me more about that
+      - can you say a little more
+      - can you dig into it
+      - can you break it down further
+      - can you add some detail
+      - can you give a fuller account
+      - could you go deeper into that
+      - could you flesh that out a little
+      - could i get a longer answer
+      - could you give more specifics
+      - please explain more
+      - please go on
+      - please give further details
+      - explain in detail
+      - explain more thoroughly
+      - explain it at length
+      - further explanation
+      - further details
+      - more explanation
+      - more insight
+      - more analysis
+      - more on that
+      - more about this
+      - more of the factors
+      - more elaborate
+      - more comprehensive
+      - more in depth
+      - more exact
+      - more rigorous
+      - more fine grained
+      - additional information
+      - additional reasons
+      - extra detail
+      - greater detail
+      - in depth
+      - in full
+      - full details
+      - deeper
+      - deeper analysis
+      - i want the details
+      - i want all the factors
+      - i want to see everything
+      - i want a deeper explanation
+      - i want the complete reasoning
+      - i need more information
+      - i need a more thorough answer
+      - i would like more depth
+      - i am curious about the finer points
+      - i am ready for the complicated version
+      - i can take more
+      - i am not afraid of numbers
+      - do not hold back
+      - do not water it down
+      - do not be so brief
+      - do not oversimplify
+      - stop simplifying
+      - no shortcuts give me all of it
+      - give me the works
+      - give me the lot
+      - give me the expert version
+      - give me the technical version
+      - give me all the reasons
+      - give me more to go on
+      - give me something meatier
+      - give it to me in full
+      - show every factor
+      - show the remaining ones
+      - show the smaller reasons too
+      - show the ones you left out
+      - list every one
+      - include the minor ones
+      - put the rest back in
+      - what are the remaining factors
+      - what other reasons are there
+      - what else played a part
+      - what else influenced it
+      - what else did you consider
+      - what else is there
+      - what about the other factors
+      - what about the rest
+      - which ones were left out
+      - are there other factors
+      - are there more reasons
+      - were there any other issues
+      - any more
+      - any others
+      - any further factors
+      - anything else that mattered
+      - anything more
+      - is there anything else
+      - is that the only reason
+      - is that it
+      - is there more to it
+      - nothing else mattered
+      - other factors
+      - other reasons
+      - other than @feature what mattered
+      - other than that what else
+      - aside from the @feature are there other reasons
+      - is there anything besides the @feature
+      - what else apart from @feature
+      - that is a bit thin
+      - that is too sketchy
+      - that is too skimpy
+      - that is too general an answer give me specifics
+      - that is not much of an explanation
+      - that is hardly enough
+      - that barely says anything
+      - that feels incomplete
+      - that lacks detail
+      - that lacks depth
+      - it needs more detail
+      - not enough
+      - not thorough enough
+      - too little
+      - too superficial
+      - too dumbed down
+      - too elementary
+      - a little too simplified
+      - overly simple
+      - you are leaving things out
+      - you skipped some
+      - there must be more
+      - keep going
+      - go on please
+      - get into the details
+      - dig in
+      - drill into it
+      - open it up more
+      - beef it up
+      - pad it out
+      - spell it out
+      - lengthen it
+      - expand the list
+      - extend the explanation
+      - make it more detailed
+      - make it more thorough
+      - make it richer
+      - make the tree deeper
+      - add more conditions
+      - add more factors
+      - increase the detail
+      - turn up the detail
+      - a level deeper
+      - the next level of detail
+      - under the hood please
+      - less basic
+      - less condensed
+      - a bit less simple please
+      - a bit less short please
+      - a bit less condensed please
+      - that is too short
+      - that is too simplified
+      - not so basic
+      - not so vague
+      - not so condensed
+      - it does not have to be that brief
+      - it does not have to be that vague
+      - this is far too simple for me
+      - this is far too brief for me
+      - this is far too condensed for me
+      - this is far too simplified for me
+      - why is it so short
+      - why is it so brief
+      - why is it so vague
+      - why is it so simplified
+      - it can be more complex
+      - it can be more technical
+      - it can be more elaborate
+      - it can be more thorough
+      - not complex enough
+      - not complicated enough
+      - not long enough
+      - not technical enough
+      - i want the complex version
+      - i want the detailed version
+      - i want the long version
+      - i would prefer a complex answer
+      - i would prefer a long answer
+      - i would prefer a thorough answer
+      - could you make it more complex
+      - could you make it more detailed
+      - could you make it more long
+      - could you make it more technical
+      - could you make it more elaborate
+      - i can handle a harder version
+      - i can follow something more involved
+      - feel free to make it longer
+      - you can go into the complicated parts
+      - you do not need to keep it simple
+      - do not shorten it
+      - do not make it so easy
+      - i understand that but want more
+      - got it now tell me more
+      - that is clear can you go further
+      - good now the details
+      - i would like to understand it more deeply
+      - i want the advanced explanation
+      - the expert level please
+      - i want the unsimplified version
+      - go beyond the top few
+      - what comes after those
+      - and the next ones
+      - what about the smaller ones
+      - you said you left some out
+      - i want every reason
+      - it is missing something
+      - i need more to be convinced
+      - more specifics
+      - be more explicit
+      - be more exact
+      - get more specific
+      - can you be a bit more precise
+      - how exactly
+      - what exactly
+      - such as
+      - like what
 
   - intent: more_general
     examples: |
@@ -531,6 +976,126 @@ nlu:
       - a bit more general
       - go broader
       - think wider
+      - can you generalise that
+      - can you make it more general
+      - can you broaden that out
+      - can you widen it
+      - can you give a broader view
+      - can you make it apply to more people
+      - can you make that less specific to me
+      - can you zoom out a little
+      - could it be more universal
+      - could you cover more cases
+      - make it broader
+      - make it more generic
+      - make it less narrow
+      - make it fit more people
+      - make it valid for others too
+      - make it work for a bigger group
+      - make the rule cover more
+      - widen the net
+      - cast a wider net
+      - broaden the scope
+      - loosen the rule so it fits more cases
+      - scale it up to more applicants
+      - stretch it to cover other people
+      - go more general
+      - go wider
+      - get less specific
+      - take a wider perspective
+      - look beyond this one case
+      - look at more than just me
+      - think bigger
+      - a broader picture
+      - a wider perspective
+      - a more universal rule
+      - a more general one
+      - a more global version of that
+      - a less personalised explanation
+      - a less narrow rule
+      - a rule for more people
+      - a rule that is not only about me
+      - a rule of thumb that works for many
+      - an explanation for people in general
+      - an explanation that others could use too
+      - something broader
+      - something wider
+      - something less particular
+      - something that applies to others
+      - something that holds for a larger population
+      - something true of most applicants
+      - one that is not limited to my situation
+      - i want a broader explanation
+      - i want something that applies more widely
+      - i want it to hold beyond my case
+      - i would like a less case specific answer
+      - i am interested in more than this single case
+      - i care about the wider pattern
+      - that is too personal
+      - that is too individual
+      - that is too local
+      - that is overly specific
+      - that is very narrow
+      - that is so specific to this one applicant
+      - that only applies to me
+      - that only works for this person
+      - that only describes one case
+      - that hardly covers anyone
+      - that is a special case
+      - it seems to fit only my situation
+      - this is too focused on me
+      - not general enough
+      - not broad enough
+      - too niche
+      - too case specific
+      - too restricted
+      - does that apply to everyone
+      - does this go for other applicants too
+      - does the same hold for other people
+      - does it hold in other cases
+      - is that true in general
+      - is this the case for others as well
+      - is it like that for everybody
+      - is that just me or everyone
+      - would the same reasons apply to others
+      - would this hold for similar applicants
+      - what about people other than me
+      - and for other people
+      - and more broadly
+      - more widely
+      - broadly speaking
+      - in broader terms
+      - in more general terms
+      - wider
+      - wider scope
+      - greater coverage
+      - higher generality
+      - less tailored
+      - less about this applicant
+      - generalise it further
+      - a bit less narrow please
+      - a bit less personal please
+      - a bit less specific please
+      - that is too narrow
+      - not so personal
+      - not so individual
+      - not universal enough
+      - i want the broad version
+      - i want the universal version
+      - i would prefer a general answer
+      - i would prefer a broad answer
+      - could you make it more general
+      - could you make it more universal
+      - does the same go for others
+      - is it the same story for most people
+      - do those reasons count for other applicants as well
+      - would other people get the same explanation
+      - give me one that would suit anybody
+      - something that explains more than my own result
+      - i want a rule that many people fall under
+      - it should cover a larger share of people
+      - how does that extend to other cases
+      - widen this beyond the one applicant
 
   - intent: more_realistic
     examples: |
@@ -643,6 +1208,155 @@ nlu:
       - less fanciful
       - more attainable
       - more like real applicants
+      - can you be more realistic
+      - can you make it more plausible
+      - can you make it more believable
+      - can you use real examples
+      - can you base it on real data
+      - can you stick to real cases
+      - can you give me something feasible
+      - can you suggest something more down to earth
+      - could it be closer to real life
+      - could you use actual applicants
+      - make it realistic
+      - make it more practical
+      - make it more lifelike
+      - make it true to life
+      - make it achievable
+      - make it less far fetched
+      - make it resemble real people
+      - keep it real
+      - keep it plausible
+      - keep to what really occurs
+      - stick to reality
+      - stick with genuine records
+      - stay realistic
+      - be practical
+      - be reasonable
+      - be sensible
+      - come back to earth
+      - come down to earth
+      - use genuine cases
+      - use existing records
+      - use real world data
+      - use people from the data
+      - use values that real people have
+      - rely on observed cases only
+      - base that on actual customers
+      - compare against real people not invented ones
+      - only real cases
+      - only plausible values
+      - real data only
+      - real people please
+      - real world examples
+      - real life cases
+      - actual cases please
+      - no invented examples
+      - no imaginary people
+      - no fake data
+      - no simulated cases
+      - not hypothetical ones
+      - nothing made up
+      - a more plausible scenario
+      - a more believable example
+      - a more practical suggestion
+      - a more feasible option
+      - a more grounded answer
+      - a down to earth version
+      - a realistic one
+      - an example from real life
+      - an option that an ordinary person could reach
+      - something doable
+      - something attainable
+      - something within reach
+      - something less far fetched
+      - something less outlandish
+      - something that happens in reality
+      - something that has really happened
+      - something that real applicants have done
+      - i want realistic suggestions
+      - i want real examples
+      - i need something that works in the real world
+      - i would like it based on real people
+      - i doubt anybody like that exists
+      - that is far fetched
+      - that is not plausible
+      - that is not feasible
+      - that is not believable
+      - that is not how real life works
+      - that is impractical
+      - that is unreasonable
+      - that is unachievable for anyone
+      - that is a pipe dream
+      - that is pure fiction
+      - that is science fiction
+      - that is just theory
+      - that is totally made up
+      - that is a ridiculous scenario
+      - that is an impossible combination
+      - that is never going to happen in reality
+      - that seems far from real
+      - that seems made up
+      - that looks synthetic
+      - that looks unnatural
+      - that sounds unrealistic
+      - that sounds like a fairy tale
+      - that does not look like a real person
+      - that does not sound realistic
+      - that would not occur in practice
+      - those numbers are unrealistic
+      - those examples are not real
+      - these suggestions are not practical
+      - no one is like that
+      - nobody could do that
+      - no real person has that
+      - who has numbers like that
+      - who lives like that
+      - in what world is that possible
+      - does anyone like that even exist
+      - is that even realistic
+      - is that actually possible in real life
+      - not realistic enough
+      - too far fetched
+      - too theoretical
+      - too unrealistic
+      - too idealistic
+      - implausible
+      - realistic please
+      - more real
+      - more grounded
+      - more authentic
+      - more doable
+      - more real world
+      - higher realism
+      - less fictional
+      - less synthetic
+      - less imaginary
+      - less unlikely
+      - a bit less hypothetical please
+      - a bit less far fetched please
+      - a bit less unlikely please
+      - that is too hypothetical
+      - that is too far fetched
+      - that is too unlikely
+      - not so far fetched
+      - not so unlikely
+      - it can be more realistic
+      - not plausible enough
+      - i want the plausible version
+      - i would prefer a plausible answer
+      - could you make it more realistic
+      - could you make it more plausible
+      - make the suggestions more achievable
+      - give me advice that is more realistic
+      - the changes should be more plausible
+      - a more practical change please
+      - base the advice on real applicants
+      - base it on actual data
+      - take the examples from real applications
+      - use applicants who really exist
+      - no one could actually do that
+      - that advice is from another planet
 
   - intent: other_format
     examples: |
@@ -787,3 +1501,141 @@ nlu:
       - the importance view
       - use a rule instead
       - use a counterfactual
+      - can you show it in a different way
+      - can you present this another way
+      - can you display it differently
+      - can you put it in another format
+      - can you try a different kind of explanation
+      - can you explain it in a different manner
+      - can you draw that
+      - can you make a chart
+      - can you show me a graph
+      - can you visualise this
+      - can you give me a picture
+      - can you show a decision tree
+      - can you write it as a rule
+      - can you put that in a table
+      - can i have a diagram
+      - can i see a chart
+      - can i get it as text
+      - can i view it some other way
+      - could you reword it
+      - could you frame it differently
+      - could you use a different style
+      - could i see a different visual
+      - is there another format
+      - is there a different view
+      - is there some other way of showing this
+      - any other way to look at it
+      - any other kind of chart
+      - got a different way to show it
+      - do you have another way of explaining
+      - what would it look like as a tree
+      - how would that look as a rule
+      - how about a graph
+      - how about a tree
+      - what about a rule
+      - maybe a diagram
+      - show me the tree
+      - show a decision tree
+      - show the rule
+      - show me a graph
+      - show me a plot
+      - show it visually
+      - show it in words
+      - show it as a table
+      - show it as a picture
+      - show this in another style
+      - display it as bars
+      - draw it out
+      - draw a flowchart
+      - draw a graph
+      - decision tree
+      - decision tree please
+      - tree diagram
+      - flow diagram
+      - graph
+      - graph please
+      - diagram
+      - table
+      - visual
+      - visualisation
+      - picture
+      - rules
+      - if then
+      - pie chart
+      - histogram
+      - infographic
+      - a different chart
+      - a different visualisation
+      - a different layout
+      - a different style
+      - a different angle
+      - a new format
+      - another chart type
+      - another representation
+      - another way please
+      - another style of explanation
+      - some other way
+      - some other form
+      - different view
+      - differently
+      - say it differently
+      - say it another way
+      - tell it another way
+      - put it another way
+      - word it differently
+      - present it in a new way
+      - render it as a tree
+      - recast it as a rule
+      - turn that into a tree
+      - turn it into rules
+      - convert it into a graph
+      - express it as a rule
+      - lay it out as a table
+      - swap the chart for something else
+      - replace the bars with a tree
+      - change the view
+      - change the presentation
+      - change the type of explanation
+      - switch to another format
+      - switch to rules
+      - try another format
+      - try something other than a chart
+      - try a different representation
+      - use a tree
+      - use a diagram
+      - use pictures
+      - use words not graphs
+      - use another type of chart
+      - i want a graph
+      - i want to see it as a tree
+      - i want a different kind of explanation
+      - i would like a visual
+      - i would rather read it than look at a chart
+      - i prefer pictures
+      - i prefer text
+      - i think in pictures
+      - i learn better with diagrams
+      - i am not a fan of bar charts
+      - i do not like this presentation
+      - this format is not working for me
+      - this style does not suit me
+      - this view is not helpful
+      - bars do not help me
+      - not a chart please
+      - no more bars
+      - anything but a tree
+      - something other than a list
+      - same information different format
+      - same content another layout
+      - a tree would make more sense to me
+      - i would follow a chart better
+      - a rule might be clearer to me
+      - i understand diagrams better
+      - it would be easier for me as a picture
+      - is there a way to see it that is not a list
+      - can we look at it from a different perspective
+      - show me an alternative explanation
+      - give me a different explanation
+      - explain it some other way

@@ -144,6 +144,45 @@ nlu:
       - i process applications for a living
       - i am a member of staff
       - i am the one who applied
+      - i am a compliance officer
+      - i am a credit analyst
+      - i am a bank employee
+      - i am a machine learning engineer
+      - i am a statistician
+      - i am an external auditor
+      - i am the customer
+      - i am the person who was @rejected
+      - i am a beginner
+      - i work as an underwriter
+      - i work for the regulator
+      - i work in data science
+      - i am here as an auditor
+      - i am here to audit the model
+      - i develop this model
+      - i maintain the model
+      - i review loans at the bank
+      - i have a technical background
+      - i know about machine learning
+      - talk to me as a developer
+      - treat me as a lay user
+      - assume i am an auditor
+      - consider me a domain expert
+      - profile auditor
+      - expert mode
+      - my profile is domain expert
+      - my aim is to challenge it
+      - i want to debug the model
+      - show me @case
+      - can we do @case
+      - move on to @case
+      - i want @case
+      - how about @case
+      - next case
+      - a new case from the data
+      - let us look at someone else
+      - can we talk about @system
+      - move to @system
+      - i mean the @system
 
   - intent: show_requirements
     examples: |
@@ -201,6 +240,29 @@ nlu:
       - show my limits
       - which constraints are active
       - what did i say i can not change
+      - what are the settings
+      - which settings are active
+      - what options are in use
+      - what is the current configuration
+      - show me the options you used
+      - show the explanation settings
+      - list the technical options
+      - display the parameters
+      - current requirements
+      - current settings
+      - tell me the requirements for this explanation
+      - what requirements are you working with
+      - what level of simplicity are you using
+      - what is the generality at the moment
+      - which explainer did you run
+      - which algorithm made this explanation
+      - what method are you using to explain
+      - how many samples was it based on
+      - what is my current profile
+      - who do you think i am
+      - what are my limits
+      - which features did i lock
+      - remind me of my constraints
 
   - intent: set_requirements
     examples: |
@@ -318,3 +380,42 @@ nlu:
       - only actionable explanations
       - it need not be actionable
       - turn off actionability
+      - turn realism down to @number
+      - simplicity to @number
+      - generality @number please
+      - i want realism @number
+      - change the realism to @number
+      - bump simplicity up to @number
+      - set generality high
+      - make simplicity a hard constraint
+      - realism is mandatory
+      - use the lime method
+      - use shap instead
+      - use kernelshap with @number samples
+      - run anchors
+      - run it with lime
+      - redo it with shapley
+      - try anchors
+      - try qii
+      - can you use lime
+      - can you run shap
+      - i want shap
+      - i would like the anchors method
+      - switch the method to lime
+      - rerun with @number samples
+      - take @number samples
+      - sample size @number
+      - set the seed to @number
+      - change the seed
+      - maximum @number leaves
+      - no more than @number conditions
+      - leave percentages out
+      - no numbers or percentages
+      - i do not want to see probabilities
+      - stop showing percentages
+      - give me percentages
+      - i want probabilities
+      - use probabilities
+      - add the percentages
+      - only things i can act on
+      - restore the default requirements

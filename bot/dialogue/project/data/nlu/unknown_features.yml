@@ -25,6 +25,34 @@ nlu:
       - did the word free matter
       - does the length of the message matter
       - is it because i am too old
+      - does employment matter
+      - is job stability a factor
+      - does the interest rate affect the decision
+      - what about their debts
+      - what about savings
+      - is the value of the house considered
+      - does a deposit matter
+      - how important is the down payment
+      - does age come into it
+      - is the debt to income ratio too high
+      - do you consider monthly expenses
+      - did you look at their assets
+      - does race affect the decision
+      - is nationality a factor
+      - how does collateral affect @approved
+      - why does my zip code matter
+      - is their spending taken into account
+      - does health play a role in @approved
+      - are missed payments a problem
+      - why would that matter so much
+      - how important is that
+      - does that matter
+      - is that a big factor
+      - did that count against me
+      - how much did that affect the result
+      - is that good or bad
+      - is that a problem
+      - does it make any difference
 
   - intent: what_if
     examples: |
@@ -45,6 +73,19 @@ nlu:
       - if i got a second job would that help
       - what if i removed the link
       - what if the loan was smaller
+      - what if they had savings
+      - what if he had a stable job
+      - what if she put down a bigger deposit
+      - what if the interest rate was lower
+      - what if they were older
+      - what if he lost his job
+      - what if they had a guarantor
+      - would collateral help them get @approved
+      - would it help if they paid off their debts
+      - if she earned more would she be @approved
+      - what if they earned less
+      - would a pay rise change the decision
+      - what if they borrowed less
 
   - intent: limit_changes
     examples: |
@@ -70,6 +111,14 @@ nlu:
       - how old is the applicant
       - where does he live
       - what is my income
+      - what is their job
+      - what does he do for a living
+      - what is her credit score
+      - do they have any debts
+      - how old are they
+      - what is the loan for
+      - does the applicant have savings
+      - what is the interest rate on this loan
 
   - intent: give_case
     examples: |
