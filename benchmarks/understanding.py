@@ -14,6 +14,7 @@ import httpx
 import typer
 from pydantic import BaseModel, Field, ValidationError
 
+from actions.errors import Mendable
 from bot.client import Conversation, Refused
 from bot.dialogue.server import TURN_SECONDS
 from bot.service import running
@@ -102,21 +103,21 @@ def main(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="Labelled messages, as JSON lines.")],
     system: Annotated[str, typer.Option(help="The public system that the messages are about.")],
     case: Annotated[str | None, typer.Option(help="The case to open. By default, the system's example.")] = None,
-    url: Annotated[str | None, typer.Option(help="Of a running Askwhy. Without it, one is started.")] = None,
+    url: Annotated[str | None, typer.Option(help="Of an Askwhy with no rate limit. Or one is started.")] = None,
     after_why: Annotated[bool, typer.Option(help="Ask “why” before every message, not only refinements.")] = False,
     failures: Annotated[bool, typer.Option(help="Print each message that was not understood.")] = False,
 ) -> None:
     """Send each message in a conversation of its own, and report the share understood."""
     messages = read_labelled(file)
     with ExitStack() as stack:
-        if url is None:
-            settings = Settings(host="127.0.0.1", port=0)
-            url = stack.enter_context(running(settings, lambda step: typer.echo(f"{step} …", err=True))).url
         try:
+            if url is None:
+                settings = Settings(host="127.0.0.1", port=0, messages_per_minute=0)
+                url = stack.enter_context(running(settings, lambda step: typer.echo(f"{step} …", err=True))).url
             case = case or first_case(url, system)
             results = [(message, ask(url, system, case, message, after_why)) for message in messages]
-        except (Refused, httpx.HTTPError) as error:
-            raise SystemExit(f"Askwhy did not answer: {error}") from None
+        except (Mendable, httpx.HTTPError) as error:
+            raise SystemExit(f"Nothing was measured: {error}") from None
     print(*report(results, failures), sep="\n")
 
 

@@ -53,6 +53,17 @@ nlu:
       - is that good or bad
       - is that a problem
       - does it make any difference
+      - does the word prize matter
+      - did the word call count against it
+      - is it because of the word win
+      - how much did the word urgent count
+      - what about the word cash
+      - is the word claim a problem
+      - why does the word now matter
+      - was it the link
+      - did the phone number matter
+      - does free matter
+      - what about prize
 
   - intent: what_if
     examples: |
@@ -86,6 +97,17 @@ nlu:
       - what if they earned less
       - would a pay rise change the decision
       - what if they borrowed less
+      - what if i removed the word prize
+      - what if i took out the word free
+      - what if i left out win
+      - what if i deleted that word
+      - what if it did not say urgent
+      - without the word call
+      - and without cash
+      - remove the word claim
+      - try it without the link
+      - would it get through without the word free
+      - if i drop the word offer is it still @rejected
 
   - intent: limit_changes
     examples: |
@@ -97,6 +119,12 @@ nlu:
       - i do not want to move
       - i can not get anyone to sign for me
       - i can not pay more each month
+      - i can not remove that word
+      - i need to keep the word free
+      - the word call has to stay
+      - do not remove the word prize
+      - keep the link
+      - i can not take that out
 
   - intent: what_to_change
     examples: |
@@ -104,6 +132,11 @@ nlu:
       - how much more should i save
       - what income would be enough
       - how big a deposit do i need
+      - which words should i remove
+      - what should i take out of the message
+      - what words do i need to delete
+      - how should i reword it to get through
+      - how can i get my message past the filter
 
   - intent: show_case
     examples: |
@@ -119,15 +152,48 @@ nlu:
       - what is the loan for
       - does the applicant have savings
       - what is the interest rate on this loan
+      - show the message
+      - what did the text say
+      - show me the original message
 
   - intent: give_case
     examples: |
       - i earn @number
       - i earn @number and have @number children
       - i am a nurse with @number kids and i want to borrow @number
+      - check another message
+      - i want to try a different text
+      - let me paste a message
+      - can i test my own message
 
   - intent: define
     examples: |
       - what is a credit score
       - what does collateral mean
       - what is an instalment
+
+  - intent: why
+    examples: |
+      - why is this message @rejected
+      - why was my text marked as @rejected
+      - why was this email @rejected
+      - which words made it @rejected
+      - which words mattered most
+      - which words triggered it
+      - what in the text caused this
+      - what part of the message looks suspicious
+      - highlight the words that counted
+      - what gave it away
+
+  - intent: decision
+    examples: |
+      - is this message @rejected
+      - is this text @rejected
+      - would this email get through
+      - will my message be @rejected
+
+  - intent: how_it_works
+    examples: |
+      - which words does the filter look for
+      - what words usually mean @rejected
+      - how does the filter work
