@@ -53,6 +53,17 @@ def test_at_realism_2_a_combination_that_real_people_have_comes_first(people, re
     assert Explainer(model, data, True).counterfactuals(point | {"age": 60}, ["area"]).alternatives[0].typical is False
 
 
+def test_a_large_loan_over_ten_months_is_not_advised_where_an_ordinary_one_will_do(german):
+    def model(frame):
+        return (frame["duration"] <= 10) & (frame["amount"] <= 8000)
+
+    explainer = Explainer(model, german.data, True)
+    nearest, usual = (explainer.counterfactuals(german.point, realism=realism).points for realism in (1, 2))
+    short_loans = german.data["amount"][german.data["duration"] <= 12]
+    assert nearest["amount"][0] > short_loans.quantile(0.99)
+    assert usual["amount"][0] < short_loans.quantile(0.97)
+
+
 def test_at_realism_3_counterfactuals_are_real_rows(planted, people, refused):
     points = Explainer(planted, people, "approved").counterfactuals(refused, realism=3).points
     assert len(points.merge(people.drop_duplicates())) == len(points) > 0

@@ -128,7 +128,7 @@ class Search:
             chosen.setdefault(sets[at], int(at))
         kept = list(chosen.values())[:count]
         alternatives = (
-            Alternative(self._changes(rows[i]), bool(robust[i]), bool(usual[i]), distances[i]) for i in kept
+            Alternative(self._changes(rows[i]), bool(robust[i]), bool(usual[i]), float(distances[i])) for i in kept
         )
         return rows[kept], tuple(alternatives)
 

@@ -6,10 +6,10 @@ from explain_engine.feature import Feature, Floats, Mask, differs
 from explain_engine.scope import Scope
 
 NEAR = 0.1
-"""Of a number's range."""
+"""Of a number's range, and of the people when they are ranked by it."""
 REFERENCE_ROWS = 2000
-FEWEST_EXPECTED = 3
-RARE = 0.2
+FEWEST_EXPECTED = 5
+RARE = 1 / 3
 
 
 def typical(rows: Floats, scope: Scope) -> Mask:
@@ -39,4 +39,11 @@ def typical(rows: Floats, scope: Scope) -> Mask:
 def _near(feature: Feature, values: Floats, real: Floats) -> np.ndarray:
     distinct, inverse = np.unique(values, return_inverse=True)
     near = feature.distance(real[None], distinct[:, None]) <= (NEAR if feature.numeric else 0)
+    known = np.sort(real[np.isfinite(real)]) if feature.numeric else real[:0]
+    if len(known):
+        # A tenth of a skewed range can hold half of all people.
+        reach, last = int(NEAR * len(known)) + 1, len(known) - 1
+        low = known[np.clip(np.searchsorted(known, distinct, "left") - reach, 0, last)]
+        high = known[np.clip(np.searchsorted(known, distinct, "right") + reach, 0, last)]
+        near &= ~((real < low[:, None]) | (real > high[:, None]))
     return np.asarray(near.astype(np.float32)[inverse])
