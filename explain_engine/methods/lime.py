@@ -16,5 +16,7 @@ LIME = Method(
     sampler=Masking(),
     generator=LinearModel(),
     # A text with most of its words removed is no neighbour, as a row with most values exchanged still is.
-    on_text=Method(name="lime", scopes=("point",), sampler=RemoveWords(), generator=LinearModel(width=0.5)),
+    on_text=Method(
+        name="lime", scopes=("point",), sampler=RemoveWords(), generator=LinearModel(samples=4000, width=0.5)
+    ),
 )

@@ -47,7 +47,7 @@ class LinearModel(Generator):
         data=("table", "text"),
     )
 
-    samples: Samples = 3500
+    samples: Samples = 2500
     width: Annotated[float, Field(ge=0.05)] = 2.5
     """Of the kernel, where the farthest sample is at distance 1."""
     penalty: Annotated[float, Field(ge=0, le=1)] = 1e-4

@@ -1,0 +1,1 @@
+"""The engine beside dice-ml, alibi, shap and lime."""

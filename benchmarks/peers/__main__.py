@@ -1,0 +1,34 @@
+"""Prints the benchmark's tables as Markdown."""
+
+from argparse import ArgumentParser
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks.peers import anchors, counterfactuals, lime, overhead, shapley
+from benchmarks.peers.systems import SOURCES, load
+
+PARTS = {
+    "counterfactuals": counterfactuals.compare,
+    "anchors": anchors.compare,
+    "shapley": shapley.compare,
+    "lime": lime.compare,
+    "overhead": overhead.against_the_model,
+    "scale": overhead.against_more_rows,
+}
+
+
+def main() -> None:
+    parser = ArgumentParser(prog="python -m benchmarks.peers", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--data", nargs="+", choices=SOURCES, default=list(SOURCES))
+    arguments = parser.parse_args()
+    # Idle threads spin, and would be counted as CPU time.
+    with threadpool_limits(1):
+        for part in arguments.only:
+            for name in arguments.data:
+                if tables := PARTS[part](load(name)):
+                    print(tables, flush=True)
+
+
+if __name__ == "__main__":
+    main()
