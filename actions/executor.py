@@ -1,140 +1,111 @@
-"""The handlers as Rasa actions. Each loads the turn's draft from the store, adds to it, and saves it."""
+"""Runs Rasa's actions. Each loads the turn's draft from the store, adds to it, and saves it."""
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from rasa_sdk import Tracker
-from rasa_sdk.events import ActionExecutionRejected, ActiveLoop, FollowupAction, SlotSet
 from rasa_sdk.executor import ActionExecutor
 
-from actions.handlers import context, details, routing
 from actions.handlers.routes import ROUTES
+from actions.house import House
 from actions.reading import Reading
 from actions.replies.message import Message
 from actions.replies.voice import Voice
 from actions.state import State
-from actions.store.repository import Store
+from actions.steps import Events, Step, no_form, steps
 from actions.store.tables import TurnRow
-from actions.systems.catalogue import Catalogue
-from actions.turn import Turn
+from actions.turn import NoProbesLeft, Turn
 
-Events = list[dict[str, Any]]
-Step = Callable[[Turn, bool], Events]
-"""Takes the turn, and whether an earlier action has dealt with its message."""
+THREADS_A_SYSTEM = 8
+OVER_QUOTA = "over_quota"
+"""The intent of a draft that the gateway is to refuse."""
 
 logger = logging.getLogger(__name__)
 
 
-def action_executor(store: Store, catalogue: Catalogue) -> ActionExecutor:
-    steps: dict[str, Step] = {
-        **{f"action_{intent}": partial(_respond, intent) for intent in ROUTES},
-        **{
-            f"action_ask_{name}": partial(_plain, partial(context.ask_question, name=name))
-            for name in context.QUESTIONS
-        },
-        f"validate_{context.FORM}": partial(_validate, context.FORM, context.take_answer),
-        "action_finish_context": partial(_finish, routing.finish_context),
-        "action_ask_details": partial(_plain, details.ask_detail),
-        f"validate_{details.FORM}": partial(_validate, details.FORM, details.take_detail),
-        "action_finish_details": partial(_finish, details.finish),
-    }
-    executor = ActionExecutor()
-    for name, step in steps.items():
-        executor.register_function(name, _action(step, store, catalogue))
-    return executor
+class Actions:
+    def __init__(self, house: House) -> None:
+        self._house = house
+        # A thread that waits for a model cannot be stopped, so each system has its own, and can use up no others.
+        self._pools: defaultdict[str | None, ThreadPoolExecutor] = defaultdict(
+            lambda: ThreadPoolExecutor(THREADS_A_SYSTEM)
+        )
+        self.executor = ActionExecutor()
+        for name, step in steps().items():
+            self.executor.register_function(name, self._action(step))
 
+    def _action(self, step: Step) -> Callable[..., Any]:
+        async def run(dispatcher: Any, tracker: Tracker, domain: Any) -> Events:
+            events = await self._run(step, tracker.latest_message)
+            # A form takes a slot event as the sign of an answer, so it gets even those that change nothing.
+            return [
+                one
+                for one in events
+                if one["event"] != "slot" or tracker.active_loop or tracker.get_slot(one["name"]) != one["value"]
+            ]
 
-def _action(step: Step, store: Store, catalogue: Catalogue) -> Callable[..., Any]:
-    async def run(dispatcher: Any, tracker: Tracker, domain: Any) -> Events:
-        # Off the event loop, so that one slow explanation holds up nobody else.
-        return await asyncio.to_thread(_run, step, tracker, store, catalogue)
+        return run
 
-    return run
+    async def _run(self, step: Step, message: dict[str, Any]) -> Events:
+        store = self._house.store
+        row = await asyncio.to_thread(store.turn, message.get("metadata", {}).get("turn", ""))
+        if row is None or row.answered:
+            return []
+        turn = self._restored(row, message)
+        work = asyncio.get_running_loop().run_in_executor(self._pools[row.system], step, turn)
+        try:
+            events = await asyncio.wait_for(work, self._house.answer_seconds)
+        except NoProbesLeft:
+            await self._give_up(row, OVER_QUOTA, "access.no_probes", "")
+            return no_form()
+        except Exception:
+            logger.exception("An action failed", extra={"intent": turn.intent, "system": row.system})
+            await self._give_up(row, turn.intent, "talk.failed", turn.state.contact or self._house.contact)
+            return no_form()
+        if not any(event["event"] == "action_execution_rejected" for event in events):
+            await asyncio.to_thread(store.save_draft, row.id, _changes(turn), *turn.made)
+        return events
 
-
-def _run(step: Step, tracker: Tracker, store: Store, catalogue: Catalogue) -> Events:
-    message = tracker.latest_message
-    row = store.turn(message.get("metadata", {}).get("turn", ""))
-    if row is None or row.answered:
-        return []
-    turn = _restored(row, message, store, catalogue)
-    try:
-        events = step(turn, row.intent is not None)
-    except Exception:
-        logger.exception("The action for %s failed", turn.intent)
-        # Nothing of the half-made answer is kept, so the conversation goes on from where it was.
+    async def _give_up(self, row: TurnRow, intent: str, wording: str, contact: str) -> None:
+        """Nothing of the half-made answer is kept, so the conversation goes on from where it was."""
         voice = Voice()
-        apology = Message(text=voice.text("talk.failed"), buttons=[voice.button("help"), voice.button("contest")])
-        row.intent, row.messages = turn.intent, [apology.model_dump()]
-        store.save_turn(row)
-        return [ActiveLoop(None), SlotSet("requested_slot", None)]
-    if not any(event["event"] == "action_execution_rejected" for event in events):
-        row.intent, row.reading = turn.intent, row.reading if row.intent else turn.reading.model_dump(mode="json")
-        row.messages = [message.model_dump(mode="json") for message in turn.messages]
-        row.state, row.explanation_id = turn.state.model_dump(mode="json"), turn.explanation_id
-        store.save_turn(row, *turn.made)
-    # A form takes a slot event as the sign of an answer, so its own are sent even if they change nothing.
-    return [
-        event
-        for event in events
-        if event["event"] != "slot" or tracker.active_loop or tracker.get_slot(event["name"]) != event["value"]
-    ]
+        message = Message(
+            text=voice.text(wording, contact=contact), buttons=[voice.button("help"), voice.button("contest")]
+        )
+        await asyncio.to_thread(
+            self._house.store.save_draft, row.id, {"intent": intent, "messages": [message.model_dump()]}
+        )
+
+    def _restored(self, row: TurnRow, message: dict[str, Any]) -> Turn:
+        said = message["intent"]["name"]
+        return Turn(
+            id=row.id,
+            conversation=row.conversation_id,
+            text="" if message["metadata"].get("pressed") else row.text or "",
+            intent=row.intent or (said if said in ROUTES else "unclear"),
+            reading=Reading(**row.reading),
+            state=State(**row.state),
+            house=self._house,
+            rivals=[(one["name"], one["confidence"]) for one in message.get("intent_ranking", [])],
+            dealt_with=row.intent is not None,
+            messages=[Message(**one) for one in row.messages],
+            explanation_id=row.explanation_id,
+            probed=row.probed,
+        )
 
 
-def _restored(row: TurnRow, message: dict[str, Any], store: Store, catalogue: Catalogue) -> Turn:
-    said = message["intent"]["name"]
-    return Turn(
-        id=row.id,
-        text="" if message["metadata"].get("pressed") else row.text or "",
-        intent=row.intent or (said if said in ROUTES else "unclear"),
-        reading=Reading(**row.reading),
-        state=State(**row.state),
-        store=store,
-        catalogue=catalogue,
-        rivals=[(one["name"], one["confidence"]) for one in message.get("intent_ranking", [])],
-        messages=[Message(**one) for one in row.messages],
-        explanation_id=row.explanation_id,
-    )
-
-
-def _respond(intent: str, turn: Turn, _dealt_with: bool) -> Events:
-    turn.intent = intent
-    routing.respond(turn)
-    return _settled(turn)
-
-
-def _finish(handler: Callable[[Turn], None], turn: Turn, _dealt_with: bool) -> Events:
-    handler(turn)
-    return _settled(turn)
-
-
-def _plain(handler: Callable[[Turn], None], turn: Turn, _dealt_with: bool) -> Events:
-    handler(turn)
-    return []
-
-
-def _validate(form: str, take: Callable[[Turn], bool], turn: Turn, dealt_with: bool) -> Events:
-    if dealt_with or take(turn):
-        return _slots(turn, form)
-    return [ActionExecutionRejected(form)]
-
-
-def _settled(turn: Turn) -> Events:
-    """Leave any form, since the person has asked something else, and start the one that the handler wants."""
-    if turn.form == context.FORM and context.is_complete(turn):
-        turn.form = None
-        routing.finish_context(turn)
-    events = [ActiveLoop(None), SlotSet("requested_slot", None), *_slots(turn, turn.form)]
-    return [*events, FollowupAction(turn.form)] if turn.form else events
-
-
-def _slots(turn: Turn, form: str | None) -> Events:
-    """Our store is the authority, and Rasa's slots follow it. They hold ids, and none of a person's values."""
-    slots = context.slots(turn) | {
-        "details": None if form != details.FORM or details.missing(turn) else "complete",
-        "explanation": turn.state.explanations[-1] if turn.state.explanations else None,
+def _changes(turn: Turn) -> dict[str, Any]:
+    changes = {
+        "intent": turn.intent,
+        "messages": [message.model_dump(mode="json") for message in turn.messages],
+        "state": turn.state.model_dump(mode="json"),
+        "system": turn.state.system,
+        "case_id": turn.state.case,
+        "explanation_id": turn.explanation_id,
+        "probed": turn.probed,
     }
-    return [SlotSet(name, value) for name, value in slots.items()]
+    return changes if turn.dealt_with else changes | {"reading": turn.reading.model_dump(mode="json")}

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from actions.systems.system import System
 from explain_engine import Limit
 
 
@@ -15,6 +16,9 @@ class Decided(BaseModel):
     reasons: list[str] = []
     """The operator's own, if a policy rule decided and the model did not."""
 
+    def is_the_models(self, system: System) -> bool:
+        return not self.reasons and self.decision in (None, system.decide(self.values).decision)
+
 
 class State(BaseModel):
     access: Literal["public", "case", "staff"] = "public"
@@ -22,6 +26,8 @@ class State(BaseModel):
     system: str | None = None
     version: str | None = None
     """Of the system. A conversation stays with the one that it began on."""
+    contact: str = ""
+    """The system's, kept here for when the system itself is what fails."""
     case: str | None = None
     decided: Decided | None = None
     """Where the case came with a link, and not from the system's table."""
@@ -61,14 +67,26 @@ class State(BaseModel):
     proposal: dict[str, Any] | None = None
     """The button that "yes" presses."""
 
+    complaint: str = ""
+    """The message that began the review form."""
     dispute: str | None = None
-    """The review form's answer so far."""
-    reference: str | None = None
-    """Of the request for a review of this case."""
+    corrections: dict[str, Any] = {}
+    confirmed: bool | None = None
+    under_review: bool = False
+    """Whether a reviewer may yet add to the conversation."""
 
     @property
     def lay(self) -> bool:
         return self.profile in (None, "lay_user")
+
+    def afresh(self) -> "State":
+        """A person on a case or a link stays on it."""
+        kept = {"access", "system", "version", "contact", "case", "decided", "under_review"}
+        return (
+            State(**self.model_dump(include=kept))
+            if self.case or self.access != "public"
+            else State(under_review=self.under_review)
+        )
 
     def turn_to(self, system: str | None, case: str | None) -> None:
         """Forget whatever belonged to the case before."""
@@ -76,4 +94,4 @@ class State(BaseModel):
         self.system, self.case, self.decided = system, case, None
         self.details, self.limits, self.scenario, self.explanations, self.features = {}, {}, {}, [], []
         self.gathered = {}
-        self.topic = self.reference = None
+        self.topic = None

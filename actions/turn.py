@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from actions.house import House
 from actions.reading import Reading
 from actions.replies.explanations import explanation_message
 from actions.replies.message import Button, Message
@@ -11,28 +12,32 @@ from actions.replies.voice import Voice
 from actions.state import State
 from actions.store.repository import Store, explanation_row
 from actions.store.tables import Row
-from actions.systems.catalogue import Catalogue
 from actions.systems.system import System
 from explain_engine import Explanation
+
+
+class NoProbesLeft(Exception):
+    """The limit that keeps anybody from copying the model through the chat is reached."""
 
 
 @dataclass
 class Turn:
     id: str
+    conversation: str
     text: str
     """As typed. Empty if a button was pressed."""
     intent: str
     reading: Reading
     state: State
-    store: Store
-    catalogue: Catalogue
+    house: House
     rivals: Sequence[tuple[str, float]] = ()
     """Rasa's intents with their confidence, the likeliest first."""
     messages: list[Message] = field(default_factory=list)
     explanation_id: str | None = None
     shown: Explanation | None = None
     made: list[Row] = field(default_factory=list)
-    may_probe: bool = True
+    dealt_with: bool = False
+    """Whether an earlier action of this turn has taken the message."""
     probed: bool = False
     """Whether the model was tried on values that the person chose."""
     then: str | None = None
@@ -41,10 +46,18 @@ class Turn:
     """The form that Rasa is to start."""
 
     @property
+    def store(self) -> Store:
+        return self.house.store
+
+    @property
+    def contact(self) -> str:
+        return (self.system.description.contact if self.state.system else "") or self.house.contact
+
+    @property
     def system(self) -> System:
         state = self.state
-        system = self.catalogue.get(state.system or "", state.version)
-        state.version = system.versions.key
+        system = self.house.catalogue.get(state.system or "", state.version)
+        state.version, state.contact = system.versions.key, system.description.contact
         return system
 
     @property
@@ -79,6 +92,12 @@ class Turn:
     def features(self) -> list[str]:
         """Those that the message names beyond doubt."""
         return list(dict.fromkeys(one.features[0] for one in self.reading.mentions if len(one.features) == 1))
+
+    def tries_probe(self) -> bool:
+        """Count this turn as trying the model on values of the person's choice, if they have any tries left."""
+        most = None if self.state.access == "staff" else self.house.probes
+        self.probed = self.probed or most is None or self.store.probes(self.conversation) < most
+        return self.probed
 
     def say(self, key: str, /, chart: dict[str, Any] | None = None, **values: Any) -> None:
         self.messages.append(Message(text=self.voice.text(key, **values), chart=chart))

@@ -9,29 +9,33 @@ from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
-import uvicorn
-from alembic.util import CommandError
-from anyio.from_thread import BlockingPortal, start_blocking_portal
-from fastapi import FastAPI
-from sqlalchemy import Engine
-from sqlalchemy.exc import SQLAlchemyError
+from anyio.from_thread import start_blocking_portal
+from fastapi import APIRouter, FastAPI
 
-from actions.executor import action_executor
-from actions.store.database import open_database
-from actions.store.repository import Store
-from actions.systems.catalogue import Catalogue
-from actions.systems.errors import DescriptionError
-from bot.dialogue.errors import SetupError
+from actions.errors import Mendable
+from actions.executor import Actions
+from actions.house import House
+from actions.state import State
+from bot.channels.wiring import Channels
+from bot.chores import do_chores
 from bot.dialogue.server import POLL_SECONDS, RasaServer
 from bot.dialogue.setup import prepare
 from bot.gateway.action_app import action_app
 from bot.gateway.app import public_app
+from bot.gateway.conversation_routes import conversation_routes
 from bot.gateway.conversations import Conversations
+from bot.gateway.demo_routes import demo_routes
+from bot.gateway.desk import Desk
+from bot.gateway.health_routes import health_routes
+from bot.gateway.metrics import Metrics
+from bot.gateway.operator_routes import operator_routes
+from bot.gateway.order import Order
+from bot.gateway.page_routes import page_routes
+from bot.gateway.quotas import Quotas
 from bot.gateway.readers import Readers
+from bot.gateway.turns import Turns
+from bot.listening import listener, serving, url_of
 from bot.settings import Settings
-
-SECONDS_TO_FINISH = 10
-"""For the turns that are under way when the service is told to stop."""
 
 logger = logging.getLogger(__name__)
 
@@ -50,83 +54,63 @@ class Service:
 def running(settings: Settings, progress: Callable[[str], None], *, with_channels: bool = True) -> Iterator[Service]:
     """Entered once a message would be answered. Until then the page is served, and says that Askwhy is starting."""
     with ExitStack() as stack:
-        public = stack.enter_context(_listener(settings.host, settings.port))
-        internal = stack.enter_context(_listener("127.0.0.1", 0))
-        engine = _database(settings)
-        stack.callback(engine.dispose)
-        store, catalogue, secret = Store(engine), settings.catalogue(), secrets.token_urlsafe(32)
-        readers = Readers(catalogue)
-        rasa = RasaServer(
-            home=settings.home,
-            database_url=settings.database,
-            action_url=f"{_url(internal)}/webhook",
-            action_secret=secret,
-        )
+        public = stack.enter_context(listener(settings.host, settings.port))
+        internal = stack.enter_context(listener("127.0.0.1", 0))
+        settings, secret = settings.model_copy(update={"port": public.getsockname()[1]}), secrets.token_urlsafe(32)
+        conversations = _conversations(settings, internal, secret)
+        house, rasa = conversations.house, conversations.turns.rasa
+        channels = Channels(conversations) if with_channels else None
 
         portal = stack.enter_context(start_blocking_portal())
-        stack.enter_context(_serving(portal, action_app(action_executor(store, catalogue), secret), internal))
+        stack.enter_context(serving(portal, action_app(Actions(house).executor, secret), internal))
         # Stopped in the reverse order, so that the last turns still have Rasa and the actions.
         later = stack.enter_context(ExitStack())
-        stack.enter_context(
-            _serving(portal, public_app(Conversations(store, catalogue, readers, rasa), catalogue), public)
-        )
+        app = _public_app(conversations, settings, channels.router if channels else APIRouter())
+        stack.enter_context(serving(portal, app, public, settings.trusted_proxies))
 
         dialogue = portal.start_task_soon(rasa.run, prepare(settings.home, progress))
         later.callback(dialogue.cancel)
         progress("Starting Rasa, and loading the systems")
-        _load_systems(catalogue, readers)
+        _load_systems(conversations)
         while not rasa.ready:
             if dialogue.done():
                 dialogue.result()
             time.sleep(POLL_SECONDS)
-        yield Service(_url(public), dialogue)
+        stack.callback(portal.start_task_soon(do_chores, house.store, settings, house.url).cancel)
+        if channels:
+            stack.callback(portal.start_task_soon(channels.run).cancel)
+        yield Service(url_of(public), dialogue)
 
 
-def _listener(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        raise SetupError(
-            f"Askwhy cannot listen on port {port} of {host}: {str(error.strerror).partition(' (')[0]}. "
-            "Choose another with --port or ASKWHY_PORT, or check ASKWHY_HOST."
-        ) from None
+def _conversations(settings: Settings, internal: socket.socket, secret: str) -> Conversations:
+    store, catalogue = settings.store(), settings.catalogue()
+    probes = settings.probes if settings.messages_per_minute else None
+    house = House(store, catalogue, settings.url, settings.contact, probes, settings.answer_seconds)
+    action_url = f"{url_of(internal)}/webhook"
+    rasa = RasaServer(home=settings.home, database_url=settings.database, action_url=action_url, action_secret=secret)
+    turns = Turns(store, rasa, Order(store.locks), Metrics())
+    return Conversations(house, Readers(catalogue), turns, Quotas(settings.messages_per_minute))
 
 
-def _url(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+def _public_app(conversations: Conversations, settings: Settings, channels: APIRouter) -> FastAPI:
+    house, turns = conversations.house, conversations.turns
+    routers = [
+        conversation_routes(conversations, settings.origins),
+        operator_routes(Desk(house.store, house.catalogue, turns.order), turns.metrics, settings),
+        demo_routes(house.catalogue),
+        page_routes(settings),
+        health_routes(house.store, turns.rasa),
+        channels,
+    ]
+    return public_app(routers, turns.metrics, settings)
 
 
-def _database(settings: Settings) -> Engine:
-    try:
-        settings.home.mkdir(parents=True, exist_ok=True, mode=0o700)
-        return open_database(settings.database)
-    except OSError as error:
-        raise SetupError(f"ASKWHY_HOME must be a folder that Askwhy can write to: {error}") from None
-    except CommandError as error:
-        raise SetupError(f"The database is from a newer Askwhy, and was left as it is: {error}") from None
-    except (SQLAlchemyError, ImportError) as error:
-        cause = str(error).splitlines()[0]
-        raise SetupError(f"The database cannot be opened: {cause}. Check ASKWHY_DATABASE_URL.") from None
-
-
-@contextmanager
-def _serving(portal: BlockingPortal, app: FastAPI, listener: socket.socket) -> Iterator[None]:
-    config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=SECONDS_TO_FINISH)
-    server = uvicorn.Server(config)
-    served = portal.start_task_soon(server.serve, [listener])
-    try:
-        yield
-    finally:
-        server.should_exit = True
-        served.result()
-
-
-def _load_systems(catalogue: Catalogue, readers: Readers) -> None:
+def _load_systems(conversations: Conversations) -> None:
     """So that the first person does not wait for it. One broken system leaves the others working."""
+    catalogue = conversations.house.catalogue
     for name in catalogue.descriptions():
         try:
             _ = catalogue.get(name).population
-            readers.read("", name)
-        except DescriptionError as error:
+            conversations.readers.read("", State(system=name))
+        except Mendable as error:
             logger.error("The system %s cannot be loaded: %s", name, error)

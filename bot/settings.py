@@ -7,7 +7,10 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from actions.errors import Mendable
+
 if TYPE_CHECKING:
+    from actions.store.repository import Store
     from actions.systems.catalogue import Catalogue
 
 Url = Annotated[str, Field(pattern=r"^https?://[^\s;,?#]+$")]
@@ -66,6 +69,16 @@ class Settings(BaseSettings):
         """Where people reach this Askwhy."""
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
         return (self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}").rstrip("/")
+
+    def store(self) -> "Store":
+        from actions.store.database import open_database
+        from actions.store.repository import Store
+
+        try:
+            self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
+        except OSError as error:
+            raise Mendable(f"ASKWHY_HOME must be a folder that Askwhy can write to: {error}") from None
+        return Store(open_database(self.database))
 
     def catalogue(self) -> "Catalogue":
         from actions.systems.catalogue import Catalogue  # it brings in scikit-learn, which not every command needs

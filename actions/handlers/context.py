@@ -6,6 +6,7 @@ from actions.handlers.limits import keep_only
 from actions.handlers.pasting import pasted
 from actions.reading import Mention, Reading
 from actions.replies.message import Button
+from actions.state import Decided
 from actions.turn import Turn
 from explain_engine.needs.translation import PAPERS_TABLE, Table
 
@@ -39,10 +40,6 @@ def slots(turn: Turn) -> dict[str, Any]:
     }
 
 
-def is_complete(turn: Turn) -> bool:
-    return None not in slots(turn).values()
-
-
 def take_choices(turn: Turn) -> bool:
     """Fill in whatever the message says of the context. False if that was nothing."""
     choices, state = turn.reading.choices, turn.state
@@ -59,12 +56,16 @@ def take_choices(turn: Turn) -> bool:
 def take_subject(turn: Turn) -> bool | None:
     """Turn to the system and the case that the message names. False if there is no such case, None if it names none."""
     state, system = turn.state, turn.reading.choices.get("system")
-    switched = system != state.system and system in turn.catalogue.descriptions()
+    if state.access == "case":
+        return None
+    switched = state.access == "public" and system != state.system and system in turn.house.catalogue.descriptions()
     if switched:
         state.turn_to(system, None)
     if not turn.reading.cases or state.system is None:
         return switched or None
-    case = turn.system.find(turn.reading.cases[0])
+    # A case that was recorded for a link is in no table, and is never public.
+    recorded = turn.store.links.case(state.system, turn.reading.cases[0]) if state.access == "staff" else None
+    case = recorded.case_id if recorded else turn.system.find(turn.reading.cases[0])
     if case is None:
         turn.say("case.unknown", id=turn.reading.cases[0])
         return False
@@ -72,6 +73,8 @@ def take_subject(turn: Turn) -> bool | None:
         had_one = state.case is not None
         state.turn_to(state.system, case)
         state.focus = "local"
+        if recorded:
+            state.version, state.decided = recorded.version, Decided(**recorded.decided)
         if had_one and turn.intent != "set_context":
             turn.say("context.switched")
     return True
@@ -82,7 +85,7 @@ def ask_question(turn: Turn, name: str) -> None:
     turn.say(f"context.ask_{name}")
     buttons: list[Button] = []
     if name == "system":
-        for system, described in turn.catalogue.descriptions().items():
+        for system, described in turn.house.catalogue.descriptions().items():
             buttons.append(voice.button("set_context", "choice", Reading(choices={name: system}), name=described.title))
     elif name == "case":
         example = turn.system.example

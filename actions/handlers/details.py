@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from actions.handlers.mentions import ImpossibleValue, settle, stated_value
+from actions.handlers import review
+from actions.handlers.mentions import ImpossibleValue, settle, stated_values
 from actions.handlers.reasons import say_decision
 from actions.reading import Mention, Reading
 from actions.replies.advice import changes_chart
@@ -24,15 +25,22 @@ def show_case(turn: Turn) -> None:
 
 
 def give_case(turn: Turn) -> None:
-    """A few values correct the case at hand. Half of them or more, or none, begin a new one."""
+    """A few values correct the case at hand. Half of them or more, or none, begin a new one, but not under a link."""
     state, terms = turn.state, turn.system.terms
-    values = _stated(turn, turn.point if turn.has_case else {})
+    values = stated_values(turn.system.terms, turn.reading.mentions, turn.point if turn.has_case else {})
     if turn.reading.choices.get("record"):
         state.details = {}
         say_decision(turn)
         turn.offer("why", "what_to_change")
-    elif turn.has_case and 0 < len(values) < len(terms) / 2:
+    elif turn.record_values and turn.features and not values:
+        # As in "my savings are higher than that".
+        turn.intent = "contest"
+        review.contest(turn)
+    elif turn.has_case and values and (len(values) < len(terms) / 2 or state.access == "case"):
         _correct(turn, values)
+    elif state.access == "case":
+        turn.say("access.own_case", staff=False)
+        turn.offer("show_case", "contest")
     elif turn.has_case and turn.features and not values:
         turn.say(
             "case.which_value",
@@ -52,6 +60,10 @@ def give_case(turn: Turn) -> None:
 
 def missing(turn: Turn) -> list[str]:
     return [name for name in turn.system.terms if name not in turn.state.gathered]
+
+
+def slots(turn: Turn) -> dict[str, Any]:
+    return {"details": "complete" if turn.state.form == FORM and not missing(turn) else None}
 
 
 def ask_detail(turn: Turn) -> None:
@@ -78,7 +90,7 @@ def take_detail(turn: Turn) -> bool:
     ]
     spelt = spelt or [level for level in term.levels if str(level).lower() in yes_or_no]
     try:
-        values = {name: spelt[0]} if spelt else _stated(turn, state.gathered)
+        values = {name: spelt[0]} if spelt else stated_values(turn.system.terms, turn.reading.mentions, state.gathered)
     except ImpossibleValue as error:
         say_impossible(turn, error)
         return True
@@ -135,9 +147,3 @@ def _correct(turn: Turn, values: dict[str, Any]) -> None:
     say_decision(turn)
     back = [voice.button("give_case", "record", Reading(choices={"record": True})), voice.button("contest")]
     turn.offer("why", "what_to_change", *(back if turn.state.case else []))
-
-
-def _stated(turn: Turn, now: dict[str, Any]) -> dict[str, Any]:
-    named = [(one, one.features[0]) for one in turn.reading.mentions if len(one.features) == 1]
-    values = [(name, stated_value(one, turn.system.terms[name], now.get(name))) for one, name in named]
-    return {name: value for name, value in values if value is not None}

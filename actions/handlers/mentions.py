@@ -1,5 +1,6 @@
 """What a message's mentions come to, given the conversation and the case."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from actions.reading import Mention
@@ -50,6 +51,12 @@ def stated_value(mention: Mention, term: Term, now: Any) -> Any:
         value = now + value if relation == "plus" else now * value
     value += {"above": step, "below": -step}.get(relation or "", 0)
     return checked(term, round(value) if term.whole else round(value, 10))
+
+
+def stated_values(terms: Mapping[str, Term], mentions: Iterable[Mention], now: Mapping[str, Any]) -> dict[str, Any]:
+    named = [(one, one.features[0]) for one in mentions if len(one.features) == 1]
+    values = [(name, stated_value(one, terms[name], now.get(name))) for one, name in named]
+    return {name: value for name, value in values if value is not None}
 
 
 def checked(term: Term, value: float) -> float:

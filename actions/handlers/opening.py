@@ -1,15 +1,17 @@
 """Beginning a conversation, beginning again, and saying who one is or what it is about."""
 
-from actions.handlers import context, reasons, talk, texts
-from actions.state import State
+from actions.handlers import context, reasons, recorded, review, talk, texts
 from actions.turn import Turn
 
 
 def greet(turn: Turn) -> None:
     turn.say("talk.greeting", chosen=turn.state.system is not None)
     if turn.has_case:
-        reasons.say_decision(turn)
-        talk.offer_start(turn)
+        if turn.state.access == "case":
+            review.say_status(turn)
+        if not recorded.overrules(turn):
+            reasons.say_decision(turn)
+            talk.offer_start(turn)
     elif turn.state.system and turn.system.textual:
         texts.ask_for_text(turn)
     else:
@@ -17,9 +19,7 @@ def greet(turn: Turn) -> None:
 
 
 def start_over(turn: Turn) -> None:
-    """A person on a case stays on it."""
-    before = turn.state
-    turn.state = State(system=before.system, case=before.case, reference=before.reference) if before.case else State()
+    turn.state = turn.state.afresh()
     turn.say("talk.start_over")
     if turn.has_case:
         talk.offer_start(turn)
@@ -32,13 +32,13 @@ def set_context(turn: Turn) -> None:
     if not context.take_choices(turn):
         # They want to set something, but have not said what.
         state.settled, state.profile, state.objective, turn.form = [], None, None, context.FORM
-    elif turn.reading.cases and state.system and turn.system.find(turn.reading.cases[0]) is None:
+    elif turn.reading.cases and state.system and (state.case or "").lower() != turn.reading.cases[0].strip().lower():
         talk.offer_start(turn)
     elif state.system is None or (not turn.has_case and before[0] != state.system):
         state.settled, state.focus, turn.form = [], choices.get("focus"), context.FORM
     elif before != (state.system, state.case) or (turn.reading.cases and not choices.keys() & context.ANSWERS.keys()):
         turn.say("context.switched")
-        reasons.decision(turn)
+        turn.then = "decision"
     else:
         turn.say("context.noted", profile=choices.get("profile"), objective=choices.get("objective"))
         implied = {"global": "how_it_works", "local": "why"}.get(choices.get("focus", ""))

@@ -16,9 +16,9 @@ FEWEST_SAMPLES, MOST_SAMPLES = 100, 50_000
 
 def show_requirements(turn: Turn) -> None:
     last, voice = turn.last_explanation(), turn.voice
-    options = [] if last is None or voice.lay else _options(last)
+    options = [] if last is None or voice.lay or turn.discreet else _options(last)
     if last is not None and last.requirements is None:
-        turn.say("explanation.only_options", options=_options(last))
+        turn.say("explanation.only_options", options=[] if turn.discreet else _options(last))
     else:
         asked = _starting_point(turn, last)[1]
         rows = [

@@ -4,7 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from actions.handlers import details, features, limits, opening, reasons, refinement, requirements, talk, texts
+from actions.handlers import (
+    details,
+    features,
+    limits,
+    opening,
+    reasons,
+    refinement,
+    requirements,
+    review,
+    talk,
+    texts,
+    writing,
+)
 from actions.handlers.comparison import compare
 from actions.handlers.reliability import how_reliable
 from actions.handlers.statistics import ask_data
@@ -42,7 +54,8 @@ ROUTES = {
     "set_requirements": Route(requirements.set_requirements, "system"),
     "go_back": Route(refinement.go_back, "system"),
     "start_over": Route(opening.start_over),
-    "contest": Route(talk.contest),
+    "contest": Route(review.contest),
+    "in_writing": Route(writing.in_writing, "case"),
     "help": Route(talk.help),
     "small_talk": Route(talk.small_talk),
     **dict.fromkeys(("affirm", "deny", "skip"), Route(talk.acknowledge)),

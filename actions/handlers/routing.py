@@ -1,15 +1,16 @@
 """From an intent to its handler, by way of whatever has to be asked first."""
 
-from actions.handlers import context, details, follow_ups, talk, texts
+from actions.handlers import access, context, details, follow_ups, recorded, talk, texts
 from actions.handlers.mentions import ImpossibleValue, settle
 from actions.handlers.pasting import pasted
 from actions.handlers.routes import ROUTES, TEXT_ROUTES, Route
 from actions.reading import Mention
 from actions.replies.message import Button
-from actions.turn import Turn
+from actions.turn import NoProbesLeft, Turn
 from explain_engine import ExplainError
 
 MOST_CHOICES = 8
+PROBING = ("what_if", "give_case")
 
 
 def respond(turn: Turn) -> None:
@@ -17,8 +18,13 @@ def respond(turn: Turn) -> None:
     turn.intent = "give_case" if text else follow_ups.in_context(turn)
     route = ROUTES[turn.intent]
     proposal, state.proposal, state.asking = state.proposal, None, None
+    if turn.intent in PROBING and not turn.tries_probe():
+        raise NoProbesLeft
     if text:
-        texts.take_text(turn, text)
+        if not recorded.overrules(turn):
+            texts.take_text(turn, text)
+    elif access.refuses(turn):
+        pass
     elif turn.intent == "affirm" and proposal:
         _press(turn, Button(**proposal))
     elif route.needs is None:
@@ -51,6 +57,8 @@ def _take_question(turn: Turn, route: Route) -> None:
     names_only_the_other = turn.intent == "compare" and turn.has_case and len(turn.reading.cases) < 2
     if not names_only_the_other and context.take_subject(turn) is False:
         talk.offer_start(turn)
+    elif recorded.overrules(turn):
+        pass
     elif state.system and turn.system.textual:
         route = TEXT_ROUTES.get(turn.intent, route)
         _answer(turn, route if turn.has_case or route.needs != "case" else TEXT_ROUTES["give_case"])

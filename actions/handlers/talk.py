@@ -1,12 +1,7 @@
-"""The conversation itself: help, small talk, a request for a person, and what was not understood."""
+"""The conversation itself: help, small talk, and what was not understood."""
 
-import secrets
-
-from actions.store.tables import ReviewRow
 from actions.turn import Turn
 
-REFERENCE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
-"""Without those that are mistaken for each other when read aloud or copied."""
 WORTH_SUGGESTING = 0.15
 
 
@@ -53,14 +48,3 @@ def unclear(turn: Turn) -> None:
         turn.state.proposal = buttons[0].model_dump() if len(close) == 1 else None
     else:
         offer_start(turn)
-
-
-def contest(turn: Turn) -> None:
-    state = turn.state
-    again = state.reference is not None
-    if state.reference is None:
-        state.reference = "".join(secrets.choice(REFERENCE_LETTERS) for _ in range(8))
-        turn.made.append(ReviewRow(turn_id=turn.id, reference=state.reference, system=state.system, case_id=state.case))
-    contact = turn.system.description.contact if state.system else ""
-    turn.say("talk.contest", reference=state.reference, contact=contact, again=again)
-    turn.offer(*(["show_case", "why"] if turn.has_case else ["help"]))

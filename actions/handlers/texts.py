@@ -20,7 +20,10 @@ QUESTION_WORDS = re.compile(
 
 
 def take_text(turn: Turn, text: str) -> None:
-    turn.state.turn_to(turn.state.system, None)
+    if turn.state.access == "case":
+        turn.state.explanations, turn.state.limits = [], {}
+    else:
+        turn.state.turn_to(turn.state.system, None)
     turn.state.details = {turn.system.description.text or "": text}
     turn.reading = Reading()
     reasons.why(turn)

@@ -15,7 +15,13 @@ class Button(BaseModel):
     reading: Reading = Reading()
 
 
+class Link(BaseModel):
+    label: str
+    url: str
+
+
 class Message(BaseModel):
     text: str
     buttons: list[Button] = []
     chart: dict[str, Any] | None = None
+    link: Link | None = None

@@ -5,27 +5,56 @@ from typing import Any
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import Engine, create_engine, event
+from alembic.util import CommandError
+from sqlalchemy import Engine, create_engine, event, make_url
+from sqlalchemy.exc import SQLAlchemyError
+
+from actions.errors import Mendable
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+POSTGRESQL = {"connect_timeout": 5, "tcp_user_timeout": 20_000, "options": "-c timezone=UTC"}
+"""A database that has gone silent must become an error, and not a wait without end."""
 
 
-def open_database(url: str) -> Engine:
+def open_database(url: str, revision: str = "head") -> Engine:
+    try:
+        engine = _engine(url)
+        _upgrade(engine, revision)
+    except CommandError as error:
+        raise Mendable(f"The database is from a newer Askwhy, and was left as it is: {error}") from None
+    except ImportError as error:
+        raise Mendable(f"The database needs a driver: {error}. For PostgreSQL, install askwhy[postgresql].") from None
+    except SQLAlchemyError as error:
+        cause = str(error).splitlines()[0]
+        raise Mendable(f"The database cannot be opened: {cause}. Check ASKWHY_DATABASE_URL.") from None
+    return engine
+
+
+def _engine(url: str) -> Engine:
+    parsed = make_url(url)
     # Parameters hold people's words and values, which do not belong in an error's text or a log.
-    engine = create_engine(url, pool_pre_ping=True, hide_parameters=True)
-    if engine.dialect.name == "sqlite":
-        event.listen(engine, "connect", _tune_sqlite)
+    if parsed.get_backend_name() == "postgresql":
+        parsed = parsed.set(drivername="postgresql+psycopg")
+        return create_engine(parsed, pool_pre_ping=True, hide_parameters=True, connect_args=POSTGRESQL)
+    if parsed.get_backend_name() != "sqlite" or parsed.database in (None, "", ":memory:"):
+        raise Mendable("The database must be a SQLite file or PostgreSQL. Check ASKWHY_DATABASE_URL.")
+    engine = create_engine(parsed, hide_parameters=True)
+    event.listen(engine, "connect", _tune_sqlite)
+    return engine
+
+
+def _upgrade(engine: Engine, revision: str) -> None:
     with engine.begin() as connection:
-        if engine.dialect.name == "sqlite":
-            # The driver would commit each table on its own, and a crash could leave half a migration.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        # One process at a time, and all or nothing: SQLite's driver would commit each table on its own.
+        connection.exec_driver_sql(
+            "BEGIN IMMEDIATE" if engine.dialect.name == "sqlite" else "SELECT pg_advisory_xact_lock(0)"
+        )
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        command.upgrade(config, "head")
-    return engine
+        command.upgrade(config, revision)
 
 
 def _tune_sqlite(connection: Any, _record: Any) -> None:
     """Rasa writes to the same file from another process."""
-    for pragma in ("busy_timeout = 30000", "journal_mode = WAL", "foreign_keys = ON"):
+    for pragma in ("busy_timeout = 30000", "journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
         connection.execute(f"PRAGMA {pragma}")

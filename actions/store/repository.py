@@ -1,58 +1,61 @@
-"""Everything that is asked of the database.
+"""Conversations, their turns, and what the turns have made."""
 
-A turn is begun by the gateway, drafted by the actions, and answered by the gateway in one write. Rasa's tracker shares
-no transaction with it, so a conversation's state is always that of its last answered turn.
-"""
-
-import hashlib
-import hmac
-import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Engine, Select, delete, select, text
+from sqlalchemy import Engine, Select, delete, func, select, text, update
 from sqlalchemy.orm import sessionmaker
 
-from actions.store.tables import ConversationRow, ExplanationRow, Row, TurnRow, new_id
+from actions.store.erasure import Erasure
+from actions.store.keys import Keys
+from actions.store.links import Links, in_force
+from actions.store.locks import Locks
+from actions.store.reviews import Reviews
+from actions.store.tables import ConversationRow, ExplanationRow, LinkRow, NoticeRow, Row, TurnRow, new_id
+from actions.store.tokens import hashed, new_token
 
 OWN_COLUMNS = ("context", "requirements", "options", "seed")
 
 
 class Store:
     def __init__(self, engine: Engine) -> None:
-        self._sessions = sessionmaker(engine, expire_on_commit=False)
+        self.sessions = sessionmaker(engine, expire_on_commit=False)
+        self.keys, self.links, self.reviews = Keys(self.sessions), Links(self.sessions), Reviews(self.sessions)
+        self.locks, self.erasure = Locks(engine), Erasure(engine)
 
     def check(self) -> None:
-        with self._sessions() as session:
+        with self.sessions() as session:
             session.execute(text("SELECT 1 FROM conversations LIMIT 1"))
 
-    def open_conversation(self) -> tuple[str, str]:
-        """Its id and its token. Only the token's hash is kept."""
-        token = secrets.token_urlsafe(32)
-        row = ConversationRow(token_hash=_hashed(token))
-        with self._sessions.begin() as session:
+    def open_conversation(self, link: str | None = None) -> tuple[str, str]:
+        """Its id and its token. `link` is the row id of the link that opened it."""
+        token = new_token()
+        row = ConversationRow(token_hash=hashed(token), link_id=link)
+        with self.sessions.begin() as session:
             session.add(row)
         return row.id, token
 
-    def admits(self, conversation: str, token: str) -> bool:
-        with self._sessions() as session:
-            row = session.get(ConversationRow, conversation)
-        return row is not None and hmac.compare_digest(row.token_hash, _hashed(token))
+    def admits(self, conversation: str, token: str | None = None) -> bool:
+        """Whether it exists, its link is still in force, and the token, if one is given, is its own."""
+        query = select(ConversationRow.id).filter_by(
+            id=conversation, **{} if token is None else {"token_hash": hashed(token)}
+        )
+        with self.sessions() as session:
+            return session.scalar(query.outerjoin(LinkRow).where(LinkRow.id.is_(None) | in_force())) is not None
 
     def history(self, conversation: str) -> Sequence[TurnRow]:
-        with self._sessions() as session:
+        with self.sessions() as session:
             return session.scalars(_answered(conversation).order_by(TurnRow.number)).all()
 
     def last_turn(self, conversation: str, **matching: Any) -> TurnRow | None:
         """The last answered turn, or the one with a given `key` or `number`."""
-        with self._sessions() as session:
-            return session.scalar(
-                _answered(conversation).filter_by(**matching).order_by(TurnRow.number.desc()).limit(1)
-            )
+        query = _answered(conversation).filter_by(**matching).order_by(TurnRow.number.desc()).limit(1)
+        with self.sessions() as session:
+            return session.scalar(query)
 
     def begin_turn(self, turn: TurnRow) -> str:
         """Drops the draft that a crash may have left."""
-        with self._sessions.begin() as session:
+        with self.sessions.begin() as session:
             session.execute(
                 delete(TurnRow).filter_by(conversation_id=turn.conversation_id, number=turn.number, answered=False)
             )
@@ -60,24 +63,57 @@ class Store:
         return turn.id
 
     def turn(self, turn: str) -> TurnRow | None:
-        with self._sessions() as session:
+        with self.sessions() as session:
             return session.get(TurnRow, turn)
 
-    def save_turn(self, turn: TurnRow, *made: Row) -> None:
-        """With the explanations and reviews that it has made."""
-        with self._sessions.begin() as session:
-            session.add_all([turn, *made])
+    def save_draft(self, turn: str, changes: Mapping[str, Any], *made: Row) -> TurnRow | None:
+        """With the explanations, reviews and notices that it has made. None if it is no longer a draft."""
+        with self.sessions.begin() as session:
+            saved = session.scalar(
+                update(TurnRow).filter_by(id=turn, answered=False).values(changes).returning(TurnRow)
+            )
+            session.add_all(made if saved else ())
+        return saved
+
+    def probes(self, conversation: str) -> int:
+        """How often the model was tried on values of the person's choice, under their link or else here."""
+        with self.sessions() as session:
+            link = session.get_one(ConversationRow, conversation).link_id
+            theirs = select(ConversationRow.id).filter_by(**{"link_id": link} if link else {"id": conversation})
+            return session.execute(
+                select(func.count()).where(TurnRow.conversation_id.in_(theirs), TurnRow.probed)
+            ).scalar_one()
+
+    def not_understood(self, systems: Sequence[str], most: int) -> Sequence[TurnRow]:
+        """The latest first."""
+        query = select(TurnRow).where(TurnRow.answered, TurnRow.intent.in_(("unclear", "out_of_scope")))
+        query = query.where(TurnRow.system.in_(systems)) if systems else query
+        with self.sessions() as session:
+            return session.scalars(query.order_by(TurnRow.created_at.desc()).limit(most)).all()
+
+    def explanation_row(self, explanation: str) -> ExplanationRow | None:
+        with self.sessions() as session:
+            return session.get(ExplanationRow, explanation)
 
     def explanation(self, explanation: str) -> dict[str, Any]:
-        """Its dictionary, with `id` and `parent`."""
-        with self._sessions() as session:
-            row = session.get_one(ExplanationRow, explanation)
-        return {
-            **row.result,
-            **{name: getattr(row, name) for name in OWN_COLUMNS},
-            "id": row.id,
-            "parent": row.parent_id,
-        }
+        with self.sessions() as session:
+            return as_told(session.get_one(ExplanationRow, explanation))
+
+    def explanations(self, conversation: str) -> Sequence[ExplanationRow]:
+        query = select(ExplanationRow).join(TurnRow).where(TurnRow.conversation_id == conversation, TurnRow.answered)
+        with self.sessions() as session:
+            return session.scalars(query.order_by(TurnRow.number, ExplanationRow.created_at)).all()
+
+    def notice(self, token: str) -> dict[str, Any] | None:
+        """For as long as the conversation that asked for it can be opened."""
+        query = (
+            select(NoticeRow.content, TurnRow.conversation_id)
+            .join(TurnRow)
+            .where(NoticeRow.token_hash == hashed(token))
+        )
+        with self.sessions() as session:
+            found = session.execute(query).first()
+        return found[0] if found and self.admits(found[1]) else None
 
 
 def explanation_row(told: Mapping[str, Any], **columns: Any) -> ExplanationRow:
@@ -85,9 +121,10 @@ def explanation_row(told: Mapping[str, Any], **columns: Any) -> ExplanationRow:
     return ExplanationRow(id=new_id(), result=rest, **{name: told[name] for name in OWN_COLUMNS}, **columns)
 
 
+def as_told(row: ExplanationRow) -> dict[str, Any]:
+    """The explanation's dictionary, with `id` and `parent`."""
+    return {**row.result, **{name: getattr(row, name) for name in OWN_COLUMNS}, "id": row.id, "parent": row.parent_id}
+
+
 def _answered(conversation: str) -> Select[TurnRow]:
     return select(TurnRow).filter_by(conversation_id=conversation, answered=True)
-
-
-def _hashed(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

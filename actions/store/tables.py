@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any, ClassVar
 
 from sqlalchemy import JSON, DateTime, ForeignKey, MetaData, String, Text, UniqueConstraint
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column, sessionmaker
 
 
 class Base(DeclarativeBase):
@@ -25,6 +25,13 @@ class Base(DeclarativeBase):
     }
 
 
+Sessions = sessionmaker[Session]
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
 def new_id() -> str:
     return uuid.uuid4().hex
 
@@ -33,13 +40,55 @@ class Row(Base):
     __abstract__ = True
 
     id: Mapped[str] = mapped_column(String(32), primary_key=True, default=new_id, sort_order=-1)
-    created_at: Mapped[datetime] = mapped_column(default=lambda: datetime.now(UTC))
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class SecretRow(Row):
+    """One that is found by its token."""
+
+    __abstract__ = True
+
+    token_hash: Mapped[str] = mapped_column(String(64), unique=True)
+
+
+class KeyRow(SecretRow):
+    __tablename__ = "keys"
+
+    name: Mapped[str] = mapped_column(unique=True)
+    scopes: Mapped[list[Any]]
+    systems: Mapped[list[Any]]
+    """Empty for all."""
+    revoked_at: Mapped[datetime | None]
+
+
+class CaseRow(Row):
+    """A case as it was decided. It never changes."""
+
+    __tablename__ = "cases"
+    __table_args__ = (UniqueConstraint("system", "case_id"),)
+
+    system: Mapped[str]
+    case_id: Mapped[str]
+    version: Mapped[str]
+    decided: Mapped[dict[str, Any]]
+
+
+class LinkRow(SecretRow):
+    __tablename__ = "links"
+
+    system: Mapped[str]
+    case_row_id: Mapped[str | None] = mapped_column(ForeignKey("cases.id", ondelete="CASCADE"), index=True)
+    """Only a staff link may be without one."""
+    staff: Mapped[bool]
+    expires_at: Mapped[datetime]
+    revoked_at: Mapped[datetime | None]
 
 
 class ConversationRow(Row):
     __tablename__ = "conversations"
 
     token_hash: Mapped[str] = mapped_column(String(64))
+    link_id: Mapped[str | None] = mapped_column(ForeignKey("links.id", ondelete="CASCADE"), index=True)
 
 
 class TurnRow(Row):
@@ -60,6 +109,10 @@ class TurnRow(Row):
     """The conversation's state after this turn."""
     explanation_id: Mapped[str | None] = mapped_column(String(32))
     answered: Mapped[bool] = mapped_column(default=False)
+    probed: Mapped[bool] = mapped_column(default=False)
+    system: Mapped[str | None]
+    case_id: Mapped[str | None] = mapped_column(index=True)
+    """With `system`, a copy of the state's, to search by."""
 
 
 class ExplanationRow(Row):
@@ -82,7 +135,7 @@ class ExplanationRow(Row):
 
 
 class ReviewRow(Row):
-    """A request to have a person look at a decision. What was asked is the turn's text."""
+    """A request to have a person look at a decision."""
 
     __tablename__ = "reviews"
 
@@ -90,6 +143,21 @@ class ReviewRow(Row):
     reference: Mapped[str] = mapped_column(String(16), unique=True)
     system: Mapped[str | None]
     case_id: Mapped[str | None]
+    dispute: Mapped[str]
+    """In the person's own words."""
+    corrections: Mapped[dict[str, Any]]
+    answer: Mapped[str | None]
+    answered_by: Mapped[str | None]
+    closed_at: Mapped[datetime | None]
+    announced: Mapped[bool] = mapped_column(default=False)
+    """To the webhook."""
+
+
+class NoticeRow(SecretRow):
+    __tablename__ = "notices"
+
+    turn_id: Mapped[str] = mapped_column(ForeignKey("turns.id", ondelete="CASCADE"), index=True)
+    content: Mapped[dict[str, Any]]
 
 
 class EventRow(Base):

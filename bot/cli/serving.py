@@ -1,5 +1,6 @@
 """The commands that hold conversations."""
 
+import logging
 from contextlib import ExitStack
 from typing import Annotated
 
@@ -20,8 +21,10 @@ def serve(
     """Start everything, and serve the widget and its demo page."""
     with until_stopped(), plain_errors():
         settings = settings_with(home=home, host=host, port=port)
+        from bot.logs import start_logging
         from bot.service import running
 
+        start_logging(logging.INFO)
         with running(settings, progress) as service:
             print(f"Askwhy is ready at {service.url}", flush=True)
             service.wait()
@@ -40,8 +43,10 @@ def chat(
         from bot.cli.chat import converse
 
         if url is None:
+            from bot.logs import start_logging
             from bot.service import running
 
+            start_logging(logging.ERROR)
             settings = settings_with(home=home, host="127.0.0.1", port=0, messages_per_minute=0)
             url = stack.enter_context(running(settings, progress, with_channels=False)).url
         converse(Console(), url, system, case, link)

@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.console import Console, RenderableType
 from rich.padding import Padding
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 BAR_WIDTH = 20
@@ -27,6 +27,13 @@ def show_buttons(console: Console, labels: Sequence[str]) -> None:
     """Lettered, since a number may be an answer."""
     for letter, label in zip(letters(len(labels)), labels, strict=False):
         console.print(plain(f"  /{letter}  {label}", "dim"))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    table = Table(*(Column(heading, overflow="fold") for heading in headings), box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*map(plain, row))
+    Console().print(table)
 
 
 def letters(count: int) -> str:

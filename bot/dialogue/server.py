@@ -64,6 +64,15 @@ class RasaServer:
             logger.warning("Rasa stopped, and will be started again. Its log is %s", self._log)
             await asyncio.sleep(min(2 ** (failures - 1) / 2, LONGEST_PAUSE_SECONDS))
 
+    async def responds(self, seconds: float) -> bool:
+        """Whether it is ready, and not stuck."""
+        try:
+            return (
+                self.ready and (await self._client.get(self._url.removesuffix("webhook"), timeout=seconds)).is_success
+            )
+        except httpx.HTTPError:
+            return False
+
     async def send(self, sender: str, text: str, metadata: dict[str, Any]) -> list[dict[str, Any]]:
         """Rasa's replies to one message. There are none if an action or the database failed."""
         if not self.ready:

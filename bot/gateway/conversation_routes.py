@@ -1,48 +1,61 @@
 """Conversations over HTTP."""
 
+import asyncio
+from collections.abc import Sequence
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
-from fastapi import APIRouter, Depends
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
-from pydantic import BaseModel, ConfigDict, Field
+from fastapi import APIRouter, Depends, Request
+from fastapi.responses import HTMLResponse
+from pydantic import Field
 
+from actions.notices.notice import Notice
+from actions.notices.page import notice_page
 from bot.gateway.conversations import Conversations
-from bot.gateway.refusals import BadInput, NotFound
+from bot.gateway.export import own_export
+from bot.gateway.refusals import BadInput, NotAdmitted, NotFound
+from bot.gateway.requests import Bearer, Body, Name
 
-Name = Annotated[str, Field(min_length=1, max_length=200)]
-Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+NOTICE_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",
+    "X-Robots-Tag": "noindex",
+}
 
 
-class Opening(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
-
+class Opening(Body):
     system: Name | None = None
     case: Name | None = None
     link: Name | None = None
 
 
-class Sent(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    text: Annotated[str, Field(min_length=0)] | None = None  # with any constraint, text that is not Unicode is refused
+class Sent(Body):
+    # With any constraint, text that is not Unicode is refused.
+    text: Annotated[str, Field(min_length=0, coerce_numbers_to_str=False)] | None = None
     button: Name | None = None
     key: Name | None = None
 
 
-def conversation_routes(conversations: Conversations) -> APIRouter:
-    router = APIRouter(prefix="/api/conversations")
+def conversation_routes(conversations: Conversations, origins: Sequence[str]) -> APIRouter:
+    router, quotas, store = APIRouter(), conversations.quotas, conversations.house.store
 
-    async def admitted(id: str, bearer: Bearer) -> None:
-        await conversations.admit(id, bearer.credentials if bearer else None)
+    async def admitted(id: str, bearer: Bearer, request: Request) -> None:
+        quotas.request(_address(request))
+        if bearer is None:
+            raise NotAdmitted("This needs the conversation's token, in the header “Authorization: Bearer TOKEN”.")
+        await conversations.admit(id, bearer.credentials)
 
-    @router.post("")
-    async def open_conversation(opening: Opening | None = None) -> dict[str, Any]:
-        opening = opening or Opening()
-        if opening.link is not None:
-            raise NotFound("This link is not known here.")
-        return await conversations.open(opening.system, opening.case)
+    @router.post("/api/conversations")
+    async def open_conversation(request: Request, opening: Opening | None = None) -> dict[str, Any]:
+        quotas.opening(_address(request))
+        opening, origin = opening or Opening(), request.headers.get("Origin")
+        own = (request.headers.get("Host"), urlsplit(conversations.house.url).netloc)
+        if origin and (opening.link or origins) and origin not in origins and origin.partition("://")[2] not in own:
+            raise NotAdmitted("This site may not show the assistant. Its operator can list it in ASKWHY_ORIGINS.")
+        return await conversations.open(opening.system, opening.case, opening.link)
 
-    @router.post("/{id}/messages", dependencies=[Depends(admitted)])
+    @router.post("/api/conversations/{id}/messages", dependencies=[Depends(admitted)])
     async def send(id: str, sent: Sent) -> dict[str, Any]:
         if sent.text is not None and sent.button is None:
             return await conversations.say(id, sent.text, sent.key)
@@ -50,8 +63,24 @@ def conversation_routes(conversations: Conversations) -> APIRouter:
             return await conversations.press(id, sent.button, sent.key)
         raise BadInput("A message has either “text” or “button”.")
 
-    @router.get("/{id}", dependencies=[Depends(admitted)])
+    @router.get("/api/conversations/{id}", dependencies=[Depends(admitted)])
     async def history(id: str) -> dict[str, Any]:
         return await conversations.history(id)
 
+    @router.get("/api/conversations/{id}/download", dependencies=[Depends(admitted)])
+    def download(id: str) -> dict[str, Any]:
+        return own_export(store, id)
+
+    @router.get("/notices/{token}")
+    async def notice(token: str, request: Request) -> HTMLResponse:
+        quotas.request(_address(request))
+        content = await asyncio.to_thread(store.notice, token)
+        if content is None:
+            raise NotFound("There is no such notice. It may have been erased, or its link may have expired.")
+        return HTMLResponse(notice_page(Notice(**content)), headers=NOTICE_HEADERS)
+
     return router
+
+
+def _address(request: Request) -> str:
+    return request.client.host if request.client else ""

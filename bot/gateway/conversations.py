@@ -1,125 +1,154 @@
 """A conversation, on any channel: opened, continued one turn at a time, and read back."""
 
 import asyncio
+import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakValueDictionary
 
+from sqlalchemy.exc import IntegrityError, OperationalError
+
+from actions.errors import Mendable
+from actions.house import House
 from actions.reading import Reading
-from actions.state import State
-from actions.store.repository import Store
+from actions.state import Decided, State
 from actions.store.tables import TurnRow
-from actions.systems.catalogue import Catalogue
+from actions.systems.errors import UnknownName
 from bot.dialogue.errors import DialogueUnavailable
-from bot.dialogue.server import RasaServer
 from bot.gateway import views
+from bot.gateway.order import Overloaded
+from bot.gateway.quotas import Quotas
 from bot.gateway.readers import Readers
-from bot.gateway.refusals import BadInput, NotAdmitted, NotFound, TooLong, Unavailable
+from bot.gateway.refusals import BadInput, NotFound, Refusal, TooLong, Unavailable
+from bot.gateway.turns import Said, Turns
 from bot.understanding.reader import LONGEST_MESSAGE
 
 BUTTON_ID = re.compile(r"([0-9]{1,9})-([0-9]{1,3})")
+NO_SUCH_LINK = (
+    "This link is not valid. It may have expired or been withdrawn. Please ask whoever sent it for a new one."
+)
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Said:
-    words: str | None
-    """For the history."""
-    reading: Reading
-    intent: str | None = None
-    """Known beforehand if a button was pressed. Otherwise it is Rasa's to find."""
-
-
 class Conversations:
-    def __init__(self, store: Store, catalogue: Catalogue, readers: Readers, rasa: RasaServer) -> None:
-        self._store, self._catalogue, self._readers, self._rasa = store, catalogue, readers, rasa
-        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+    """Each method raises a `Refusal`, in words for the person, or does all that it says."""
 
-    async def check(self) -> None:
-        """Raises unless a message would be answered."""
-        if not self._rasa.ready:
-            raise Unavailable
-        await asyncio.to_thread(self._store.check)
+    house: House
+    readers: Readers
+    turns: Turns
+    quotas: Quotas
 
-    async def open(self, system: str | None, case: str | None) -> dict[str, Any]:
-        state = await asyncio.to_thread(self._first_state, system, case)
-        await self.check()
-        conversation, token = await asyncio.to_thread(self._store.open_conversation)
-        turn = await self._answer(conversation, 0, state.model_dump(mode="json"), Said(None, Reading(), "open"), None)
-        return {"id": conversation, "token": token, "messages": views.messages(turn)}
+    async def open(self, system: str | None = None, case: str | None = None, link: str | None = None) -> dict[str, Any]:
+        with self._refusing(State()):
+            state, link_id = await asyncio.to_thread(self._first_state, system, case, link)
+        with self._refusing(state):
+            if not self.turns.rasa.ready:
+                raise DialogueUnavailable("Rasa is not running.")
+            conversation, token = await asyncio.to_thread(self.house.store.open_conversation, link_id)
+            turn = await self.turns.answer(
+                conversation, 0, state.model_dump(mode="json"), Said(None, Reading(), "open"), None
+            )
+        return {"id": conversation, "token": token, **views.reply(turn)}
 
-    async def admit(self, conversation: str, token: str | None) -> None:
-        if not token:
-            raise NotAdmitted("This needs the conversation's token, in the header “Authorization: Bearer TOKEN”.")
-        if not await asyncio.to_thread(self._store.admits, conversation, token):
-            raise NotFound("There is no conversation with that id and that token.")
+    async def admit(self, conversation: str, token: str | None = None) -> None:
+        """Without a token for a channel, which knows by its own means whose conversation it is."""
+        with self._refusing(State()):
+            if not (conversation.isalnum() and await asyncio.to_thread(self.house.store.admits, conversation, token)):
+                raise NotFound("There is no such conversation. It may have been erased, or its link may have expired.")
 
     async def say(self, conversation: str, text: str, key: str | None = None) -> dict[str, Any]:
         if not text.strip():
             raise BadInput("The message is empty. Please type a question.")
         if len(text) > LONGEST_MESSAGE:
             raise TooLong(f"That message is too long. Please keep it to {LONGEST_MESSAGE:,} characters.")
+        text = text.replace("\0", " ")  # PostgreSQL cannot store it
         return await self._go_on(
-            conversation, key, lambda last: Said(text, self._readers.read(text, last.state["system"]))
+            conversation, key, lambda last: Said(text, self.readers.read(text, State(**last.state)))
         )
 
     async def press(self, conversation: str, button: str, key: str | None = None) -> dict[str, Any]:
         return await self._go_on(conversation, key, lambda last: self._pressed(last, button))
 
     async def history(self, conversation: str) -> dict[str, Any]:
-        turns = await asyncio.to_thread(self._store.history, conversation)
-        about = {name: turns[-1].state[name] for name in ("system", "case")}
-        return {"id": conversation, **about, "messages": views.history(turns)}
+        with self._refusing(State()):
+            turns = await asyncio.to_thread(self.house.store.history, conversation)
+        about = {"id": conversation, "system": turns[-1].system, "case": turns[-1].case_id}
+        return about | views.reply(turns[-1]) | {"messages": views.history(turns)}
 
-    def _first_state(self, system: str | None, case: str | None) -> State:
-        if system is None:
-            if case is not None:
+    def _first_state(self, system: str | None, case: str | None, link: str | None) -> tuple[State, str | None]:
+        if link is None:
+            if system is None and case is not None:
                 raise BadInput("A case needs its system: please give “system” too.")
-            return State()
-        found = self._catalogue.public(system)
-        return State(system=system, case=None if case is None else found.case(case))
+            found = None if system is None else self.house.catalogue.public(system)
+            return State(system=system, case=found.case(case) if found and case else None), None
+        if system or case:
+            raise BadInput("A link names its own case, so it goes without “system” and “case”.")
+        opened = self.house.store.links.valid(link)
+        if opened is None:
+            raise NotFound(NO_SUCH_LINK)
+        row, recorded = opened
+        state = State(access="staff" if row.staff else "case", system=row.system)
+        if recorded:
+            state.case, state.version, state.decided = recorded.case_id, recorded.version, Decided(**recorded.decided)
+        return state, row.id
 
     def _pressed(self, last: TurnRow, button: str) -> Said:
         parts = BUTTON_ID.fullmatch(button)
-        offering = self._store.last_turn(last.conversation_id, number=int(parts[1])) if parts else None
+        offering = self.house.store.last_turn(last.conversation_id, number=int(parts[1])) if parts else None
         if parts is None or offering is None or int(parts[2]) >= len(views.buttons(offering)):
             raise BadInput("This conversation has no such button. Please choose another, or type your question.")
-        if offering.state["system"] not in (None, last.state["system"]):
+        if offering.system not in (None, last.system):
             raise BadInput("That button was about another system. Please choose another, or type your question.")
         pressed = views.buttons(offering)[int(parts[2])]
         return Said(pressed.label, pressed.reading, pressed.intent)
 
     async def _go_on(self, conversation: str, key: str | None, hear: Callable[[TurnRow], Said]) -> dict[str, Any]:
-        async with self._locks.setdefault(conversation, asyncio.Lock()):
-            turn = await asyncio.to_thread(self._store.last_turn, conversation, key=key) if key else None
-            if turn is None:
-                last = await asyncio.to_thread(self._store.last_turn, conversation)
-                assert last is not None  # the token is only given out once the opening turn is answered
-                turn = await self._answer(
-                    conversation, last.number + 1, last.state, await asyncio.to_thread(hear, last), key
-                )
-        shown = await asyncio.to_thread(self._store.explanation, turn.explanation_id) if turn.explanation_id else None
-        return {"understood": views.understood(turn), "messages": views.messages(turn), "explanation": shown}
+        self.quotas.message(conversation)
+        with self._refusing(State()):
+            async with self.turns.order.turn_in(conversation):
+                turn, said = await asyncio.to_thread(self._prepare, conversation, key, hear)
+                if said is not None:
+                    with self._refusing(State(**turn.state)):
+                        turn = await self.turns.answer(conversation, turn.number + 1, turn.state, said, key)
+            shown = await asyncio.to_thread(self._shown, turn) if turn.explanation_id else None
+        return {"understood": views.understood(turn), **views.reply(turn), "explanation": shown}
 
-    async def _answer(
-        self, conversation: str, number: int, state: dict[str, Any], said: Said, key: str | None
-    ) -> TurnRow:
-        """The actions write the reply into a draft of the turn, which counts only once it is marked as answered."""
-        if not self._rasa.ready:
-            raise Unavailable
-        reading = said.reading.model_dump(mode="json")
-        draft = TurnRow(
-            conversation_id=conversation, number=number, key=key, text=said.words, reading=reading, state=state
+    def _prepare(
+        self, conversation: str, key: str | None, hear: Callable[[TurnRow], Said]
+    ) -> tuple[TurnRow, Said | None]:
+        """The last turn and what is said after it; or, for a retry, the turn that has answered it."""
+        store = self.house.store
+        if key and (answered := store.last_turn(conversation, key=key)):
+            return answered, None
+        last = store.last_turn(conversation)
+        if last is None:
+            raise NotFound("This conversation has been erased.")
+        self.quotas.length(last.number)
+        if last.system and State(**last.state).access == "public":
+            self.house.catalogue.public(last.system)  # it may have been made private since
+        return last, hear(last)
+
+    def _shown(self, turn: TurnRow) -> dict[str, Any]:
+        told, state = self.house.store.explanation(turn.explanation_id or ""), State(**turn.state)
+        is_discreet = (
+            state.access == "case"
+            and not self.house.catalogue.get(state.system or "", state.version).description.public
         )
-        metadata = {"turn": await asyncio.to_thread(self._store.begin_turn, draft), "pressed": said.intent is not None}
+        return views.outline(told) if is_discreet else told
+
+    @contextmanager
+    def _refusing(self, state: State) -> Iterator[None]:
         try:
-            await self._rasa.send(conversation, f"/{said.intent}" if said.intent else said.reading.masked, metadata)
-        except DialogueUnavailable as error:
-            raise Unavailable from error
-        turn = await asyncio.to_thread(self._store.turn, draft.id)
-        if turn is None or not turn.messages:
-            raise Unavailable  # even an action that fails leaves an apology, so none was reached
-        turn.answered = True
-        await asyncio.to_thread(self._store.save_turn, turn)
-        return turn
+            yield
+        except UnknownName as error:
+            raise NotFound(str(error)) from None
+        except Refusal:
+            raise
+        # A turn's number is taken only if a lock was lost with the database's connection.
+        except (DialogueUnavailable, Overloaded, OperationalError, IntegrityError, Mendable) as error:
+            logger.warning("A turn was refused", extra={"cause": type(error).__name__, "system": state.system})
+            raise Unavailable(state.contact or self.house.contact) from error

@@ -1,32 +1,18 @@
-"""The widget, its demo page, and the public systems and cases that the page offers."""
+"""The public systems and their cases, which the demo page offers."""
 
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter
 
 from actions.replies.templates import capital
 from actions.systems.catalogue import Catalogue
 from actions.systems.system import System
-from bot.widget.assets import demo_files, widget_script
 
 CASES_LISTED = 60
-PAGE_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
-}
 
 
 def demo_routes(catalogue: Catalogue) -> APIRouter:
     router = APIRouter()
-    files = demo_files() | {"/widget.js": (widget_script(), "text/javascript")}
-
-    async def file(request: Request) -> Response:
-        content, media_type = files[request.scope["route"].path]
-        return Response(content, media_type=media_type, headers=PAGE_HEADERS)
-
-    for path in files:
-        router.get(path)(file)
 
     @router.get("/api/systems")
     def systems() -> dict[str, Any]:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from actions.reading import Reading
+from actions.state import State
 from actions.systems.catalogue import Catalogue
 from actions.systems.system import System
 from bot.understanding.reader import Reader
@@ -18,15 +19,16 @@ class Readers:
         self._catalogue = catalogue
         self._reader = lru_cache(READERS_KEPT)(_reader)
 
-    def read(self, text: str, system: str | None) -> Reading:
-        reading = self._read("" if RASA_COMMAND.match(text) else text, system)
+    def read(self, text: str, state: State) -> Reading:
+        system = state.system
+        reading = self._read("" if RASA_COMMAND.match(text) else text, system, state.version)
         named = reading.choices.get("system", system)
-        return reading if named == system else self._read(text, named)
+        return reading if named == system or state.access != "public" else self._read(text, named, None)
 
-    def _read(self, text: str, system: str | None) -> Reading:
+    def _read(self, text: str, system: str | None, version: str | None) -> Reading:
         offered = self._catalogue.descriptions().items()
         names = tuple((name, (described.title, *described.words)) for name, described in offered)
-        return self._reader(self._catalogue.get(system) if system else None, names).read(text)
+        return self._reader(self._catalogue.get(system, version) if system else None, names).read(text)
 
 
 def _reader(system: System | None, names: tuple[tuple[str, tuple[str, ...]], ...]) -> Reader:

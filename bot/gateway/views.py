@@ -8,14 +8,35 @@ from actions.reading import Reading
 from actions.replies.message import Button
 from actions.store.tables import TurnRow
 
+ANSWER = "answer"
+"""The intent of a turn that a reviewer has added."""
+OUTLINE = ("id", "parent", "format", "method", "seed", "size", "features", "requirements", "unmet", "cost")
+OWN_QUALITIES = ("fidelity", "precision", "generality")
+
+
+def reply(turn: TurnRow) -> dict[str, Any]:
+    return {"messages": messages(turn), "under_review": turn.state.get("under_review", False)}
+
 
 def messages(turn: TurnRow) -> list[dict[str, Any]]:
     places = count()
     return [
-        message
-        | {"buttons": [{"id": f"{turn.number}-{next(places)}", "label": one["label"]} for one in message["buttons"]]}
+        {
+            # A link is the last paragraph too, for a client that shows only text.
+            "text": f"{message['text']}\n\n{link['url']}" if (link := message.get("link")) else message["text"],
+            "buttons": [{"id": f"{turn.number}-{next(places)}", "label": one["label"]} for one in message["buttons"]],
+            "chart": message["chart"],
+            **({"link": link} if link else {}),
+            **({"reviewer": True} if turn.intent == ANSWER else {}),
+        }
         for message in turn.messages
     ]
+
+
+def outline(explanation: dict[str, Any]) -> dict[str, Any]:
+    """For a person who may learn of their own case only: without figures on the population, or the model's scores."""
+    quality = {name: value for name, value in explanation["quality"].items() if name in OWN_QUALITIES}
+    return {name: explanation[name] for name in OUTLINE} | {"quality": quality}
 
 
 def buttons(turn: TurnRow) -> list[Button]:

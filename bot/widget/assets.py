@@ -27,23 +27,32 @@ _SCRIPTS = (
     "embed",
 )
 _STYLES = ("frame", "chat", "charts", "tree")
+_PAGES = {"demo": "/", "case": "/case", "review": "/review"}
 
 
 @cache
-def widget_script(entry: str = "embed(document.currentScript);") -> str:
+def widget_script(entry: str) -> str:
     """The whole of /widget.js. `entry` is the statement that runs last, with every part in scope."""
     css = "\n".join(_read(f"styles/{name}.css") for name in _STYLES)
     return _scoped(f"const STYLES = {json.dumps(css)};", *(_read(f"scripts/{name}.js") for name in _SCRIPTS), entry)
 
 
-def demo_files() -> dict[str, tuple[str, str]]:
-    """The demo page's content and media type, by URL path. It expects /widget.js and /api/ beside it."""
-    script = _scoped(_read("scripts/dom.js"), _read("scripts/api.js"), _read("demo/demo.js"))
-    return {
-        "/": (_read("demo/index.html"), "text/html"),
-        "/demo.css": (_read("demo/demo.css"), "text/css"),
-        "/demo.js": (script, "text/javascript"),
-    }
+def widget_for(name: str, colour: str) -> str:
+    """With the operator's name and colour, for a tag that sets none."""
+    return widget_script(f"embed(document.currentScript, {json.dumps({'name': name, 'colour': colour})});")
+
+
+def page_files() -> dict[str, tuple[str, str]]:
+    """The pages' content and media type, by URL path. They expect /widget.js and /api/ beside them."""
+    served: dict[str, tuple[str, str]] = {}
+    for name, path in _PAGES.items():
+        script = _scoped(_read("scripts/dom.js"), _read("scripts/api.js"), _read(f"pages/{name}.js"))
+        served |= {
+            path: (_read(f"pages/{name}.html"), "text/html"),
+            f"/{name}.css": (_read("pages/page.css") + _read(f"pages/{name}.css"), "text/css"),
+            f"/{name}.js": (script, "text/javascript"),
+        }
+    return served
 
 
 def _scoped(*parts: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from bot.widget.assets import demo_files, widget_script
+from bot.widget.assets import page_files, widget_for, widget_script
 
 CHARTS = json.loads(Path(__file__).with_name("charts.json").read_text(encoding="utf-8"))
 MARKUP = "<img src=x><b>bold</b>"
@@ -126,5 +126,5 @@ def test_the_page_s_styles_do_not_reach_the_widget(page):
 
 
 def test_scripts_are_ascii_so_that_a_page_s_encoding_cannot_garble_them():
-    assert widget_script().isascii()
-    assert demo_files()["/demo.js"][0].isascii()
+    assert widget_for("Askwhy", "").isascii()
+    assert page_files()["/demo.js"][0].isascii()

@@ -27,6 +27,7 @@ intents:
   - go_back
   - start_over
   - contest
+  - in_writing
   - help
   - small_talk
   - affirm
@@ -45,6 +46,8 @@ slots:
   objective: {type: any, influence_conversation: false, mappings: [type: custom]}
   actionable: {type: any, influence_conversation: false, mappings: [type: custom]}
   details: {type: any, influence_conversation: false, mappings: [type: custom]}
+  dispute: {type: any, influence_conversation: false, mappings: [type: custom]}
+  confirmation: {type: any, influence_conversation: false, mappings: [type: custom]}
   explanation: {type: any, influence_conversation: false, mappings: [type: custom]}
 
 forms:
@@ -52,6 +55,8 @@ forms:
     required_slots: [system, focus, case, profile, objective, actionable]
   details_form:
     required_slots: [details]
+  review_form:
+    required_slots: [dispute, confirmation]
 
 responses:
   utter_pong:
@@ -83,6 +88,7 @@ actions:
   - action_go_back
   - action_start_over
   - action_contest
+  - action_in_writing
   - action_help
   - action_small_talk
   - action_affirm
@@ -97,10 +103,14 @@ actions:
   - action_ask_objective
   - action_ask_actionable
   - action_ask_details
+  - action_ask_dispute
+  - action_ask_confirmation
   - validate_context_form
+  - validate_review_form
   - validate_details_form
-  - action_finish_context
-  - action_finish_details
+  - action_finish_context_form
+  - action_finish_details_form
+  - action_finish_review_form
 
 session_config:
   session_expiration_time: 0

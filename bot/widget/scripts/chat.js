@@ -1,3 +1,4 @@
+const WATCH_MS = 10_000;
 const OUTAGE_STATUS = "The assistant is starting up or out of reach. Still trying, which can take a minute or two.";
 
 /** Runs the conversation: one exchange with the server at a time, and a way forward from every failure. */
@@ -10,6 +11,32 @@ class Chat {
     this.buttons = [];
     // The last failure: its notice, and the message that got no answer, if there was one.
     this.failure = null;
+    this.watch = null;
+  }
+
+  /** While a request is with a reviewer, looks now and then for their answer. */
+  async watchForAnswer() {
+    clearTimeout(this.watch);
+    const { exchange, conversation } = this;
+    if (!conversation.isOpen) return;
+    const history = await conversation.read("history").catch((error) => ({ under_review: error.isOutage }));
+    // An exchange that has begun meanwhile will look again when it ends.
+    if (exchange !== this.exchange) return;
+    const answers = (history.messages ?? []).filter(({ reviewer }) => reviewer);
+    for (const answer of answers.slice(this.transcript.answers)) this.transcript.reveal(this.transcript.add(answer));
+    conversation.isUnderReview = history.under_review;
+    if (history.under_review) this.watch = setTimeout(() => this.watchForAnswer(), WATCH_MS);
+  }
+
+  async download() {
+    if (!this.conversation.isOpen) return;
+    try {
+      const text = JSON.stringify(await this.conversation.read("download"), null, 2);
+      const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+      el("a", { href, download: "conversation.json" }).click();
+    } catch (error) {
+      this.transcript.reveal(this.transcript.addNotice(error.message));
+    }
   }
 
   show() {
@@ -93,6 +120,7 @@ class Chat {
   /** Shows `status` while `call` runs. A later call abandons this one. */
   async waitFor(status, call) {
     this.exchange?.abort();
+    clearTimeout(this.watch);
     const { signal } = (this.exchange = new AbortController());
     this.offer([]);
     this.composer.setBusy(true);
@@ -112,6 +140,7 @@ class Chat {
     this.buttons = messages.flatMap((message) => message.buttons ?? []);
     this.offer(this.buttonSteps());
     this.transcript.reveal(first ?? this.transcript.log.lastElementChild);
+    if (this.conversation.isUnderReview) this.watchForAnswer();
   }
 
   buttonSteps() {

@@ -5,6 +5,7 @@ class Conversation {
     this.topic = topic;
     this.storageKey = `askwhy:${JSON.stringify([base, topic.system, topic.case, topic.link])}`;
     this.access = null;
+    this.isUnderReview = false;
   }
 
   get isOpen() {
@@ -16,23 +17,34 @@ class Conversation {
     const remembered = parseJson(withStorage((storage) => storage.getItem(this.storageKey)));
     if (remembered?.id && remembered.token) {
       try {
-        const { messages } = await request(this.url(remembered.id), { ...options, token: remembered.token });
+        const history = await request(this.url(remembered.id), { ...options, token: remembered.token });
         this.access = remembered;
-        return messages;
+        return this.messagesOf(history);
       } catch (error) {
         if (!error.isAboutAccess) throw error;
         this.forget();
       }
     }
-    const { id, token, messages } = await request(`${this.base}api/conversations`, { ...options, body: this.topic });
-    this.access = { id, token };
+    const opened = await request(`${this.base}api/conversations`, { ...options, body: this.topic });
+    this.access = { id: opened.id, token: opened.token };
     withStorage((storage) => storage.setItem(this.storageKey, JSON.stringify(this.access)));
-    return messages;
+    return this.messagesOf(opened);
+  }
+
+  /** What is stored: `history` for what a reviewer may have added, or `download` for the person to keep. */
+  async read(what) {
+    const { id, token } = this.access;
+    return attempt(what === "download" ? `${this.url(id)}/download` : this.url(id), undefined, token);
   }
 
   async send(body, options) {
     const { id, token } = this.access;
-    return (await request(`${this.url(id)}/messages`, { ...options, body, token })).messages;
+    return this.messagesOf(await request(`${this.url(id)}/messages`, { ...options, body, token }));
+  }
+
+  messagesOf({ messages, under_review }) {
+    this.isUnderReview = under_review;
+    return messages;
   }
 
   forget() {

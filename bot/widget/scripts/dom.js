@@ -24,6 +24,7 @@ const ICONS = {
   chat: "M6 4h12a3 3 0 0 1 3 3v7a3 3 0 0 1-3 3h-6l-5 4v-4H6a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3zM8 9h8M8 12.5h5",
   send: "M12 19V5M6 11l6-6 6 6",
   restart: "M4.5 13a7.6 7.6 0 1 0 1.9-6.1L4 9.5M4 4.5v5h5",
+  download: "M12 4v11M7 10.5l5 5 5-5M5 20h14",
   cross: "M6 6l12 12M18 6L6 18",
   tick: "M5 12.5l5 5 9-10",
   dash: "M6 12h12",

@@ -1,20 +1,20 @@
 /** Builds the widget that a script tag describes in its data attributes. */
-function embed(script) {
+function embed(script, brand) {
   if (document.readyState === "loading") {
-    document.addEventListener("DOMContentLoaded", () => embed(script));
+    document.addEventListener("DOMContentLoaded", () => embed(script, brand));
     return;
   }
   const { system, case: caseId, link, target, name, colour } = script.dataset;
   // An empty attribute, as a template leaves it, means the same as none.
   const topic = link ? { link } : { system: system || undefined, case: caseId || undefined };
   const chat = new Chat(new Conversation(new URL(".", script.src).href, topic));
-  const title = name || "Askwhy";
+  const title = name || brand.name;
 
   const container = target && findTarget(target);
   const host = container
     ? isolate(renderPanel(chat, title, "region"), "inline")
     : isolate(renderFloating(chat, title), "floating");
-  applyBrand(host.shadowRoot.firstElementChild, colour);
+  applyBrand(host.shadowRoot.firstElementChild, colour || brand.colour);
   (container || document.body).append(host);
   // The floating panel waits to be opened, so that a visit to the page starts no conversation.
   if (container) chat.show();

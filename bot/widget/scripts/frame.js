@@ -28,6 +28,7 @@ function renderPanel(chat, name, role, ...controls) {
       { class: "header" },
       el("span", { class: "emblem" }, icon("chat")),
       el("div", { class: "identity" }, el("strong", {}, name), el("span", {}, "Automated assistant")),
+      headerButton("Download this conversation", "download", () => chat.download()),
       headerButton("New conversation", "restart", restart),
       controls,
     ),

@@ -1,12 +1,13 @@
 const SCROLL_MARGIN = 16;
 
-function renderMessage({ from = "askwhy", text, chart }) {
+function renderMessage({ from = "askwhy", text, chart, link }) {
   const own = from === "person";
   return el(
     "div",
     { class: "message", "data-from": from },
     el("span", { class: "spoken" }, own ? "You said:" : "The assistant said:"),
-    text ? el("div", { class: "bubble" }, own ? text : renderText(text)) : null,
+    text ? el("div", { class: "bubble" }, own ? text : renderText(link ? text.replace(link.url, "") : text)) : null,
+    link ? el("a", { class: "next", href: link.url, target: "_blank", rel: "noopener noreferrer" }, link.label) : null,
     chart ? renderChart(chart) : null,
   );
 }
@@ -25,9 +26,12 @@ class Transcript {
       this.steps,
     );
     this.unseen = null;
+    // How many of the messages are a reviewer's.
+    this.answers = 0;
   }
 
   add(message) {
+    if (message.reviewer) this.answers += 1;
     return this.log.appendChild(renderMessage(message));
   }
 
@@ -47,6 +51,7 @@ class Transcript {
 
   clear() {
     this.log.replaceChildren();
+    this.answers = 0;
     this.offer([]);
   }
 

@@ -52,6 +52,8 @@ rules:
     steps: [intent: start_over, action: action_start_over]
   - rule: contest
     steps: [intent: contest, action: action_contest]
+  - rule: in_writing
+    steps: [intent: in_writing, action: action_in_writing]
   - rule: help
     steps: [intent: help, action: action_help]
   - rule: small_talk
@@ -79,7 +81,7 @@ rules:
       - active_loop: null
       - slot_was_set:
           - requested_slot: null
-      - action: action_finish_context
+      - action: action_finish_context_form
 
   - rule: the details form is complete
     condition:
@@ -89,4 +91,14 @@ rules:
       - active_loop: null
       - slot_was_set:
           - requested_slot: null
-      - action: action_finish_details
+      - action: action_finish_details_form
+
+  - rule: the review form is complete
+    condition:
+      - active_loop: review_form
+    steps:
+      - action: review_form
+      - active_loop: null
+      - slot_was_set:
+          - requested_slot: null
+      - action: action_finish_review_form

@@ -1,0 +1,31 @@
+"""A decision that the model did not make is never explained by the model."""
+
+from actions.state import Decided
+from actions.turn import Turn
+
+ABOUT_THE_MODEL = ("how_it_works", "define", "show_case", "ask_data", "how_reliable", "show_requirements", "in_writing")
+REFINING = ("simpler", "more_detail", "more_general", "more_realistic", "other_format", "go_back")
+
+
+def overrules(turn: Turn) -> bool:
+    """True if the question was about such a decision, and is now answered."""
+    state = turn.state
+    if turn.intent in ABOUT_THE_MODEL or (turn.intent in REFINING and state.topic == "how_it_works"):
+        return False
+    decided = state.decided
+    if decided is None or decided.is_the_models(turn.system):
+        return False
+    say_recorded(turn, decided)
+    return True
+
+
+def say_recorded(turn: Turn, decided: Decided) -> None:
+    turn.say(
+        "access.policy" if decided.reasons else "access.differs",
+        outcome=turn.system.outcome(decided.decision),
+        modelled=turn.system.outcome(turn.system.decide(decided.values).decision),
+        reasons=decided.reasons,
+        wants_more=turn.intent not in ("open", "decision", "why", "set_context"),
+    )
+    turn.state.topic = None
+    turn.offer("contest", "show_case", *["in_writing"] * bool(decided.reasons))

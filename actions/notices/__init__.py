@@ -1,0 +1,1 @@
+"""Written notices of decisions."""

@@ -1,0 +1,38 @@
+"""Computes a stored explanation again, from its system's version, its options and its seed."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from actions.store.repository import as_told
+from actions.store.tables import ExplanationRow
+from actions.systems.catalogue import Catalogue
+from actions.systems.system import Versions
+
+NO_PART_OF_IT = ("cost", "id", "parent")
+LAST_DIGITS = 1e-9
+"""They depend on the processor, and on how many threads add a sum up."""
+
+
+def replayed(row: ExplanationRow, catalogue: Catalogue) -> list[tuple[str, Any, Any]]:
+    """Where it differs: the place, the stored value and today's."""
+    versions = Versions(row.engine_version, row.model_version, row.population_version, row.description_version)
+    stored = as_told(row)
+    today = catalogue.get(row.system, versions.key).explainer.replay(stored).to_dict()
+    return list(
+        _differences("", *({key: told[key] for key in told if key not in NO_PART_OF_IT} for told in (stored, today)))
+    )
+
+
+def _differences(place: str, stored: Any, today: Any) -> Iterator[tuple[str, Any, Any]]:
+    if isinstance(stored, dict) and isinstance(today, dict):
+        for key in stored | today:
+            yield from _differences(f"{place}.{key}".lstrip("."), stored.get(key), today.get(key))
+    elif isinstance(stored, list) and isinstance(today, list) and len(stored) == len(today):
+        for at, pair in enumerate(zip(stored, today, strict=True)):
+            yield from _differences(f"{place}[{at}]", *pair)
+    elif isinstance(stored, float) and isinstance(today, float):
+        if not math.isclose(stored, today, rel_tol=LAST_DIGITS, abs_tol=LAST_DIGITS**2):
+            yield place, stored, today
+    elif stored != today:
+        yield place, stored, today

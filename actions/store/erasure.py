@@ -1,0 +1,105 @@
+"""Removes conversations and cases from every table, and from the database's files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+
+from sqlalchemy import Engine, delete, exists, func, select
+from sqlalchemy.orm import Session
+
+from actions.errors import Mendable
+from actions.store.reviews import requested
+from actions.store.tables import CaseRow, ConversationRow, EventRow, LinkRow, ReviewRow, TurnRow, now
+
+AT_ONCE = 200
+TURNS_A_SESSION = 8
+
+
+def rasa_sender(conversation: str, turn: int) -> str:
+    """Rasa replays a sender's whole history at every turn, so a conversation is a new sender every few turns."""
+    return f"{conversation}-{turn // TURNS_A_SESSION}"
+
+
+@dataclass(frozen=True)
+class Doomed:
+    conversations: Sequence[str]
+    cases: Sequence[str] = ()
+    """Row ids."""
+
+
+class Erasure:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def of_conversation(self, conversation: str) -> Doomed:
+        with Session(self._engine) as session:
+            return Doomed(session.scalars(select(ConversationRow.id).filter_by(id=conversation)).all())
+
+    def of_case(self, system: str | None, case: str) -> Doomed:
+        """With every conversation that was ever on it. The system may be left out where only one has the case."""
+        with Session(self._engine) as session:
+            known = {
+                name
+                for table in (CaseRow, TurnRow)
+                for name in session.scalars(select(table.system).filter_by(case_id=case))
+            }
+            if system is None and len(known) > 1:
+                names = ", ".join(sorted(map(str, known)))
+                raise Mendable(f"Several systems have a case “{case}”. Name one with --system: {names}.")
+            about = {"system": system or next(iter(known), ""), "case_id": case}
+            conversations = session.scalars(select(TurnRow.conversation_id).filter_by(**about).distinct()).all()
+            return Doomed(conversations, session.scalars(select(CaseRow.id).filter_by(**about)).all())
+
+    def idle_since(self, moment: datetime) -> Doomed:
+        """What retention removes. It spares whatever an open review rests on, and a case with a link in force."""
+        under_review = (
+            requested().where(ReviewRow.closed_at.is_(None)).with_only_columns(TurnRow.conversation_id).correlate(None)
+        )
+        links = select(ConversationRow.link_id).where(ConversationRow.id.in_(under_review)).correlate(None)
+        cases = (
+            select(LinkRow.case_row_id).where(LinkRow.id.in_(links), LinkRow.case_row_id.is_not(None)).correlate(None)
+        )
+        disputed = exists().where(LinkRow.id == ConversationRow.link_id, LinkRow.case_row_id.in_(cases))
+        active = exists().where(TurnRow.conversation_id == ConversationRow.id, TurnRow.created_at >= moment)
+        idle = (ConversationRow.created_at < moment) & ~active & ~disputed & ConversationRow.id.not_in(under_review)
+        kept = select(ConversationRow.link_id).where(~idle, ConversationRow.link_id.is_not(None)).correlate(None)
+        usable = LinkRow.revoked_at.is_(None) & (LinkRow.expires_at > now())
+        needed = exists().where(LinkRow.case_row_id == CaseRow.id, usable | LinkRow.id.in_(kept))
+        with Session(self._engine) as session:
+            return Doomed(
+                session.scalars(select(ConversationRow.id).where(idle)).all(),
+                session.scalars(select(CaseRow.id).where(CaseRow.created_at < moment, ~needed)).all(),
+            )
+
+    def open_reviews(self, doomed: Doomed) -> int:
+        query = requested().where(ReviewRow.closed_at.is_(None)).with_only_columns(TurnRow.conversation_id)
+        with Session(self._engine) as session:
+            return sum(conversation in doomed.conversations for conversation in session.scalars(query))
+
+    def erase(self, doomed: Doomed) -> None:
+        """Every other table follows by its foreign keys."""
+        for table, ids in ((ConversationRow, iter(doomed.conversations)), (CaseRow, iter(doomed.cases))):
+            while some := list(islice(ids, AT_ONCE)):
+                with Session(self._engine) as session, session.begin():
+                    if table is ConversationRow:
+                        _erase_trackers(session, some)
+                    session.execute(delete(table).where(table.id.in_(some)))
+        if self._engine.dialect.name == "sqlite" and (doomed.conversations or doomed.cases):
+            self._rewrite_the_file()
+
+    def _rewrite_the_file(self) -> None:
+        """Deleted rows linger in free pages and in the write-ahead log."""
+        with self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            connection.exec_driver_sql("VACUUM")
+            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                raise Mendable(
+                    "The rows are erased, but a long reader keeps a copy in the database's -wal file until it ends."
+                )
+
+
+def _erase_trackers(session: Session, conversations: Sequence[str]) -> None:
+    query = select(TurnRow.conversation_id, func.max(TurnRow.number)).where(TurnRow.conversation_id.in_(conversations))
+    for conversation, last in session.execute(query.group_by(TurnRow.conversation_id)).all():
+        senders = {rasa_sender(conversation, turn) for turn in range(last + 1)}
+        session.execute(delete(EventRow).where(EventRow.sender_id.in_(senders)))

@@ -1,0 +1,54 @@
+"""One turn at a time in a conversation, across processes. A lock dies with its process, so a crash leaves none."""
+
+import fcntl
+import hashlib
+import os
+from contextlib import suppress
+from threading import Lock
+
+from sqlalchemy import Connection, Engine, func, select
+from sqlalchemy.exc import DBAPIError
+
+
+class Locks:
+    """Both kinds belong to the process, which has to keep its own turns in order by other means."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._guard = engine, Lock()
+        self._connection: Connection | None = None
+        self._file = None
+        if engine.dialect.name == "sqlite":
+            self._file = os.open(f"{engine.url.database}-turns", os.O_RDWR | os.O_CREAT, 0o600)
+
+    def take(self, name: str) -> bool:
+        """False, at once, if another process has it."""
+        if self._file is None:
+            return self._ask("pg_try_advisory_lock", name)
+        try:
+            fcntl.lockf(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, _number(name))
+        except (BlockingIOError, PermissionError):
+            return False
+        return True
+
+    def release(self, name: str) -> None:
+        if self._file is not None:
+            fcntl.lockf(self._file, fcntl.LOCK_UN, 1, _number(name))
+        else:
+            with suppress(DBAPIError):  # the lock has gone with the connection
+                self._ask("pg_advisory_unlock", name)
+
+    def _ask(self, function: str, name: str) -> bool:
+        with self._guard:
+            self._connection = self._connection or self._engine.connect().execution_options(
+                isolation_level="AUTOCOMMIT"
+            )
+            try:
+                return bool(self._connection.scalar(select(getattr(func, function)(_number(name)))))
+            except DBAPIError:
+                broken, self._connection = self._connection, None
+                broken.invalidate()
+                raise
+
+
+def _number(name: str) -> int:
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:7])

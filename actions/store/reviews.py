@@ -1,0 +1,75 @@
+"""The queue of requests to have a person look at a decision."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, Select, delete, select, update
+
+from actions.store.tables import ConversationRow, LinkRow, ReviewRow, Sessions, TurnRow, now
+
+
+class Reviews:
+    def __init__(self, sessions: Sessions) -> None:
+        self._sessions = sessions
+
+    def open(self, systems: Sequence[str] = ()) -> Sequence[ReviewRow]:
+        """The oldest first."""
+        return self._all(ReviewRow.closed_at.is_(None), *([ReviewRow.system.in_(systems)] if systems else []))
+
+    def unannounced(self) -> Sequence[ReviewRow]:
+        return self._all(ReviewRow.closed_at.is_(None), ~ReviewRow.announced)
+
+    def find(self, reference: str) -> ReviewRow | None:
+        return next(iter(self._all(ReviewRow.reference == reference.strip().upper())), None)
+
+    def latest(self, conversation: str, system: str | None, case: str | None) -> ReviewRow | None:
+        """Of this person's requests about this case."""
+        own = TurnRow.conversation_id.in_(self.same_person(conversation))
+        return next(reversed(self._all(own, ReviewRow.system == system, ReviewRow.case_id == case)), None)
+
+    def conversations(self, review: ReviewRow) -> list[str]:
+        """All those of the person who asked, the oldest first."""
+        with self._sessions() as session:
+            return self.same_person(session.get_one(TurnRow, review.turn_id).conversation_id)
+
+    def same_person(self, conversation: str) -> list[str]:
+        """A link may be opened on several devices, and a case may have several links."""
+        personal = select(ConversationRow.id).join(LinkRow).where(~LinkRow.staff)
+        with self._sessions() as session:
+            case = session.scalar(
+                personal.with_only_columns(LinkRow.case_row_id).where(ConversationRow.id == conversation)
+            )
+            if case is None:
+                return [conversation]
+            return list(
+                session.scalars(personal.where(LinkRow.case_row_id == case).order_by(ConversationRow.created_at))
+            )
+
+    def close(self, review: ReviewRow, answer: str, by: str, turns: Sequence[TurnRow]) -> bool:
+        """Together with the turns that tell the person. False if somebody else has closed it first."""
+        closing = (
+            update(ReviewRow)
+            .filter_by(id=review.id, closed_at=None)
+            .values(answer=answer, answered_by=by, closed_at=now())
+        )
+        with self._sessions.begin() as session:
+            if session.scalar(closing.returning(ReviewRow.id)) is None:
+                return False
+            for turn in turns:
+                session.execute(
+                    delete(TurnRow).filter_by(conversation_id=turn.conversation_id, number=turn.number, answered=False)
+                )
+                session.add(turn)
+        return True
+
+    def mark_announced(self, review: ReviewRow) -> None:
+        with self._sessions.begin() as session:
+            session.execute(update(ReviewRow).filter_by(id=review.id).values(announced=True))
+
+    def _all(self, *conditions: ColumnElement[bool]) -> Sequence[ReviewRow]:
+        with self._sessions() as session:
+            return session.scalars(requested().where(*conditions).order_by(ReviewRow.created_at)).all()
+
+
+def requested() -> Select[ReviewRow]:
+    """A request counts once its turn is answered, since only then was the person given the reference."""
+    return select(ReviewRow).join(TurnRow).where(TurnRow.answered)

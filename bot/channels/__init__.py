@@ -1,0 +1,1 @@
+"""Chat platforms, each switched on by its settings."""

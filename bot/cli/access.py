@@ -1,0 +1,89 @@
+"""The commands for private links and the operator's keys."""
+
+from typing import Annotated
+
+import typer
+
+from actions.errors import Mendable
+from bot.cli.basics import Home, plain_errors, settings_with
+from bot.cli.terminal import print_table
+
+commands = typer.Typer()
+keys = typer.Typer(help="Create, list and revoke the operator's keys.", no_args_is_help=True)
+commands.add_typer(keys, name="keys")
+
+
+@commands.command()
+def link(
+    system: str,
+    case: Annotated[str | None, typer.Argument(help="A recorded case, or one of the system's table.")] = None,
+    staff: Annotated[bool, typer.Option("--staff", help="Reach every case, the figures and the options.")] = False,
+    days: Annotated[int | None, typer.Option(help="Until it expires. Or set ASKWHY_LINK_DAYS; 90 by default.")] = None,
+    home: Home = None,
+) -> None:
+    """Print the private link for one case."""
+    with plain_errors():
+        if case is None and not staff:
+            raise Mendable("Name the case. Only a link made with --staff goes without one.")
+        settings = settings_with(home=home, link_days=days)
+        from actions.cases import case_of_table, link_url
+
+        found, store = settings.catalogue().get(system), settings.store()
+        row = None if case is None else case_of_table(store, found, case)
+        print(link_url(settings.url, store.links.issue(system, row, settings.link_days, staff=staff)))
+
+
+@commands.command()
+def revoke(
+    link: Annotated[str | None, typer.Argument(help="One link.")] = None,
+    system: Annotated[str | None, typer.Option(help="With --case, all links to it. Alone, its staff links.")] = None,
+    case: Annotated[str | None, typer.Option()] = None,
+    home: Home = None,
+) -> None:
+    """Withdraw links. The conversations that they opened close too."""
+    with plain_errors():
+        if bool(link) == bool(system) or (case and not system):
+            raise Mendable("Give either a link, or --system and perhaps --case.")
+        links = settings_with(home=home).store().links
+        count = links.revoke_all(system, case) if system else links.revoke(link or "")
+        if not count:
+            raise Mendable("There is no such link in force.")
+    print(f"Revoked {count} link{'s' * (count != 1)}.")
+
+
+@keys.command("create")
+def create_key(
+    name: str,
+    scope: Annotated[
+        list[str] | None, typer.Option(help="cases, staff, reviews or metrics. Repeat for several.")
+    ] = None,
+    system: Annotated[list[str] | None, typer.Option(help="Only for this system. Repeat for several.")] = None,
+    home: Home = None,
+) -> None:
+    """Print a new key. It cannot be shown again."""
+    with plain_errors():
+        print(settings_with(home=home).store().keys.create(name, scope or [], system or []))
+
+
+@keys.command("list")
+def list_keys(home: Home = None) -> None:
+    """Show each key's name and what it is for."""
+    with plain_errors():
+        rows = [
+            (
+                key.name,
+                ", ".join(key.scopes),
+                ", ".join(key.systems) or "all",
+                "revoked" if key.revoked_at else "in force",
+            )
+            for key in settings_with(home=home).store().keys.all()
+        ]
+    print_table(("Name", "Scopes", "Systems", "State"), rows)
+
+
+@keys.command("revoke")
+def revoke_key(name: str, home: Home = None) -> None:
+    """Withdraw a key. The links that it issued stay in force."""
+    with plain_errors():
+        settings_with(home=home).store().keys.revoke(name)
+    print("Revoked.")

@@ -1,0 +1,73 @@
+"""The commands for what is stored: replay it, export it, erase it."""
+
+import json
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from actions.errors import Mendable
+from bot.cli.basics import Home, plain_errors, settings_with
+from bot.cli.terminal import print_table
+
+commands = typer.Typer()
+
+
+@commands.command()
+def replay(explanation_id: str, home: Home = None) -> None:
+    """Compute a stored explanation again. Exits with 0 if it is the same."""
+    with plain_errors():
+        settings = settings_with(home=home)
+        row = settings.store().explanation_row(explanation_id)
+        if row is None:
+            raise Mendable(f"There is no explanation “{explanation_id}”.")
+        from actions.replay import replayed
+
+        differences = replayed(row, settings.catalogue())
+    made = f"{row.system}, model version {row.model_version}, seed {row.seed}"
+    if not differences:
+        print(f"The same: {made}.")
+        return
+    print(f"It differs: {made}. It was made by Askwhy {row.engine_version}, and this is {version('askwhy')}.")
+    print_table(("Where", "Stored", "Now"), [(place, *map(json.dumps, values)) for place, *values in differences])
+    raise typer.Exit(1)
+
+
+@commands.command()
+def export(conversation_id: str, home: Home = None) -> None:
+    """Print a conversation as JSON, with each explanation's options, seed and versions."""
+    with plain_errors():
+        from bot.gateway.export import audit_export
+
+        exported = audit_export(settings_with(home=home).store(), conversation_id)
+        if not exported["turns"]:
+            raise Mendable(f"There is no conversation “{conversation_id}”.")
+    print(json.dumps(exported, indent=2))
+
+
+@commands.command()
+def erase(
+    conversation: Annotated[str | None, typer.Option(help="Its id.")] = None,
+    case: Annotated[str | None, typer.Option(help="Its id. Its links and every conversation on it go too.")] = None,
+    system: Annotated[str | None, typer.Option(help="The case's, if several systems have that id.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    home: Home = None,
+) -> None:
+    """Erase a conversation or a case, everywhere and for good."""
+    with plain_errors():
+        if bool(conversation) == bool(case):
+            raise Mendable("Give either --conversation or --case.")
+        store = settings_with(home=home).store()
+        doomed = store.erasure.of_case(system, case) if case else store.erasure.of_conversation(conversation or "")
+        if not (doomed.conversations or doomed.cases):
+            raise Mendable(f"Nothing is stored under “{conversation or case}”.")
+        counts = {
+            "conversation": len(doomed.conversations),
+            "recorded case": len(doomed.cases),
+            "open review": store.erasure.open_reviews(doomed),
+        }
+        what = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items() if count)
+        if not yes:
+            typer.confirm(f"This erases {what}, and cannot be undone. Go on?", abort=True)
+        store.erasure.erase(doomed)
+    print(f"Erased {what}.")

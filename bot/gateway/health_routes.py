@@ -1,0 +1,36 @@
+"""Whether the process lives, and whether it could answer."""
+
+import asyncio
+
+from fastapi import APIRouter
+from fastapi.responses import JSONResponse
+from sqlalchemy.exc import SQLAlchemyError
+
+from actions.store.repository import Store
+from bot.dialogue.server import RasaServer
+
+PATIENCE_SECONDS = 5
+
+
+def health_routes(store: Store, rasa: RasaServer) -> APIRouter:
+    router = APIRouter()
+
+    async def database_answers() -> bool:
+        try:
+            await asyncio.wait_for(asyncio.to_thread(store.check), PATIENCE_SECONDS)
+        except (SQLAlchemyError, TimeoutError):
+            return False
+        return True
+
+    @router.get("/healthz")
+    async def health() -> JSONResponse:
+        parts = {"database": await database_answers(), "rasa": await rasa.responds(PATIENCE_SECONDS)}
+        if down := [name for name, is_up in parts.items() if not is_up]:
+            return JSONResponse({"status": "down", "detail": f"Not answering: {' and '.join(down)}."}, 503)
+        return JSONResponse({"status": "ok"})
+
+    @router.get("/livez")
+    async def alive() -> dict[str, str]:
+        return {"status": "alive"}
+
+    return router

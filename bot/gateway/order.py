@@ -1,0 +1,73 @@
+"""Keeps a conversation's turns in order, and the line of those who wait short."""
+
+import asyncio
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from weakref import WeakValueDictionary
+
+from actions.executor import THREADS_A_SYSTEM
+from actions.store.locks import Locks
+
+MOST_IN_A_CONVERSATION = 8
+MOST_IN_A_SYSTEM = 100
+PATIENCE_SECONDS = 50
+POLL_SECONDS = 0.02
+
+
+class Overloaded(Exception):
+    pass
+
+
+class Order:
+    def __init__(self, locks: Locks) -> None:
+        self._shared = locks
+        self._own: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._places: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(THREADS_A_SYSTEM))
+        self._lines: Counter[tuple[str, str]] = Counter()
+
+    @asynccontextmanager
+    async def turn_in(self, conversation: str) -> AsyncIterator[None]:
+        """Alone in it, among all replicas."""
+        own = self._own.setdefault(conversation, asyncio.Lock())
+        async with self._line(("conversation", conversation), MOST_IN_A_CONVERSATION, own):
+            try:
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    while not await asyncio.to_thread(self._shared.take, conversation):
+                        await asyncio.sleep(POLL_SECONDS)
+                yield
+            finally:
+                await asyncio.to_thread(self._shared.release, conversation)
+
+    @asynccontextmanager
+    async def turns_in(self, conversations: list[str]) -> AsyncIterator[None]:
+        async with AsyncExitStack() as held:
+            for conversation in sorted(conversations):
+                await held.enter_async_context(self.turn_in(conversation))
+            yield
+
+    @asynccontextmanager
+    async def place_in(self, system: str) -> AsyncIterator[None]:
+        """Each system has its own line, so a model that hangs holds up only its own people."""
+        async with self._line(("system", system), MOST_IN_A_SYSTEM, self._places[system]):
+            yield
+
+    @asynccontextmanager
+    async def _line(
+        self, name: tuple[str, str], most: int, gate: asyncio.Lock | asyncio.Semaphore
+    ) -> AsyncIterator[None]:
+        if self._lines[name] >= most:
+            raise Overloaded
+        self._lines[name] += 1
+        try:
+            await asyncio.wait_for(gate.acquire(), PATIENCE_SECONDS)
+            try:
+                yield
+            finally:
+                gate.release()
+        except TimeoutError:
+            raise Overloaded from None
+        finally:
+            self._lines[name] -= 1
+            if not self._lines[name]:
+                del self._lines[name]

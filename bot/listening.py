@@ -1,0 +1,54 @@
+"""Ports, and the web servers on them."""
+
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+from anyio.from_thread import BlockingPortal
+from fastapi import FastAPI
+
+from actions.errors import Mendable
+
+SECONDS_TO_FINISH = 10
+"""For the turns that are under way when the service is told to stop."""
+
+
+def listener(host: str, port: int) -> socket.socket:
+    try:
+        bound = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "there is no such address"
+        raise Mendable(
+            f"Askwhy cannot listen on port {port} of {host}: {cause}. Choose another with --port or --host."
+        ) from None
+    # Connections inherit it. Without it, the second half of each reply waits 40 ms for an acknowledgement.
+    bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return bound
+
+
+def url_of(bound: socket.socket) -> str:
+    host, port = bound.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+@contextmanager
+def serving(portal: BlockingPortal, app: FastAPI, bound: socket.socket, proxies: str = "") -> Iterator[None]:
+    """Only the `proxies` are believed about whose request it is."""
+    server = uvicorn.Server(
+        uvicorn.Config(
+            app,
+            log_config=None,
+            access_log=False,  # a notice's address is a secret
+            timeout_graceful_shutdown=SECONDS_TO_FINISH,
+            proxy_headers=bool(proxies),
+            forwarded_allow_ips=proxies,
+        )
+    )
+    served = portal.start_task_soon(server.serve, [bound])
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        served.result()
