@@ -1,3 +1,4 @@
+import os
 import runpy
 import shutil
 from types import SimpleNamespace
@@ -6,6 +7,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.postgres import MISSING, programs, running_postgres
 from tests.running import ROOT, Server, new_home
 
 
@@ -23,6 +25,14 @@ def server(tmp_path_factory):
     server = Server(new_home(tmp_path_factory.mktemp("home"))).start()
     yield server
     server.stop()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if programs() is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(MISSING)
+    with running_postgres() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")
