@@ -8,9 +8,11 @@ from actions.handlers import needs
 from actions.replies.tables import table_chart
 from actions.turn import Turn
 from explain_engine import Context, Explanation, Options, Requirement, Requirements
-from explain_engine.needs.requirements import ELEMENTS
+from explain_engine.needs.requirements import ELEMENTS, FORMATS
 
 GRADED = ("simplicity", "generality", "realism")
+USUAL_SIZE = 6
+"""Where a method is named with no size, as at simplicity 2."""
 FEWEST_SAMPLES, MOST_SAMPLES = 100, 50_000
 
 
@@ -72,7 +74,9 @@ def _starting_point(turn: Turn, last: Explanation | None) -> tuple[Context, Requ
     )
     if last is None:
         return context, requirements
-    return last.context or context, last.requirements or replace(requirements, format=last.format)
+    return last.context or context, last.requirements or (
+        replace(requirements, format=last.format) if last.format in FORMATS else requirements
+    )
 
 
 def _edited(requirements: Requirements, choices: Mapping[str, Any]) -> Requirements:
@@ -93,7 +97,13 @@ def _edited_options(turn: Turn, last: Explanation | None) -> Options:
     else:
         limits = needs.limits_for(turn.system, turn.state, point) if point else {}
         method = choices.get("method")
-        options = Options(method=method, format=None if method else choices.get("format"), point=point, limits=limits)
+        options = Options(
+            method=method,
+            format=None if method else choices.get("format"),
+            point=point,
+            limits=limits,
+            max_size=USUAL_SIZE,
+        )
     return replace(
         options,
         realism=choices.get("realism", options.realism),

@@ -13,7 +13,7 @@ from explain_engine.results.counterfactuals import Change
 
 FORM = "review_form"
 SLOTS = ("dispute", "confirmation")
-QUESTION = re.compile(r"\s*(?:why|what|how|which|show|explain)\b|.*\?\s*$", re.IGNORECASE | re.DOTALL)
+QUESTION = re.compile(r"\s*(?:why|what|how|which|show|explain|can|could)\b|.*\?\s*$", re.IGNORECASE | re.DOTALL)
 NO_QUESTIONS = ("contest", "give_case", "unclear", "out_of_scope", "small_talk", "affirm")
 CANCELLING = re.compile(r"\W*(?:no\W*)?(?:cancel|stop|never ?mind|forget it|no thanks|no)\W*", re.IGNORECASE)
 SHORT = 3

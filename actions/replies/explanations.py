@@ -3,6 +3,7 @@
 from actions.reading import Mention, Reading
 from actions.replies.advice import advice_message
 from actions.replies.curves import curves_message
+from actions.replies.experts import gradient_message, interactions_message, rule_set_message
 from actions.replies.message import Button, Message
 from actions.replies.reasons import reasons_message
 from actions.replies.rules import rule_message, tree_message
@@ -11,8 +12,12 @@ from actions.replies.words import removal_message, words_message
 from explain_engine import Explanation
 from explain_engine.results.counterfactuals import Counterfactuals
 from explain_engine.results.dependence import Dependence
+from explain_engine.results.gradient import Gradient
 from explain_engine.results.importance import Importance
+from explain_engine.results.interactions import Interactions
+from explain_engine.results.local_model import LocalModel
 from explain_engine.results.rule import Rule
+from explain_engine.results.rule_set import RuleSet
 from explain_engine.results.tree import Tree
 
 
@@ -26,6 +31,7 @@ def explanation_message(explanation: Explanation, voice: Voice) -> Message:
         method=explanation.method,
         realism=explanation.options.realism,
         generality=explanation.quality.get("generality"),
+        fit=explanation.quality.get("fit"),
     )
     text = f"{message.text}\n\n{caveats}".strip()
     return Message(text=text, chart=message.chart, buttons=next_steps(explanation, voice))
@@ -55,6 +61,14 @@ def next_steps(explanation: Explanation, voice: Voice) -> list[Button]:
 
 def _body(explanation: Explanation, voice: Voice) -> Message:
     match explanation:
+        case LocalModel() if "rough" in explanation.notes:
+            return Message(text=voice.text("experts.poor_fit", fit=explanation.quality["fit"]))
+        case RuleSet():
+            return rule_set_message(explanation, voice)
+        case Interactions():
+            return interactions_message(explanation, voice)
+        case Gradient():
+            return gradient_message(explanation, voice)
         case Importance() if voice.system.textual:
             return words_message(explanation, voice)
         case Counterfactuals() if voice.system.textual:
@@ -69,5 +83,4 @@ def _body(explanation: Explanation, voice: Voice) -> Message:
             return tree_message(explanation, voice)
         case Dependence():
             return curves_message(explanation, voice)
-    # Only an expert, who has named the method, gets any other format.
-    return Message(text=repr(explanation))
+    raise TypeError(f"There is no wording for the format {explanation.format}.")
