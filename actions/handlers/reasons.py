@@ -15,12 +15,19 @@ def decision(turn: Turn) -> None:
 
 
 def say_decision(turn: Turn) -> None:
-    verdict = turn.system.decide(turn.point)
+    system = turn.system
+    verdict, bands, cutoff = system.decide(turn.point), system.bands, system.cutoff
+    prediction = None
+    if bands and verdict.value is not None:
+        prediction = {"label": bands.label, "value": bands.show(verdict.value)[0], **bands.goal()}
     turn.say(
         "case.decision",
-        outcome=turn.system.outcome(verdict.decision),
+        outcome=system.outcome(verdict.decision),
         real=turn.voice.is_record(turn.point),
         chance=verdict.chances.get(verdict.decision),
+        lead=verdict.lead,
+        cutoff=cutoff and {"outcome": system.outcome(cutoff[0]), "least": f"{100 * cutoff[1]:.6g}%"},
+        prediction=prediction,
     )
 
 

@@ -17,6 +17,8 @@ def how_reliable(turn: Turn) -> None:
             total=len(truth),
             guessed=int(truth.value_counts().max()),
         )
+        if turn.system.bands and (error := turn.system.typical_error) is not None:
+            turn.say("reliability.error", label=turn.system.bands.label, gap=turn.system.bands.show_gap(error))
     last = turn.last_explanation()
     if last is not None and not last.empty and turn.voice.knows(f"reliability.{last.format}"):
         turn.say(f"reliability.{last.format}", quality=last.quality, local=last.options.point is not None)

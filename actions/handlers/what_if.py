@@ -7,6 +7,7 @@ from typing import Any
 from actions.handlers.mentions import has_words, stated_value
 from actions.reading import Mention, Reading
 from actions.replies.advice import change_text, changes_chart
+from actions.systems.system import System, Verdict
 from actions.systems.terms import Term
 from actions.turn import Turn
 from explain_engine import Limit, Options
@@ -85,9 +86,17 @@ def _say_outcome(turn: Turn, carried: list[str]) -> None:
         turned=imagined.decision != real.decision,
         before=real.chances.get(system.favourable),
         after=imagined.chances.get(system.favourable),
+        prediction=_predictions(system, real, imagined),
         unheard=[voice.owned(one.feature) for one in changes if _unheard_of(system.terms[one.feature], one.needed)],
         protected=any(system.terms[change.feature].described.protected for change in changes),
     )
+
+
+def _predictions(system: System, real: Verdict, imagined: Verdict) -> dict[str, str] | None:
+    if system.bands is None or real.value is None or imagined.value is None:
+        return None
+    before, after = system.bands.show(real.value, imagined.value)
+    return {"label": system.bands.label, "before": before, "after": after}
 
 
 def _offer_next(turn: Turn, exact: Mapping[str, Any]) -> None:
@@ -111,7 +120,7 @@ def _direction(mention: Mention, term: Term) -> Limit:
 
 
 def _unheard_of(term: Term, value: Any) -> bool:
-    return term.span is not None and not term.span[0] <= value <= term.span[1]
+    return term.span is not None and value is not None and not term.span[0] <= value <= term.span[1]
 
 
 def _example(turn: Turn) -> tuple[str, str]:

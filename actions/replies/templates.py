@@ -1,12 +1,16 @@
 """Loads the wording, and gives its templates their filters."""
 
+import logging
 import tomllib
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import DictLoader, Environment, StrictUndefined
+from jinja2 import DictLoader, Environment, StrictUndefined, TemplateSyntaxError, meta, nodes
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from actions.systems.errors import unknown
 
 WORDING = Path(__file__).with_name("wording")
 SMALL_NUMBERS = (
@@ -25,11 +29,43 @@ SMALL_NUMBERS = (
     "twelve",
 )
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+ALWAYS_GIVEN = ("lay", "numbers", "your", "discreet", "textual", "graded")
+GIVEN_WITH_A_SYSTEM = ("subject", "people", "title", "case", "named", "favoured")
+REWORDINGS_IN_MEMORY = 32
+
+Wording = Mapping[str, Mapping[str, str]]
+
+logger = logging.getLogger(__name__)
 
 
-def render(key: str, /, **values: Any) -> str:
-    """The template `key` is FILE.NAME in the wording folder. The result is plain text."""
+def render(key: str, wording: Wording | None = None, /, **values: Any) -> str:
+    """The template `key` is FILE.NAME in the wording folder, unless `wording` has its own. The result is plain text."""
+    if wording:
+        try:
+            return _reworded(tuple(_flat(wording).items())).get_template(key).render(values).strip()
+        except Exception as error:
+            # A slip in a rare branch of an operator's template must not cost a person their answer.
+            logger.warning("The rewording of %s failed with %s, so the standard one is used", key, type(error).__name__)
     return _environment().get_template(key).render(values).strip()
+
+
+def wording_faults(wording: Wording) -> Iterator[str]:
+    environment = _environment()
+    for key, template in _flat(wording).items():
+        if not has_template(key):
+            yield from unknown("wording", [key], _templates(), "template")
+            continue
+        try:
+            environment.compile(template)
+        except TemplateSyntaxError as error:
+            yield f"wording.{key}: line {error.lineno}: {error.message}"
+            continue
+        parsed = environment.parse(template)
+        given = sorted({*_variables(key), *ALWAYS_GIVEN, *GIVEN_WITH_A_SYSTEM})
+        yield from unknown(f"wording.{key}", sorted(meta.find_undeclared_variables(parsed)), given, "variable here")
+        yield from unknown(f"wording.{key}", map(str, meta.find_referenced_templates(parsed)), _templates(), "template")
+        if any(node.attr.startswith("_") for node in parsed.find_all(nodes.Getattr)):
+            yield f"wording.{key}: an attribute that starts with an underscore is out of a template's reach."
 
 
 def has_template(key: str) -> bool:
@@ -57,15 +93,31 @@ def percent(share: float) -> str:
     return f"{share:.0%}"
 
 
+def _flat(wording: Wording) -> dict[str, str]:
+    return {f"{file}.{name}": template for file, templates in wording.items() for name, template in templates.items()}
+
+
+def _variables(key: str) -> set[str]:
+    return meta.find_undeclared_variables(_environment().parse(_templates()[key]))
+
+
 @cache
 def _templates() -> dict[str, str]:
-    files = {file.stem: tomllib.loads(file.read_text(encoding="utf-8")) for file in WORDING.glob("*.toml")}
-    return {f"{file}.{name}": template for file, templates in files.items() for name, template in templates.items()}
+    return _flat({file.stem: tomllib.loads(file.read_text(encoding="utf-8")) for file in WORDING.glob("*.toml")})
 
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(loader=DictLoader(_templates()), undefined=StrictUndefined, trim_blocks=True)
+    return _made(Environment, _templates())
+
+
+@lru_cache(REWORDINGS_IN_MEMORY)
+def _reworded(own: tuple[tuple[str, str], ...]) -> Environment:
+    return _made(ImmutableSandboxedEnvironment, _templates() | dict(own))
+
+
+def _made(kind: type[Environment], templates: Mapping[str, str]) -> Environment:
+    environment = kind(loader=DictLoader(templates), undefined=StrictUndefined, trim_blocks=True)
     environment.filters |= {
         "listed": listed,
         "capital": capital,

@@ -38,6 +38,8 @@ class Voice:
         known: dict[str, Any] = {"lay": self.lay, "numbers": self.numbers, "your": "your" if self.lay else "the"}
         known["discreet"] = self.discreet
         known["textual"] = self.chosen is not None and self.chosen.textual
+        # Among several classes, what speaks for a middling one is neither for nor against the person.
+        known["graded"] = self.chosen is not None and len(self.chosen.outcomes) > 2 and self.chosen.bands is None
         if self.chosen is not None:
             described = self.chosen.description
             named = f"{described.subject} {self.case}" if self.case else f"this {described.subject}"
@@ -49,7 +51,7 @@ class Voice:
                 "named": named,
                 "favoured": self.chosen.outcome(self.chosen.favourable),
             }
-        return render(key, **known | values)
+        return render(key, self.chosen.description.wording if self.chosen else None, **known | values)
 
     def knows(self, key: str) -> bool:
         return has_template(key)

@@ -1,39 +1,53 @@
-"""The systems on offer: the built-in ones, and those added to the home folder."""
+"""The systems on offer: the built-in ones, and those added to the home folder, each with all its versions."""
 
 import json
-import shutil
-import tempfile
+import logging
+import re
 from collections.abc import Iterable
+from functools import lru_cache
+from importlib.metadata import version as installed
 from pathlib import Path
 from threading import Lock
 
+from cachetools import LRUCache
+from filelock import FileLock
+
 from actions.systems.description import Description
 from actions.systems.errors import DescriptionError, UnknownName
-from actions.systems.loading import check_system, digest, load_system
+from actions.systems.preparing import Candidate, digest, prepare
+from actions.systems.storage import read_manifest, read_version, write_version
 from actions.systems.system import System
 
 BUILT_IN = Path(__file__).parents[2] / "data"
 BUILT_IN_NAMES = ("german_credit", "adult", "sms_spam")
+KEY = re.compile(r"[0-9a-f]{16}(-[0-9a-f]{16}){2}")
+EARLIER_VERSIONS_IN_MEMORY = 4
+DESCRIPTIONS_IN_MEMORY = 1024
+
+Index = dict[str, dict[str, str]]
+
+logger = logging.getLogger(__name__)
 
 
 class Catalogue:
-    """An added system lives in `systems/NAME/VERSION/`, and `systems/NAME/current.json` names the version."""
+    """A version lives in `systems/NAME/KEY/` and never changes. `systems/index.json` names the current ones."""
 
     def __init__(self, home: Path, *, demos: bool = True) -> None:
-        self._built_in = BUILT_IN_NAMES if demos else ()
-        self._added, self._trained = home / "systems", home / "models"
-        self._descriptions: dict[Path, Description] = {}
-        self._systems: dict[Path, System] = {}
-        self._locks: dict[Path, Lock] = {}
+        self._folder = home / "systems"
+        self._built_in = {
+            name: Description.read(BUILT_IN / name / "system.toml") for name in (BUILT_IN_NAMES if demos else ())
+        }
+        self._up_to_date: set[str] = set()
+        self._current: dict[str, System] = {}
+        self._earlier: LRUCache[tuple[str, str], System] = LRUCache(EARLIER_VERSIONS_IN_MEMORY)
+        self._described = lru_cache(DESCRIPTIONS_IN_MEMORY)(self._description)
+        self._memory = Lock()
+        self._loading: dict[str, Lock] = {}
 
     def descriptions(self) -> dict[str, Description]:
         """Of the public systems. Others are never named to a stranger."""
-        described = {}
-        for name, path in self._paths().items():
-            if path not in self._descriptions:
-                self._descriptions[path] = Description.read(path)
-            described[name] = self._descriptions[path]
-        return {name: description for name, description in described.items() if description.public}
+        added = {name: self._described(name, entry["version"]) for name, entry in self._added().items()}
+        return {name: one for name, one in (self._built_in | added).items() if one is not None and one.public}
 
     def public(self, name: str) -> System:
         """A private system is refused in the same words as one that does not exist."""
@@ -43,41 +57,86 @@ class Catalogue:
 
     def get(self, name: str, version: str | None = None) -> System:
         """Loaded, and if need be trained, on first use. `version` is a `Versions.key`; by default the current."""
-        path = self._paths().get(name)
-        if path is None:
-            raise _unknown(name, self._paths())
-        with self._locks.setdefault(path, Lock()):
-            if path not in self._systems:
-                self._systems[path] = load_system(path, self._trained)
-        if version not in (None, self._systems[path].versions.key):
+        if name in self._built_in and name not in self._up_to_date:
+            self._add_built_in(name)
+        offered = self._index() if name in self._built_in else self._added()
+        if name not in offered:
+            raise _unknown(name, [*self._built_in, *self._added()])
+        current = offered[name]["version"]
+        key = version or current
+        if (system := self._remembered(name, key, current)) is not None:
+            return system
+        if not (KEY.fullmatch(key) and (self._folder / name / key).is_dir()):
             raise UnknownName(f"The version of “{name}” that decided this case is no longer here.")
-        return self._systems[path]
+        with self._loading.setdefault(name, Lock()):
+            if (system := self._remembered(name, key, current)) is None:
+                system = read_version(self._folder / name / key)
+                with self._memory:
+                    self._earlier[name, key] = system
+            return self._remembered(name, key, current) or system
 
     def add(self, path: Path) -> System:
-        """Check a system, then copy its files and make them the current version. A failure changes nothing."""
-        with tempfile.TemporaryDirectory() as scratch:
-            system = load_system(path, Path(scratch))
-        check_system(system)
-        description = system.description
-        if system.name in BUILT_IN_NAMES:
-            raise DescriptionError(f"name: {system.name!r} is a built-in system. Choose another name.")
-        folder = self._added / system.name / digest(repr(system.versions).encode())
-        folder.mkdir(parents=True, exist_ok=True)
-        files = {}
-        for key, source in (("data", description.data), ("model", description.model)):
-            files[key] = key + "".join(Path(source).suffixes[-2:])
-            shutil.copyfile(path.parent / source, folder / files[key])
-        (folder / "system.json").write_text(description.model_copy(update=files).model_dump_json(indent=2), "utf-8")
-        (folder / "current.json").write_text(json.dumps({"version": folder.name}))
-        (folder / "current.json").replace(folder.parent / "current.json")
-        return system
+        """Check a system, then keep it as the current version. A failure changes nothing."""
+        return self.register(self.check(path))
 
-    def _paths(self) -> dict[str, Path]:
-        paths = {name: BUILT_IN / name / "system.toml" for name in self._built_in}
-        for pointer in sorted(self._added.glob("*/current.json")):
-            paths[pointer.parent.name] = pointer.parent / json.loads(pointer.read_text())["version"] / "system.json"
-        return paths
+    def check(self, path: Path) -> Candidate:
+        if (name := Description.read(path).name) in BUILT_IN_NAMES:
+            raise DescriptionError(f"name: {name!r} is a built-in system. Choose another name.")
+        return prepare(path)
+
+    def register(self, candidate: Candidate, **noted: str) -> System:
+        name, key = candidate.system.name, candidate.version.key
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self._folder / "index.lock"):
+            index = self._index() | {name: {"version": key, **noted}}
+            write_version(candidate.version, self._folder / name / key)
+            draft = self._folder / "index.part"
+            draft.write_text(json.dumps(index, indent=1, sort_keys=True))
+            draft.replace(self._folder / "index.json")
+        return candidate.system
+
+    def _add_built_in(self, name: str) -> None:
+        """Again whenever an upgrade has changed its files, or the library that trains it."""
+        files = sorted(file for file in (BUILT_IN / name).iterdir() if file.is_file())
+        source = digest(installed("scikit-learn"), *(file.read_bytes() for file in files))
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self._folder / f"{name}.training.lock"):
+            if self._index().get(name, {}).get("source") != source:
+                self.register(prepare(BUILT_IN / name / "system.toml"), source=source)
+        self._up_to_date.add(name)
+
+    def _remembered(self, name: str, key: str, current: str) -> System | None:
+        """The current version stays in memory. One that it has replaced joins those that take turns."""
+        with self._memory:
+            held = self._current.get(name)
+            if held is not None and held.versions.key != current:
+                self._earlier[name, held.versions.key] = self._current.pop(name)
+            if (name, current) in self._earlier:
+                self._current[name] = self._earlier.pop((name, current))
+            return self._current.get(name) if key == current else self._earlier.get((name, key))
+
+    def _index(self) -> Index:
+        """Read at every call: it is small, and a file's time is too coarse to tell two quick changes apart."""
+        file = self._folder / "index.json"
+        try:
+            index: Index = json.loads(file.read_bytes())
+        except FileNotFoundError:
+            return {}
+        except ValueError:
+            raise DescriptionError(f"{file} is damaged. Restore it, or remove it and add each system again.") from None
+        return index
+
+    def _added(self) -> Index:
+        return {name: entry for name, entry in self._index().items() if name not in BUILT_IN_NAMES}
+
+    def _description(self, name: str, key: str) -> Description | None:
+        try:
+            return read_manifest(self._folder / name / key).description
+        except DescriptionError as error:
+            logger.error("The system %s is not offered: %s", name, error)
+            return None
 
 
 def _unknown(name: str, known: Iterable[str]) -> UnknownName:
-    return UnknownName(f"There is no system called “{name}”. There are: {', '.join(known)}.")
+    listed = ", ".join(known)
+    return UnknownName(f"There is no system called “{name}”.{f' There are: {listed}.' if listed else ''}")

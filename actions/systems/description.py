@@ -1,17 +1,35 @@
 """The TOML file in which an operator describes a decision system."""
 
-import json
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
-from actions.systems.errors import DescriptionError
+from actions.systems.errors import DescriptionError, suggestion
+from actions.systems.expressions import Expression
+
+NAME = r"^[a-z][a-z0-9_]{0,39}$"
+LARGEST_FILE = 2**20
+
+
+def _parsed(text: str) -> str:
+    Expression(text)
+    return text
+
+
+def _ascending(span: tuple[float, float]) -> tuple[float, float]:
+    if span[0] > span[1]:
+        raise ValueError("give the lowest value first")
+    return span
+
+
+Formula = Annotated[str, AfterValidator(_parsed)]
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
 class OutcomeDescription(Section):
@@ -19,6 +37,28 @@ class OutcomeDescription(Section):
     """Completes "the application was …"."""
     favourable: bool = False
     words: list[str] = []
+    cutoff: float | None = None
+    """This outcome is given when its probability, or its score, is at least this."""
+    at_least: float | None = None
+    below: float | None = None
+    """These two bound the band of a regressor's output that this outcome names."""
+
+
+class PredictionDescription(Section):
+    """What a regressor's output is."""
+
+    label: str = "value"
+    unit: str = ""
+
+
+class RemoteDescription(Section):
+    token_variable: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]*$")
+    """The environment variable that holds a bearer token."""
+    timeout: float = Field(default=10, gt=0, le=120)
+    batch_rows: int = Field(default=5000, ge=1, le=100_000)
+    tensor: str | None = None
+    """The name of a KServe model's one input, if it takes a matrix and not named columns."""
+    output: str | None = None
 
 
 class FeatureDescription(Section):
@@ -33,21 +73,29 @@ class FeatureDescription(Section):
     level_labels: dict[str, str] = {}
     level_words: dict[str, list[str]] = {}
     change: Literal["any", "up", "down", "never"] = "never"
-    range: tuple[float, float] | None = None
+    range: Annotated[tuple[float, float], AfterValidator(_ascending)] | None = None
     step: float | None = Field(default=None, gt=0)
     never_advise: list[str] = []
+    dummies: dict[str, str] = {}
+    """By level, the column of 0 and 1 that stands for it."""
+    baseline: str | None = None
+    """The level of a row in which no dummy is set."""
+
+    @property
+    def named_levels(self) -> list[str]:
+        return [*self.levels, *self.level_labels, *self.level_words, *self.never_advise]
 
 
 class RuleDescription(Section):
     """A limit on advice that spans features, such as "amount / duration" may only go down."""
 
     label: str
-    expression: str
+    expression: Formula
     change: Literal["up", "down", "never"]
 
 
 class Description(Section):
-    name: str = Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")
+    name: str = Field(pattern=NAME)
     title: str
     about: str = ""
     credit: str = ""
@@ -58,13 +106,17 @@ class Description(Section):
     """What the people in the table are called."""
     data: str
     model: str
-    """A joblib file, or a recipe: a Python file with `unseen(table)` and `train(features, outcomes)`."""
+    """A skops or joblib file, `module:function`, a URL, or a recipe: a Python file that trains one."""
+    decimal: Literal[".", ","] | None = None
+    """The table's decimal mark, where the table leaves it in doubt."""
+    classes: list[str] = []
+    """In the order of the probabilities, for a model that gives those without names."""
     id: str | None = None
     """The column that names a case. Without one, cases are numbered from 1."""
     text: str | None = None
     """The one column of a system that decides on texts."""
     target: str | None = None
-    unseen: bool | str = False
+    unseen: bool | Formula = False
     """The rows that the model was not trained on: all, none, or an expression such as "split == 'test'"."""
     ignore: list[str] = []
     """Columns that the model does not take."""
@@ -74,16 +126,57 @@ class Description(Section):
     contact: str = ""
     outcomes: dict[str, OutcomeDescription] = {}
     features: dict[str, FeatureDescription] = {}
+    derived: dict[str, Formula] = {}
+    """Columns that the model takes, and that follow from the features."""
     rules: list[RuleDescription] = []
+    prediction: PredictionDescription = PredictionDescription()
+    remote: RemoteDescription = RemoteDescription()
+    requirements: str | None = None
+    """A file that replaces IBEX's Table 1."""
+    wording: dict[str, dict[str, str]] = {}
+    """Templates in place of the standard ones, by file and name."""
+
+    @property
+    def banded(self) -> bool:
+        """Whether the outcomes are bands of a regressor's output."""
+        return any((one.at_least, one.below) != (None, None) for one in self.outcomes.values())
 
     @classmethod
     def read(cls, path: Path) -> "Description":
-        """An operator's TOML file, or the JSON copy that is kept of it once it is added."""
-        parse = json.loads if path.suffix == ".json" else tomllib.loads
         try:
-            return cls.model_validate(parse(path.read_text(encoding="utf-8-sig")))
+            if path.stat().st_size > LARGEST_FILE:
+                raise DescriptionError(f"{path.name} is over 1 MB, which is too large for a description.")
+            return cls.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
         except ValidationError as error:
-            faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors())
-            raise DescriptionError(f"{path.name}: {' '.join(faults)}") from None
+            faults = [_fault(fault) for fault in error.errors() if fault["loc"] != ("unseen", "bool")]
+            raise DescriptionError("\n".join(faults)) from None
         except (OSError, ValueError) as error:
             raise DescriptionError(f"{path.name} cannot be read as TOML in UTF-8: {error}") from None
+
+
+SECTIONS: dict[str, tuple[str, type[Section]]] = {
+    "": ("at the top, before any [section]", Description),
+    "outcomes": ("under [outcomes.NAME]", OutcomeDescription),
+    "features": ("under [features.NAME]", FeatureDescription),
+    "rules": ("under [[rules]]", RuleDescription),
+    "prediction": ("under [prediction]", PredictionDescription),
+    "remote": ("under [remote]", RemoteDescription),
+}
+PATTERNS = {
+    "name": "Use up to 40 small letters, digits and underscores, starting with a letter",
+    "token_variable": "Give the name of an environment variable, in capitals, and not the token itself",
+}
+
+
+def _fault(fault: Mapping[str, Any]) -> str:
+    place = [str(part) for part in fault["loc"] if not str(part).startswith("function-")]
+    key, told = place[-1], str(fault["msg"]).removeprefix("Value error, ")
+    if fault["type"] == "extra_forbidden":
+        homes = [where for where, section in SECTIONS.values() if key in section.model_fields]
+        keys = SECTIONS[place[0] if len(place) > 1 else ""][1].model_fields
+        told = f"There is no such key here. {f'It belongs {homes[0]}' if homes else suggestion(key, keys)}"
+    elif fault["type"] == "missing" and not key.isdigit():
+        told = f'It is needed. Add a line such as {key} = "…"'
+    elif fault["type"] == "string_pattern_mismatch":
+        told = PATTERNS[key]
+    return f"{'.'.join(place)}: {told}{'' if told.endswith(('.', '?')) else '.'}"

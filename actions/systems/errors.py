@@ -1,11 +1,43 @@
 """What can be wrong with a system, or with a request for one. Each message says how to mend it."""
 
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+
 from actions.errors import Mendable
+
+MOST_LISTED = 30
 
 
 class DescriptionError(Mendable):
     """A description, or a file that it names, cannot be used."""
 
 
+class TableError(DescriptionError):
+    """A table cannot be read without guessing."""
+
+
+class ModelUnavailable(DescriptionError):
+    """A model does not answer, or no longer as it did. The message holds none of a case's values."""
+
+
 class UnknownName(Mendable):
     """There is no such system, or no such case."""
+
+
+def suggestion(name: str, known: Collection[str]) -> str:
+    lowered = {one.lower(): one for one in known}
+    if close := get_close_matches(name.lower(), lowered, n=1):
+        return f"Did you mean {lowered[close[0]]!r}?"
+    more = ", …" * (len(known) > MOST_LISTED)
+    return f"There are: {', '.join(list(known)[:MOST_LISTED])}{more}." if known else "There are none."
+
+
+def unknown(key: str, names: Iterable[str], known: Collection[str], what: str) -> list[str]:
+    """A fault for each name that is not known."""
+    return [f"{key}: {name!r} is no {what}. {suggestion(name, known)}" for name in names if name not in known]
+
+
+def refuse(faults: Iterable[str]) -> None:
+    """All at once, so that they can be mended in one go."""
+    if told := "\n".join(dict.fromkeys(faults)):
+        raise DescriptionError(told)

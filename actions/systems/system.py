@@ -1,8 +1,10 @@
 """One decision system, ready to be asked about."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -10,12 +12,14 @@ import pandas as pd
 from actions.systems.description import Description
 from actions.systems.errors import UnknownName
 from actions.systems.memory import REMEMBERED, RememberingExplainer
+from actions.systems.models.adapter import Adapter
 from actions.systems.population import Population
 from actions.systems.terms import terms_of
 from explain_engine import Explainer
 from explain_engine.values import as_record, native
 
 SEED = 0
+ROWS_FOR_THE_TYPICAL_ERROR = 10_000
 
 
 @dataclass(frozen=True)
@@ -37,25 +41,56 @@ class Verdict:
     favourable: bool
     chances: Mapping[Any, float]
     """By outcome. Empty if the model gives no probabilities."""
+    lead: float | None = None
+    """How far the decision is from turning, from 0 to 1, where there are probabilities to tell."""
+    value: float | None = None
+    """A regressor's output."""
 
 
 class System:
     def __init__(
-        self, description: Description, cases: pd.DataFrame, truth: pd.Series, model: Any, versions: Versions
+        self,
+        description: Description,
+        cases: pd.DataFrame,
+        truth: pd.Series,
+        model: Adapter,
+        versions: Versions,
+        *,
+        decisions: pd.Series,
+        requirements: Path | None = None,
     ) -> None:
-        """`cases` has the features, by case id. `truth` has the true outcomes of the cases unseen in training."""
+        """`cases` has the features, by case id. `truth` has the true outcomes, or a regressor's true values, of the
+        cases unseen in training. `requirements` replaces Table 1."""
         self.description, self.name = description, description.name
-        self.cases, self.truth, self.versions = cases, truth, versions
+        self.cases, self.versions = cases, versions
         self.textual = description.text is not None
         self.terms = {} if self.textual else terms_of(description, cases)
-        self._model = model
-        self._decide = lru_cache(REMEMBERED)(self._verdict)
         self.outcomes = [native(label) for label in model.classes_]
-        wanted = [label for label in model.classes_ if self.is_favourable(label)]
-        self.favourable = native(wanted[0]) if wanted else None
+        self.favourable = next(label for label in self.outcomes if self.is_favourable(label))
+        self.bands = model.bands
+        """None unless the model is a regressor."""
+        self._adapter, self._requirements = model, requirements
+        self._true_values = truth if self.bands and truth.dtype.kind == "f" else truth[:0]
+        self.truth = truth
+        if self.bands and len(self._true_values):
+            self.truth = pd.Series(self.bands.outcomes(truth), truth.index)
+        self.population = Population(cases, decisions, decisions == self.favourable, self.terms)
+        self._use(model)
+
+    def over(self, wrap: Callable[[Any], Any]) -> "System":
+        """This system with memories of its own, asking `wrap(model)`: a classifier of the features, as `model` is."""
+        other = copy(self)
+        other._use(wrap(self.model))
+        return other
+
+    def _use(self, model: Any) -> None:
+        self.model = model
+        self._decide = lru_cache(REMEMBERED)(self._verdict)
         levels = {name: term.levels for name, term in self.terms.items() if term.described.levels}
+        # The adapter has made each group of dummies one feature already.
+        given: dict[str, Any] = {"levels": levels, "groups": {}, "table": self._requirements}
         self.explainer = RememberingExplainer(
-            Explainer(model, cases, self.favourable, SEED, levels=levels, text=description.text)
+            Explainer(model, self.cases, self.favourable, SEED, text=self.description.text, **given)
         )
 
     @property
@@ -92,20 +127,51 @@ class System:
         described = self.description.outcomes.get(str(decision))
         return (described and described.label) or str(decision)
 
+    @property
+    def cutoff(self) -> tuple[Any, float] | None:
+        """The outcome that takes a stated probability or score, and how much."""
+        cutoff = self._adapter.cutoff
+        return cutoff and (self.outcomes[cutoff[0]], cutoff[1])
+
     @cached_property
-    def population(self) -> Population:
-        decisions = pd.Series(self._model.predict(self.cases), self.cases.index)
-        return Population(self.cases, decisions, decisions.map(self.is_favourable).astype(bool), self.terms)
+    def typical_error(self) -> float | None:
+        """The median gap between a regressor's output and the true value, on cases unseen in training."""
+        known = self._true_values[:ROWS_FOR_THE_TYPICAL_ERROR]
+        if known.empty:
+            return None
+        return float((known - self._adapter.quantities(self.cases.loc[known.index])).abs().median())
 
     @cached_property
     def _ids_in_lower_case(self) -> dict[str, str]:
         return {case.lower(): case for case in self.cases.index}
 
     def _verdict(self, values: tuple[Any, ...]) -> Verdict:
-        row = pd.DataFrame([values], columns=self.cases.columns).astype(self.cases.dtypes)
-        decision = native(self._model.predict(row)[0])
+        columns = zip(self.cases.dtypes.items(), values, strict=True)
+        row = pd.DataFrame({name: _cell(value, dtype) for (name, dtype), value in columns})
+        decision = native(self.model.predict(row)[0])
         chances = {}
-        if hasattr(self._model, "predict_proba"):
-            labels = map(native, self._model.classes_)
-            chances = dict(zip(labels, self._model.predict_proba(row)[0].tolist(), strict=True))
-        return Verdict(decision, self.is_favourable(decision), chances)
+        if hasattr(self.model, "predict_proba"):
+            chances = dict(zip(self.outcomes, self.model.predict_proba(row)[0].tolist(), strict=True))
+        value = float(self._adapter.quantities(row)[0]) if self.bands else None
+        return Verdict(decision, self.is_favourable(decision), chances, self._lead(decision, chances), value)
+
+    def _lead(self, decision: Any, chances: Mapping[Any, float]) -> float | None:
+        if len(chances) < 2:
+            return None
+        rivals = {label: chance for label, chance in chances.items() if label != decision}
+        leads = []
+        if self.cutoff is not None:
+            label, least = self.cutoff
+            if label == decision:
+                return (chances[label] - least) / (1 - least)
+            leads.append((least - rivals.pop(label)) / least)
+        lead = min(leads + [chances[decision] - chance for chance in rivals.values()])
+        # Below zero, the model has a threshold of its own, and how near it was is not known.
+        return round(lead, 12) if lead >= 0 else None
+
+
+def _cell(value: Any, dtype: Any) -> pd.Series:
+    """In the column's dtype, unless that cannot hold it, as whole numbers cannot hold a half or a blank."""
+    if dtype.kind == "i" and (value is None or value % 1 or abs(value) >= 2**63):
+        return pd.Series([value], dtype=float)
+    return pd.Series([value], dtype=object if dtype.kind == "b" and value is None else dtype)

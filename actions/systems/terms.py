@@ -49,11 +49,15 @@ class Term:
             return self.described.level_labels.get(str(value).lower(), "yes" if value else "no")
         if not self.numeric:
             return self.described.level_labels.get(str(value), str(value))
-        number, unit = f"{value:,.10g}", self.described.unit
-        scale, _, symbol = unit.rpartition(" ")
-        if symbol in SYMBOLS_BEFORE_THE_NUMBER:
-            return f"{symbol}{number} {scale}".strip()
-        return f"{number} {unit.removesuffix('s') if value == 1 else unit}".strip()
+        return with_unit(value, self.described.unit)
+
+
+def with_unit(value: float, unit: str) -> str:
+    number = f"{value:,.10g}"
+    scale, _, symbol = unit.rpartition(" ")
+    if symbol in SYMBOLS_BEFORE_THE_NUMBER:
+        return f"{symbol}{number} {scale}".strip()
+    return f"{number} {unit.removesuffix('s') if value == 1 else unit}".strip()
 
 
 def terms_of(description: Description, features: pd.DataFrame) -> dict[str, Term]:
@@ -70,4 +74,6 @@ def _term(column: pd.Series, name: str, described: FeatureDescription) -> Term:
         return Term(name, described, (), span, bool((column.dropna() % 1 == 0).all()), column.hasnans)
     seen = {str(level): level for level in column.dropna().unique().tolist()}
     order = described.levels or sorted(seen)
+    if any(isinstance(level, bool) for level in seen.values()):
+        seen |= {"true": True, "false": False}
     return Term(name, described, tuple(seen.get(level, level) for level in order), None, may_be_missing=column.hasnans)

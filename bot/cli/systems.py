@@ -2,11 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from rich.console import Console
 
+from actions.errors import Mendable
 from bot.cli.basics import AsJson, Home, plain_errors, settings_with
 from bot.cli.terminal import plain, show
 
@@ -14,21 +15,56 @@ commands = typer.Typer()
 
 
 @commands.command()
-def add(description: Annotated[Path, typer.Argument(help="A TOML file.")], home: Home = None) -> None:
+def describe(
+    table: Annotated[Path, typer.Argument(help="A CSV, TSV, Excel or Parquet file of cases.")],
+    model: Annotated[str, typer.Option(help="A skops or joblib file, module:function, or a URL.")],
+    out: Annotated[Path | None, typer.Option(help="A new file to write the draft to. Or it is printed.")] = None,
+    decimal: Annotated[Literal[".", ","] | None, typer.Option(help="The decimal mark, if it is in doubt.")] = None,
+) -> None:
+    """Draft a description of a system, to be checked and then added."""
+    with plain_errors():
+        if out and out.exists():
+            raise Mendable(f"{out} exists already, and may hold your edits. Remove it, or name another file.")
+        from actions.systems.drafting.writing import draft
+
+        drafted = draft(table, model, out.parent if out else Path(), decimal)
+        if out:
+            out.write_text(drafted.text, encoding="utf-8")
+        else:
+            typer.echo(drafted.text.encode(), nl=False)
+    console = Console(stderr=True, soft_wrap=True)
+    console.print(plain("The draft assumes, on the lines marked CHECK, that:", "bold"))
+    console.print(plain("".join(f"  • {guess}\n" for guess in drafted.guessed)))
+    console.print(plain(f"Set `change` for what people can change, then run: askwhy add {out or 'FILE'}"))
+
+
+@commands.command()
+def add(
+    description: Annotated[Path, typer.Argument(help="A TOML file.")],
+    sample: Annotated[int, typer.Option(min=0, help="How many unfavourable cases to try for the report.")] = 50,
+    home: Home = None,
+) -> None:
     """Check a system and register it, or a new version of it. A running server offers it at once."""
     with plain_errors():
-        from actions.alone import reasons_for
+        from actions.alone import worded_reasons
+        from actions.survey import survey
+        from actions.systems.preparing import on_the_tables_rows
+        from bot.cli.report import report
 
         catalogue = settings_with(home=home).catalogue()
-        system = catalogue.add(description)
-        _, message = reasons_for(catalogue, system.name, system.example)
+        candidate = catalogue.check(description)
+        system = candidate.system
+        with on_the_tables_rows():
+            _, message = worded_reasons(system, system.example)
+            found = survey(system, sample)
+        catalogue.register(candidate)
     console = Console()
-    console.print(
-        plain(
-            f"Added {system.name}, with {len(system.cases):,} cases. A sample answer, for {system.example}:\n", "bold"
-        )
-    )
+    added = f"Added {system.name}, with {len(system.cases):,} cases. A sample answer, for {system.example}:\n"
+    console.print(plain(added, "bold"))
     show(console, [message.model_dump()])
+    for heading, lines in report(system, found, candidate.notes).items():
+        console.print(plain(heading, "bold"), *(plain(f"  • {line}") for line in lines), "", sep="\n", soft_wrap=True)
+    console.print(plain(f"Version {system.versions.key}", "dim"))
 
 
 @commands.command()

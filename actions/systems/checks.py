@@ -1,0 +1,60 @@
+"""The mistakes in a description that would otherwise only show in front of a person."""
+
+from collections.abc import Iterator, Mapping
+
+import pandas as pd
+
+from actions.systems.description import Description
+from actions.systems.errors import suggestion, unknown
+from actions.systems.expressions import Expression, inlined
+from actions.systems.terms import Term
+
+
+def feature_faults(terms: Mapping[str, Term], features: pd.DataFrame) -> Iterator[str]:
+    for name, term in terms.items():
+        described, key = term.described, f"features.{name}"
+        levels = [_key(level) for level in term.levels]
+        if not term.numeric:
+            for level in map(_key, features[name].dropna().unique().tolist()):
+                if level not in levels:
+                    yield f"{key}.levels: the table has {level!r}, which is not listed. {suggestion(level, levels)}"
+            if described.range or described.step:
+                yield f"{key}: it has levels, so it takes no `range` or `step`. Use `never_advise`."
+        if described.dummies:
+            yield from unknown(f"{key}.levels", levels, [*described.dummies, described.baseline or ""], "dummy")
+        elif described.baseline:
+            yield f"{key}.baseline: only a feature with `dummies` has one."
+        for own in ("never_advise", "level_labels", "level_words"):
+            if term.numeric and getattr(described, own):
+                yield f"{key}.{own}: the feature is a number. If its numbers are codes, list them in `levels`."
+            else:
+                yield from unknown(f"{key}.{own}", getattr(described, own), levels, "level")
+        if len(set(described.levels)) < len(described.levels):
+            yield f"{key}.levels: a level is listed twice."
+        if described.change in ("up", "down") and not term.ordered:
+            yield f'{key}.change: to go {described.change}, it needs `levels` in order, lowest first. Or use "any".'
+        if described.protected and described.change != "never":
+            yield f"{key}.change: a protected feature is never advised as a change. Remove this line."
+        if term.whole and described.step and described.step % 1:
+            yield f"{key}.step: the table has only whole numbers here, so the step must be whole too."
+
+
+def rule_faults(description: Description, terms: Mapping[str, Term]) -> Iterator[str]:
+    for at, rule in enumerate(description.rules):
+        key, known = f"rules.{at}.expression", [*terms, *description.derived]
+        yield from unknown(key, Expression(rule.expression).names, known, "feature")
+        if rule.expression in terms:
+            yield f"{key}: for one feature, set `change` under [features.{rule.expression}] instead."
+
+
+def with_rules_on_features(description: Description) -> Description:
+    """The engine knows no derived column, so a rule on one becomes a rule on what it is made of."""
+    rules = [
+        rule.model_copy(update={"expression": inlined(rule.expression, description.derived)})
+        for rule in description.rules
+    ]
+    return description.model_copy(update={"rules": rules})
+
+
+def _key(level: object) -> str:
+    return str(level).lower() if isinstance(level, bool) else str(level)

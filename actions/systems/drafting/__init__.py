@@ -1,0 +1,1 @@
+"""A first description, drafted from a table and a model."""

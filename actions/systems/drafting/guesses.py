@@ -1,0 +1,129 @@
+"""What names and values suggest. Every guess is marked in the draft for the operator to check."""
+
+import re
+from collections.abc import Collection, Mapping
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+
+from actions.systems.cases import agree
+
+PROTECTED = (
+    "age birth birthdate born dob sex gender race racial ethnic ethnicity religion religious faith marital married "
+    "spouse pregnant pregnancy disabled disability nationality citizen citizenship foreign immigrant native origin "
+    "orientation veteran caste male female"
+)
+WELCOME = "approved approve approval accepted accept granted good eligible pass passed paid repaid hired admitted ham"
+UNWELCOME = (
+    "rejected reject refused declined denied bad default defaulted fraud spam churn churned fail failed risk risky "
+    "late cost loss premium"
+)
+NEGATIONS = {"not", "no", "non", "un"}
+ID_WORDS = {"id", "key", "number", "no", "nr", "ref", "reference", "application", "case", "uuid"}
+SCALES = (
+    "none|very low|low|medium|moderate|high|very high",
+    "very poor|poor|bad|fair|average|good|very good|excellent",
+    "never|rarely|sometimes|often|always",
+    "none|small|medium|large",
+    "none|primary|secondary|high school|college|bachelor|master|doctorate|phd",
+)
+SHORT_FORMS = {"amt": "amount", "num": "number of", "nb": "number of", "avg": "average", "pct": "percentage"}
+UNITS = {"years": "years", "yrs": "years", "months": "months", "days": "days", "usd": "$", "eur": "€", "gbp": "£"}
+ROWS_COMPARED = 200
+MOST_COLUMNS_COMPARED = 40
+
+
+def words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def label(name: str) -> str:
+    said = words(name)
+    said = said[:-1] if len(said) > 1 and said[-1] in UNITS else said
+    return " ".join(SHORT_FORMS.get(word, word) for word in said) or name
+
+
+def unit(name: str) -> str:
+    return UNITS.get("".join(words(name)[-1:]), "years" if words(name) == ["age"] else "")
+
+
+def looks_protected(name: str) -> bool:
+    return bool(set(words(name)) & set(PROTECTED.split()))
+
+
+def looks_like_an_id(name: str) -> bool:
+    return bool(ID_WORDS & set(words(name)[-1:]))
+
+
+def welcome(name: str) -> int:
+    """1 if people would want what the name says, -1 if they would not, and 0 if it does not tell."""
+    said = set(words(name))
+    leaning = bool(said & set(WELCOME.split())) - bool(said & set(UNWELCOME.split()))
+    return -leaning if said & NEGATIONS and len(said) > 1 else leaning
+
+
+def favourable(labels: Mapping[str, str], target: str) -> str:
+    """By an outcome's own words, or else by whether it affirms what the target's name says."""
+
+    def appeal(key: str) -> tuple[int, int]:
+        affirms = labels[key].lower() in ("1", "1.0", "true", "yes", "y", "high")
+        return welcome(labels[key]), (1 if affirms else -1) * (welcome(target) or 1)
+
+    return max(labels, key=appeal)
+
+
+def order(levels: Collection[str]) -> list[str] | None:
+    """Lowest first, if the levels are on a known scale or each has a number of its own."""
+    for scale in (scale.split("|") for scale in SCALES):
+        if len(levels) > 1 and all(level.lower() in scale for level in levels):
+            return sorted(levels, key=lambda level: scale.index(level.lower()))
+    found = {level: re.fullmatch(r"([<>]?)=? ?(\d+)(\+| ?[-–] ?\d+.*)?", level) for level in levels}
+    places = {level: (int(one[2]), "< >".index(one[1] or " ")) for level, one in found.items() if one}
+    banded = any(not level.isdecimal() for level in levels)
+    return sorted(levels, key=places.__getitem__) if banded and len(set(places.values())) == len(levels) else None
+
+
+def step(column: pd.Series) -> float:
+    """The table's own grid, or else a power of ten that is small beside its spread."""
+    values = column.dropna()
+    whole = bool((values % 1 == 0).all())
+    grid = int(np.gcd.reduce(values.to_numpy("int64"))) if whole else 0
+    reach = float(values.quantile(0.95) - values.quantile(0.05)) or float(values.max() - values.min()) or 1.0
+    return grid if grid > 1 else max(10.0 ** np.floor(np.log10(reach / 20)), float(whole))
+
+
+def ratios(columns: Mapping[str, pd.Series]) -> dict[str, str]:
+    """Columns that are one other column over another, perhaps rounded or in per cent."""
+    numeric = [name for name, column in columns.items() if column.dtype.kind in "if" and column.nunique() > 10]
+    top = {name: columns[name].to_numpy(float)[:ROWS_COMPARED] for name in numeric[:MOST_COLUMNS_COMPARED]}
+    found: dict[str, str] = {}
+    used: set[str] = set()
+    for name in reversed([name for name in top if columns[name].dtype.kind == "f"]):
+        for above, below in permutations([one for one in top if one not in (name, *found)], 2):
+            if name not in (*found, *used) and (text := _ratio(name, above, below, top, columns)):
+                found[name] = text
+                used |= {above, below}
+    return found
+
+
+def _ratio(
+    name: str, above: str, below: str, top: Mapping[str, np.ndarray], whole: Mapping[str, pd.Series]
+) -> str | None:
+    for factor, lead in ((1, ""), (100, "100 * ")):
+        with np.errstate(all="ignore"):
+            near = np.abs(factor * np.divide(top[above], top[below]) - top[name]) <= 0.051
+        if near.mean() < 0.5:
+            continue
+        exact = (factor * whole[above] / whole[below]).replace([np.inf, -np.inf], np.nan)
+        text = f"{lead}{_quoted(above)} / {_quoted(below)}"
+        if agree(exact, whole[name]).all():
+            return text
+        for decimals in range(1, 7):
+            if agree(exact.round(decimals), whole[name]).all():
+                return f"round({text}, {decimals})"
+    return None
+
+
+def _quoted(name: str) -> str:
+    return name if name.isidentifier() else f"`{name}`"

@@ -1,0 +1,168 @@
+"""Findings as a commented TOML file."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import tomli_w
+
+from actions.systems.description import Description, FeatureDescription
+from actions.systems.drafting import guesses
+from actions.systems.drafting.findings import examine
+from actions.systems.models.sources import FUNCTION
+from actions.systems.terms import Term, terms_of
+
+MOST_LEVELS_SHOWN = 12
+PREAMBLE = """\
+# A draft. Look at each line marked CHECK, then run `askwhy add` on this file. Paths are relative to it.
+# Advice leaves a feature alone until its `change` is "any", "up" or "down"."""
+
+
+@dataclass
+class Draft:
+    lines: list[str] = field(default_factory=lambda: [PREAMBLE])
+    guessed: list[str] = field(default_factory=list)
+    """What the lines marked CHECK assume."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines) + "\n"
+
+    def section(self, *names: str, comment: str = "") -> None:
+        self.lines += ["", f"[{'.'.join(map(_key, names))}]{_comment(comment)}"]
+
+    def set(self, key: str, value: Any, comment: str = "") -> None:
+        self.lines.append(f"{_key(key)} = {_value(value)}{_comment(comment)}")
+
+    def offer(self, key: str, value: Any, comment: str) -> None:
+        self.lines.append(f"# {_key(key)} = {_value(value)}{_comment(comment)}")
+
+    def guess(self, key: str, value: Any, assumption: str) -> None:
+        self.set(key, value, f"CHECK: {assumption}")
+        self.guessed.append(assumption)
+
+
+def draft(table: Path, model: str, folder: Path, decimal: str | None = None) -> Draft:
+    """`folder` is where the description will be."""
+    findings = examine(table, model, decimal)
+    described, written = findings.description, Draft()
+    is_file = not (model.startswith(("http://", "https://")) or FUNCTION.fullmatch(model))
+    written.set("name", described.name)
+    written.set("title", described.title)
+    written.set("data", _path(table, folder))
+    written.set("model", _path(Path(model), folder) if is_file else model)
+    _columns(written, described)
+    written.set("public", False, "true lets anyone open any case; false is by private link only")
+    written.offer("contact", "reviews@example.org", "where a person can ask for a review")
+    written.offer("subject", "application", "what one case is called")
+    _outcomes(written, described)
+    if described.derived:
+        written.section("derived", comment="recomputed in every what-if and all advice")
+        for name, text in described.derived.items():
+            written.guess(name, text, f"{name} follows from other columns, as it does in every row")
+    for name, term in ({} if described.text else terms_of(described, findings.features)).items():
+        _feature(written, term, findings.features[name])
+    return written
+
+
+def _columns(written: Draft, described: Description) -> None:
+    if described.decimal:
+        written.set("decimal", described.decimal)
+    if described.id:
+        written.guess("id", described.id, f"{described.id} names each case")
+    else:
+        written.offer("id", "COLUMN", "without it, cases are numbered from 1")
+    if described.text:
+        written.guess("text", described.text, f"the model reads {described.text} as a text")
+    if described.target:
+        written.guess("target", described.target, f"{described.target} holds the true outcomes")
+        written.offer("unseen", True, "if the model was not trained on these rows, so that accuracy can be told")
+    if described.ignore:
+        written.set("ignore", described.ignore, "columns that the model does not take")
+    if described.classes:
+        written.guess("classes", described.classes, "the model's probabilities have no names, so they are numbered")
+
+
+def _outcomes(written: Draft, described: Description) -> None:
+    if described.banded:
+        written.section("prediction", comment="what the model's number is")
+        written.set("label", guesses.label(described.target or "value"))
+        written.set("unit", guesses.unit(described.target or ""))
+    for key, outcome in described.outcomes.items():
+        written.section("outcomes", key)
+        written.set("label", outcome.label or key, 'completes "the application was …"')
+        if outcome.below is not None:
+            written.guess("below", outcome.below, f"the decision turns at {outcome.below:g}, the middle of the outputs")
+        if outcome.at_least is not None:
+            written.set("at_least", outcome.at_least)
+        if outcome.favourable:
+            written.guess("favourable", True, f"people want the outcome “{outcome.label or key}”")
+            if not described.banded:
+                written.offer("cutoff", 0.5, "the least probability that gets this outcome")
+
+
+def _feature(written: Draft, term: Term, column: pd.Series) -> None:
+    name, described = term.name, term.described
+    written.section("features", name, comment=", ".join(_kind(term, column)))
+    written.set("label", guesses.label(name))
+    _dummies(written, name, described)
+    if guesses.looks_protected(name):
+        written.guess("protected", True, f"{name} is a protected characteristic")
+    else:
+        written.set("change", "never")
+    if term.span is not None:
+        if unit := guesses.unit(name):
+            written.set("unit", unit)
+        if not guesses.looks_protected(name):
+            written.set("range", list(term.span))
+            written.set("step", guesses.step(column))
+    elif all(isinstance(level, str) for level in term.levels):
+        if order := guesses.order(term.levels):
+            written.guess("levels", order, f"the levels of {name} have this order")
+        elif len(term.levels) <= MOST_LEVELS_SHOWN:
+            written.offer("levels", list(term.levels), "only if they have an order, lowest first")
+
+
+def _dummies(written: Draft, name: str, described: FeatureDescription) -> None:
+    if described.dummies:
+        written.set("dummies", described.dummies)
+    if described.baseline:
+        written.guess("baseline", described.baseline, f"with no dummy set, {name} is called “{described.baseline}”")
+
+
+def _kind(term: Term, column: pd.Series) -> Iterator[str]:
+    if term.numeric:
+        yield "a whole number" if term.whole else "a number"
+    else:
+        yield "yes or no" if isinstance(term.levels[0], bool) else f"{len(term.levels)} levels"
+    if term.may_be_missing:
+        yield f"empty in {column.isna().sum():,} rows"
+
+
+def _path(file: Path, folder: Path) -> str:
+    """Relative if the file is in the folder, and else whole, so that the description can be moved."""
+    whole, base = Path(os.path.normpath(file.absolute())), Path(os.path.normpath(folder.absolute()))
+    return (whole.relative_to(base) if whole.is_relative_to(base) else whole).as_posix()
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _value(name)
+
+
+def _value(value: Any) -> str:
+    """On one line, which the library does not offer for lists and tables."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(_value, value))}]"
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{_key(key)} = {_value(one)}' for key, one in value.items())} }}"
+    if isinstance(value, float):
+        value = int(value) if value.is_integer() and abs(value) < 2**53 else float(value)
+    return tomli_w.dumps({"v": value}).removeprefix("v = ").rstrip("\n")
+
+
+def _comment(text: str) -> str:
+    return f"  # {''.join(letter if letter.isprintable() else ' ' for letter in text)}" if text else ""

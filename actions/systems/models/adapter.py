@@ -1,0 +1,100 @@
+"""The one classifier that the chat and the engine see, whatever the operator's model is."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from actions.systems.description import Description
+from actions.systems.errors import ModelUnavailable
+from actions.systems.models.bands import Bands
+from actions.systems.models.inputs import Input, Inputs
+
+CELLS_A_CALL = 4_000_000
+
+Form = Literal["frame", "array", "texts"]
+Gives = Literal["labels", "predict_proba", "decision_function", "probabilities", "quantity"]
+"""The second and third are labels with that method beside them."""
+
+
+class Layout(BaseModel, frozen=True):
+    """What was found out about a model when it was added."""
+
+    inputs: list[Input]
+    form: Form = "frame"
+    gives: Gives = "labels"
+    classes: list[Any] = []
+
+
+class Adapter:
+    """Takes a person's features. It has `predict_proba` or `decision_function` only where the model has the like."""
+
+    def __init__(self, model: Any, description: Description, layout: Layout) -> None:
+        self._model, self._layout, self._inputs = model, layout, Inputs(layout.inputs, description)
+        self._predict = getattr(model, "predict", model)
+        self.classes_ = pd.Index(layout.classes).to_numpy()
+        self.bands = Bands(description) if layout.gives == "quantity" else None
+        self.before_call: Callable[[], None] = lambda: None
+        outcomes = [description.outcomes[str(label)] for label in layout.classes]
+        self.cutoff = next(((at, one.cutoff) for at, one in enumerate(outcomes) if one.cutoff is not None), None)
+        """The position of the class that has one, and its value."""
+        self.scored = layout.gives != "labels"
+        self.takes_labels = self.cutoff is None and layout.gives not in ("probabilities", "quantity")
+        """Whether the model's own answer is the decision."""
+        if layout.gives in ("predict_proba", "probabilities"):
+            self.predict_proba = self.scores
+        elif self.scored:
+            self.decision_function = self.scores
+
+    def predict(self, features: pd.DataFrame) -> NDArray[Any]:
+        if self.bands is not None:
+            return self.bands.outcomes(self.quantities(features))
+        if self.takes_labels:
+            return self.answers(features).iloc[:, 0].to_numpy()
+        scores = self.scores(features)
+        if self.cutoff is not None:
+            at, least = self.cutoff
+            scores[:, at] = np.where(scores[:, at] >= least, np.inf, -np.inf)
+        return self.classes_[scores.argmax(axis=1)]
+
+    def scores(self, features: pd.DataFrame) -> NDArray[np.float64]:
+        """One column a class."""
+        if self.bands is not None:
+            return self.bands.scores(self.quantities(features))
+        gives = self._layout.gives
+        scores = self._numbers(features, None if gives == "probabilities" else getattr(self._model, gives))
+        if scores.shape[1] > 1:
+            return scores
+        if gives == "decision_function":
+            return np.hstack([-scores, scores])
+        # A lone probability is that of the outcome with the cut-off.
+        pair = [scores, 1 - scores] if self.cutoff and self.cutoff[0] == 0 else [1 - scores, scores]
+        return np.hstack(pair)
+
+    def quantities(self, features: pd.DataFrame) -> NDArray[np.float64]:
+        return self._numbers(features)[:, 0]
+
+    def answers(self, features: pd.DataFrame, method: Callable[[Any], Any] | None = None) -> pd.DataFrame:
+        """As the model gives them, asked in parts so that a large table takes bounded memory."""
+        self.before_call()
+        size, parts = max(1, CELLS_A_CALL // len(self._layout.inputs)), []
+        for at in range(0, len(features), size):
+            rows = self._inputs(features.iloc[at : at + size])
+            parts.append(pd.DataFrame((method or self._predict)(self._formed(rows))))
+            if len(parts[-1]) != len(rows):
+                raise ModelUnavailable(f"model: it gave {len(parts[-1])} answers for {len(rows)} rows.")
+        return parts[0] if len(parts) == 1 else pd.concat(parts)
+
+    def _numbers(self, features: pd.DataFrame, method: Callable[[Any], Any] | None = None) -> NDArray[np.float64]:
+        numbers = self.answers(features, method).to_numpy(float, copy=True)
+        if not np.isfinite(numbers).all():
+            raise ModelUnavailable("model: for some rows it gave no finite number.")
+        return numbers
+
+    def _formed(self, rows: pd.DataFrame) -> Any:
+        if self._layout.form == "texts":
+            return rows.iloc[:, 0].tolist()
+        return rows.to_numpy() if self._layout.form == "array" else rows

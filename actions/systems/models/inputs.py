@@ -1,0 +1,66 @@
+"""From a person's features to the columns that the model takes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+from pydantic import BaseModel
+
+from actions.systems.description import Description
+from actions.systems.expressions import Expression
+
+
+class Input(BaseModel, frozen=True):
+    name: str
+    """The model's."""
+    column: str
+    """The feature, dummy or derived column that it is."""
+    dtype: str
+    spellings: dict[str, Any] = {}
+    categories: list[Any] | None = None
+
+
+class Inputs:
+    def __init__(self, inputs: Sequence[Input], description: Description) -> None:
+        self._inputs = inputs
+        self._derived = {name: Expression(text) for name, text in description.derived.items()}
+        self._groups = {name: one for name, one in description.features.items() if one.dummies}
+
+    def columns(self, features: pd.DataFrame) -> dict[str, pd.Series]:
+        """The features, with their dummies and what is derived from them."""
+        columns = {str(name): column for name, column in features.items()}
+        for name, group in self._groups.items():
+            if not features[name].isin([*group.dummies, *filter(None, [group.baseline])]).all():
+                raise ValueError(f"{name} has a level for which the model has no column")
+            columns |= {dummy: features[name] == level for level, dummy in group.dummies.items()}
+        spelt = {one.column: _spelt(columns[one.column], one) for one in self._inputs if one.spellings}
+        columns |= spelt
+        for name, expression in self._derived.items():
+            columns[name] = pd.Series(expression(columns), features.index)
+        return columns
+
+    def __call__(self, features: pd.DataFrame) -> pd.DataFrame:
+        columns = self.columns(features)
+        return pd.DataFrame({one.name: _cast(columns[one.column], one) for one in self._inputs}, copy=False)
+
+
+def _spelt(column: pd.Series, input: Input) -> pd.Series:
+    levels = column.dropna().unique()
+    if input.dtype == "str":
+        return column.map({level: input.spellings.get(level, level) for level in levels}).astype(column.dtype)
+    return column.map({level: float(input.spellings.get(level, level)) for level in levels}).astype(float)
+
+
+def _cast(column: pd.Series, input: Input) -> pd.Series:
+    """To the dtype of the table, unless a value would be lost: half a month stays half a month."""
+    if input.dtype == "object":
+        column = column.astype(object).where(column.notna(), float("nan"))
+    elif input.dtype != "str" and column.dtype != input.dtype:
+        exact = pd.api.types.pandas_dtype(input.dtype).kind in "iub"
+        if not (exact and column.hasnans):
+            cast = column.astype(input.dtype)
+            column = cast if not exact or (cast == column).all() else column
+    if input.categories is None:
+        return column
+    unheard = [level for level in column.dropna().unique() if level not in input.categories]
+    return column.astype(pd.CategoricalDtype([*input.categories, *unheard]))

@@ -1,0 +1,126 @@
+"""A model behind HTTP, in MLflow's `/invocations` format or KServe's V2."""
+
+import os
+from typing import Any
+
+import httpx
+import numpy as np
+import pandas as pd
+from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
+
+from actions.systems.description import RemoteDescription
+from actions.systems.errors import DescriptionError, ModelUnavailable
+
+ATTEMPTS = 3
+FIRST_WAIT_SECONDS = 0.25
+PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+DATATYPES = {"b": "BOOL", "i": "INT64", "u": "INT64", "f": "FP64"}
+
+
+class _Passing(ModelUnavailable):
+    """A failure that another attempt may not meet."""
+
+
+class RemoteModel:
+    """A function of a DataFrame. A server's own error text is never passed on, since it may quote a case."""
+
+    def __init__(self, url: str, settings: RemoteDescription) -> None:
+        try:
+            self._url = httpx.URL(url)
+        except httpx.InvalidURL as error:
+            raise DescriptionError(f"model: that is no URL: {error}.") from None
+        if self._url.userinfo or self._url.query:
+            raise DescriptionError("model: the URL can hold no password or query. Set `remote.token_variable`.")
+        if not self._url.path.endswith(("/invocations", "/infer")):
+            raise DescriptionError("model: a URL ends in /invocations for MLflow, or /v2/models/NAME/infer for KServe.")
+        self._is_mlflow, self._settings = self._url.path.endswith("/invocations"), settings
+        self._client = httpx.Client(timeout=settings.timeout)
+
+    def __call__(self, frame: pd.DataFrame) -> pd.DataFrame:
+        size = self._settings.batch_rows
+        return pd.concat([self._ask(frame.iloc[at : at + size]) for at in range(0, len(frame), size)])
+
+    def _ask(self, frame: pd.DataFrame) -> pd.DataFrame:
+        body = _mlflow_request(frame) if self._is_mlflow else _kserve_request(frame, self._settings)
+        retrying = Retrying(
+            retry=retry_if_exception_type(_Passing),
+            stop=stop_after_attempt(ATTEMPTS),
+            wait=wait_exponential(FIRST_WAIT_SECONDS),
+            reraise=True,
+        )
+        response = retrying(self._post, body)
+        try:
+            answers = _mlflow_answers(response.json()) if self._is_mlflow else _kserve_answers(response.json())
+        except (ValueError, KeyError, TypeError, IndexError):
+            raise self._failure(f"does not answer in {'MLflow' if self._is_mlflow else 'KServe V2'} format") from None
+        if len(answers) != len(frame):
+            raise self._failure(f"gave {len(answers)} answers for {len(frame)} rows")
+        return answers[[self._settings.output]] if self._settings.output in answers.columns else answers
+
+    def _post(self, body: dict[str, Any]) -> httpx.Response:
+        try:
+            response = self._client.post(self._url, json=body, headers=self._credentials())
+        except httpx.TimeoutException:
+            raise self._failure(f"did not answer within {self._settings.timeout:g} s", _Passing) from None
+        except httpx.RequestError as error:
+            raise self._failure(f"cannot be reached ({type(error).__name__})", _Passing) from None
+        status = response.status_code
+        if not response.is_success:
+            hint = "Check `remote.token_variable` and its token" if status in (401, 403) else "Its own log may say why"
+            kind = _Passing if status in PASSING_STATUSES else ModelUnavailable
+            raise self._failure(f"answered with status {status}. {hint}", kind)
+        return response
+
+    def _credentials(self) -> dict[str, str]:
+        variable = self._settings.token_variable
+        if variable is None:
+            return {}
+        token = os.environ.get(variable, "").strip()
+        if not (token and token.isascii()):
+            raise ModelUnavailable(f"remote.token_variable: {variable} holds no token. Set it where Askwhy runs.")
+        return {"Authorization": f"Bearer {token}"}
+
+    def _failure(self, what: str, kind: type[ModelUnavailable] = ModelUnavailable) -> ModelUnavailable:
+        return kind(f"model: {self._url} {what}.")
+
+
+def _listed(column: pd.Series) -> list[Any]:
+    """JSON has null, but neither NaN nor dates."""
+    plain = column.astype(str) if column.dtype.kind == "M" else column
+    return list(plain.astype(object).where(column.notna(), None))
+
+
+def _mlflow_request(frame: pd.DataFrame) -> dict[str, Any]:
+    rows = list(zip(*(_listed(column) for _, column in frame.items()), strict=True))
+    return {"dataframe_split": {"columns": list(frame.columns), "data": rows}}
+
+
+def _mlflow_answers(reply: Any) -> pd.DataFrame:
+    return pd.DataFrame(reply["predictions"] if isinstance(reply, dict) else reply)
+
+
+def _kserve_request(frame: pd.DataFrame, settings: RemoteDescription) -> dict[str, Any]:
+    outputs = {"outputs": [{"name": settings.output}]} if settings.output else {}
+    if settings.tensor:
+        data = _listed(pd.Series(frame.to_numpy(float).ravel()))
+        return {"inputs": [{"name": settings.tensor, "shape": frame.shape, "datatype": "FP64", "data": data}]} | outputs
+    inputs = [
+        {"name": name, "shape": [len(column)], "data": _listed(column)} | _datatype(column)
+        for name, column in frame.items()
+    ]
+    return {"parameters": {"content_type": "pd"}, "inputs": inputs} | outputs
+
+
+def _datatype(column: pd.Series) -> dict[str, Any]:
+    kind = (column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column).dtype.kind
+    if kind in DATATYPES:
+        return {"datatype": DATATYPES[kind]}
+    return {"datatype": "BYTES", "parameters": {"content_type": "str"}}
+
+
+def _kserve_answers(reply: Any) -> pd.DataFrame:
+    """One matrix, or a column for each of several outputs."""
+    outputs = {one["name"]: np.reshape(one["data"], (one["shape"][0], -1)) for one in reply["outputs"]}
+    if len(outputs) == 1:
+        return pd.DataFrame(*outputs.values())
+    return pd.DataFrame({name: data[:, 0] for name, data in outputs.items() if data.shape[1] == 1})

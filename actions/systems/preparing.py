@@ -1,0 +1,214 @@
+"""From a description and the files that it names to a checked version of a system. Nothing is written here."""
+
+import hashlib
+import io
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import joblib
+import pandas as pd
+
+from actions.errors import Mendable
+from actions.replies.templates import wording_faults
+from actions.systems.cases import UNDESCRIBED, Cases, named_columns, read_cases
+from actions.systems.checks import feature_faults, rule_faults, with_rules_on_features
+from actions.systems.description import Description
+from actions.systems.errors import DescriptionError, TableError, refuse, suggestion
+from actions.systems.expressions import BadExpression, Expression
+from actions.systems.limits import advice_limits
+from actions.systems.models.adapter import Adapter, Form, Layout
+from actions.systems.models.expectations import Expectations, expectations_of
+from actions.systems.models.inputs import Input, Inputs
+from actions.systems.models.outputs import described_outcomes, outputs_of
+from actions.systems.models.probes import Probes
+from actions.systems.models.sources import Source
+from actions.systems.spelling import Speller
+from actions.systems.storage import Manifest, Version
+from actions.systems.system import System, Versions
+from actions.systems.tables.columns import as_text, at_cell, read_column, written
+from actions.systems.tables.whole import Table, read_table
+from actions.systems.terms import terms_of
+from explain_engine import ExplainError, Options
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A version that has passed every check, and is not yet registered."""
+
+    system: System
+    version: Version
+    notes: list[str]
+    """What was made of the table that its author might not expect."""
+
+
+def prepare(path: Path) -> Candidate:
+    description = Description.read(path)
+    refuse(wording_faults(description.wording))
+    source = Source.named(description.model, path.parent)
+    model = source.load_new(description)
+    expected = expectations_of(model)
+    with _in_the_table():
+        table = read_table(path.parent / description.data, named_columns(description, expected), description.decimal)
+        unseen = _unseen(model, source, table, description)
+        cases = read_cases(table, description, expected)
+    terms = {} if description.text else terms_of(cases.description, cases.features)
+    refuse([*feature_faults(terms, cases.features), *rule_faults(description, terms)])
+    population = digest(*(_fingerprint(part) for part in (cases.features, cases.ids.to_frame(), unseen.to_frame())))
+    if source.kind == "recipe":
+        model, source = _trained(model, source, table, cases, unseen)
+        expected = expectations_of(model)
+
+    with on_the_tables_rows():
+        layout = Layout(inputs=cases.inputs, form=form_of(model, description, expected))
+        answers = Adapter(model, cases.description, layout).answers(cases.features)
+        gives, classes = outputs_of(model, answers, description)
+        outcomes = described_outcomes(description, gives, classes)
+        description = with_rules_on_features(cases.description.model_copy(update={"outcomes": outcomes}))
+        layout = layout.model_copy(update={"gives": gives, "classes": classes})
+        adapter = Adapter(model, description, layout)
+        decisions = answers.iloc[:, 0].to_numpy() if adapter.takes_labels else adapter.predict(cases.features)
+        probes = Probes.taken(adapter, cases.features)
+        if not probes.hold_for(adapter, cases.features):
+            raise DescriptionError("model: it gives other answers when it is asked again. Fix its random seed.")
+    with _in_the_table():
+        truth = _truth(table, description, layout)[unseen].set_axis(cases.ids[unseen]).dropna()
+
+    requirements = path.parent / description.requirements if description.requirements else None
+    if requirements and not requirements.is_file():
+        raise DescriptionError(f"requirements: there is no file {requirements}.")
+    told = description.model_dump_json(exclude={"data", "decimal", "requirements"}, exclude_defaults=True)
+    versions = Versions(
+        version("askwhy"),
+        digest(source.content, layout.model_dump_json(), probes.model_dump_json() if source.may_change else ""),
+        digest(population, _fingerprint(truth.to_frame()), _fingerprint(pd.DataFrame(decisions))),
+        digest(told, requirements.read_bytes() if requirements else ""),
+    )
+    manifest = Manifest(description=description, kind=source.kind, folder=source.folder, layout=layout, probes=probes)
+    features, decided = cases.features.set_axis(cases.ids), pd.Series(decisions, cases.ids)
+    with on_the_tables_rows():
+        system = System(description, features, truth, adapter, versions, decisions=decided, requirements=requirements)
+        _try_out(system)
+    notes = [*cases.notes, *_cautions(system, layout.form, cases.inputs)]
+    return Candidate(
+        system, Version(versions.key, manifest, source.content, features, truth, decided, requirements), notes
+    )
+
+
+def digest(*contents: bytes | str) -> str:
+    parts = (hashlib.sha256(one.encode() if isinstance(one, str) else one).digest() for one in contents)
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
+
+
+def form_of(model: Any, description: Description, expected: Expectations) -> Form:
+    if expected.names or not hasattr(model, "fit"):
+        return "frame"
+    return "texts" if description.text else "array"
+
+
+@contextmanager
+def on_the_tables_rows() -> Iterator[None]:
+    """An operator's model may raise anything."""
+    try:
+        yield
+    except Mendable:
+        raise
+    except ExplainError as error:
+        raise DescriptionError(str(error)) from error
+    except Exception as error:
+        raise DescriptionError(f"model: it fails on the table's rows, with {type(error).__name__}: {error}") from error
+
+
+@contextmanager
+def _in_the_table() -> Iterator[None]:
+    try:
+        yield
+    except TableError as error:
+        raise TableError(f"data: {error}") from None
+
+
+def _fingerprint(frame: pd.DataFrame) -> str:
+    """Of the values, so that the same table is the same version in whichever way it was saved."""
+    rows = pd.util.hash_pandas_object(frame, index=False).to_numpy().tobytes()
+    return digest(rows, json.dumps(list(map(str, frame.columns))))
+
+
+def _values(table: Table, name: str, description: Description) -> pd.Series:
+    if name in (description.id, description.text):
+        return as_text(table.cells[name])
+    return read_column(table.cells[name], table.notation, UNDESCRIBED, []).values
+
+
+def _unseen(model: Any, source: Source, table: Table, description: Description) -> pd.Series:
+    if source.kind == "recipe":
+        if not (description.target in table.cells and hasattr(model, "unseen") and hasattr(model, "train")):
+            raise DescriptionError(
+                "model: a Python file is a recipe, which needs `unseen(table)`, `train(features, outcomes)` and a "
+                f'`target` column. For a function in it, write "{Path(description.model).stem}:FUNCTION".'
+            )
+        whole = pd.DataFrame({name: _values(table, name, description) for name in table.cells})
+        with on_the_tables_rows():
+            return pd.Series(model.unseen(whole), table.rows, bool)
+    if isinstance(description.unseen, bool):
+        return pd.Series(description.unseen, table.rows)
+    condition = Expression(description.unseen)
+    for name in set(condition.names) - table.cells.keys():
+        raise DescriptionError(f"unseen: {name!r} is no column. {suggestion(name, table.cells)}")
+    try:
+        return pd.Series(
+            condition({name: _values(table, name, description) for name in condition.names}) == 1, table.rows
+        )
+    except BadExpression as error:
+        raise DescriptionError(f"unseen: {error}.") from None
+
+
+def _trained(recipe: Any, source: Source, table: Table, cases: Cases, unseen: pd.Series) -> tuple[Any, Source]:
+    """What is kept is the fitted model, so that a later recipe or library cannot change this version."""
+    outcomes = _values(table, cases.description.target or "", cases.description)
+    saved = io.BytesIO()
+    with on_the_tables_rows():
+        model = recipe.train(Inputs(cases.inputs, cases.description)(cases.features[~unseen]), outcomes[~unseen])
+        joblib.dump(model, saved)
+    return model, replace(source, kind="joblib", content=saved.getvalue())
+
+
+def _truth(table: Table, description: Description, layout: Layout) -> pd.Series:
+    """The true outcomes as the model names them, or a regressor's true values."""
+    if description.target is None:
+        return pd.Series(None, table.rows, object)
+    cells = table.cells[description.target]
+    if layout.gives == "quantity" and (values := _values(table, description.target, description)).dtype.kind in "if":
+        return values.astype(float)
+    names = {spelling: label for label in layout.classes for spelling in (str(label), written(label))}
+    names |= {
+        one.label: names[key] for key, one in description.outcomes.items() if one.label and one.label not in names
+    }
+    names |= {f"{label:d}{end}": label for label in layout.classes if isinstance(label, int) for end in ("", ".0")}
+    spell, texts = Speller(names), as_text(cells)
+    known = {text: spell(text) for text in texts.dropna().unique() if text.strip()}
+    for text in (text for text in known if known[text] is None):
+        hint = f"{suggestion(text, list(map(str, layout.classes)))} An outcome's `label` is also understood."
+        raise at_cell(texts, texts == text, f"is no outcome of the model, as those of the `target` must be. {hint}")
+    return texts.astype(object).map({text: str(names[name or ""]) for text, name in known.items()})
+
+
+def _try_out(system: System) -> None:
+    example = system.description.example
+    if example and system.find(example) is None:
+        raise DescriptionError(
+            f"example: there is no case {example!r}. {suggestion(example, system.cases.index[:1000].tolist())}"
+        )
+    limits = advice_limits(system.description, system.terms)
+    system.explainer.explain(Options(format="counterfactual", point=system.record(system.example), limits=limits))
+
+
+def _cautions(system: System, form: str, inputs: list[Input]) -> Iterator[str]:
+    if form == "array":
+        order = ", ".join(one.column for one in inputs)
+        yield f"The model knows no column names. Check that it was fitted on this order: {order}."
+    if system.population.decisions.nunique() == 1:
+        yield f"The model gives every case the same outcome, {system.outcome(system.population.decisions.iloc[0])}."

@@ -1,0 +1,98 @@
+"""A version of a system as files. Later releases must be able to open them, so a change here needs a new `format`."""
+
+import shutil
+import tempfile
+from dataclasses import dataclass
+from importlib.metadata import version as installed
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+import pyarrow as pa
+from pydantic import BaseModel
+
+from actions.systems.description import Description
+from actions.systems.errors import DescriptionError
+from actions.systems.models.adapter import Adapter, Layout
+from actions.systems.models.probes import Probes, Watch
+from actions.systems.models.sources import Kind, Source
+from actions.systems.system import System, Versions
+from actions.systems.tables.columns import as_text
+
+MANIFEST, MODEL, REQUIREMENTS = "system.json", "model", "requirements.toml"
+CASES, OUTCOMES = "cases.parquet", "outcomes.parquet"
+
+
+class Manifest(BaseModel, frozen=True):
+    format: Literal[1] = 1
+    description: Description
+    kind: Kind
+    folder: Path
+    layout: Layout
+    probes: Probes
+
+
+@dataclass(frozen=True)
+class Version:
+    key: str
+    manifest: Manifest
+    model: bytes
+    cases: pd.DataFrame
+    truth: pd.Series
+    decisions: pd.Series
+    requirements: Path | None
+
+
+def write_version(version: Version, folder: Path) -> None:
+    """Whole or not at all, and readable by its owner only. A version that is there already is never touched."""
+    if folder.exists():
+        return
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    draft = Path(tempfile.mkdtemp(prefix=".adding-", dir=folder.parent))
+    try:
+        (draft / MANIFEST).write_text(version.manifest.model_dump_json(indent=1), "utf-8")
+        (draft / MODEL).write_bytes(version.model)
+        version.cases.to_parquet(draft / CASES, index=False)
+        outcomes = pd.DataFrame({"decision": version.decisions}).assign(truth=version.truth)
+        outcomes.rename_axis("id").reset_index().to_parquet(draft / OUTCOMES, index=False)
+        if version.requirements:
+            shutil.copyfile(version.requirements, draft / REQUIREMENTS)
+        draft.rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    try:
+        return Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+    except (OSError, ValueError) as error:
+        raise _damaged(folder) from error
+
+
+def read_version(folder: Path) -> System:
+    manifest = read_manifest(folder)
+    description = manifest.description
+    try:
+        source = Source(manifest.kind, manifest.folder, (folder / MODEL).read_bytes())
+        outcomes = pd.read_parquet(folder / OUTCOMES).set_index("id").rename_axis(None)
+        stored = pd.read_parquet(folder / CASES).set_axis(outcomes.index)
+    except (OSError, pa.ArrowException) as error:
+        raise _damaged(folder) from error
+    cases = pd.DataFrame(
+        {name: as_text(one) if one.dtype == "str" else one for name, one in stored.items()}, copy=False
+    )
+    model = Adapter(source.load(description), description, manifest.layout)
+    model.before_call = Watch(description.name, model, cases, manifest.probes, may_change=source.may_change)
+    return System(
+        description,
+        cases,
+        outcomes["truth"].dropna(),
+        model,
+        Versions(installed("askwhy"), *folder.name.split("-")),
+        decisions=outcomes["decision"],
+        requirements=folder / REQUIREMENTS if description.requirements else None,
+    )
+
+
+def _damaged(folder: Path) -> DescriptionError:
+    return DescriptionError(f"The files in {folder} are damaged, or from a later Askwhy. Restore them from a backup.")

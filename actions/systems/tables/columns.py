@@ -1,0 +1,138 @@
+"""From a column's cells to a feature's values, and to how the model takes them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from actions.systems.description import FeatureDescription
+from actions.systems.errors import TableError, suggestion
+from actions.systems.spelling import Speller, fold, tidy
+from actions.systems.tables.numbers import NO_VALUE, PATTERNS, Ambiguous, Notation, is_blank
+
+TEXT = pd.StringDtype("python", na_value=np.nan)
+"""Models read Python's strings much faster than Arrow's."""
+TRUTHS = {"true": True, "false": False}
+MOST_LEVELS = 5000
+NUMBERS_THAT_MAKE_A_QUANTITY = 10
+
+
+@dataclass(frozen=True)
+class Column:
+    values: pd.Series
+    """Numbers, truth values, or levels as texts."""
+    dtype: str
+    """The model's."""
+    spellings: dict[str, Any] = field(default_factory=dict)
+    """The levels that the model knows as something else, such as a number."""
+    notes: Sequence[str] = ()
+
+
+def read_column(cells: pd.Series, notation: Notation, described: FeatureDescription, known: Sequence[Any]) -> Column:
+    """`known` are the levels that the model was fitted on, if it tells."""
+    spelt = [level for level in known if isinstance(level, str)]
+    worded = any(notation.number(one) is None and fold(one) not in TRUTHS for one in described.levels)
+    if not (spelt or worded) and (plain := _plain(cells, notation, described)) is not None:
+        coded = described.levels or isinstance(cells.dtype, pd.CategoricalDtype) or plain.values.isin(known).any()
+        return _coded(plain, described, notation) if coded and plain.values.dtype.kind in "if" else plain
+    return _levels(cells, described, spelt, takes_missing=any(pd.isna(level) for level in known))
+
+
+def as_text(cells: pd.Series) -> pd.Series:
+    """With 12.0 as "12", and each distinct text held once."""
+    codes, distinct = pd.factorize(cells)
+    texts = pd.array([written(one) for one in distinct.tolist()], dtype=TEXT)
+    return pd.Series(texts.take(codes, allow_fill=True), cells.index, name=cells.name)
+
+
+def written(value: Any) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def at_cell(cells: pd.Series, wrong: pd.Series, fault: str) -> TableError:
+    row = wrong.idxmax()
+    return TableError(f"row {row}, column {cells.name!r}: {written(cells[row])[:60]!r} {fault}")
+
+
+def _plain(cells: pd.Series, notation: Notation, described: FeatureDescription) -> Column | None:
+    """Numbers or truth values. None for levels."""
+    if types.is_bool_dtype(cells):
+        return Column(cells, "bool")
+    if types.is_numeric_dtype(cells):
+        # By way of text, 0.1 in single precision stays 0.1.
+        return _quantity(cells, (cells.astype(str) if cells.dtype == "float32" else cells).astype(float), cells.dtype)
+    texts = cells.astype("str").str.strip()
+    blank = is_blank(texts)
+    given = texts[~blank]
+    if given.empty and texts.fillna("").ne("").any():
+        return None
+    if len(given) and given.str.lower().isin(TRUTHS).all():
+        truths = given.str.lower().eq("true")
+        return Column(truths.astype(object).reindex(cells.index), "object") if blank.any() else Column(truths, "bool")
+    try:
+        numbers = notation.numbers(given)
+    except Ambiguous as error:
+        raise TableError(f"row {given.str.contains('[.,]').idxmax()}, column {cells.name!r}: {error}") from None
+    if numbers is not None:
+        return _quantity(cells, numbers.reindex(cells.index))
+    fits = max((given.str.fullmatch(pattern) for pattern in PATTERNS.values()), key=pd.Series.sum)
+    mostly = fits.mean() > 0.5 and given[fits].nunique() > NUMBERS_THAT_MAKE_A_QUANTITY
+    if mostly or described.unit or described.range or described.step:
+        raise at_cell(given, ~fits, "is not a number like the rest. Mend or empty it, or give the feature `levels`.")
+    return None
+
+
+def _quantity(cells: pd.Series, numbers: pd.Series, dtype: Any = None) -> Column:
+    if (endless := numbers.abs() == np.inf).any():
+        raise at_cell(cells, endless, "is not a finite number. Mend or empty it.")
+    if ((numbers % 1 == 0) & (numbers.abs() < 2**53)).all():
+        numbers = numbers.astype("int64")
+    return Column(numbers, str(numbers.dtype if dtype is None else dtype))
+
+
+def _coded(plain: Column, described: FeatureDescription, notation: Notation) -> Column:
+    """Numbers that stand for levels: nothing lies between two of them."""
+    listed = {notation.number(level): level for level in described.levels}
+    codes = {*plain.values.dropna().unique().tolist(), *listed} - {None}
+    names = {code: listed.get(code, written(code)) for code in sorted(codes)}
+    _check_count(plain.values, len(names))
+    return Column(plain.values.map(names).astype(TEXT), plain.dtype, {name: code for code, name in names.items()})
+
+
+def _levels(cells: pd.Series, described: FeatureDescription, known: Sequence[str], *, takes_missing: bool) -> Column:
+    """Spelt as the description does, or else as the model does, or else as most rows do."""
+    texts = as_text(cells)
+    seen = [text for text in texts.value_counts().index if tidy(text)]
+    _check_count(cells, len(seen))
+    in_model = Speller(known)
+    spell = Speller([*described.named_levels, *map(tidy, known)])
+    commonest = Speller(reversed({fold(text): tidy(text) for text in reversed(seen)}.values()))
+    names = {text: spell(tidy(text)) or commonest(text) or text for text in seen}
+    notes = []
+    strange = [text for text in seen if known and in_model(text) is None]
+    if takes_missing and (voids := [text for text in strange if fold(text) in NO_VALUE]):
+        notes.append(f"{cells.name}: {voids[0]!r} is read as no value, as it was when the model was fitted.")
+        names = {text: name for text, name in names.items() if text not in voids}
+        strange = [text for text in strange if text not in voids]
+    if strange and len(strange) == len(names):
+        fault = f"is no level that the model knows, nor is any other in the column. {suggestion(strange[0], known)}"
+        raise at_cell(texts, texts == strange[0], fault)
+    if strange:
+        notes.append(f"{cells.name}: the model was not fitted on {', '.join(map(repr, strange[:5]))}.")
+    if respelt := [text for text, name in names.items() if tidy(text) != name]:
+        notes.append(f"{cells.name}: {respelt[0]!r} is read as {names[respelt[0]]!r}.")
+    spellings = {name: in_model(name) or name for name in (*names.values(), *described.levels)}
+    dtype = str(cells.dtype) if types.is_datetime64_any_dtype(cells) else "str"
+    different = {name: spelling for name, spelling in spellings.items() if name != spelling}
+    return Column(texts.map(names).astype(TEXT), dtype, different, notes)
+
+
+def _check_count(cells: pd.Series, levels: int) -> None:
+    if levels > MOST_LEVELS:
+        raise TableError(
+            f"column {cells.name!r} has {levels:,} levels, and the limit is {MOST_LEVELS:,}. "
+            "If it is no feature, name it as `id` or `text`, or in `ignore`."
+        )

@@ -1,0 +1,60 @@
+"""A whole table in memory, with the faults that only show across its rows."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+from pandas.api import types
+
+from actions.systems.errors import TableError
+from actions.systems.spelling import fold
+from actions.systems.tables.columns import as_text, at_cell
+from actions.systems.tables.files import UNNAMED, open_sheet
+from actions.systems.tables.numbers import Notation
+
+TOTALS = {"total", "totals", "grand total", "sum", "average", "mean", "summe", "gesamt", "totaal", "totale"}
+
+
+@dataclass(frozen=True)
+class Table:
+    cells: dict[str, pd.Series]
+    """By column, so that each can be let go once it is read."""
+    rows: pd.Index
+    notation: Notation
+
+
+def read_table(file: Path, names: Collection[str], decimal: str | None = None) -> Table:
+    sheet = open_sheet(file, names)
+    if all(Notation(".").number(name) is not None for name in sheet.columns) and sheet.separator and not names:
+        raise TableError(f"{file.name} starts with numbers. Its first row must name the columns.")
+    parts = []
+    for chunk in sheet.chunks:
+        for number, fault in chunk.faults.items():
+            raise TableError(f"{file.name}, row {number}: {fault}")
+        parts.append(chunk.cells)
+    if not sum(map(len, parts)):
+        raise TableError(f"{file.name} has no rows under its header.")
+    frame = pd.concat(parts)
+    cells = {name: frame[name] for name in frame if not (name.startswith(UNNAMED) and frame[name].eq("").all())}
+    texts = [column for column in cells.values() if isinstance(column.dtype, pd.StringDtype)]
+    _check_no_totals(file, texts[:2])
+    return Table(cells, frame.index, Notation.of(texts, sheet.separator, decimal))
+
+
+def read_ids(cells: pd.Series) -> pd.Index:
+    """Always texts, so that leading zeros stay."""
+    ids = (cells if types.is_string_dtype(cells) else as_text(cells)).astype("str").str.strip().fillna("")
+    if (empty := ids == "").any():
+        raise at_cell(ids, empty, "is empty, and every row needs an id.")
+    if (again := ids.duplicated()).any():
+        first = (ids == ids[again].iloc[0]).idxmax()
+        raise at_cell(ids, again, f"is also the id of row {first}, and every row needs its own.")
+    return pd.Index(ids.array)
+
+
+def _check_no_totals(file: Path, leading: list[pd.Series]) -> None:
+    for column in leading:
+        last = column.iloc[-1]
+        if isinstance(last, str) and fold(last).rstrip(":") in TOTALS and (column == last).sum() == 1:
+            raise TableError(f"{file.name}, row {column.index[-1]}: {last!r} marks a row of totals. Remove it.")
