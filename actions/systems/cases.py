@@ -157,7 +157,7 @@ def _check_derived(table: Table, description: Description, inputs: Inputs, featu
     for name in description.derived.keys() & table.cells.keys():
         given = pd.to_numeric(read_column(table.cells[name], table.notation, UNDESCRIBED, []).values, errors="coerce")
         if (wrong := pd.Series(~agree(computed[name], given), features.index)).any():
-            row, text = wrong.idxmax(), description.derived[name]
+            row, text = wrong.index[wrong][0], description.derived[name]
             decimals = next((at for at in range(9) if agree(computed[name].round(at), given).all()), None)
             hint = "Mend the formula" if decimals is None else f'The table rounds it: write "round({text}, {decimals})"'
             raise DescriptionError(

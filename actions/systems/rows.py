@@ -41,7 +41,7 @@ def _rows(system: System, reader: ValueReader, sheet: Sheet, id_column: str | No
     notation, count = Notation(system.description.decimal), 0
     for chunk in sheet.chunks:
         notation = Notation.of((chunk.cells[name] for name in numeric), sheet.separator, notation.mark)
-        records = zip(chunk.cells.index, chunk.cells.to_dict("records"), strict=True)
+        records: Iterator[tuple[int, Any]] = zip(chunk.cells.index, chunk.cells.to_dict("records"), strict=True)
         for number, cells in merge(records, chunk.faults.items(), key=lambda row: row[0]):
             count += 1
             if isinstance(cells, str):

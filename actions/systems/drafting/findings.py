@@ -121,7 +121,7 @@ def _target(keys: list[str], decisions: pd.Series, others: dict[str, pd.Series])
         texts = as_text(cells).str.strip().replace("", None).dropna()
         if not 1 < texts.nunique() <= MOST_CLASSES:
             continue
-        labels: dict[str, str] = {}
+        labels: dict[Any, str] = {}
         if all(spell(text) for text in texts.unique()):
             agreement = 1 + (texts.map(spell) == decisions[texts.index]).mean()
         else:

@@ -35,7 +35,7 @@ class Adapter:
     def __init__(self, model: Any, description: Description, layout: Layout) -> None:
         self._model, self._layout, self._inputs = model, layout, Inputs(layout.inputs, description)
         self._predict = getattr(model, "predict", model)
-        self.classes_ = pd.Index(layout.classes).to_numpy()
+        self.classes_: NDArray[Any] = pd.Index(layout.classes).to_numpy()
         self.bands = Bands(description) if layout.gives == "quantity" else None
         self.before_call: Callable[[], None] = lambda: None
         outcomes = [description.outcomes[str(label)] for label in layout.classes]
@@ -58,7 +58,7 @@ class Adapter:
         if self.cutoff is not None:
             at, least = self.cutoff
             scores[:, at] = np.where(scores[:, at] >= least, np.inf, -np.inf)
-        return self.classes_[scores.argmax(axis=1)]
+        return np.asarray(self.classes_[scores.argmax(axis=1)])
 
     def scores(self, features: pd.DataFrame) -> NDArray[np.float64]:
         """One column a class."""

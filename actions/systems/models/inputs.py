@@ -56,9 +56,10 @@ def _cast(column: pd.Series, input: Input) -> pd.Series:
     if input.dtype == "object":
         column = column.astype(object).where(column.notna(), float("nan"))
     elif input.dtype != "str" and column.dtype != input.dtype:
-        exact = pd.api.types.pandas_dtype(input.dtype).kind in "iub"
+        dtype = pd.api.types.pandas_dtype(input.dtype)
+        exact = dtype.kind in "iub"
         if not (exact and column.hasnans):
-            cast = column.astype(input.dtype)
+            cast = column.astype(dtype)
             column = cast if not exact or (cast == column).all() else column
     if input.categories is None:
         return column

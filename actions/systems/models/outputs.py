@@ -33,7 +33,7 @@ def outputs_of(model: Any, answers: pd.DataFrame, description: Description) -> t
         return "quantity", Bands(description).names
     if hasattr(model, "classes_") and answers.shape[1] == 1:
         methods: tuple[Gives, ...] = ("predict_proba", "decision_function")
-        gives = next((name for name in methods if hasattr(model, name)), "labels")
+        gives: Gives = next((name for name in methods if hasattr(model, name)), "labels")
         return gives, [native(label) for label in model.classes_]
     cut = any(outcome.cutoff is not None for outcome in description.outcomes.values())
     if answers.shape[1] > 1 or (cut and numeric):

@@ -122,5 +122,5 @@ def _kserve_answers(reply: Any) -> pd.DataFrame:
     """One matrix, or a column for each of several outputs."""
     outputs = {one["name"]: np.reshape(one["data"], (one["shape"][0], -1)) for one in reply["outputs"]}
     if len(outputs) == 1:
-        return pd.DataFrame(*outputs.values())
+        return pd.DataFrame(next(iter(outputs.values())))
     return pd.DataFrame({name: data[:, 0] for name, data in outputs.items() if data.shape[1] == 1})

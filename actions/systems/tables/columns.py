@@ -53,7 +53,7 @@ def written(value: Any) -> str:
 
 
 def at_cell(cells: pd.Series, wrong: pd.Series, fault: str) -> TableError:
-    row = wrong.idxmax()
+    row: Any = wrong.idxmax()
     return TableError(f"row {row}, column {cells.name!r}: {written(cells[row])[:60]!r} {fault}")
 
 
@@ -96,7 +96,7 @@ def _quantity(cells: pd.Series, numbers: pd.Series, dtype: Any = None) -> Column
 def _coded(plain: Column, described: FeatureDescription, notation: Notation) -> Column:
     """Numbers that stand for levels: nothing lies between two of them."""
     listed = {notation.number(level): level for level in described.levels}
-    codes = {*plain.values.dropna().unique().tolist(), *listed} - {None}
+    codes: set[Any] = {*plain.values.dropna().unique().tolist(), *listed} - {None}
     names = {code: listed.get(code, written(code)) for code in sorted(codes)}
     _check_count(plain.values, len(names))
     return Column(plain.values.map(names).astype(TEXT), plain.dtype, {name: code for code, name in names.items()})

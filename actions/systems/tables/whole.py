@@ -36,7 +36,7 @@ def read_table(file: Path, names: Collection[str], decimal: str | None = None) -
     if not sum(map(len, parts)):
         raise TableError(f"{file.name} has no rows under its header.")
     frame = pd.concat(parts)
-    cells = {name: frame[name] for name in frame if not (name.startswith(UNNAMED) and frame[name].eq("").all())}
+    cells = {name: frame[name] for name in sheet.columns if not (name.startswith(UNNAMED) and frame[name].eq("").all())}
     texts = [column for column in cells.values() if isinstance(column.dtype, pd.StringDtype)]
     _check_no_totals(file, texts[:2])
     return Table(cells, frame.index, Notation.of(texts, sheet.separator, decimal))
