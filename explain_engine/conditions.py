@@ -1,5 +1,6 @@
 """A test on one feature: a rule's condition, or a tree's question."""
 
+import math
 import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -28,9 +29,9 @@ class Condition:
 
     @classmethod
     def among(cls, feature: Feature, codes: Iterable[float]) -> "Condition":
-        codes = np.unique(np.asarray(list(codes), float))
-        levels = tuple(feature.value(code) for code in codes if not np.isnan(code))
-        return cls(feature, "in", levels, missing=bool(np.isnan(codes).any()))
+        given = list(map(float, codes))
+        known = [code for code in given if not math.isnan(code)]
+        return cls(feature, "in", tuple(map(feature.value, sorted(set(known)))), missing=len(known) < len(given))
 
     def holds(self, codes: Floats) -> Mask:
         if self.operator == "in":

@@ -137,6 +137,9 @@ class Explainer:
         count: int = 3,
     ) -> Counterfactuals:
         """Up to `count` ways to reach the target, each by changing another set of the actionable features."""
+        if realism == 2 and self._population.empty:
+            # The default must work without real rows too. The result's options say which realism it has.
+            realism = 1
         found = self.run("counterfactuals", point, features=actionable, realism=realism, target=target, count=count)
         return cast(Counterfactuals, found)
 

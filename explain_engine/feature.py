@@ -150,7 +150,7 @@ class Feature:
         return np.asarray(choices) if isinstance(self.dtype, np.dtype) else choices
 
     def value(self, code: float) -> Any:
-        if np.isnan(code):
+        if math.isnan(code):
             return None
         if self.levels is not None:
             return self.levels[int(code)]

@@ -100,8 +100,8 @@ class Search:
         for old in rules[:-1]:
             others = [rule for rule in rules if rule is not old]
             new = self._best_beside(others)
-            contenders = [rules, others, *([[*others, new]] if new else [])]
-            rules = max(contenders, key=self._objective)
+            if new is None or (new.conditions, new.label) != (old.conditions, old.label):
+                rules = max([rules, others, *([[*others, new]] if new else [])], key=self._objective)
         return sorted(rules, key=lambda rule: -rule.covers.sum())
 
     def clauses(self, rules: list[Draft]) -> tuple[tuple[Clause, ...], Any]:

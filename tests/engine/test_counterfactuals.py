@@ -84,6 +84,11 @@ def test_more_changes_than_asked_for_are_given_as_unmet(people, refused):
     assert (advice.size, advice.unmet) == (3, ("simplicity",))
 
 
+def test_advice_needs_no_population(planted):
+    explainer = Explainer(planted, schema={"income": (0, 100), "debt": (0, 50)}, favourable="approved")
+    assert explainer.counterfactuals({"income": 20, "debt": 45}).points.to_numpy().tolist() == [[51, 30]]
+
+
 def test_a_regressor_is_taken_into_a_range(people, refused):
     def rate(frame):
         return 0.04 - 0.0003 * frame["income"]

@@ -36,13 +36,16 @@ class Moves:
             inside = drawn[(drawn >= low) & (drawn <= high)]
             marks = np.linspace(first, last, most - most // 2 * bool(len(inside))) * step
             if len(inside):
-                marks = np.append(marks, np.quantile(inside, np.linspace(0, 1, most // 2 + 2)[1:-1]))
+                marks = np.append(marks, np.sort(inside)[np.arange(1, most // 2 + 1) * len(inside) // (most // 2 + 1)])
         codes = np.unique(self.snap(j, marks))
         return codes[self.allows(j, codes) & differs(codes, own)]
 
     def allows(self, j: int, codes: Floats) -> Mask:
         feature, limit = self._schema[j], self._limits[j]
-        return limit.allows(codes, self._point[j]) & ~np.isin(codes, [feature.code(level) for level in limit.never])
+        allowed = limit.allows(codes, self._point[j])
+        for level in limit.never:
+            allowed &= codes != feature.code(level)
+        return allowed
 
     def permitted(self, rows: Floats) -> Mask:
         """Whether whole rows obey the rules across features."""

@@ -24,9 +24,10 @@ def every_combination(point: Floats, grids: Grids, changes: int, settled: Collec
     blocks = [np.empty((0, len(point)))]
     for group in combinations(grids, changes):
         if not any(enough <= set(group) for enough in settled):
-            values = np.stack(np.meshgrid(*(grids[j] for j in group)), axis=-1).reshape(-1, changes)
-            blocks.append(np.tile(point, (len(values), 1)))
-            blocks[-1][:, group] = values
+            block = np.full((*(len(grids[j]) for j in group), len(point)), point)
+            for j, along in zip(group, np.ix_(*(grids[j] for j in group)), strict=True):
+                block[..., j] = along
+            blocks.append(block.reshape(-1, len(point)))
     return np.vstack(blocks)
 
 

@@ -17,18 +17,21 @@ def typical(rows: Floats, scope: Scope) -> Mask:
 
     Ten months is a common period and 10,000 a known amount, but next to nobody has both.
     """
-    real = scope.population[:: -(-len(scope.population) // REFERENCE_ROWS)]
+    if not len(rows) or not len(scope.population):
+        return np.ones(len(rows), bool)
+    # Column by column in memory, since that is how it is read.
+    real = np.asfortranarray(scope.population[:: -(-len(scope.population) // REFERENCE_ROWS)])
     changed = differs(rows, scope.point)
     own = np.array([_near(feature, scope.point[j : j + 1], real[:, j])[0] for j, feature in enumerate(scope.schema)])
     moved = [int(j) for j in np.flatnonzero(changed.any(axis=0))]
-    new = {j: _near(scope.schema[j], rows[:, j], real[:, j]) for j in moved}
+    new = {j: _near(scope.schema[j], rows[changed[:, j], j], real[:, j]) for j in moved}
     fine = np.ones(len(rows), bool)
     for j in moved:
-        near = new[j][changed[:, j]]
+        near = new[j]
         together, others = near @ own.T, np.tile(own.sum(axis=1), (len(near), 1))
         for other in moved:
             both = changed[changed[:, j], other]
-            theirs = new[other][changed[:, j] & changed[:, other]]
+            theirs = new[other][changed[changed[:, other], j]]
             together[both, other], others[both, other] = (near[both] * theirs).sum(axis=1), theirs.sum(axis=1)
         expected = near.sum(axis=1, keepdims=True) * others / len(real)
         rare = (expected >= FEWEST_EXPECTED) & (together < RARE * expected)
@@ -37,13 +40,14 @@ def typical(rows: Floats, scope: Scope) -> Mask:
 
 
 def _near(feature: Feature, values: Floats, real: Floats) -> np.ndarray:
-    distinct, inverse = np.unique(values, return_inverse=True)
-    near = feature.distance(real[None], distinct[:, None]) <= (NEAR if feature.numeric else 0)
-    known = np.sort(real[np.isfinite(real)]) if feature.numeric else real[:0]
-    if len(known):
-        # A tenth of a skewed range can hold half of all people.
-        reach, last = int(NEAR * len(known)) + 1, len(known) - 1
-        low = known[np.clip(np.searchsorted(known, distinct, "left") - reach, 0, last)]
-        high = known[np.clip(np.searchsorted(known, distinct, "right") + reach, 0, last)]
-        near &= ~((real < low[:, None]) | (real > high[:, None]))
-    return np.asarray(near.astype(np.float32)[inverse])
+    """By value and real row, 1 if the row's value is near it."""
+    low = high = values
+    if feature.numeric and len(known := np.sort(real[np.isfinite(real)])):
+        # A tenth of a skewed range can hold half of all people, so rank counts too.
+        reach = int(NEAR * len(known)) + 1
+        low = np.maximum(values - NEAR * feature.span, known.take(known.searchsorted(values) - reach, mode="clip"))
+        high = known.take(known.searchsorted(values, "right") + reach, mode="clip")
+        high = np.minimum(values + NEAR * feature.span, high)
+    near = (real >= low[:, None]) & (real <= high[:, None])
+    near[np.isnan(values)] = np.isnan(real)
+    return near.astype(np.float32)
