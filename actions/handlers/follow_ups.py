@@ -23,6 +23,11 @@ OVERLAPPING = (
 )
 """The answer to either intent of a pair serves a message that lies between them: "what are the main factors?"."""
 SURE_TOGETHER = 0.6
+REFINEMENTS = ("simpler", "more_detail", "more_general", "more_realistic", "other_format")
+AFTER_AN_EXPLANATION = 2
+"""How much likelier a refinement is then. Rasa classifies the words alone."""
+SURE, CLEAR_LEAD = 0.35, 0.15
+"""As in Rasa's fallback."""
 
 
 def in_context(turn: Turn) -> str:
@@ -47,10 +52,17 @@ def introduces_profile(turn: Turn) -> bool:
 
 
 def _despite_doubt(turn: Turn) -> str:
-    closest = dict([rival for rival in turn.rivals if rival[0] != "nlu_fallback"][:2])
-    if turn.intent == "unclear" and set(closest) in OVERLAPPING and sum(closest.values()) >= SURE_TOGETHER:
-        return "why" if "why" in closest and turn.has_case and not turn.state.showing else next(iter(closest))
-    return turn.intent
+    rivals = {name: confidence for name, confidence in turn.rivals if name != "nlu_fallback"}
+    if turn.intent != "unclear" or len(rivals) < 2:
+        return turn.intent
+    if turn.state.showing:
+        gains = {name: (AFTER_AN_EXPLANATION - 1) * rivals[name] * (name in REFINEMENTS) for name in rivals}
+        rivals = {name: (rivals[name] + gains[name]) / (1 + sum(gains.values())) for name in rivals}
+    first, second = sorted(rivals, key=rivals.__getitem__, reverse=True)[:2]
+    if {first, second} in OVERLAPPING and rivals[first] + rivals[second] >= SURE_TOGETHER:
+        return "why" if second == "why" and turn.has_case and not turn.state.showing else first
+    is_sure = rivals[first] >= SURE and rivals[first] - rivals[second] >= CLEAR_LEAD
+    return first if is_sure and first in REFINEMENTS else turn.intent
 
 
 def _of_fragment(turn: Turn) -> str:

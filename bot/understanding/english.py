@@ -18,7 +18,7 @@ EVERYDAY = FUNCTION_WORDS | words("""
     think time total tree true try type unknown use used user value values want way week weeks word words work worked
     working works wrong year years yes
     basic basis chain checked checking checks costs depend depended depending depends drive driven driver drivers eight
-    fails lines locate lower marked policy range ratio reach refer sample saying scale separates sound stage
+    fails hungry lines locate lower marked policy range ratio reach refer sample saying scale separates sound stage
     tenth trace weigh weighs weight whole worse worst worth worthwhile write
 """)
 """Words that turn up in any talk about a decision. Alone, one of them is not taken for a level or part of a name."""
@@ -70,7 +70,7 @@ SYNONYMS = tuple(
         "unemployed, jobless, lost my job, lose my job",
         "self-employed, self-employment, freelancer, freelance, own boss, own business, business owner, "
         "work for myself, work for himself, work for herself, work for themselves",
-        "graduate, graduation, grad",
+        "graduate, graduation",
         "not graduate, undergraduate, uneducated",
         "rural, countryside",
         "urban, city",

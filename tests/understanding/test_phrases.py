@@ -64,7 +64,7 @@ def test_a_phrase_filled_with_real_words_is_masked_back_to_itself(readers, phras
 
 @pytest.mark.parametrize("path", sorted(HELD_OUT.glob("*.jsonl")), ids=lambda path: path.stem)
 def test_no_held_out_message_is_trained_on(readers, phrases, path):
-    reader = readers.get(path.stem, readers["german_credit"])
+    reader = readers.get(path.stem.removesuffix("_fresh"), readers["german_credit"])
     messages = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     assert {intent for message in messages for intent in message["intents"]} <= INTENTS | {"unclear"}
     assert {reader.read(message["text"]).masked for message in messages} & {phrase for *_, phrase in phrases} == set()

@@ -50,6 +50,13 @@ GERMAN_CREDIT = {
     "explain it properly, in simple terms, for the bank": [],
     "which one is it": [],
     "what if I earned more": [],
+    "what if I took 5000 over 24 months": [("amount", "is", 5000), ("duration", "is", 24)],
+    "if I had worked there for 8 years": [("employed_for", "is", "7 years or more")],
+    "I could lower the duration but need at least 12": [("duration", "less", None), ("duration", "at_least", 12)],
+    "was the loan too long": [("duration", None, None)],
+    "it takes a long time": [],
+    "has the model been checked": [],
+    "why was my credit refused": [],
 }
 HOME_LOAN = {
     "wat if she wasnt maried": [("married", "is", "no")],
@@ -77,6 +84,22 @@ HOME_LOAN = {
     "a house in a semi-urban area": [("property_area", "is", "semiurban")],
     "married is no": [("married", "is", "no")],
     "a woman rather than a man": [("gender", "is", "female")],
+    "should this lady get the loan": [],
+    "they only wanted 90k": [("loan_amount", "is", 90)],
+    "what if he made 5000 a month": [("applicant_income", "is", 5000)],
+    "what if he makes more money": [("applicant_income", "more", None)],
+    "what if he earns more money": [("applicant_income", "more", None)],
+    "make it 5000": [("", "is", 5000)],
+    "his wife's income": [("coapplicant_income", None, None)],
+    "their combined income": [("applicant_income|coapplicant_income", None, None)],
+    "he has bad credit": [("credit_history", "is", "no")],
+    "is he a good credit risk": [],
+    "the lack of a credit history": [("credit_history", "is", "no")],
+    "Credit_History = 1": [("credit_history", "is", "yes")],
+    "not self emplyed 1 dependent": [("self_employed", "is", "no"), ("dependents", "is", "1")],
+    "he has a job": [("self_employed", None, None)],
+    "is the loan too big": [("loan_amount", None, None)],
+    "is the loan high risk": [],
 }
 ADULT = {
     "what if I worked 50 hours a week": [("hours_per_week", "is", 50)],
@@ -84,6 +107,8 @@ ADULT = {
     "at least a bachelor's degree": [("education", "at_least", "Bachelors")],
     "women over 50": [("sex", "is", "Female"), ("age", "above", 50)],
     "is that too technical": [],
+    "ten hours less a week": [("hours_per_week", "plus", -10)],
+    "what is the policy": [],
 }
 CASES = [
     (system, text, expected)

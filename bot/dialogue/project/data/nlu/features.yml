@@ -818,6 +818,10 @@ nlu:
       - can they afford the @feature on that @feature
       - can he repay with a @feature of @number
       - is the @feature in proportion to the @feature
+      - i would have thought being @value would count for something
+      - i would have expected @feature to help
+      - you would think @feature would matter
+      - i assumed being @value would be a plus
 
   - intent: what_if
     examples: |

@@ -450,6 +450,245 @@ nlu:
       - so what does that boil down to
       - the gist is enough
       - i do not need the whole list
+      - be succinct
+      - more succinctly
+      - be terse
+      - be pithy
+      - keep it concise
+      - keep it short and sweet
+      - short and simple please
+      - nice and simple
+      - plain and simple
+      - straight to the point please
+      - get straight to it
+      - make it quick
+      - make it crisp
+      - make it bite sized
+      - make it idiot proof
+      - make it foolproof
+      - make it more intuitive
+      - make it more user friendly
+      - make it easier on the eyes
+      - make it less of a lecture
+      - make it less intimidating
+      - make it much shorter
+      - make it a lot simpler
+      - make it comprehensible
+      - make it accessible to a layperson
+      - it needs to be simpler
+      - it needs to be much shorter
+      - it has to be easier than that
+      - it should be more straightforward
+      - this ought to be clearer
+      - this could be a lot shorter
+      - that could be put more simply
+      - surely that can be said in fewer words
+      - is there a shorter way to put it
+      - is there a simple version
+      - is there a version without the numbers
+      - have you got anything simpler
+      - got a shorter one
+      - any simpler
+      - any way to shorten this
+      - any chance you could simplify
+      - how would you put it to someone who is not an expert
+      - how would you say that in one breath
+      - what is the short version
+      - what is the gist
+      - what is the upshot
+      - what is the takeaway
+      - what is that in plain english
+      - what does that mean in simple words
+      - what does it come down to in a sentence
+      - so in short
+      - so basically
+      - basically what
+      - the crux please
+      - the long and short of it
+      - the abridged one
+      - the digest
+      - the cheat sheet version
+      - the spark notes
+      - the headline version
+      - the back of a napkin version
+      - the no frills version
+      - the plain version
+      - the easy read version
+      - the quick and dirty answer
+      - just the bare bones
+      - just the bare minimum
+      - just a summary
+      - just the main message
+      - just the core idea
+      - just what i need to know
+      - just keep the important bit
+      - only the highlights
+      - only the thing that matters most
+      - stick to the main point
+      - stick to the basics
+      - focus on the essentials
+      - give me the summary
+      - give me the condensed one
+      - give me the simple answer
+      - give me a rough sketch only
+      - give me less
+      - give it to me straight
+      - give it to me in small words
+      - tell me in a sentence
+      - tell me like i am stupid
+      - tell me in everyday terms
+      - talk like a normal person
+      - talk plainly
+      - speak english
+      - speak plainly please
+      - use smaller words
+      - use fewer words
+      - useless jargon
+      - use language i can follow
+      - try again in simpler language
+      - try that again more simply
+      - try again with less detail
+      - once more but simpler
+      - again but shorter
+      - again in plain words
+      - same thing but easier
+      - same but briefer
+      - redo it for a beginner
+      - rewrite that so i can understand it
+      - reword it more simply
+      - rephrase it in easier language
+      - put that in lay language
+      - put it simply
+      - put it in a nutshell
+      - break it down for a novice
+      - spell it out in simple words
+      - dumb that down a notch
+      - take it down a notch
+      - bring it down to my level
+      - come down to my level
+      - scale it back
+      - pare that back
+      - whittle it down
+      - trim it down
+      - chop it down
+      - edit it down
+      - cut most of that
+      - cut the list down
+      - halve the list
+      - get rid of the extra stuff
+      - leave out the details
+      - leave out the technical bits
+      - skip the technicalities
+      - skip the maths
+      - drop the jargon
+      - ditch the statistics
+      - spare me the lecture
+      - spare me the maths
+      - enough with the numbers
+      - no essays please
+      - no long answers
+      - no technical talk
+      - no fancy words
+      - do not overwhelm me
+      - do not give me so much
+      - do not make it so complicated
+      - do not go into so much detail
+      - do not be so technical
+      - do not use so many numbers
+      - do not ramble
+      - stop being so wordy
+      - stop with the jargon
+      - you are confusing me
+      - you are making this too hard
+      - you are going too fast
+      - you are overexplaining
+      - you are talking over my head
+      - you sound like a lawyer
+      - you wrote a novel
+      - you lost me at the second point
+      - i stopped reading halfway
+      - i tuned out
+      - i zoned out
+      - i gave up reading
+      - i got lost in there
+      - i got confused
+      - i am baffled
+      - i am bewildered
+      - i am stumped
+      - i am muddled
+      - i am out of my depth
+      - i am not getting it
+      - i am not with you
+      - i am having a hard time with this
+      - i am finding it hard to take in
+      - i am too tired for all that
+      - i am in a hurry
+      - i am not very clever with these things
+      - i am not a numbers person
+      - i am old and this is hard for me
+      - i never was good at maths
+      - i can not make out what it says
+      - i can not get my head round this
+      - i can not figure out what you mean
+      - i can not digest so much
+      - i can not be bothered to read it all
+      - i can barely follow
+      - i could not understand it
+      - i do not know what any of that means
+      - i do not speak statistics
+      - i do not have the patience for this
+      - i do not want so much information
+      - i do not want the long version
+      - i did not ask for a thesis
+      - i did not follow that at all
+      - i have no clue what you are on about
+      - i have trouble understanding that
+      - i struggle with long texts
+      - i need something i can grasp
+      - i need this dumbed down
+      - i need it shorter
+      - i would like it more concise
+      - i would appreciate a simpler wording
+      - i was hoping for something shorter
+      - i was expecting a simple answer
+      - i wish it were simpler
+      - my english is not good please say it easy
+      - it is all a bit much
+      - it is all a blur
+      - it is a muddle
+      - it is a mess of numbers
+      - it is hard to read
+      - it is over complicated
+      - it is gobbledygook
+      - it is mumbo jumbo
+      - it is rocket science to me
+      - it is as clear as mud
+      - it went in one ear and out the other
+      - it does not make sense to me
+      - that is an essay
+      - that is a lot
+      - that is quite a lot to read
+      - that is overkill
+      - that is excessive
+      - that is dense
+      - that is long winded
+      - that is cryptic
+      - that is incomprehensible
+      - that is not easy to follow
+      - that is more detail than i need
+      - that was confusing
+      - that was a bit technical
+      - that did not make it any clearer
+      - that just confused me more
+      - what a lot of words
+      - whoa too much
+      - woah slow down
+      - wait what
+      - come again
+      - eh
+      - tl dr
+      - too long did not read
+      - tmi
 
   - intent: more_detail
     examples: |
@@ -882,6 +1121,222 @@ nlu:
       - what exactly
       - such as
       - like what
+      - be more expansive
+      - be exhaustive
+      - be comprehensive
+      - be as detailed as you can
+      - be less brief
+      - be less vague
+      - get into the particulars of it
+      - get into the nuts and bolts
+      - get down to specifics
+      - go into the ins and outs
+      - go through it all
+      - go through every factor
+      - go over it in more depth
+      - go a layer deeper
+      - go the whole hog
+      - go all in on the detail
+      - go ahead with the long one
+      - go beyond the summary
+      - go past the headline
+      - delve deeper
+      - dig a bit more
+      - dive into the details
+      - drill further
+      - probe deeper
+      - unpack it further
+      - expand upon that
+      - expound on it
+      - amplify that
+      - embellish it with the rest
+      - elaborate more
+      - elaborate a little
+      - enlighten me further
+      - fill in the details
+      - fill out the picture
+      - flesh out the reasons
+      - put more meat on the bones
+      - put some more detail in
+      - add the finer points
+      - add what you left out
+      - add more to it
+      - throw in the rest
+      - bring in the other factors
+      - bring back the detail
+      - include the lesser reasons
+      - mention the others too
+      - list the rest
+      - list them all
+      - name the others
+      - reveal the remaining factors
+      - show all the reasons
+      - show the full list
+      - show the whole thing
+      - show the complete breakdown
+      - show more of it
+      - show me the long form
+      - tell me everything
+      - tell me the rest
+      - tell me all of it
+      - tell me the full story
+      - tell me what else there is
+      - give me the unabridged account
+      - give me the uncut version
+      - give me the full report
+      - give me the lowdown in full
+      - give me chapter and verse
+      - give me the gory details
+      - give me the blow by blow
+      - give me a thorough account
+      - give me a proper explanation with all the parts
+      - give me more than the top ones
+      - give me a longer list
+      - give me a bit more
+      - give me further particulars
+      - hit me with the details
+      - lay it on me all of it
+      - let me have all of it
+      - let us hear the rest
+      - let us go deeper
+      - let me see everything
+      - do not give me the short version
+      - do not give me the summary i want it all
+      - do not abridge it
+      - do not summarise
+      - do not condense it
+      - do not cut anything
+      - do not trim it
+      - do not gloss over it
+      - do not skimp
+      - do not sugar coat or shorten it
+      - do not keep it brief
+      - do not be vague
+      - do not worry about the length
+      - do not stop there
+      - no need to be brief
+      - no need to keep it short
+      - no need to simplify for me
+      - not the short one the full one
+      - not just the main ones
+      - stop dumbing it down
+      - stop holding back
+      - you are holding something back
+      - you are being too brief
+      - you are oversimplifying
+      - you barely explained anything
+      - you only gave me a few
+      - you only scratched the surface
+      - you can get technical with me
+      - you can be more thorough than that
+      - you can make it as long as you like
+      - i can deal with complexity
+      - i can cope with a long answer
+      - i can manage the technical side
+      - i can read a longer one
+      - i am fine with more detail
+      - i am happy to read more
+      - i am comfortable with numbers so go on
+      - i am not stupid you can tell me more
+      - i am after something more substantial
+      - i am looking for a deeper analysis
+      - i am interested in the specifics
+      - i am keen to see the rest
+      - i am not satisfied with such a short answer
+      - i do not mind complexity
+      - i do not want the simplified one
+      - i do not want a summary
+      - i have time for the long version
+      - i like details
+      - i love detail
+      - i need the full picture
+      - i need the specifics
+      - i need more to go on
+      - i need a complete list
+      - i need a more exact account
+      - i want more
+      - i want it all
+      - i want the whole truth
+      - i want the particulars
+      - i want the ins and outs
+      - i want to dig deeper
+      - i want to know everything
+      - i want to hear the rest
+      - i would like a fuller picture
+      - i would like additional detail
+      - i would love to know more
+      - i would appreciate more information
+      - i was hoping for more than that
+      - i was expecting more detail
+      - i thought there would be more
+      - i wish there was more to it
+      - i feel like something is missing
+      - i suspect there is more
+      - there has to be more to it
+      - there must be other reasons
+      - there are surely more factors than these
+      - it can not be only those
+      - it can not be that simple
+      - it is a bit thin on detail
+      - it is rather sparse
+      - it is too bare bones
+      - it is only a sketch
+      - it lacks substance
+      - it leaves me with questions
+      - it needs more depth
+      - it should be more detailed
+      - it could be more thorough
+      - it would help to have more detail
+      - this needs to be a lot more detailed
+      - this is only the surface
+      - this is too light
+      - this feels watered down
+      - this is a bit basic for me
+      - that is all you have got
+      - is that all there is
+      - is that the lot
+      - is that the best you can do for detail
+      - only those
+      - and what more
+      - so what else
+      - plus what
+      - that is a start but i need more
+      - that is fine but go on
+      - that helps but i want more
+      - that is not the whole picture
+      - that is scant
+      - that is meagre
+      - that is a thin answer
+      - that is just a summary
+      - that was quick tell me more
+      - that does not go far enough
+      - more meat
+      - more colour
+      - more precision
+      - more thoroughness
+      - more particulars
+      - more of it
+      - more more
+      - longer please
+      - fuller
+      - in greater depth
+      - at greater length
+      - with all the details
+      - with the specifics
+      - the works
+      - the long one
+      - the detailed one
+      - the complete one
+      - the comprehensive version
+      - the advanced version
+      - the technical details
+      - the finer details
+      - the small print
+      - full version
+      - full list
+      - long version
+      - detailed
+      - verbose
 
   - intent: more_general
     examples: |
@@ -1096,6 +1551,119 @@ nlu:
       - it should cover a larger share of people
       - how does that extend to other cases
       - widen this beyond the one applicant
+      - make it apply across the board
+      - make it less of a special case
+      - make it hold more often
+      - make it true for a wider range of people
+      - make it relevant to others
+      - make it less case by case
+      - make it more widely valid
+      - make it more sweeping
+      - make it more high level and not only about me
+      - give me a rule that holds more often
+      - give me a more sweeping rule
+      - give me the wider trend
+      - give me the common pattern
+      - give me something with more reach
+      - give me something others would recognise too
+      - give me an explanation with broader validity
+      - give me one that is not a one off
+      - show me what holds for most
+      - show me the broader trend
+      - show how it applies beyond me
+      - tell me what is true for people generally not only me
+      - explain it for a wider group
+      - explain it in a way that covers others
+      - extend the rule
+      - extend this to the wider population
+      - expand it to other applicants
+      - spread it over more cases
+      - apply it more widely
+      - abstract away from my case
+      - move away from my particular case
+      - get away from the specifics of this one
+      - step back from this individual
+      - stand back a bit
+      - pull the lens back
+      - pan out
+      - take the wide angle
+      - take the long view over many cases
+      - go up a level
+      - go beyond this example
+      - open it out
+      - relax the conditions so more people fit
+      - loosen it up
+      - do not focus only on me
+      - do not make it so specific
+      - do not tailor it to me
+      - do not limit it to this case
+      - stop focusing on my case alone
+      - not just this person
+      - not only for my situation
+      - not about me specifically
+      - i do not want it to be only about me
+      - i want to know what holds for others
+      - i want one that generalises
+      - i want something less bespoke
+      - i want the rule not the exception
+      - i need an explanation that transfers to other cases
+      - i need it to apply to a whole group
+      - i would like it to cover more ground
+      - i would prefer something more widely true
+      - i am after something more universal
+      - i am wondering whether this holds more widely
+      - i wonder if that goes for everybody
+      - is this a one off
+      - is that only in my case
+      - is that unique to me
+      - is that typical of other cases too
+      - is this generally so
+      - is there a broader rule
+      - is there a more general reason
+      - is there a pattern that covers more people
+      - is there an explanation that fits others too
+      - does it carry over to others
+      - does it transfer to other people
+      - does it extend to other applicants
+      - does that work for anyone else
+      - does this rule apply elsewhere
+      - how widely does that apply
+      - how far does that generalise
+      - would it be the same for someone else
+      - what holds in more cases
+      - what is true more often
+      - what applies to most people
+      - what is the general version of that
+      - that is a one off
+      - that is an edge case
+      - that is too bespoke
+      - that is peculiar to me
+      - that is only about one person
+      - that is such a narrow rule
+      - that fits almost nobody
+      - that covers so few cases
+      - that would not apply to anyone else
+      - that will not hold for others
+      - it is too particular
+      - it only holds here
+      - it needs to be broader
+      - it should apply to more than one person
+      - this is very specific to me
+      - this ought to be more general
+      - anything broader
+      - anything more general
+      - any wider rule
+      - more encompassing
+      - more all round
+      - more far reaching
+      - more representative
+      - more transferable
+      - broader still
+      - even more general
+      - wider please
+      - for more people
+      - for a broader group
+      - across more cases
 
   - intent: more_realistic
     examples: |
@@ -1357,6 +1925,131 @@ nlu:
       - use applicants who really exist
       - no one could actually do that
       - that advice is from another planet
+      - make it something that could happen
+      - make it more like the real world
+      - make it closer to actual cases
+      - make it credible
+      - make it sensible
+      - make it less contrived
+      - make it less of a fantasy
+      - make the numbers realistic
+      - make the example believable
+      - make the comparison with real people
+      - give me something true to life
+      - give me a case that really exists
+      - give me a real example
+      - give me a scenario from the real world
+      - give me something people actually do
+      - give me a sane suggestion
+      - give me something humanly possible
+      - give me an option that is within reason
+      - show me real ones
+      - show me what real applicants look like instead
+      - show something that has actually occurred
+      - use actual people
+      - use records that exist
+      - use the real dataset
+      - use real figures
+      - use observed data rather than simulations
+      - use lifelike examples
+      - draw from real applications
+      - ground that in reality
+      - root it in real data
+      - anchor it in real cases
+      - tie it to real records
+      - limit it to realistic combinations
+      - restrict it to cases seen in practice
+      - stay within the bounds of reality
+      - stay close to what real people have
+      - stick to what is possible
+      - stick to the facts not invented cases
+      - keep it believable
+      - keep it within reason
+      - keep it down to earth
+      - back to reality please
+      - a reality check please
+      - let us be realistic
+      - let us stay in the real world
+      - be serious
+      - get serious
+      - you are dreaming
+      - you must be joking nobody has that
+      - you made those up
+      - you invented that example
+      - are those real people
+      - are these cases even real
+      - is that based on anyone real
+      - has that ever happened to anybody
+      - could that really happen
+      - would that ever occur
+      - who on earth has that
+      - who actually does that
+      - what real person looks like that
+      - do not invent cases
+      - do not make things up
+      - do not use fake examples
+      - do not give me fantasy scenarios
+      - stop making up people
+      - no more hypotheticals
+      - no fantasy please
+      - no theoretical stuff
+      - not a made up one
+      - not some imaginary applicant
+      - i do not believe anyone is like that
+      - i do not want invented data
+      - i have never met anyone like that
+      - i can not imagine that happening
+      - i want something grounded
+      - i want it rooted in real cases
+      - i want examples that exist
+      - i need realistic numbers
+      - i would prefer real cases
+      - i would like something more true to life
+      - it is not true to life
+      - it is out of this world
+      - it is detached from reality
+      - it is all theoretical
+      - it is a bit far out
+      - it feels artificial
+      - it looks fabricated
+      - it sounds fake
+      - it seems unlikely in practice
+      - it needs to be more realistic
+      - it should reflect real life
+      - it has to be something that really happens
+      - this is cloud cuckoo land
+      - this is make believe
+      - this is not the real world
+      - this would never occur
+      - this is fanciful
+      - that is nonsense in practice
+      - that is la la land
+      - that is a dream world
+      - that is not grounded in anything real
+      - that is highly improbable
+      - that is bizarre no one has that
+      - that only works on paper
+      - that is fine in theory but not in practice
+      - that is not a real situation
+      - those are not real world values
+      - these figures are absurd
+      - these are imaginary people
+      - real life is not like that
+      - life does not work that way
+      - people are not like that
+      - in reality nobody would
+      - anything more realistic
+      - anything that exists in real life
+      - anything less far fetched
+      - more probable
+      - more convincing examples
+      - more natural
+      - more in line with reality
+      - more like actual people
+      - more real life
+      - realistic
+      - real ones
+      - real data
 
   - intent: other_format
     examples: |
@@ -1639,3 +2332,127 @@ nlu:
       - show me an alternative explanation
       - give me a different explanation
       - explain it some other way
+      - show it some other way
+      - show me this differently
+      - show it in a new form
+      - show that as a diagram
+      - show it as a flow
+      - show it as bullet points
+      - show it graphically
+      - show me the picture version
+      - present it as a chart
+      - present that in another manner
+      - display this another way
+      - depict it
+      - diagram it
+      - chart it
+      - tabulate it
+      - sketch it
+      - picture it for me
+      - illustrate that with a graph
+      - visualise the reasons
+      - put that into a picture
+      - put it in a chart
+      - put it as a list
+      - put it into words instead
+      - put it another way for me
+      - write it out as rules
+      - write it as sentences instead
+      - describe it in words rather than bars
+      - frame it another way
+      - phrase it another way
+      - approach it from a different direction
+      - come at it differently
+      - look at it another way
+      - try a new angle
+      - try another way of explaining
+      - try something different
+      - try a picture
+      - try it as a rule
+      - mix up the format
+      - change the style
+      - change the chart
+      - change the way you show it
+      - change how you explain it
+      - swap to a different view
+      - switch it to a diagram
+      - flip it to a rule
+      - reshape it
+      - restyle it
+      - repackage that
+      - redraw it
+      - give me another view of it
+      - give me another take on it
+      - give me the same in a different shape
+      - give me a visual
+      - give me a graph instead
+      - give me an alternative presentation
+      - give me the flowchart
+      - let me see it as a diagram
+      - let me see another kind
+      - let us try a different format
+      - let us see it as a graph
+      - i want another format
+      - i want it drawn
+      - i need a picture
+      - i need it in a different form
+      - i would like it laid out differently
+      - i would like to see a diagram
+      - i would get it better as a tree
+      - i would sooner have a table
+      - i do better with visuals
+      - i respond better to charts
+      - i am a picture person
+      - i hate bar charts
+      - i can not stand graphs
+      - i do not like lists
+      - i do not like how this is shown
+      - i do not find this kind of chart useful
+      - charts are not my thing
+      - graphs mean little to me use text
+      - words work better for me
+      - this way of showing it does not work
+      - this presentation is poor
+      - this kind of explanation does nothing for me
+      - this chart is not useful have you another
+      - that format is no good
+      - not like this
+      - not in this form
+      - not as a list
+      - no graphs please
+      - is there an alternative way to display it
+      - is there a graphic
+      - is there a diagram
+      - is there a tree for that
+      - is another view available
+      - are there other views
+      - are there other kinds of explanation for this
+      - what other ways can you show it
+      - what other charts do you have
+      - how else can you show it
+      - how else could you explain it
+      - how else might it be presented
+      - do you have a different visual
+      - does it come in another format
+      - can it be a table
+      - can that be a picture
+      - can this be shown as rules
+      - could that be visualised
+      - could it be put differently
+      - anything visual
+      - anything other than bars
+      - any other format
+      - any other view
+      - alternative view
+      - different chart
+      - different style
+      - other view
+      - other way
+      - new format
+      - visually
+      - graphically
+      - in pictures
+      - as a diagram
+      - as text
+      - as sentences
+      - as a picture

@@ -1,0 +1,48 @@
+import json
+
+import pytest
+import typer
+
+from benchmarks.understanding import Labelled, Understood, main, read_labelled, wilson
+
+ABOUT_AGE = Labelled(text="if I were 40", intents=["what_if", "feature_effect"], features=["age"])
+
+
+@pytest.mark.parametrize(
+    ("intent", "features", "confusion"),
+    [
+        ("feature_effect", ["age"], None),
+        ("what_if", ["age", "amount"], None),
+        ("what_if", ["age", "amount", "job"], "too many features were found"),
+        ("what_if", ["amount"], "a feature was missed"),
+        ("unclear", ["age"], "what_if → unclear"),
+    ],
+)
+def test_a_message_needs_one_of_its_intents_and_all_its_features(intent, features, confusion):
+    assert ABOUT_AGE.confusion(Understood(intent=intent, features=features)) == confusion
+
+
+def test_the_interval_is_wilsons():
+    # As scipy.stats.binomtest(81, 263).proportion_ci(method="wilson") gives it.
+    assert wilson(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+
+
+def test_a_faulty_line_is_named(tmp_path):
+    (tmp_path / "file.jsonl").write_text('{"text": "why", "intents": ["why"]}\n{"text": "why"}\n')
+    with pytest.raises(typer.BadParameter, match="line 2: intents"):
+        read_labelled(tmp_path / "file.jsonl")
+
+
+def test_messages_are_scored_through_the_running_service(server, tmp_path, capsys):
+    messages = [
+        {"text": "what if I repaid it in two years", "intents": ["what_if"], "values": {"duration": 24}},
+        {"text": "can you simplfy that", "intents": ["simpler"]},
+        {"text": "hwat shoud I chagne", "intents": ["what_to_change"]},
+        {"text": "what if I were 40", "intents": ["what_if"], "values": {"age": 41}},
+        {"text": "why was I rejected", "intents": ["contest"]},
+    ]
+    (tmp_path / "file.jsonl").write_text("\n".join(map(json.dumps, messages)))
+    main(tmp_path / "file.jsonl", "german_credit", url=server.url)
+    summary, _, *confusions = capsys.readouterr().out.splitlines()
+    assert summary.startswith("Understood 3 of 5: 60.0%")
+    assert confusions == ["   1  the values differ", "   1  contest → why"]
