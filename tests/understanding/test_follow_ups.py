@@ -11,7 +11,7 @@ DETAILS = {"married": "yes", "property_area": "rural", "applicant_income": 3000}
 def heard(readers):
     def turn(text, intent, rivals=(), **state):
         reading, state = readers["home_loan"].read(text), State(details=DETAILS, **state)
-        return Turn("", text, intent, reading, state, store=None, catalogue=None, rivals=rivals)
+        return Turn("", "", text, intent, reading, state, house=None, rivals=rivals)
 
     return turn
 

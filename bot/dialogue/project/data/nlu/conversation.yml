@@ -201,7 +201,6 @@ nlu:
       - you have my @feature wrong
       - my @feature is wrong
       - the @feature is incorrect
-      - that is not my @feature
       - the @feature on file is a mistake
       - you recorded the wrong @feature
       - i want to report an error in my data
@@ -222,7 +221,6 @@ nlu:
       - i would @rejected this one
       - you are wrong
       - you are mistaken
-      - that can not be right
       - that decision is incorrect
       - that seems unfair
       - this does not seem right
@@ -248,7 +246,6 @@ nlu:
       - please pass this to a colleague
       - the information about me is not correct
       - some of these details are wrong
-      - the @feature you have is out of date
       - the @feature shown is not right
 
   - intent: help

@@ -57,7 +57,6 @@ nlu:
       - did the word call count against it
       - is it because of the word win
       - how much did the word urgent count
-      - what about the word cash
       - is the word claim a problem
       - why does the word now matter
       - was it the link
@@ -132,7 +131,6 @@ nlu:
       - how much more should i save
       - what income would be enough
       - how big a deposit do i need
-      - which words should i remove
       - what should i take out of the message
       - what words do i need to delete
       - how should i reword it to get through
@@ -152,8 +150,6 @@ nlu:
       - what is the loan for
       - does the applicant have savings
       - what is the interest rate on this loan
-      - show the message
-      - what did the text say
       - show me the original message
 
   - intent: give_case
@@ -161,10 +157,8 @@ nlu:
       - i earn @number
       - i earn @number and have @number children
       - i am a nurse with @number kids and i want to borrow @number
-      - check another message
       - i want to try a different text
       - let me paste a message
-      - can i test my own message
 
   - intent: define
     examples: |
@@ -174,15 +168,12 @@ nlu:
 
   - intent: why
     examples: |
-      - why is this message @rejected
       - why was my text marked as @rejected
       - why was this email @rejected
-      - which words made it @rejected
       - which words mattered most
       - which words triggered it
       - what in the text caused this
       - what part of the message looks suspicious
-      - highlight the words that counted
       - what gave it away
 
   - intent: decision
