@@ -9,9 +9,10 @@ FILLERS = frozenset(
     re.findall(r"\w+", "and what how about my the his her their then for of with also too ok okay so but is that")
 ) | {"though", "please"}
 POINTERS = frozenset({"it", "that", "this"})
+MATTERING = re.compile("matter|count|important|difference|effect|impact|problem|factor|affect|help|hurt")
 AROUND_A_POINTER = re.compile(
     r"why|do|does|did|would|was|really|such|an?|much|big|or|not|me|to|make|have|against|good|bad|enough|high|low|mean"
-    r"|matter|count|important|difference|effect|impact|problem|factor|affect|help|hurt|result|decision"
+    f"|result|decision|{MATTERING.pattern}"
 )
 """With any other word, "it" may not be the feature: "is it because of my accent?"."""
 INTRODUCTION = re.compile(r"\b(?:i am|im|as) (?:an?|the)\b")
@@ -32,10 +33,14 @@ SURE, CLEAR_LEAD = 0.35, 0.15
 
 def in_context(turn: Turn) -> str:
     """The intent of "what about age?" is that of the question before it, and its feature is the "that" of the next."""
-    intent, mentions = _despite_doubt(turn), turn.reading.mentions
+    intent, mentions, masked = _despite_doubt(turn), turn.reading.mentions, turn.reading.masked
     if intent in ("feature_effect", "what_if", "unclear") and mentions and _is_fragment(turn):
         return _of_fragment(turn)
-    if intent in ("feature_effect", "define") and not mentions and _points_back(turn):
+    if intent in ("more_detail", "simpler", "unclear") and _moves_the_scenario(turn):
+        return "what_if"
+    if intent == "why" and turn.state.topic == "feature_effect" and _points_back(turn) and MATTERING.search(masked):
+        intent = "feature_effect"
+    if intent in ("feature_effect", "define") and _points_back(turn):
         mentions.append(Mention(features=list(turn.state.features)))
     return intent
 
@@ -81,6 +86,12 @@ def _of_fragment(turn: Turn) -> str:
 
 def _is_fragment(turn: Turn) -> bool:
     return all(word in FILLERS or word.startswith("@") for word in turn.reading.masked.split())
+
+
+def _moves_the_scenario(turn: Turn) -> bool:
+    """After a what-if, "a bit more" is said of its value, and not of an explanation."""
+    is_direction = [(one.features, one.relation) for one in turn.reading.mentions] in ([([], "more")], [([], "less")])
+    return is_direction and turn.state.topic == "what_if" and not turn.state.showing
 
 
 def _points_back(turn: Turn) -> bool:

@@ -71,6 +71,8 @@ def _bound(left: str, right: str, before: Sequence[str], amount: Amount) -> Rela
         previous = before[-2] if len(before) > 1 else ""
         if previous not in BE and previous not in ("not", "go", "nothing", "for", "of", "@feature"):
             return None  # "repay it over two years"
+        if "if" in before and "@feature" in before[-3:] and previous != "for":
+            return None  # "what if the loan was over ten years"
     for relation, pattern in BOUNDS_BEFORE.items():
         if re.search(rf"(?:^| )(?:{pattern})$", left):
             return OPPOSITE[relation] if "nothing" in before and not _is_inclusive(relation) else relation

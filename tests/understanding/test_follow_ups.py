@@ -35,6 +35,16 @@ def test_a_fragment_goes_on_with_the_question_before(heard, topic, text, expecte
     assert in_context(heard(text, "unclear", topic=topic)) == expected
 
 
+@pytest.mark.parametrize(("showing", "expected"), [(False, "what_if"), (True, "more_detail")])
+def test_a_bit_more_is_said_of_what_was_shown_last(heard, showing, expected):
+    assert in_context(heard("a bit more", "more_detail", topic="what_if", showing=showing)) == expected
+
+
+@pytest.mark.parametrize(("topic", "expected"), [("feature_effect", "feature_effect"), ("show_case", "why")])
+def test_why_that_matters_stays_with_the_feature_just_explained(heard, topic, expected):
+    assert in_context(heard("why does that matter?", "why", topic=topic, features=["married"])) == expected
+
+
 def test_a_whole_question_ignores_the_one_before(heard):
     assert in_context(heard("does her income matter?", "feature_effect", topic="ask_data")) == "feature_effect"
 

@@ -89,6 +89,8 @@ HOME_LOAN = {
     "what if he made 5000 a month": [("applicant_income", "is", 5000)],
     "what if he makes more money": [("applicant_income", "more", None)],
     "what if he earns more money": [("applicant_income", "more", None)],
+    "what if the loan was over 10 years": [("loan_term", "is", 120)],
+    "how many have a term over 10 years": [("loan_term", "above", 120)],
     "make it 5000": [("", "is", 5000)],
     "his wife's income": [("coapplicant_income", None, None)],
     "their combined income": [("applicant_income|coapplicant_income", None, None)],

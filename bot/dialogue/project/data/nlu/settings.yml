@@ -419,3 +419,4 @@ nlu:
       - add the percentages
       - only things i can act on
       - restore the default requirements
+      - no percentages for me thanks

@@ -1,0 +1,65 @@
+# Off-topic messages in which a word happens to name a feature or a level. Model-written, in the form that the reader masks to.
+version: "3.1"
+
+nlu:
+  - intent: out_of_scope
+    examples: |
+      - my @feature will not turn on
+      - my @feature battery keeps dying
+      - my @feature screen is cracked
+      - how do i reset my @feature password
+      - which @feature has the best camera
+      - recommend a @feature under @number with a good screen
+      - how do i connect my @feature to bluetooth
+      - i dropped my @feature in the toilet
+      - how do i wash my @value
+      - my @value will not start
+      - my @value is making a strange noise
+      - how do i change a tyre on my @value
+      - where can i park my @value
+      - which @value is the fastest in the world
+      - what is on @value this evening
+      - recommend a good @value show
+      - who won that @value series
+      - best @value destinations in europe
+      - where should i go on @value this summer
+      - plan a @value to spain for me
+      - what should i pack for my @value
+      - how do i assemble this @value
+      - where can i buy cheap @value online
+      - how do i paint my @feature
+      - how do i decorate my @feature for christmas
+      - how do i get from the airport to my @feature
+      - how do i keep my @feature warm in winter
+      - help me prepare for a @feature interview
+      - write a cover letter for a @feature
+      - find me a @feature in london
+      - i hate my @feature and my boss
+      - what games can i play with my @feature
+      - what should i cook for my @feature
+      - bedtime story for my @feature please
+      - my @feature have the flu
+      - what is the @feature of the universe
+      - what is the @feature of the pope
+      - what is the @feature of the nearest hospital
+      - what is the weather in @value
+      - what language do they speak in @value
+      - who is the president of @value
+      - how do i get a visa for @value
+      - what time is it in @value
+      - tell me about the @feature of rome
+      - write an essay on the @feature of art
+      - who won the @feature at the olympics
+      - what is the biggest @feature in africa
+      - write a love poem for my @value
+      - gift ideas for my @value
+      - what should i wear when i get @value
+      - a joke about a @value and a dog
+      - who was the first @value in space
+      - what is the @feature of life
+      - how do i @feature a file in word
+      - how do i @feature a book from the library
+      - which @value has the best nightlife
+      - how do i remove a stain from a @value shirt
+      - how many @feature does a cat sleep
+      - what is the @feature of a circle
