@@ -75,6 +75,9 @@ class Catalogue:
                     self._earlier[name, key] = system
             return self._remembered(name, key, current) or system
 
+    def folder_of(self, system: System) -> Path:
+        return self._folder / system.name / system.versions.key
+
     def add(self, path: Path) -> System:
         """Check a system, then keep it as the current version. A failure changes nothing."""
         return self.register(self.check(path))

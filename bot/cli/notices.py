@@ -1,5 +1,65 @@
 """The command that writes a notice for every unfavourable row of a table."""
 
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
 import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+from bot.cli.basics import Home, plain_errors, progress, settings_with
+from bot.cli.terminal import plain
+
+FAULTS_SHOWN = 20
 
 commands = typer.Typer()
+
+
+@commands.command()
+def notices(
+    system: str,
+    table: Path,
+    out: Annotated[Path, typer.Option(help="The folder for the notices and their summary.")],
+    scheduler: Annotated[str | None, typer.Option(help="The address of a Dask cluster to work on.")] = None,
+    workers: Annotated[int | None, typer.Option(min=1, help="How many local cores to use. All by default.")] = None,
+    home: Home = None,
+) -> None:
+    """Write a notice for every unfavourable row. Run it again to go on after an interruption."""
+    console = Console(stderr=True, soft_wrap=True)
+    with plain_errors():
+        from actions.notices.folder import BAD_ROWS, SUMMARY, Folder
+        from actions.notices.run import write_notices
+        from actions.notices.workers import dask_workers, local_workers
+        from actions.systems.rows import read_rows
+
+        settings = settings_with(home=home)
+        catalogue = settings.catalogue()
+        found = catalogue.get(system)
+        rows, version, contact = (
+            read_rows(found, table),
+            catalogue.folder_of(found),
+            found.description.contact or settings.contact,
+        )
+        with (
+            dask_workers(version, scheduler) if scheduler else local_workers(version, workers) as pool,
+            closing(Folder(out, f"{found.name} {found.versions} {contact}")) as folder,
+            Progress(
+                BarColumn(), TextColumn("{task.completed:,.0f} rows"), TimeElapsedColumn(), console=console
+            ) as bar,
+        ):
+            task = bar.add_task("", total=None)
+
+            def advance(count: int) -> None:
+                bar.advance(task, count)
+                if count > 1 and not console.is_terminal:  # a log has no bar to redraw
+                    progress(f"{bar.tasks[0].completed:,.0f} rows done")
+
+            written = write_notices(rows, folder, pool, contact, advance)
+            faults = list(islice(folder.faults(), FAULTS_SHOWN))
+    for row, case, fault in faults:
+        console.print(plain(f"Row {row}{f' ({case})' if case else ''} has no notice. {fault}", "red"))
+    print(f"{written:,} notice{'s' * (written != 1)}, listed in {out / SUMMARY}.")
+    if faults:
+        print(f"Some rows are bad, and have none. They are all in {out / BAD_ROWS}.")

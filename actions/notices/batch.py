@@ -1,0 +1,45 @@
+"""A batch of rows into notices. This is all that a worker does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+
+from actions.notices.notice import Notice, notice_of
+from actions.notices.sharing import SharedModel, side_by_side
+from actions.state import Decided
+from actions.systems.errors import ModelUnavailable
+from actions.systems.rows import Row
+from actions.systems.system import System
+
+
+@dataclass(frozen=True)
+class Batch:
+    rows: Sequence[Row]
+    contact: str
+    today: date
+
+
+@dataclass(frozen=True)
+class Written:
+    outcome: str = ""
+    notice: Notice | None = None
+    """None for a favourable row."""
+    fault: str | None = None
+
+
+def write_batch(system: System, batch: Batch) -> list[Written]:
+    shared = system.over(SharedModel)
+    return side_by_side([partial(write_row, shared, batch, row) for row in batch.rows])
+
+
+def write_row(system: System, batch: Batch, row: Row) -> Written:
+    decided = Decided(values=row.values or {})
+    try:
+        verdict = system.decide(decided.values)
+        notice = None if verdict.favourable else notice_of(system, row.id, decided, batch.contact, batch.today)
+    except ModelUnavailable:
+        raise  # every other row would fail too
+    except Exception as error:
+        return Written(fault=f"The model fails on it: {error}"[:300])
+    return Written(system.outcome(verdict.decision), notice)

@@ -1,0 +1,85 @@
+"""Where batches are written: on this machine's cores, or on a Dask cluster."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import loky
+
+from actions.errors import Mendable
+from actions.notices.batch import Batch, Written, write_batch
+from actions.systems.storage import read_version
+
+ONE_THREAD_EACH = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+IDLE_SECONDS = 20
+"""After which a worker ends by itself, as it must if its parent was killed."""
+CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Workers:
+    count: int
+    submit: Callable[[Batch], Future[list[Written]]]
+
+
+@contextmanager
+def local_workers(version: Path, count: int | None) -> Iterator[Workers]:
+    count = count or loky.cpu_count()
+    pool = loky.ProcessPoolExecutor(count, timeout=IDLE_SECONDS, env=ONE_THREAD_EACH)
+    try:
+        yield Workers(count, lambda batch: pool.submit(_from_folder, version, batch))
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def dask_workers(version: Path, scheduler: str) -> Iterator[Workers]:
+    """The workers need Askwhy installed, but not its home: they are sent the system's files."""
+    try:
+        import distributed
+    except ImportError:
+        raise Mendable("--scheduler needs Dask. Install Askwhy with its extra, as in: pip install '.[dask]'") from None
+    dask: Any = distributed
+    try:
+        client = dask.Client(scheduler, timeout=CONNECT_SECONDS)
+    except (OSError, ValueError):
+        raise Mendable(f"No Dask scheduler answers at {scheduler}.") from None
+    with client:
+        files = {
+            str(file.relative_to(version.parent)): file.read_bytes() for file in version.rglob("*") if file.is_file()
+        }
+        # A task, and not scattered data, so that Dask can make it again for a worker that joins or restarts.
+        system = client.submit(Parcel, files, key=f"askwhy-{version.name}")
+        count = max(1, sum(client.nthreads().values()))
+        yield Workers(count, lambda batch: client.submit(Parcel.write, system, batch, pure=False))
+
+
+class Parcel:
+    """A system's files, which become the system on the worker that opens them."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._files = files
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Parcel, (self._files,)
+
+    def write(self, batch: Batch) -> list[Written]:
+        if not hasattr(self, "_system"):
+            with tempfile.TemporaryDirectory() as folder:
+                for name, content in self._files.items():
+                    (Path(folder) / name).parent.mkdir(parents=True, exist_ok=True)
+                    (Path(folder) / name).write_bytes(content)
+                self._system = read_version(next(Path(folder).iterdir()))
+        return write_batch(self._system, batch)
+
+
+_system_in = cache(read_version)
+
+
+def _from_folder(version: Path, batch: Batch) -> list[Written]:
+    return write_batch(_system_in(version), batch)
