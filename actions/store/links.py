@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.exc import IntegrityError
 
 from actions.store.tables import CaseRow, LinkRow, Sessions, now
-from actions.store.tokens import TOKEN_LENGTH, hashed, new_token
+from actions.store.tokens import TOKEN_LENGTH, Digest, hashed, new_token
 
 
 class Links:
@@ -40,7 +40,7 @@ class Links:
             )
         return token
 
-    def valid(self, link: str) -> tuple[LinkRow, CaseRow | None] | None:
+    def valid(self, link: str | Digest) -> tuple[LinkRow, CaseRow | None] | None:
         """By the whole link or by its token."""
         with self._sessions() as session:
             found = session.scalar(select(LinkRow).where(_is(link), in_force()))
@@ -69,5 +69,5 @@ def in_force() -> ColumnElement[bool]:
     return LinkRow.revoked_at.is_(None) & (LinkRow.expires_at > now())
 
 
-def _is(link: str) -> ColumnElement[bool]:
-    return LinkRow.token_hash == hashed(link.strip()[-TOKEN_LENGTH:])
+def _is(link: str | Digest) -> ColumnElement[bool]:
+    return LinkRow.token_hash == (link.token_hash if isinstance(link, Digest) else hashed(link.strip()[-TOKEN_LENGTH:]))

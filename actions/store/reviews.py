@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, Select, delete, select, update
 
+from actions.store.chats import owing
 from actions.store.tables import ConversationRow, LinkRow, ReviewRow, Sessions, TurnRow, now
 
 
@@ -59,6 +60,7 @@ class Reviews:
                     delete(TurnRow).filter_by(conversation_id=turn.conversation_id, number=turn.number, answered=False)
                 )
                 session.add(turn)
+                session.execute(owing(turn.conversation_id, turn.number))
         return True
 
     def mark_announced(self, review: ReviewRow) -> None:

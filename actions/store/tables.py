@@ -4,7 +4,7 @@ import uuid
 from datetime import UTC, datetime
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, DateTime, ForeignKey, MetaData, String, Text, UniqueConstraint
+from sqlalchemy import JSON, DateTime, ForeignKey, Index, MetaData, String, Text, UniqueConstraint, text
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column, sessionmaker
 
 
@@ -158,6 +158,43 @@ class NoticeRow(SecretRow):
 
     turn_id: Mapped[str] = mapped_column(ForeignKey("turns.id", ondelete="CASCADE"), index=True)
     content: Mapped[dict[str, Any]]
+
+
+class ChatRow(Row):
+    """A conversation that is held in a platform's chat, and how much of it has been sent there."""
+
+    __tablename__ = "chats"
+    __table_args__ = (
+        Index("ix_chats_behind", "channel", sqlite_where=text("owed > sent"), postgresql_where=text("owed > sent")),
+    )
+
+    conversation_id: Mapped[str] = mapped_column(ForeignKey("conversations.id", ondelete="CASCADE"), unique=True)
+    channel: Mapped[str]
+    address: Mapped[str] = mapped_column(index=True)
+    """The platform's id of the chat."""
+    current: Mapped[bool]
+    """An earlier conversation of the chat hears no more messages, but a reviewer may still answer in it."""
+    owed: Mapped[int]
+    """The number of the last turn that is known to be answered."""
+    sent: Mapped[int]
+    """The number of the last turn that was sent whole."""
+    parts_sent: Mapped[int]
+    """Of the turn after that."""
+
+
+class ArrivalRow(Row):
+    """What a platform has handed over. Once it is dealt with, only the key is left, to know a redelivery by."""
+
+    __tablename__ = "arrivals"
+    __table_args__ = (Index("ix_arrivals_channel", "channel", "address"), Index("ix_arrivals_created_at", "created_at"))
+
+    key: Mapped[str] = mapped_column(String(64), unique=True)
+    channel: Mapped[str]
+    kind: Mapped[str]
+    address: Mapped[str | None]
+    content: Mapped[str | None]
+    conversation_id: Mapped[str | None] = mapped_column(ForeignKey("conversations.id", ondelete="CASCADE"), index=True)
+    """The chat's at the time, so that erasure reaches a message that still waits."""
 
 
 class EventRow(Base):

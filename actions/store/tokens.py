@@ -2,8 +2,16 @@
 
 import hashlib
 import secrets
+from dataclasses import dataclass
 
 TOKEN_LENGTH = 40
+
+
+@dataclass(frozen=True)
+class Digest:
+    """Stands for a token that was presented earlier, and had to be stored until it could be used."""
+
+    token_hash: str
 
 
 def new_token() -> str:

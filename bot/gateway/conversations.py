@@ -15,6 +15,7 @@ from actions.house import House
 from actions.reading import Reading
 from actions.state import Decided, State
 from actions.store.tables import TurnRow
+from actions.store.tokens import Digest
 from actions.systems.errors import UnknownName
 from bot.dialogue.errors import DialogueUnavailable
 from bot.gateway import views
@@ -42,7 +43,9 @@ class Conversations:
     turns: Turns
     quotas: Quotas
 
-    async def open(self, system: str | None = None, case: str | None = None, link: str | None = None) -> dict[str, Any]:
+    async def open(
+        self, system: str | None = None, case: str | None = None, link: str | Digest | None = None
+    ) -> dict[str, Any]:
         with self._refusing(State()):
             state, link_id = await asyncio.to_thread(self._first_state, system, case, link)
         with self._refusing(state):
@@ -79,7 +82,7 @@ class Conversations:
         about = {"id": conversation, "system": turns[-1].system, "case": turns[-1].case_id}
         return about | views.reply(turns[-1]) | {"messages": views.history(turns)}
 
-    def _first_state(self, system: str | None, case: str | None, link: str | None) -> tuple[State, str | None]:
+    def _first_state(self, system: str | None, case: str | None, link: str | Digest | None) -> tuple[State, str | None]:
         if link is None:
             if system is None and case is not None:
                 raise BadInput("A case needs its system: please give “system” too.")
