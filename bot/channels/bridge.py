@@ -1,0 +1,128 @@
+"""Joins a channel to the conversations. What arrives is stored before it is acknowledged, and answered from there."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from datetime import timedelta
+from functools import partial
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from actions.store.chats import Chats
+from actions.store.tables import now
+from bot.channels.answering import Answering
+from bot.channels.channel import Arrival, Channel, Closed
+from bot.channels.courier import Courier
+from bot.channels.errands import MOST_AT_ONCE, Errands, persist
+from bot.channels.openings import as_stored
+from bot.gateway.conversations import Conversations
+from bot.gateway.refusals import Unavailable
+
+SWEEP_SECONDS = 1
+FORGET_SECONDS = 3600
+KEYS_KEPT = timedelta(days=2)
+"""Platforms deliver again for a day at most."""
+QUIET_SECONDS = 60
+
+logger = logging.getLogger(__name__)
+
+
+class Bridge:
+    def __init__(self, channel: Channel, conversations: Conversations) -> None:
+        self._channel, self._house = channel, conversations.house
+        self._chats = Chats(self._house.store.sessions, channel.name)
+        self._answering = Answering(conversations, self._chats)
+        self._courier = Courier(channel, self._chats, self._house.store)
+        self._serving, self._apologies, self._duties = Errands(), Errands(), Errands()
+        self._is_running = False
+
+    async def receive(self, arrival: Arrival) -> bool:
+        address = arrival.address
+        kind, content = as_stored(arrival.content) if arrival.kind == "text" else (arrival.kind, arrival.content)
+        try:
+            await asyncio.to_thread(self._chats.receive, address, arrival.key, kind, content)
+        except SQLAlchemyError:
+            logger.exception("A message could not be stored", extra={"channel": self._channel.name})
+            if kind != "shared":
+                self._apologies.start(address, partial(self._apologise, address))
+            return False
+        self._wake(address)
+        return True
+
+    async def run(self) -> None:
+        """Until cancelled. What arrives before it starts, or after it ends, waits in the store."""
+        self._is_running = True
+        try:
+            self._duties.start("connect", lambda: persist(self._channel.name, self._connect))
+            self._duties.start("forget", partial(self._repeat, self._forget_keys, FORGET_SECONDS))
+            await self._repeat(self._sweep, SWEEP_SECONDS)
+        finally:
+            self._is_running = False
+            for errands in (self._duties, self._serving, self._apologies):
+                await errands.stop()
+            await self._channel.close()
+
+    def _wake(self, address: str) -> None:
+        if self._is_running:
+            self._serving.start(address, partial(self._serve, address))
+
+    async def _serve(self, address: str) -> None:
+        """The lock is kept through every pause, so that no other replica sends while the platform says to wait."""
+        # If the lock cannot be had, the next sweep comes back to it.
+        with suppress(SQLAlchemyError):
+            async with self._alone(f"chat {address}") as is_alone:
+                while is_alone and await persist(self._channel.name, partial(self._answer_next, address)):
+                    pass
+
+    async def _answer_next(self, address: str) -> bool:
+        """False when nothing is left to do."""
+        await self._courier.catch_up(address)
+        arrival = await asyncio.to_thread(self._chats.next_arrival, address)
+        if arrival is None:
+            return False
+        told = await self._answering.answer(arrival)
+        await asyncio.to_thread(self._chats.owe_everything, address)
+        if told:
+            with suppress(Closed):
+                await self._courier.catch_up(address)
+                await self._courier.tell(address, told)
+        await asyncio.to_thread(self._chats.settle, arrival)
+        return True
+
+    async def _apologise(self, address: str) -> None:
+        """It lingers, so that it is not said again for every redelivery."""
+        apology = str(Unavailable(self._house.contact))
+        await persist(self._channel.name, partial(self._courier.tell, address, apology), attempts=3)
+        await asyncio.sleep(QUIET_SECONDS)
+
+    async def _sweep(self) -> None:
+        """Finds what a crash or another replica has left, and the answers of reviewers."""
+        for address in await asyncio.to_thread(self._chats.due, 2 * MOST_AT_ONCE):
+            self._wake(address)
+
+    async def _forget_keys(self) -> None:
+        await asyncio.to_thread(self._chats.forget_keys, now() - KEYS_KEPT)
+
+    async def _connect(self) -> None:
+        while True:
+            async with self._alone("connect") as is_alone:
+                if is_alone:
+                    return await self._channel.connect(self.receive)
+            await asyncio.sleep(SWEEP_SECONDS)
+
+    async def _repeat(self, work: Callable[[], Awaitable[None]], seconds: float) -> None:
+        while True:
+            await persist(self._channel.name, work)
+            await asyncio.sleep(seconds)
+
+    @asynccontextmanager
+    async def _alone(self, what: str) -> AsyncIterator[bool]:
+        """Whether no other replica is at it."""
+        locks, name = self._house.store.locks, f"{self._channel.name} {what}"
+        is_taken = await asyncio.to_thread(locks.take, name)
+        try:
+            yield is_taken
+        finally:
+            if is_taken:
+                await asyncio.to_thread(locks.release, name)

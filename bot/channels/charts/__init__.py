@@ -1,0 +1,1 @@
+"""The widget's charts as images, for platforms that run no script."""
