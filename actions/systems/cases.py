@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from actions.systems import dummies
 from actions.systems.description import Description, FeatureDescription
@@ -121,6 +122,8 @@ def _read(table: Table, name: str, description: Description, known: list[Any]) -
     cells = table.cells[name] if name in (description.id, description.target) else table.cells.pop(name)
     if name == description.text:
         return Column(as_text(cells).fillna(""), "str")
+    # Arrow would hold on to the memory of the columns already read, where NumPy cannot use it.
+    pa.default_memory_pool().release_unused()
     return read_column(cells, table.notation, description.features.get(name, UNDESCRIBED), known)
 
 

@@ -1,12 +1,13 @@
 """The mistakes in a description that would otherwise only show in front of a person."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
 from actions.systems.description import Description
 from actions.systems.errors import suggestion, unknown
-from actions.systems.expressions import Expression, inlined
+from actions.systems.expressions import QUOTED_NAME, Expression, inlined
 from actions.systems.terms import Term
 
 
@@ -43,6 +44,10 @@ def rule_faults(description: Description, terms: Mapping[str, Term]) -> Iterator
     for at, rule in enumerate(description.rules):
         key, known = f"rules.{at}.expression", [*terms, *description.derived]
         yield from unknown(key, Expression(rule.expression).names, known, "feature")
+        if re.search(
+            r"""\b(min|max|round) *\(|['"]""", QUOTED_NAME.sub("", inlined(rule.expression, description.derived))
+        ):
+            yield f"{key}: a rule, and a derived column in it, can have no min, max, round or quoted level."
         if rule.expression in terms:
             yield f"{key}: for one feature, set `change` under [features.{rule.expression}] instead."
 

@@ -102,11 +102,15 @@ class Expression:
 
 
 def inlined(text: str, derived: Mapping[str, str]) -> str:
-    """With each derived column replaced by its own expression."""
+    """With each derived column replaced by its own expression, unrounded: what must not rise stays so if rounded."""
 
     def replaced(found: re.Match[str]) -> str:
         name = found[0].strip("`")
-        return f"({inlined(derived[name], derived)})" if name in derived else found[0]
+        if name not in derived:
+            return found[0]
+        rounded = re.fullmatch(r"round\((.*), *\d+\)", derived[name].strip())
+        formula = rounded[1] if rounded and "round(" not in rounded[1] else derived[name]
+        return f"({inlined(formula, derived)})"
 
     return re.sub(r"""`[^`]+`|'[^']*'|"[^"]*"|\b[^\W\d]\w*\b(?!\s*\()""", replaced, text)
 

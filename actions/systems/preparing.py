@@ -63,7 +63,7 @@ def prepare(path: Path) -> Candidate:
         model, source = _trained(model, source, table, cases, unseen)
         expected = expectations_of(model)
 
-    with on_the_tables_rows():
+    with on_the_tables_rows(cases.features):
         layout = Layout(inputs=cases.inputs, form=form_of(model, description, expected))
         answers = Adapter(model, cases.description, layout).answers(cases.features)
         gives, classes = outputs_of(model, answers, description)
@@ -107,11 +107,11 @@ def digest(*contents: bytes | str) -> str:
 def form_of(model: Any, description: Description, expected: Expectations) -> Form:
     if expected.names or not hasattr(model, "fit"):
         return "frame"
-    return "texts" if description.text else "array"
+    return "texts" if description.text else "frame" if expected.count is None else "array"
 
 
 @contextmanager
-def on_the_tables_rows() -> Iterator[None]:
+def on_the_tables_rows(features: pd.DataFrame | None = None) -> Iterator[None]:
     """An operator's model may raise anything."""
     try:
         yield
@@ -120,7 +120,11 @@ def on_the_tables_rows() -> Iterator[None]:
     except ExplainError as error:
         raise DescriptionError(str(error)) from error
     except Exception as error:
-        raise DescriptionError(f"model: it fails on the table's rows, with {type(error).__name__}: {error}") from error
+        told = [f"model: it fails on the table's rows, with {type(error).__name__}: {error}".partition("\n")[0]]
+        if features is not None:
+            blanks = [(name, column.isna().idxmax()) for name, column in features.items() if column.hasnans]
+            told += [f"Can it take a missing value? Row {row} has one in column {name!r}." for name, row in blanks[:5]]
+        raise DescriptionError("\n".join(told)) from error
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """Reads each message with the words of the system that it is about."""
 
 import re
-from functools import lru_cache
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from actions.reading import Reading
 from actions.state import State
@@ -17,7 +19,8 @@ RASA_COMMAND = re.compile(r"\s*/\S*\s*\{")
 class Readers:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
-        self._reader = lru_cache(READERS_KEPT)(_reader)
+        # By key, and not by the system itself, which would keep every version's table and model in memory.
+        self._reader = cached(LRUCache(READERS_KEPT), key=_key, lock=Lock())(_reader)
 
     def read(self, text: str, state: State) -> Reading:
         system = state.system
@@ -29,6 +32,10 @@ class Readers:
         offered = self._catalogue.descriptions().items()
         names = tuple((name, (described.title, *described.words)) for name, described in offered)
         return self._reader(self._catalogue.get(system, version) if system else None, names).read(text)
+
+
+def _key(system: System | None, names: object) -> tuple[object, ...]:
+    return system and system.versions.key, names
 
 
 def _reader(system: System | None, names: tuple[tuple[str, tuple[str, ...]], ...]) -> Reader:

@@ -118,7 +118,7 @@ def drafted(bench, table, model):
     out = bench.folder / "draft.toml"
     done = bench.run("describe", bench.folder / "My loans.csv", "--model", bench.folder / "model.joblib", "--out", out)
     assert done.exit_code == 0, done.stderr
-    added = bench.run("add", out)
+    added = bench.run("add", out, "--sample", 2)
     assert added.exit_code == 0, added.stderr
     return tomllib.loads(out.read_text(encoding="utf-8")), bench.catalogue().get("my_loans")
 

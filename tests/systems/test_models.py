@@ -72,11 +72,35 @@ def test_a_model_fitted_on_an_array_takes_its_columns_by_position(bench, table):
     assert system.population.decisions.tolist() == tree.predict(numbers).tolist()
 
 
+class Banding(sklearn.base.BaseEstimator):
+    def fit(self, rows, outcomes=None):
+        return self
+
+    def transform(self, rows):
+        return pd.DataFrame({"income": np.where(rows["income"] >= 3000, "high", "low")})
+
+
+def test_a_pipeline_that_starts_with_the_operators_own_step_gets_the_table_as_it_is(bench, table):
+    banded = make_pipeline(Banding(), OneHotEncoder(), LogisticRegression()).fit(table[FEATURES], table["outcome"])
+    system = bench.add(table, banded, OUTCOMES + ADVICE)
+    assert system.population.decisions.tolist() == banded.predict(table).tolist()
+    assert set(advised_rows(system)["income"]) == {3000}
+
+
+def test_a_rule_may_rest_on_a_rounded_derived_column(bench, table, model):
+    derived = "[derived]\ninterest = 'round(income * rate, 1)'\n[features.rate]\nchange = 'down'\n"
+    rule = "[[rules]]\nlabel = 'interest'\nexpression = 'interest'\nchange = 'down'\n"
+    system = bench.add(table, model, OUTCOMES + ADVICE + derived + rule)
+    own, advised = system.record(system.example), alone.advice(system, system.example).points
+    assert (advised["income"] * advised["rate"]).max() <= own["income"] * own["rate"]
+
+
 def test_a_pipeline_of_bare_texts_gets_a_list(bench):
     texts = pd.DataFrame({"body": ["win cash now", "see you at lunch", "cash prize", "lunch today?"] * 5})
     spam = make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(texts["body"], ["rejected", "approved"] * 10)
     system = bench.add(texts, spam, id=None, target=None, text="body")
-    assert alone.reasons(system, "3").features[0] == "cash"
+    assert sorted(alone.reasons(system, "3").features) == ["cash", "prize"]
+    assert system.population.decisions.tolist() == spam.predict(texts["body"]).tolist()
 
 
 def test_numbers_that_the_model_takes_as_codes_are_levels(bench, table):

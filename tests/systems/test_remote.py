@@ -40,7 +40,7 @@ def mlflow_url(tmp_path, table, model):
     """MLflow's own scoring server. It lives apart, since its requirements conflict with the project's."""
     environment = ROOT / ".cache" / "mlflow"
     python = environment / "bin" / "python"
-    shared = [f"{name}=={version(name)}" for name in ("scikit-learn", "pandas", "numpy", "scipy")]
+    shared = [f"{name}=={version(name)}" for name in ("scikit-learn", "pandas", "numpy", "scipy", "pyarrow")]
     subprocess.run([find_uv_bin(), "venv", "-q", "--allow-existing", "-p", sys.executable, environment], check=True)
     subprocess.run([find_uv_bin(), "pip", "install", "-q", "-p", python, MLFLOW, *shared], check=True)
     joblib.dump(model, tmp_path / "model.joblib")

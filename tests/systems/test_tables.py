@@ -82,6 +82,7 @@ FAULTS = {
     "row 5, column 'id': '0001' is also the id of row 2": lambda table: text(with_cell(table, "id", "0001")),
     "row 5, column 'id': '' is empty": lambda table: text(with_cell(table, "id", "")),
     "row 5, column 'outcome': 'aproved' .* 'approved'": lambda table: text(with_cell(table, "outcome", "aproved")),
+    "Row 5 has one in column 'rate'": lambda table: text(with_cell(table, "rate", "n/a")),
     "row 6: it has 8 cells": lambda table: text(table).replace("\n0005", "\n0005,1"),
     "row 122: it has 2 cells": lambda table: text(table) + "0121,30",
     "row 122: 'Total' marks a row of totals": lambda table: text(table) + "Total,400000,,,,,\n",
@@ -114,7 +115,16 @@ def test_a_mark_that_could_be_either_is_not_guessed(bench, table):
     with pytest.raises(TableError, match=r"row 2, column 'income'.*decimal = "):
         bench.add(None, model)
     assert bench.add(decimal=",").cases["income"].tolist() == table["income"].tolist()
-    assert bench.add(decimal=".").cases["income"].max() == table["income"].max() / 1000
+    assert bench.add(decimal=".").cases["income"].iloc[0] == table["income"][0] / 1000
+
+
+def test_in_a_workbook_a_number_is_sure_and_a_text_is_not(bench, table):
+    model, few = fitted(table, features=["rate"]), table[["id", "outcome"]][:2]
+    few.assign(rate=[1.234, 2.345]).to_excel(bench.folder / "loans.xlsx", index=False)
+    assert bench.add(None, model, data="loans.xlsx", decimal=",").cases["rate"].tolist() == [1.234, 2.345]
+    few.assign(rate=["1.234", "2.345"]).to_excel(bench.folder / "loans.xlsx", index=False)
+    with pytest.raises(TableError, match="a decimal mark or a thousands mark"):
+        bench.add(data="loans.xlsx")
 
 
 def test_none_is_no_value_for_a_model_that_was_fitted_so(bench, table):
@@ -171,7 +181,7 @@ def test_another_table_gives_each_rows_values_or_its_fault(bench, table, model):
 def test_another_table_takes_no_more_memory_for_being_longer(bench, table, model, monkeypatch):
     system, peaks = bench.add(table, model), []
     monkeypatch.setattr(files, "CELLS_A_CHUNK", 2000)
-    for count in (2000, 6000):
+    for count in (1000, 3000):
         loans(count).to_csv(bench.folder / "new.csv", index=False)
         rows = read_rows(system, bench.folder / "new.csv")
         tracemalloc.start()

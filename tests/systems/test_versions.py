@@ -18,7 +18,8 @@ from sklearn.tree import DecisionTreeClassifier
 def unseen(table):
     return table["income"] < 0
 def train(features, outcomes):
-    return DecisionTreeClassifier().fit(features, (features["income"] >= {}).map({{True: "approved", False: "rejected"}}))
+    outcomes = (features["income"] >= {}).map({{True: "approved", False: "rejected"}})
+    return DecisionTreeClassifier().fit(features, outcomes)
 """
 
 

@@ -53,7 +53,7 @@ def examine(file: Path, model_name: str, decimal: str | None = None) -> Findings
     cases = read_cases(table, description, expected)
 
     rows = cases.features[:: 1 + len(cases.features) // ROWS_ASKED]
-    with on_the_tables_rows():
+    with on_the_tables_rows(cases.features):
         layout = Layout(inputs=cases.inputs, form=form_of(model, description, expected))
         answers = Adapter(model, cases.description, layout).answers(rows).set_axis(rows.index)
     columns = {str(name): column for name, column in cases.features.items()}

@@ -13,7 +13,7 @@ from actions.systems.errors import ModelUnavailable
 from actions.systems.models.bands import Bands
 from actions.systems.models.inputs import Input, Inputs
 
-CELLS_A_CALL = 4_000_000
+CELLS_A_CALL = 2_000_000
 
 Form = Literal["frame", "array", "texts"]
 Gives = Literal["labels", "predict_proba", "decision_function", "probabilities", "quantity"]

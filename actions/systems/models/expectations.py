@@ -27,7 +27,9 @@ def expectations_of(model: Any) -> Expectations:
     if not isinstance(model, BaseEstimator):
         return Expectations(_names(model))
     try:
-        check_is_fitted(model)
+        # An estimator of the operator's own may have nothing to fit.
+        if _library(model) in ("sklearn", "xgboost", "lightgbm"):
+            check_is_fitted(model)
     except NotFittedError:
         raise DescriptionError("model: it has not been fitted. Call `fit`, and save it again.") from None
     names = _names(model)
@@ -41,6 +43,10 @@ def expectations_of(model: Any) -> Expectations:
     return expected
 
 
+def _library(part: Any) -> str:
+    return type(part).__module__.partition(".")[0]
+
+
 def _names(model: Any) -> list[str]:
     names = [str(name) for name in getattr(model, "feature_names_in_", ())]
     # LightGBM makes up names for an array's columns.
@@ -48,12 +54,13 @@ def _names(model: Any) -> list[str]:
 
 
 def _parts(part: Any, columns: Sequence[str]) -> Iterator[tuple[Any, Sequence[str]]]:
-    """Each fitted step, with the table's columns that it gets. A step after one that may change them gets none."""
+    """Each fitted step, with the table's columns that it gets. It stops at a step that may change their values."""
     columns = _names(part) or columns
     yield part, columns
     for _, step in getattr(part, "steps", ()):
         yield from _parts(step, columns)
-        columns = columns if type(step).__name__.endswith("Imputer") else []
+        if not type(step).__name__.endswith("Imputer"):
+            break
     for _, step, chosen in getattr(part, "transformers_", ()):
         yield from _parts(step, _chosen(columns, chosen))
     calibrated = [one.estimator for one in getattr(part, "calibrated_classifiers_", ())]
@@ -72,7 +79,7 @@ def _chosen(columns: Sequence[str], chosen: Any) -> list[str]:
 
 
 def _boosters_categories(part: Any, columns: Sequence[str]) -> dict[str, list[Any]]:
-    library = type(part).__module__.partition(".")[0]
+    library = _library(part)
     if library == "lightgbm" and columns and (levels := part.booster_.pandas_categorical):
         positions = part.booster_.params.get("categorical_column", ())
         return {columns[at]: list(own) for at, own in zip(positions, levels, strict=False)}
@@ -80,9 +87,13 @@ def _boosters_categories(part: Any, columns: Sequence[str]) -> dict[str, list[An
         if not hasattr(part.get_booster(), "get_categories"):
             raise DescriptionError("model: only XGBoost 3.1 and later remember a model's categories. Upgrade it.")
         kept = dict(part.get_booster().get_categories(export_to_arrow=True).to_arrow() or ())
-        return {
-            name: kept[name].to_pylist() if name in kept else []
-            for name, kind in zip(columns, kinds, strict=True)
-            if kind == "c"
-        }
+        return {name: _intact(kept.get(name)) for name, kind in zip(columns, kinds, strict=True) if kind == "c"}
     return {}
+
+
+def _intact(categories: Any) -> list[Any]:
+    """XGBoost 3.2 counts characters where it stores bytes, and so cuts up names that go beyond ASCII."""
+    if categories is None:
+        return []
+    is_cut = categories.type == "string" and not all(name.isascii() for name in categories.cast("binary").to_pylist())
+    return [] if is_cut else list(categories.to_pylist())

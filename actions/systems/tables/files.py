@@ -114,7 +114,11 @@ def _workbook(file: Path, spell: Speller) -> Sheet:
 def _written(cell: Any) -> str:
     if isinstance(cell, datetime) and cell.time() == time():
         return str(cell.date())
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    if not isinstance(cell, float):
+        return str(cell)
+    # The number 1.234 is written 1.2340, which unlike the text "1.234" cannot be taken for a thousand and more.
+    text = str(cell).removesuffix(".0")
+    return f"{text}0" if text[-4:-3] == "." else text
 
 
 def _text(file: Path, spell: Speller) -> Sheet:

@@ -36,7 +36,7 @@ class Notation:
     mark: str | None = None
     """The decimal mark, if the description or the table's other numbers have settled it."""
     point_is_decimal: bool = True
-    """Whether "1.234" can be trusted even so, as it can unless commas are free to be decimal marks."""
+    """Whether "1.234" can be trusted even so, as it can in JSON, and where commas part the cells."""
 
     @classmethod
     def of(cls, columns: Iterable[pd.Series], separator: str | None, declared: str | None) -> "Notation":
@@ -45,7 +45,7 @@ class Notation:
             texts = column.iloc[:: 1 + len(column) // ROWS_CONSULTED].str.strip()
             fitting = marks_fitting(texts[~is_blank(texts)])
             shown |= set(fitting) if len(fitting) == 1 else set()
-        return cls(declared or (shown.pop() if len(shown) == 1 else None), separator in (",", None))
+        return cls(declared or (shown.pop() if len(shown) == 1 else None), separator == ",")
 
     def number(self, text: str) -> float | None:
         """None if the text is no number."""
