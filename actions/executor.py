@@ -2,9 +2,7 @@
 
 import asyncio
 import logging
-from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from rasa_sdk import Tracker
@@ -17,10 +15,11 @@ from actions.replies.message import Message
 from actions.replies.voice import Voice
 from actions.state import State
 from actions.steps import Events, Step, no_form, steps
+from actions.store.database import OUTAGES
 from actions.store.tables import TurnRow
 from actions.turn import NoProbesLeft, Turn
+from actions.workers import Workers
 
-THREADS_A_SYSTEM = 8
 OVER_QUOTA = "over_quota"
 """The intent of a draft that the gateway is to refuse."""
 
@@ -29,11 +28,7 @@ logger = logging.getLogger(__name__)
 
 class Actions:
     def __init__(self, house: House) -> None:
-        self._house = house
-        # A thread that waits for a model cannot be stopped, so each system has its own, and can use up no others.
-        self._pools: defaultdict[str | None, ThreadPoolExecutor] = defaultdict(
-            lambda: ThreadPoolExecutor(THREADS_A_SYSTEM)
-        )
+        self._house, self._workers = house, Workers(house.answer_seconds)
         self.executor = ActionExecutor()
         for name, step in steps().items():
             self.executor.register_function(name, self._action(step))
@@ -56,12 +51,13 @@ class Actions:
         if row is None or row.answered:
             return []
         turn = self._restored(row, message)
-        work = asyncio.get_running_loop().run_in_executor(self._pools[row.system], step, turn)
         try:
-            events = await asyncio.wait_for(work, self._house.answer_seconds)
+            events = await self._workers.run(row.system, lambda: step(turn))
         except NoProbesLeft:
             await self._give_up(row, OVER_QUOTA, "access.no_probes", "")
             return no_form()
+        except OUTAGES:
+            raise  # the turn is then refused and can be sent again, where an apology would be its answer for good
         except Exception:
             logger.exception("An action failed", extra={"intent": turn.intent, "system": row.system})
             await self._give_up(row, turn.intent, "talk.failed", turn.state.contact or self._house.contact)
@@ -76,9 +72,8 @@ class Actions:
         message = Message(
             text=voice.text(wording, contact=contact), buttons=[voice.button("help"), voice.button("contest")]
         )
-        await asyncio.to_thread(
-            self._house.store.save_draft, row.id, {"intent": intent, "messages": [message.model_dump()]}
-        )
+        changes = {"intent": intent, "messages": [message.model_dump()], "probed": row.probed}
+        await asyncio.to_thread(self._house.store.save_draft, row.id, changes)
 
     def _restored(self, row: TurnRow, message: dict[str, Any]) -> Turn:
         said = message["intent"]["name"]

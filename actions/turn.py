@@ -96,7 +96,7 @@ class Turn:
     def tries_probe(self) -> bool:
         """Count this turn as trying the model on values of the person's choice, if they have any tries left."""
         most = None if self.state.access == "staff" else self.house.probes
-        self.probed = self.probed or most is None or self.store.probes(self.conversation) < most
+        self.probed = self.probed or most is None or self.store.takes_probe(self.conversation, self.id, most)
         return self.probed
 
     def say(self, key: str, /, chart: dict[str, Any] | None = None, **values: Any) -> None:

@@ -1,11 +1,12 @@
 """The one place where the parts are put together, started and stopped."""
 
+import asyncio
 import logging
 import secrets
-import socket
+import sys
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
@@ -19,7 +20,7 @@ from actions.state import State
 from bot.channels.wiring import Channels
 from bot.chores import do_chores
 from bot.dialogue.server import POLL_SECONDS, RasaServer
-from bot.dialogue.setup import prepare
+from bot.dialogue.supervisor import supervisor_for
 from bot.gateway.action_app import action_app
 from bot.gateway.app import public_app
 from bot.gateway.conversation_routes import conversation_routes
@@ -34,8 +35,12 @@ from bot.gateway.page_routes import page_routes
 from bot.gateway.quotas import Quotas
 from bot.gateway.readers import Readers
 from bot.gateway.turns import Turns
-from bot.listening import listener, serving, url_of
+from bot.listening import inner_listener, listener, serving, url_of
 from bot.settings import Settings
+
+THREADS = 20
+"""For the database, which has as many connections."""
+SWITCH_SECONDS = 0.0005
 
 logger = logging.getLogger(__name__)
 
@@ -55,22 +60,30 @@ def running(settings: Settings, progress: Callable[[str], None], *, with_channel
     """Entered once a message would be answered. Until then the page is served, and says that Askwhy is starting."""
     with ExitStack() as stack:
         public = stack.enter_context(listener(settings.host, settings.port))
-        internal = stack.enter_context(listener("127.0.0.1", 0))
-        settings, secret = settings.model_copy(update={"port": public.getsockname()[1]}), secrets.token_urlsafe(32)
-        conversations = _conversations(settings, internal, secret)
-        house, rasa = conversations.house, conversations.turns.rasa
+        internal = stack.enter_context(inner_listener(settings.actions_url, "ASKWHY_ACTIONS_URL"))
+        settings = settings.model_copy(update={"port": public.getsockname()[1]})
+        secret = settings.rasa_secret.get_secret_value() if settings.rasa_secret else secrets.token_urlsafe(32)
+        rasa = RasaServer(secret, settings.rasa_url or "")
+        conversations = _conversations(settings, rasa)
+        house = conversations.house
         channels = Channels(conversations) if with_channels else None
 
         portal = stack.enter_context(start_blocking_portal())
+        portal.call(_share_threads)
         stack.enter_context(serving(portal, action_app(Actions(house).executor, secret), internal))
         # Stopped in the reverse order, so that the last turns still have Rasa and the actions.
         later = stack.enter_context(ExitStack())
         app = _public_app(conversations, settings, channels.router if channels else APIRouter())
         stack.enter_context(serving(portal, app, public, settings.trusted_proxies))
 
-        dialogue = portal.start_task_soon(rasa.run, prepare(settings.home, progress))
+        if settings.rasa_url:
+            dialogue = portal.start_task_soon(rasa.watch)
+            progress(f"Waiting for Rasa at {settings.rasa_url}, and loading the systems")
+        else:
+            supervisor = supervisor_for(settings, url_of(internal), secret, progress)
+            dialogue = portal.start_task_soon(supervisor.run, rasa)
+            progress("Starting Rasa, and loading the systems")
         later.callback(dialogue.cancel)
-        progress("Starting Rasa, and loading the systems")
         _load_systems(conversations)
         while not rasa.ready:
             if dialogue.done():
@@ -82,12 +95,17 @@ def running(settings: Settings, progress: Callable[[str], None], *, with_channel
         yield Service(url_of(public), dialogue)
 
 
-def _conversations(settings: Settings, internal: socket.socket, secret: str) -> Conversations:
+def _share_threads() -> None:
+    """So that one person's slow work does not delay another's quick turn."""
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS))
+    # A turn takes the interpreter back after each of its many small waits, and would wait 5 ms each time.
+    sys.setswitchinterval(SWITCH_SECONDS)
+
+
+def _conversations(settings: Settings, rasa: RasaServer) -> Conversations:
     store, catalogue = settings.store(), settings.catalogue()
     probes = settings.probes if settings.messages_per_minute else None
     house = House(store, catalogue, settings.url, settings.contact, probes, settings.answer_seconds)
-    action_url = f"{url_of(internal)}/webhook"
-    rasa = RasaServer(home=settings.home, database_url=settings.database, action_url=action_url, action_secret=secret)
     turns = Turns(store, rasa, Order(store.locks), Metrics())
     return Conversations(house, Readers(catalogue), turns, Quotas(settings.messages_per_minute))
 

@@ -1,5 +1,6 @@
 """The operator's settings. Each is an environment variable: its name in capitals, after `ASKWHY_`."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from actions.systems.catalogue import Catalogue
 
 Url = Annotated[str, Field(pattern=r"^https?://[^\s;,?#]+$")]
+Address = Annotated[str, Field(pattern=r"^http://([\w.-]+|\[[0-9a-fA-F:]+\]):[1-9][0-9]{0,4}$")]
 Origin = Annotated[str, Field(pattern=r"^https?://[^\s;,?#/]+$")]
 
 
@@ -42,10 +44,29 @@ class Settings(BaseSettings):
     webhook_url: Url | None = None
     webhook_secret: SecretStr | None = Field(default=None, validate_default=True)
 
-    @field_validator("home")
+    rasa_home: Path | None = None
+    rasa_url: Address | None = None
+    actions_url: Address | None = Field(default=None, validate_default=True)
+    rasa_secret: Annotated[SecretStr, Field(min_length=16)] | None = Field(default=None, validate_default=True)
+
+    @field_validator("home", "rasa_home")
     @classmethod
-    def _absolute(cls, home: Path) -> Path:
-        return home.expanduser().absolute()
+    def _absolute(cls, home: Path | None) -> Path | None:
+        return home and home.expanduser().absolute()
+
+    @field_validator("actions_url", "rasa_secret")
+    @classmethod
+    def _with_rasa_apart(cls, value: object, info: ValidationInfo) -> object:
+        if "rasa_url" in info.data and (info.data["rasa_url"] is None) != (value is None):
+            raise ValueError("this and ASKWHY_RASA_URL must be set together")
+        return value
+
+    @field_validator("rasa_secret")
+    @classmethod
+    def _fit_for_a_header(cls, secret: SecretStr | None) -> SecretStr | None:
+        if secret and not re.fullmatch(r"[!-~]+", secret.get_secret_value()):
+            raise ValueError("it must be ASCII, without spaces")
+        return secret
 
     @field_validator("origins", mode="before")
     @classmethod
@@ -63,6 +84,10 @@ class Settings(BaseSettings):
     @property
     def database(self) -> str:
         return self.database_url or f"sqlite:///{self.home / 'askwhy.db'}"
+
+    @property
+    def rasa_folder(self) -> Path:
+        return self.rasa_home or self.home / "rasa"
 
     @property
     def url(self) -> str:

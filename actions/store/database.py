@@ -7,13 +7,18 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from sqlalchemy import Engine, create_engine, event, make_url
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import InterfaceError, OperationalError, SQLAlchemyError
+from sqlalchemy.exc import TimeoutError as NoFreeConnection
 
 from actions.errors import Mendable
 
 MIGRATIONS = Path(__file__).with_name("migrations")
-POSTGRESQL = {"connect_timeout": 5, "tcp_user_timeout": 20_000, "options": "-c timezone=UTC"}
+OUTAGES = (OperationalError, InterfaceError, NoFreeConnection)
+"""What a database that is down or overwhelmed raises."""
+POSTGRESQL = {"connect_timeout": 5, "tcp_user_timeout": 20_000, "keepalives_idle": 10, "keepalives_interval": 5}
 """A database that has gone silent must become an error, and not a wait without end."""
+SESSION = "-c timezone=UTC -c tcp_keepalives_idle=10 -c tcp_keepalives_interval=5 -c tcp_keepalives_count=3"
+"""Likewise a replica that has gone silent, whose locks the server would keep for hours."""
 
 
 def open_database(url: str, revision: str = "head") -> Engine:
@@ -35,10 +40,11 @@ def _engine(url: str) -> Engine:
     # Parameters hold people's words and values, which do not belong in an error's text or a log.
     if parsed.get_backend_name() == "postgresql":
         parsed = parsed.set(drivername="postgresql+psycopg")
-        return create_engine(parsed, pool_pre_ping=True, hide_parameters=True, connect_args=POSTGRESQL)
+        arguments = POSTGRESQL | {"options": f"{parsed.query.get('options', '')} {SESSION}"}
+        return create_engine(parsed, pool_pre_ping=True, hide_parameters=True, pool_size=10, connect_args=arguments)
     if parsed.get_backend_name() != "sqlite" or parsed.database in (None, "", ":memory:"):
         raise Mendable("The database must be a SQLite file or PostgreSQL. Check ASKWHY_DATABASE_URL.")
-    engine = create_engine(parsed, hide_parameters=True)
+    engine = create_engine(parsed, hide_parameters=True, pool_size=10)
     event.listen(engine, "connect", _tune_sqlite)
     return engine
 

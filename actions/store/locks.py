@@ -23,6 +23,8 @@ class Locks:
     def take(self, name: str) -> bool:
         """False, at once, if another process has it."""
         if self._file is None:
+            with suppress(DBAPIError):  # the connection may date from before a restart of the database
+                return self._ask("pg_try_advisory_lock", name)
             return self._ask("pg_try_advisory_lock", name)
         try:
             fcntl.lockf(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, _number(name))
@@ -33,7 +35,7 @@ class Locks:
     def release(self, name: str) -> None:
         if self._file is not None:
             fcntl.lockf(self._file, fcntl.LOCK_UN, 1, _number(name))
-        else:
+        elif self._connection is not None:
             with suppress(DBAPIError):  # the lock has gone with the connection
                 self._ask("pg_advisory_unlock", name)
 

@@ -84,6 +84,14 @@ class Store:
                 select(func.count()).where(TurnRow.conversation_id.in_(theirs), TurnRow.probed)
             ).scalar_one()
 
+    def takes_probe(self, conversation: str, draft: str, most: int) -> bool:
+        """Marked first and counted after, so that conversations under one link cannot all take the last one."""
+        self.save_draft(draft, {"probed": True})
+        if self.probes(conversation) <= most:
+            return True
+        self.save_draft(draft, {"probed": False})
+        return False
+
     def not_understood(self, systems: Sequence[str], most: int) -> Sequence[TurnRow]:
         """The latest first."""
         query = select(TurnRow).where(TurnRow.answered, TurnRow.intent.in_(("unclear", "out_of_scope")))

@@ -1,5 +1,6 @@
 """The commands that hold conversations."""
 
+import asyncio
 import logging
 from contextlib import ExitStack
 from typing import Annotated
@@ -7,6 +8,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from actions.errors import Mendable
 from bot.cli.basics import Home, plain_errors, progress, settings_with, until_stopped
 
 commands = typer.Typer()
@@ -31,6 +33,33 @@ def serve(
 
 
 @commands.command()
+def prepare(home: Home = None) -> None:
+    """Download, install and train what Rasa needs, so that no later start needs the network."""
+    with plain_errors():
+        from bot.dialogue import setup
+
+        folder = settings_with(home=home).rasa_folder
+        setup.prepare(folder, progress)
+    print(f"Rasa is prepared in {folder}")
+
+
+@commands.command()
+def rasa(home: Home = None) -> None:
+    """Run Rasa alone, for a gateway in another process or container. Both need ASKWHY_RASA_URL."""
+    with until_stopped(), plain_errors():
+        from bot.dialogue.server import RasaServer
+        from bot.dialogue.supervisor import supervisor_for
+        from bot.logs import start_logging
+
+        settings = settings_with(home=home)
+        if not (settings.actions_url and settings.rasa_secret):
+            raise Mendable("This needs ASKWHY_RASA_URL, ASKWHY_ACTIONS_URL and ASKWHY_RASA_SECRET, as the gateway has.")
+        start_logging(logging.INFO)
+        secret = settings.rasa_secret.get_secret_value()
+        asyncio.run(supervisor_for(settings, settings.actions_url, secret, progress).run(RasaServer(secret)))
+
+
+@commands.command()
 def chat(
     system: Annotated[str | None, typer.Option(help="The system to ask about, such as german_credit.")] = None,
     case: Annotated[str | None, typer.Option(help="The case to ask about, such as 286.")] = None,
@@ -48,5 +77,7 @@ def chat(
 
             start_logging(logging.ERROR)
             settings = settings_with(home=home, host="127.0.0.1", port=0, messages_per_minute=0)
+            # A Rasa that runs apart calls the actions of its own gateway, so this one starts another.
+            settings = settings.model_copy(update=dict.fromkeys(("rasa_url", "actions_url", "rasa_secret")))
             url = stack.enter_context(running(settings, progress, with_channels=False)).url
         converse(Console(), url, system, case, link)

@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 RUNTIME = Path(__file__).parent / "runtime"
@@ -15,18 +15,19 @@ Command = Sequence[str | Path]
 
 @contextmanager
 def tethered(
-    command: Command, *, folder: Path, variables: Mapping[str, str], log: Path, descriptors: Sequence[int] = ()
+    command: Command, *, folder: Path, variables: Mapping[str, str], log: Path | None, descriptors: Sequence[int] = ()
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """Runs the command until it ends, the block is left, or this process dies. Its output is added to the log."""
-    log.parent.mkdir(parents=True, exist_ok=True)
-    with log.open("ab") as output:
+    """Runs the command until it ends, the block is left, or this process dies. Its output is added to any log."""
+    if log:
+        log.parent.mkdir(parents=True, exist_ok=True)
+    with log.open("ab") if log else nullcontext() as output:
         child = subprocess.Popen(
             [sys.executable, "-I", RUNTIME / "tether.py", *command],
             cwd=folder,
             env={**os.environ, **variables},
             stdin=subprocess.PIPE,
             stdout=output,
-            stderr=subprocess.STDOUT,
+            stderr=output,
             pass_fds=descriptors,
             start_new_session=True,  # Ctrl-C is for the parent, which would otherwise see a crash
         )

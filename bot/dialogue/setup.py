@@ -36,14 +36,12 @@ class Prepared:
             "-u",
             "-W",
             "ignore::DeprecationWarning",
-            RUNTIME / "launcher.py",
-            task,
+            RUNTIME / f"{task}.py",
         ]
 
-    def variables(self) -> dict[str, str]:
+    def variables(self, scratch: Path) -> dict[str, str]:
         """Keeps Rasa and its libraries quiet, offline, and out of the user's own folders."""
-        scratch = self.model / "scratch"
-        scratch.mkdir(exist_ok=True)
+        scratch.mkdir(parents=True, exist_ok=True, mode=0o700)
         folders = ("HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "MPLCONFIGDIR", "RASA_CACHE_DIRECTORY")
         return dict.fromkeys(folders, str(scratch)) | {
             "ASKWHY_EMBEDDING": str(self.embedding),
@@ -56,16 +54,17 @@ class Prepared:
         }
 
 
-def prepare(home: Path, progress: Callable[[str], None]) -> Prepared:
+def prepare(folder: Path, progress: Callable[[str], None]) -> Prepared:
     """Does whichever steps are missing or out of date. With none to do, it starts no process and uses no network."""
-    workshop = Workshop((home / "rasa").resolve(), progress)
+    workshop = Workshop(folder.resolve(), progress)
     try:
         embedding = _embedding(workshop)  # first, because it is the quickest to find that there is no network
         environment = _environment(workshop)
         return Prepared(environment, embedding, _model(workshop, environment, embedding))
     except OSError as error:
         raise SetupError(
-            f"Rasa could not be set up in {workshop.root}: {error}. ASKWHY_HOME must be writable, with 2 GB free."
+            f"Rasa could not be set up in {workshop.root}: {error}. "
+            "ASKWHY_HOME, or ASKWHY_RASA_HOME if it is set, must be writable, with 2 GB free."
         ) from None
 
 
@@ -122,7 +121,7 @@ def _model(workshop: Workshop, environment: Path, embedding: Path) -> Path:
         _run(
             rasa.command("train"),
             folder,
-            rasa.variables(),
+            rasa.variables(folder / "scratch"),
             failure="Training the dialogue model failed",
             advice=f"If you changed a file in {PROJECT}, correct it and start again.",
         )

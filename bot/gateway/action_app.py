@@ -1,22 +1,31 @@
-"""The web application through which Rasa calls the actions. It listens on loopback, and still asks for a secret."""
+"""The web application through which Rasa calls the actions. It is not public, and still asks for a secret."""
 
 import hmac
-from typing import Annotated, Any
+import logging
 
-from fastapi import FastAPI, Header, HTTPException, Request
 from rasa_sdk.executor import ActionExecutor
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.routing import Route
 
+from actions.store.database import OUTAGES
 from bot.dialogue.server import SECRET_HEADER
 
+logger = logging.getLogger(__name__)
 
-def action_app(executor: ActionExecutor, secret: str) -> FastAPI:
-    app = FastAPI(openapi_url=None)
 
-    @app.post("/webhook")
-    async def run(request: Request, given: Annotated[str, Header(alias=SECRET_HEADER)] = "") -> dict[str, Any]:
-        if not hmac.compare_digest(given.encode(), secret.encode()):
-            raise HTTPException(401, "Only Askwhy's own Rasa may call the actions.")
-        result = await executor.run(await request.json())
-        return result.model_dump() if result else {}
+def action_app(executor: ActionExecutor, secret: str) -> Starlette:
+    async def run(request: Request) -> JSONResponse:
+        if not hmac.compare_digest(request.headers.get(SECRET_HEADER, "").encode(), secret.encode()):
+            return JSONResponse({"detail": "Only Askwhy's own Rasa may call the actions."}, 401)
+        if request.method != "POST":
+            return JSONResponse({})  # Rasa's health check
+        try:
+            result = await executor.run(await request.json())
+        except OUTAGES as error:
+            logger.warning("An action could not reach the database", extra={"cause": type(error).__name__})
+            return JSONResponse({}, 503)
+        return JSONResponse(result.model_dump() if result else {})
 
-    return app
+    return Starlette(routes=[Route("/webhook", run, methods=["GET", "POST"])])

@@ -5,11 +5,11 @@ import logging
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from sqlalchemy.exc import OperationalError
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.cors import CORSMiddleware
 
 from actions.errors import Mendable
+from actions.store.database import OUTAGES
 from actions.systems.errors import UnknownName
 from actions.systems.values import BadValues
 from bot.gateway.metrics import Metrics
@@ -34,7 +34,7 @@ def public_app(routers: list[APIRouter], metrics: Metrics, settings: Settings) -
         headers |= {"Retry-After": str(refusal.retry_after)} if refusal.retry_after else {}
         return JSONResponse({"detail": str(refusal)}, refusal.status, headers)
 
-    for kind in (Mendable, RequestValidationError, OperationalError, Overloaded, 400):
+    for kind in (Mendable, RequestValidationError, *OUTAGES, Overloaded, 400):
         app.add_exception_handler(kind, refuse)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_BODY)
     # Access rests on a token and no cookie, so until origins are listed any page may show a public system.
@@ -55,7 +55,7 @@ def _as_refusal(error: Exception, contact: str) -> Refusal:
             return NotFound(str(error))
         case BadValues():
             return BadInput(str(error))
-        case Mendable() | OperationalError() | Overloaded():
+        case _ if isinstance(error, (Mendable, Overloaded, *OUTAGES)):
             logger.error("A request could not be served", exc_info=error)
             return Unavailable(contact)
         case RequestValidationError() if (fault := error.errors()[0])["type"] != "json_invalid" and fault["loc"][1:]:

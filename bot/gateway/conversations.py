@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy.exc import IntegrityError, OperationalError
+from sqlalchemy.exc import IntegrityError
 
 from actions.errors import Mendable
 from actions.house import House
 from actions.reading import Reading
 from actions.state import Decided, State
+from actions.store.database import OUTAGES
 from actions.store.tables import TurnRow
 from actions.store.tokens import Digest
 from actions.systems.errors import UnknownName
@@ -46,9 +47,9 @@ class Conversations:
     async def open(
         self, system: str | None = None, case: str | None = None, link: str | Digest | None = None
     ) -> dict[str, Any]:
-        with self._refusing(State()):
+        with self._serving():
             state, link_id = await asyncio.to_thread(self._first_state, system, case, link)
-        with self._refusing(state):
+        with self._refusing(state), self.turns.order.let_in():
             if not self.turns.rasa.ready:
                 raise DialogueUnavailable("Rasa is not running.")
             conversation, token = await asyncio.to_thread(self.house.store.open_conversation, link_id)
@@ -59,7 +60,7 @@ class Conversations:
 
     async def admit(self, conversation: str, token: str | None = None) -> None:
         """Without a token for a channel, which knows by its own means whose conversation it is."""
-        with self._refusing(State()):
+        with self._serving():
             if not (conversation.isalnum() and await asyncio.to_thread(self.house.store.admits, conversation, token)):
                 raise NotFound("There is no such conversation. It may have been erased, or its link may have expired.")
 
@@ -77,7 +78,7 @@ class Conversations:
         return await self._go_on(conversation, key, lambda last: self._pressed(last, button))
 
     async def history(self, conversation: str) -> dict[str, Any]:
-        with self._refusing(State()):
+        with self._serving():
             turns = await asyncio.to_thread(self.house.store.history, conversation)
         about = {"id": conversation, "system": turns[-1].system, "case": turns[-1].case_id}
         return about | views.reply(turns[-1]) | {"messages": views.history(turns)}
@@ -111,7 +112,7 @@ class Conversations:
 
     async def _go_on(self, conversation: str, key: str | None, hear: Callable[[TurnRow], Said]) -> dict[str, Any]:
         self.quotas.message(conversation)
-        with self._refusing(State()):
+        with self._serving():
             async with self.turns.order.turn_in(conversation):
                 turn, said = await asyncio.to_thread(self._prepare, conversation, key, hear)
                 if said is not None:
@@ -144,6 +145,11 @@ class Conversations:
         return views.outline(told) if is_discreet else told
 
     @contextmanager
+    def _serving(self) -> Iterator[None]:
+        with self._refusing(State()), self.turns.order.let_in():
+            yield
+
+    @contextmanager
     def _refusing(self, state: State) -> Iterator[None]:
         try:
             yield
@@ -152,6 +158,6 @@ class Conversations:
         except Refusal:
             raise
         # A turn's number is taken only if a lock was lost with the database's connection.
-        except (DialogueUnavailable, Overloaded, OperationalError, IntegrityError, Mendable) as error:
+        except (DialogueUnavailable, Overloaded, *OUTAGES, IntegrityError, Mendable) as error:
             logger.warning("A turn was refused", extra={"cause": type(error).__name__, "system": state.system})
             raise Unavailable(state.contact or self.house.contact) from error

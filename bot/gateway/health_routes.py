@@ -24,7 +24,9 @@ def health_routes(store: Store, rasa: RasaServer) -> APIRouter:
 
     @router.get("/healthz")
     async def health() -> JSONResponse:
-        parts = {"database": await database_answers(), "rasa": await rasa.responds(PATIENCE_SECONDS)}
+        has_database, rasa_lives = await asyncio.gather(database_answers(), rasa.check())
+        # Rasa is not ready without the database, but is not to blame for that.
+        parts = {"database": has_database, "rasa": rasa.ready if has_database else rasa_lives}
         if down := [name for name, is_up in parts.items() if not is_up]:
             return JSONResponse({"status": "down", "detail": f"Not answering: {' and '.join(down)}."}, 503)
         return JSONResponse({"status": "ok"})

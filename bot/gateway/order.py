@@ -1,16 +1,18 @@
 """Keeps a conversation's turns in order, and the line of those who wait short."""
 
 import asyncio
+import time
 from collections import Counter, defaultdict
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from weakref import WeakValueDictionary
 
-from actions.executor import THREADS_A_SYSTEM
 from actions.store.locks import Locks
 
 MOST_IN_A_CONVERSATION = 8
 MOST_IN_A_SYSTEM = 100
+MOST_IN_ALL = 500
+AT_WORK_IN_A_SYSTEM = 8
 PATIENCE_SECONDS = 50
 POLL_SECONDS = 0.02
 
@@ -23,18 +25,27 @@ class Order:
     def __init__(self, locks: Locks) -> None:
         self._shared = locks
         self._own: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._places: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(THREADS_A_SYSTEM))
+        self._places: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(AT_WORK_IN_A_SYSTEM))
         self._lines: Counter[tuple[str, str]] = Counter()
+
+    @contextmanager
+    def let_in(self) -> Iterator[None]:
+        """Before any work is done for a request, so that those who wait for the database are bounded too."""
+        with self._counted(("all", ""), MOST_IN_ALL):
+            yield
 
     @asynccontextmanager
     async def turn_in(self, conversation: str) -> AsyncIterator[None]:
         """Alone in it, among all replicas."""
         own = self._own.setdefault(conversation, asyncio.Lock())
         async with self._line(("conversation", conversation), MOST_IN_A_CONVERSATION, own):
+            # No time-out around the thread, which would go on to take a lock that nobody releases.
+            deadline = time.monotonic() + PATIENCE_SECONDS
+            while not await asyncio.to_thread(self._shared.take, conversation):
+                if time.monotonic() > deadline:
+                    raise Overloaded
+                await asyncio.sleep(POLL_SECONDS)
             try:
-                async with asyncio.timeout(PATIENCE_SECONDS):
-                    while not await asyncio.to_thread(self._shared.take, conversation):
-                        await asyncio.sleep(POLL_SECONDS)
                 yield
             finally:
                 await asyncio.to_thread(self._shared.release, conversation)
@@ -56,17 +67,24 @@ class Order:
     async def _line(
         self, name: tuple[str, str], most: int, gate: asyncio.Lock | asyncio.Semaphore
     ) -> AsyncIterator[None]:
-        if self._lines[name] >= most:
-            raise Overloaded
-        self._lines[name] += 1
-        try:
-            await asyncio.wait_for(gate.acquire(), PATIENCE_SECONDS)
+        with self._counted(name, most):
+            try:
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    await gate.acquire()
+            except TimeoutError:
+                raise Overloaded from None
             try:
                 yield
             finally:
                 gate.release()
-        except TimeoutError:
-            raise Overloaded from None
+
+    @contextmanager
+    def _counted(self, name: tuple[str, str], most: int) -> Iterator[None]:
+        if self._lines[name] >= most:
+            raise Overloaded
+        self._lines[name] += 1
+        try:
+            yield
         finally:
             self._lines[name] -= 1
             if not self._lines[name]:

@@ -63,7 +63,7 @@ class Turns:
         if turn is not None and turn.intent == OVER_QUOTA:
             raise TooMany(turn.messages[0]["text"])
         # Even an action that fails leaves an apology, so an empty draft means that none was reached.
-        is_whole = turn is not None and turn.messages and (turn.state.get("form") is None or turn.state.get("asking"))
+        is_whole = turn is not None and turn.messages
         answered = self.store.save_draft(draft, {"answered": True}) if is_whole else None
         if answered is None:
             raise DialogueUnavailable("Rasa did not complete the turn.")

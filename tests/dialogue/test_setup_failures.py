@@ -7,6 +7,7 @@ from bot.dialogue.database import tracker_store_arguments
 from bot.dialogue.errors import DialogueUnavailable, SetupError
 from bot.dialogue.server import RasaServer
 from bot.dialogue.setup import Prepared, prepare
+from bot.dialogue.supervisor import Supervisor
 
 
 def test_a_failed_download_says_what_to_do_and_leaves_nothing_finished(tmp_path, monkeypatch):
@@ -18,7 +19,7 @@ def test_a_failed_download_says_what_to_do_and_leaves_nothing_finished(tmp_path,
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{deaf.getsockname()[1]}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         with pytest.raises(SetupError, match=r"could not be downloaded.*HF_ENDPOINT"):
-            prepare(home, print)
+            prepare(home / "rasa", print)
     assert "Traceback" not in (shared / "logs" / "embedding.log").read_text()
     assert not list(shared.rglob(".finished"))
 
@@ -26,18 +27,22 @@ def test_a_failed_download_says_what_to_do_and_leaves_nothing_finished(tmp_path,
 def test_a_home_that_is_no_folder_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(SetupError, match="ASKWHY_HOME"):
-        prepare(tmp_path / "file", print)
+        prepare(tmp_path / "file" / "rasa", print)
 
 
 def test_a_rasa_that_never_starts_is_given_up_and_takes_no_message(tmp_path):
-    server = RasaServer(
-        home=tmp_path,
+    server = RasaServer("secret")
+    supervisor = Supervisor(
+        prepared=Prepared(tmp_path / "missing", tmp_path, tmp_path),
+        url=None,
         database_url=f"sqlite:///{tmp_path}/askwhy.db",
-        action_url="http://127.0.0.1:0/",
-        action_secret="secret",
+        actions_url="http://127.0.0.1:0",
+        secret="secret",
+        scratch=tmp_path / "scratch",
+        log=tmp_path / "rasa.log",
     )
     with pytest.raises(SetupError, match=r"failed to start 3 times.*rasa\.log"):
-        asyncio.run(server.run(Prepared(tmp_path / "missing", tmp_path, tmp_path)))
+        asyncio.run(supervisor.run(server))
     assert not server.ready
     with pytest.raises(DialogueUnavailable):
         asyncio.run(server.send("someone", "why", {}))
