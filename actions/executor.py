@@ -27,7 +27,8 @@ logger = logging.getLogger(__name__)
 
 
 class Actions:
-    def __init__(self, house: House) -> None:
+    def __init__(self, house: House, on_failure: Callable[[str | None], None]) -> None:
+        self._on_failure = on_failure
         self._house, self._workers = house, Workers(house.answer_seconds)
         self.executor = ActionExecutor()
         for name, step in steps().items():
@@ -60,6 +61,7 @@ class Actions:
             raise  # the turn is then refused and can be sent again, where an apology would be its answer for good
         except Exception:
             logger.exception("An action failed", extra={"intent": turn.intent, "system": row.system})
+            self._on_failure(row.system)
             await self._give_up(row, turn.intent, "talk.failed", turn.state.contact or self._house.contact)
             return no_form()
         if not any(event["event"] == "action_execution_rejected" for event in events):

@@ -70,7 +70,8 @@ def running(settings: Settings, progress: Callable[[str], None], *, with_channel
 
         portal = stack.enter_context(start_blocking_portal())
         portal.call(_share_threads)
-        stack.enter_context(serving(portal, action_app(Actions(house).executor, secret), internal))
+        actions = Actions(house, conversations.turns.metrics.apologised)
+        stack.enter_context(serving(portal, action_app(actions.executor, secret), internal))
         # Stopped in the reverse order, so that the last turns still have Rasa and the actions.
         later = stack.enter_context(ExitStack())
         app = _public_app(conversations, settings, channels.router if channels else APIRouter())
@@ -107,6 +108,7 @@ def _conversations(settings: Settings, rasa: RasaServer) -> Conversations:
     probes = settings.probes if settings.messages_per_minute else None
     house = House(store, catalogue, settings.url, settings.contact, probes, settings.answer_seconds)
     turns = Turns(store, rasa, Order(store.locks), Metrics())
+    catalogue.on_model_call = turns.metrics.model_called
     return Conversations(house, Readers(catalogue), turns, Quotas(settings.messages_per_minute))
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from threading import Thread
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "bot"]
@@ -48,6 +49,15 @@ def until(condition, seconds=60):
     return result
 
 
+def metrics(server, key):
+    """A function that sums the samples with a name and some labels, as they are now."""
+    text = httpx.get(f"{server.url}/metrics", headers={"Authorization": f"Bearer {key}"}).raise_for_status().text
+    samples = [sample for family in text_string_to_metric_families(text) for sample in family.samples]
+    return lambda name, **labels: sum(
+        sample.value for sample in samples if sample.name == name and labels.items() <= sample.labels.items()
+    )
+
+
 @contextmanager
 def site(folder):
     """An operator's own web site, which is another origin."""
@@ -63,11 +73,21 @@ class Server:
     def __init__(self, home, **settings):
         self.home, self.settings, self.log = home, {"port": 0, "messages_per_minute": 0, **settings}, home / "serve.log"
 
-    def start(self):
-        with self.log.open("w") as log:
-            variables = environment(self.home, **self.settings)
-            self.process = subprocess.Popen([*COMMAND, "serve"], env=variables, stdout=log, stderr=log)
+    def command(self):
+        return [*COMMAND, "serve"]
 
+    def variables(self):
+        return environment(self.home, **self.settings)
+
+    def start(self):
+        return self.launch().wait()
+
+    def launch(self):
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(self.command(), env=self.variables(), stdout=log, stderr=log)
+        return self
+
+    def wait(self):
         def ready():
             assert self.process.poll() is None, self.log.read_text()
             return re.search(r"ready at (\S+:(\d+))", self.log.read_text())

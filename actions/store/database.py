@@ -62,5 +62,5 @@ def _upgrade(engine: Engine, revision: str) -> None:
 
 def _tune_sqlite(connection: Any, _record: Any) -> None:
     """Rasa writes to the same file from another process."""
-    for pragma in ("busy_timeout = 30000", "journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
+    for pragma in ("busy_timeout = 10000", "journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
         connection.execute(f"PRAGMA {pragma}")

@@ -24,8 +24,9 @@ class Store:
         self.locks, self.erasure = Locks(engine), Erasure(engine)
 
     def check(self) -> None:
+        """Raises unless a turn could be written. It changes nothing."""
         with self.sessions() as session:
-            session.execute(text("SELECT 1 FROM conversations LIMIT 1"))
+            session.execute(text("DELETE FROM conversations WHERE 1 = 0"))
 
     def open_conversation(self, link: str | None = None) -> tuple[str, str]:
         """Its id and its token. `link` is the row id of the link that opened it."""

@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from importlib.metadata import version as installed
 from pathlib import Path
@@ -43,6 +43,7 @@ class Catalogue:
         self._described = lru_cache(DESCRIPTIONS_IN_MEMORY)(self._description)
         self._memory = Lock()
         self._loading: dict[str, Lock] = {}
+        self.on_model_call: Callable[[str, int], None] = lambda _system, _rows: None
 
     def descriptions(self) -> dict[str, Description]:
         """Of the public systems. Others are never named to a stranger."""
@@ -71,6 +72,7 @@ class Catalogue:
         with self._loading.setdefault(name, Lock()):
             if (system := self._remembered(name, key, current)) is None:
                 system = read_version(self._folder / name / key)
+                system.model.on_call = lambda rows: self.on_model_call(name, rows)
                 with self._memory:
                     self._earlier[name, key] = system
             return self._remembered(name, key, current) or system

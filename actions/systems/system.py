@@ -75,6 +75,7 @@ class System:
         if self.bands and len(self._true_values):
             self.truth = pd.Series(self.bands.outcomes(truth), truth.index)
         self.population = Population(cases, decisions, decisions == self.favourable, self.terms)
+        self._record = lru_cache(REMEMBERED)(lambda case: as_record(cases.loc[[case]]))
         self._use(model)
 
     def over(self, wrap: Callable[[Any], Any]) -> "System":
@@ -113,7 +114,7 @@ class System:
         return found
 
     def record(self, case: str) -> dict[str, Any]:
-        return as_record(self.cases.loc[[case]])
+        return dict(self._record(case))
 
     def decide(self, point: Mapping[str, Any]) -> Verdict:
         return self._decide(tuple(point[name] for name in self.cases.columns))

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import make_url
 
-BUSY_SECONDS = 30
+BUSY_SECONDS = 10
 
 
 def tracker_store_arguments(database_url: str) -> dict[str, Any]:

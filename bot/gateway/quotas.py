@@ -30,7 +30,7 @@ class Quotas:
         self._count(self._rate, "conversation", conversation, what="messages")
 
     def length(self, turns: int) -> None:
-        if self._rate and turns > MOST_TURNS:
+        if self._rate and turns >= MOST_TURNS:
             raise TooMany("This conversation has grown too long. Please start a new one.")
 
     def _count(self, most: int, *names: str, what: str) -> None:

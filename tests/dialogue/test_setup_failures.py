@@ -51,7 +51,7 @@ def test_a_rasa_that_never_starts_is_given_up_and_takes_no_message(tmp_path):
 def test_rasa_finds_a_relative_sqlite_file_and_waits_for_it(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     arguments = tracker_store_arguments("sqlite:///my home/askwhy.db")
-    assert arguments == {"dialect": "sqlite", "db": str(tmp_path / "my home/askwhy.db"), "query": {"timeout": "30"}}
+    assert arguments == {"dialect": "sqlite", "db": str(tmp_path / "my home/askwhy.db"), "query": {"timeout": "10"}}
 
 
 def test_rasa_reaches_postgresql_with_its_own_driver():

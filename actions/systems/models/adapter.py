@@ -38,6 +38,7 @@ class Adapter:
         self.classes_: NDArray[Any] = pd.Index(layout.classes).to_numpy()
         self.bands = Bands(description) if layout.gives == "quantity" else None
         self.before_call: Callable[[], None] = lambda: None
+        self.on_call: Callable[[int], None] = lambda _rows: None
         outcomes = [description.outcomes[str(label)] for label in layout.classes]
         self.cutoff = next(((at, one.cutoff) for at, one in enumerate(outcomes) if one.cutoff is not None), None)
         """The position of the class that has one, and its value."""
@@ -83,6 +84,7 @@ class Adapter:
         size, parts = max(1, CELLS_A_CALL // len(self._layout.inputs)), []
         for at in range(0, len(features), size):
             rows = self._inputs(features.iloc[at : at + size])
+            self.on_call(len(rows))
             parts.append(pd.DataFrame((method or self._predict)(self._formed(rows))))
             if len(parts[-1]) != len(rows):
                 raise ModelUnavailable(f"model: it gave {len(parts[-1])} answers for {len(rows)} rows.")

@@ -4,11 +4,15 @@ Rasa's own server would need the secret and the database's password in a file, b
 success for a turn in which an action or the database failed.
 """
 
+# ruff: noqa: E402
+import logging
+
+logging.captureWarnings(True)  # the libraries warn as they are imported, and switch on the filters for it themselves
+
 import asyncio
 import gc
 import hmac
 import json
-import logging
 import os
 import socket
 import sys

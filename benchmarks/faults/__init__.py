@@ -1,0 +1,1 @@
+"""Fifty conversations at once, while each part of the service fails in turn."""

@@ -1,0 +1,48 @@
+"""The memory of all the service's processes, over thousands of varied turns."""
+
+import random
+import string
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+import psutil
+
+from benchmarks.service.calling import IDLE, Caller
+from benchmarks.service.figures import Figure
+
+THOUSANDS = 5
+TURNS_A_CONVERSATION = 25
+LIMIT_MB = 1500
+NOISE = 1.03
+"""The allocator holds on to a little more or less from one moment to the next."""
+FEATURES = {"german_credit": "amount", "adult": "capital gain", "sms_spam": None}
+
+
+def over_many_turns(server: Any) -> Iterator[Figure]:
+    """Growth is counted from the first thousand, in which the bounded caches fill."""
+    sizes, a_thousand = [], 1000 // TURNS_A_CONVERSATION
+    with ThreadPoolExecutor(4) as threads:
+        for first in range(0, THOUSANDS * a_thousand, a_thousand):
+            list(threads.map(partial(_converse, server.url), range(first, first + a_thousand)))
+            gateway = psutil.Process(server.process.pid)
+            each = [process.memory_info().rss / 1e6 for process in (gateway, *gateway.children(recursive=True))]
+            print(f"  after {len(sizes) + 1},000 turns: {' + '.join(f'{size:.0f}' for size in each)} MB", flush=True)
+            sizes.append(sum(each))
+    yield Figure("The most memory / 1.5 GB", max(sizes), LIMIT_MB, "MB", most=1)
+    yield Figure(f"Memory after {THOUSANDS},000 turns / after 1,000", sizes[-1], sizes[0], "MB", most=NOISE)
+
+
+def _converse(url: str, number: int) -> None:
+    """On a new case, with values and words that nobody has used before."""
+    chance = random.Random(number)
+    system, feature = list(FEATURES.items())[number % len(FEATURES)]
+    caller = Caller(url, system, str(number + 1))
+    for text in ("why?", "simpler", "more detail", "what could I change?"):
+        caller.say(text)
+    for _ in range((TURNS_A_CONVERSATION - 5) // 4):
+        caller.say(f"what if my {feature} were {chance.randrange(500, 9000)}?" if feature else "why?")
+        caller.say(f"what does {''.join(chance.choices(string.ascii_lowercase, k=9))} mean?")
+        caller.say("what was the decision?")
+        caller.say(IDLE)

@@ -1,0 +1,69 @@
+"""The bounds on those who wait, which are too many to reach through a running service."""
+
+import asyncio
+from contextlib import ExitStack
+from threading import Event
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+from tenacity import AsyncRetrying, stop_after_delay, wait_fixed
+
+from actions.store.database import open_database
+from actions.store.locks import Locks
+from actions.workers import Stuck, Workers
+from bot.gateway.order import Order, Overloaded
+
+
+@pytest.fixture
+def order(tmp_path):
+    return Order(Locks(open_database(f"sqlite:///{tmp_path}/askwhy.db")))
+
+
+def run(coroutine):
+    """In a thread, since Playwright keeps an event loop running in this one."""
+    with start_blocking_portal() as portal:
+        return portal.call(coroutine)
+
+
+def test_a_system_has_eight_at_work_and_a_hundred_in_line_and_holds_up_no_other(order):
+    async def crowd():
+        at_work, go = [], asyncio.Event()
+
+        async def turn(system):
+            async with order.place_in(system):
+                at_work.append(system)
+                await go.wait()
+
+        turns = [asyncio.create_task(turn(system)) for system in ["busy"] * 101 + ["calm"]]
+        await asyncio.wait(turns, return_when=asyncio.FIRST_COMPLETED)
+        assert at_work == ["busy"] * 8 + ["calm"]
+        go.set()
+        return await asyncio.gather(*turns, return_exceptions=True)
+
+    assert [type(one) for one in run(crowd) if one] == [Overloaded]
+
+
+def test_five_hundred_requests_are_let_in_at_once(order):
+    for _ in range(2):
+        with ExitStack() as inside:
+            for _ in range(500):
+                inside.enter_context(order.let_in())
+            with pytest.raises(Overloaded):
+                inside.enter_context(order.let_in())
+
+
+def test_calls_that_never_return_are_bounded_for_their_system_which_recovers_when_they_do():
+    workers, go = Workers(seconds=1), Event()
+
+    async def hang():
+        hung = await asyncio.gather(*(workers.run("hung", go.wait) for _ in range(65)), return_exceptions=True)
+        assert [type(one) for one in hung] == [TimeoutError] * 64 + [Stuck]
+        with pytest.raises(Stuck):
+            await workers.run("hung", int)
+        assert await workers.run("sound", lambda: 7) == 7
+        go.set()
+        async for attempt in AsyncRetrying(stop=stop_after_delay(30), wait=wait_fixed(0.05), reraise=True):
+            with attempt:
+                assert await workers.run("hung", lambda: 8) == 8
+
+    run(hang)
