@@ -1,4 +1,5 @@
 import json
+import re
 
 import httpx
 import psycopg
@@ -41,7 +42,7 @@ def test_logs_are_json_and_hold_no_secret_no_value_and_no_word_of_a_person(pair,
     talk.post(txet="Zebedee")
     httpx.get(link)
     with fickle.made_to("raise"):
-        unlucky.say("what if my income were 7654321?")
+        unlucky.say("what if my income were 76543?")
     assert "something went wrong" in unlucky.text
     # PostgreSQL quotes the row that it refuses, and so would the errors of both Rasa and the gateway.
     with psycopg.connect(pair.database_url, autocommit=True) as connection:
@@ -57,5 +58,6 @@ def test_logs_are_json_and_hold_no_secret_no_value_and_no_word_of_a_person(pair,
     assert {"ValueError", "CheckViolation"} <= {entry.get("error") for entry in entries}
     password = server.variables()["PGPASSWORD"]
     secrets = [talk.token, unlucky.token, link.rpartition("#")[2], private.key, server.secret, password]
-    private_words = ["23417651", "23,417,651", "9876543", "8675309", "7654321", "zebedee", "quagga"]
-    assert [one for one in (*secrets, *private_words) if one.lower() in "\n".join(lines).lower()] == []
+    private_words = ["23417651", "23,417,651", "9876543", "8675309", "76543", "zebedee", "quagga"]
+    logged = re.sub(r'"timestamp": "[^"]*"', "", "\n".join(lines)).lower()
+    assert [one for one in (*secrets, *private_words) if one.lower() in logged] == []
