@@ -22,7 +22,8 @@ FEATURES = {"german_credit": "amount", "adult": "capital gain", "sms_spam": None
 
 def over_many_turns(server: Any) -> Iterator[Figure]:
     """Growth is counted from the first thousand, in which the bounded caches fill."""
-    sizes, a_thousand = [], 1000 // TURNS_A_CONVERSATION
+    sizes: list[float] = []
+    a_thousand = 1000 // TURNS_A_CONVERSATION
     with ThreadPoolExecutor(4) as threads:
         for first in range(0, THOUSANDS * a_thousand, a_thousand):
             list(threads.map(partial(_converse, server.url), range(first, first + a_thousand)))
