@@ -83,14 +83,17 @@ class Server:
         return self.launch().wait()
 
     def launch(self):
-        with self.log.open("w") as log:
+        with self.log.open("a") as log:
+            self._logged_before = log.tell()
             self.process = subprocess.Popen(self.command(), env=self.variables(), stdout=log, stderr=log)
         return self
 
     def wait(self):
         def ready():
             assert self.process.poll() is None, self.log.read_text()
-            return re.search(r"ready at (\S+:(\d+))", self.log.read_text())
+            return re.search(
+                r"ready at (\S+:(\d+))", self.log.read_bytes()[self._logged_before :].decode(errors="replace")
+            )
 
         self.url, self.settings["port"] = until(ready, PATIENCE).groups()
         return self

@@ -22,6 +22,8 @@ def main(databases: list[str]) -> int:
             print(f"  {fault}: everybody had a new answer {seconds:.0f} s after")
         for wrong in report.wrongs:
             print(f"  WRONG: {wrong}")
+        if report.wrongs:
+            print(report.log, file=sys.stderr)
         wrongs += len(report.wrongs)
     return 1 if wrongs else 0
 

@@ -30,6 +30,8 @@ class Report:
     recoveries: dict[str, float] = field(default_factory=dict)
     """By fault, the seconds from its end until everybody had had a new answer."""
     wrongs: list[str] = field(default_factory=list)
+    log: str = ""
+    """The gateway's, to tell why something went wrong."""
 
 
 class Overdue(Exception):
@@ -67,6 +69,7 @@ def fault_run(database: str, folder: Path) -> Report:
                 person.wrongs.append("a sound model's answer was an apology")
             report.tally.update(person.tally)
             report.wrongs += [f"person {person.number}: {wrong}" for wrong in person.wrongs]
+        report.log = deployment.server.log.read_text()
     return report
 
 

@@ -5,7 +5,7 @@ import logging
 
 from rasa_sdk.executor import ActionExecutor
 from starlette.applications import Starlette
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
@@ -23,8 +23,8 @@ def action_app(executor: ActionExecutor, secret: str) -> Starlette:
             return JSONResponse({})  # Rasa's health check
         try:
             result = await executor.run(await request.json())
-        except OUTAGES as error:
-            logger.warning("An action could not reach the database", extra={"cause": type(error).__name__})
+        except (*OUTAGES, ClientDisconnect) as error:
+            logger.warning("An action lost the database or Rasa", extra={"cause": type(error).__name__})
             return JSONResponse({}, 503)
         return JSONResponse(result.model_dump() if result else {})
 
