@@ -46,6 +46,9 @@ def _say_effect(turn: Turn, name: str, importance: Importance, point: dict[str, 
     plot = system.explainer.explain(Options(format="dependence", point=point, features=[name], limits=limits))
     assert isinstance(plot, Dependence)
     turn.record(plot)
+    helped, curve = (own.weight > 0) == system.is_favourable(importance.decision), next(iter(plot.curves), None)
+    # A weight is an average over other cases, and the curve is this case alone, so the two can disagree.
+    contrary = curve is not None and curve.own is not None and curve.scores[curve.own] == (min if helped else max)(curve.scores)
     turn.say(
         "features.effect" if point else "features.general",
         chart=curves_chart(plot, voice),
@@ -53,7 +56,8 @@ def _say_effect(turn: Turn, name: str, importance: Importance, point: dict[str, 
         label=voice.label(name),
         value=voice.shown(name, own.value),
         counted=own.significant,
-        helped=(own.weight > 0) == system.is_favourable(importance.decision),
+        helped=helped,
+        contrary=contrary,
         place=alike.index(name) + 1 if own.significant else None,
         among=len(alike),
         strength=abs(own.weight) / (abs(importance.contributions[0].weight) or 1),

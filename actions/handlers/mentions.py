@@ -29,7 +29,9 @@ def settle(turn: Turn, about: list[str]) -> Mention | None:
             fitting = [name for name, value in mention.by_feature.items() if _spans(turn.system.terms[name], value)]
             is_answer = turn.state.asking in possible or set(turn.features) & set(possible)
             possible = possible if is_answer or not (set(fitting) & set(about) or len(fitting) == 1) else fitting
-        likely = [name for name in [*turn.features, *about] if name in possible][:1] or possible
+        # Words that could name several features are asked about, unless a form has just named one.
+        known = about if turn.state.asking or not mention.features else []
+        likely = [name for name in [*turn.features, *known] if name in possible][:1] or possible
         if len(likely) == 1:
             mention.features, mention.value = likely, mention.by_feature.get(likely[0], mention.value)
         elif likely and (mention.features or not turn.features):

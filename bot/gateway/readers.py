@@ -14,6 +14,8 @@ from bot.understanding.reader import Reader
 READERS_KEPT = 64
 RASA_COMMAND = re.compile(r"\s*/\S*\s*\{")
 """Rasa never sees it as typed. It is not read as words either, or its payload would set a case or a profile."""
+COMMON_NOUN = re.compile(r"\ban? @system(?! (?:system|model|case|record))")
+"""As in "I am an adult"."""
 
 
 class Readers:
@@ -25,6 +27,8 @@ class Readers:
     def read(self, text: str, state: State) -> Reading:
         system = state.system
         reading = self._read("" if RASA_COMMAND.match(text) else text, system, state.version)
+        if COMMON_NOUN.search(reading.masked):
+            reading.choices.pop("system", None)
         named = reading.choices.get("system", system)
         return reading if named == system or state.access != "public" else self._read(text, named, None)
 
