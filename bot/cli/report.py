@@ -33,8 +33,11 @@ def _protected(system: System, found: Survey) -> Iterator[str]:
     if system.terms and not found.turned_alone:
         yield "No feature is marked as protected."
     for label, turned in found.turned_alone.items():
-        reason = f"a principal reason for {_share(found.as_reason[label], found.asked)} with an unfavourable outcome; "
-        yield f"{label}: {reason if found.asked else ''}changed alone, it turns {_share(turned, found.tried)}."
+        told = f"changed alone, it turns {_share(turned, found.tried)}"
+        if found.asked:
+            among = _share(found.as_reason[label], found.asked)
+            told = f"a principal reason for {among} with an unfavourable outcome; {told}"
+        yield f"{label}: {told}."
 
 
 def _advice(system: System, found: Survey) -> Iterator[str]:

@@ -111,6 +111,14 @@ def test_add_reports_what_customers_would_find(bench, table):
     assert "Your application was rejected" in told
 
 
+def test_add_says_so_if_everyone_gets_the_same_outcome(bench, table):
+    (bench.folder / "policy.py").write_text("def decide(rows):\n    return ['approved'] * len(rows)\n")
+    rest = f"{OUTCOMES}[outcomes.rejected]\n{ADVICE}[features.gender]\nprotected = true\n"
+    told = bench.run("add", bench.write(table, None, rest, model="policy:decide")).stdout
+    assert "every case the same outcome, approved" in told
+    assert "gender: changed alone, it turns 0 of 120 cases" in told
+
+
 def drafted(bench, table, model):
     """The draft, and the system that `add` makes of it unchanged."""
     table.to_csv(bench.folder / "My loans.csv", index=False)

@@ -86,6 +86,7 @@ FAULTS = {
     "row 6: it has 8 cells": lambda table: text(table).replace("\n0005", "\n0005,1"),
     "row 122: it has 2 cells": lambda table: text(table) + "0121,30",
     "row 122: 'Total' marks a row of totals": lambda table: text(table) + "Total,400000,,,,,\n",
+    "NUL characters": lambda table: text(table).replace("male", "male\0", 1),
     "quotation marks": lambda table: text(table).replace("\n0005", '\n"0005'),
     "two columns called 'income'": lambda table: text(table.assign(Income=1)),
     "takes 'rate', which the table lacks. Did you mean 'rates'": lambda table: text(table).replace("rate", "rates"),

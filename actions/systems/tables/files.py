@@ -15,6 +15,7 @@ import pandas as pd
 import pyarrow as pa
 from charset_normalizer import from_bytes
 from clevercsv.detect import Detector
+from clevercsv.exceptions import Error as DialectError
 from pyarrow.parquet import ParquetFile
 from python_calamine import CalamineError, CalamineWorkbook
 
@@ -75,7 +76,7 @@ def _reading(file: Path) -> Iterator[None]:
         yield
     except UnicodeError:
         raise TableError(f"{file.name} is not text in one encoding. Save it as CSV in UTF-8.") from None
-    except (OSError, EOFError, zlib.error, pa.ArrowException, CalamineError) as error:
+    except (OSError, EOFError, zlib.error, pa.ArrowException, CalamineError, DialectError) as error:
         raise TableError(f"{file.name} is damaged, or is not what its name says: {error}") from None
 
 
@@ -138,6 +139,8 @@ def _text(file: Path, spell: Speller) -> Sheet:
     encoding = "utf-8-sig" if found.encoding == "utf_8" else found.encoding
     with opened(file, "rt", encoding=encoding) as stream:
         start = "".join(islice(filter(str.strip, stream), ROWS_SEARCHED_FOR_HEADER))[:BLOCK]
+    if "\0" in start:
+        raise TableError(f"{file.name} has NUL characters, so it is not plain text. Save it as CSV in UTF-8.")
     dialect = Detector().detect(start, delimiters=[",", ";", "\t", "|"]) if start else None
     separator = (dialect and dialect.delimiter) or ","
 
