@@ -1,7 +1,6 @@
 """The model, known only by what it answers."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from explain_engine.errors import ExplainError, check_choice
 from explain_engine.feature import Floats
+from explain_engine.lazy import cached_property
 from explain_engine.outcome import Outcome
 from explain_engine.values import native
 

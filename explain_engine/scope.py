@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -13,6 +12,7 @@ from explain_engine.black_box import BlackBox
 from explain_engine.budget import Budget
 from explain_engine.errors import ExplainError
 from explain_engine.feature import Floats, Mask
+from explain_engine.lazy import cached_property
 from explain_engine.meter import Meter, batch_size
 from explain_engine.outcome import Outcome
 from explain_engine.schema import Schema

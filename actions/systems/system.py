@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from actions.systems.models.adapter import Adapter
 from actions.systems.population import Population
 from actions.systems.terms import terms_of
 from explain_engine import Explainer
+from explain_engine.lazy import cached_property
 from explain_engine.values import as_record, native
 
 SEED = 0

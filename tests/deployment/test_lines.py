@@ -1,9 +1,11 @@
 """The bounds on those who wait, which are too many to reach through a running service."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from threading import Event
 
+import pandas as pd
 import pytest
 from anyio.from_thread import start_blocking_portal
 from tenacity import AsyncRetrying, stop_after_delay, wait_fixed
@@ -12,6 +14,7 @@ from actions.store.database import open_database
 from actions.store.locks import Locks
 from actions.workers import Stuck, Workers
 from bot.gateway.order import Order, Overloaded
+from explain_engine import Explainer
 
 
 @pytest.fixture
@@ -67,3 +70,26 @@ def test_calls_that_never_return_are_bounded_for_their_system_which_recovers_whe
                 assert await workers.run("hung", lambda: 8) == 8
 
     run(hang)
+
+
+def test_a_model_that_hangs_inside_the_engine_holds_up_no_other_model():
+    incomes, called, go = pd.DataFrame({"income": range(100)}), Event(), Event()
+
+    def sound(rows):
+        return rows["income"] > 50
+
+    def hanging(rows):
+        called.set()
+        go.wait()
+        return sound(rows)
+
+    def reasons(model):
+        return Explainer(model, incomes, favourable=True).shapley({"income": 7}).features
+
+    with ThreadPoolExecutor(2) as threads:
+        try:
+            threads.submit(reasons, hanging)
+            assert called.wait(30)
+            assert list(threads.submit(reasons, sound).result(10)) == ["income"]
+        finally:
+            go.set()
