@@ -16,8 +16,6 @@ from benchmarks.faults.people import Person
 from tests import fickle
 from tests.running import new_home
 
-PEOPLE = 50
-ON_THE_FICKLE_MODEL = 10
 CONTACT = "help@example.org"
 ANSWER_SECONDS = 8
 PATIENCE_SECONDS = 180
@@ -38,20 +36,21 @@ class Overdue(Exception):
     pass
 
 
-def fault_run(database: str, folder: Path) -> Report:
+def fault_run(database: str, folder: Path, crowd: int = 50) -> Report:
+    """A fifth of the people are on the model that fails."""
     report, over, deadline = Report(), Event(), time.monotonic() + LONGEST_SECONDS
     with (
         deployed(database, new_home(folder), contact=CONTACT, answer_seconds=ANSWER_SECONDS, demos=False) as deployment,
         httpx.Client(
             base_url=deployment.server.url, timeout=130, limits=httpx.Limits(max_keepalive_connections=0)
         ) as http,
-        ThreadPoolExecutor(PEOPLE) as threads,
+        ThreadPoolExecutor(crowd) as threads,
     ):
         model, _ = threads.map(
             lambda name: fickle.Fickle(folder / name).add_to(deployment.server, name), ("fickle", "steady")
         )
-        systems = ["fickle"] * ON_THE_FICKLE_MODEL + ["steady"] * PEOPLE
-        people = [Person(at, systems[at], http, (CONTACT, fickle.CONTACT), over, deadline) for at in range(PEOPLE)]
+        systems = ["fickle"] * (crowd // 5) + ["steady"] * crowd
+        people = [Person(at, systems[at], http, (CONTACT, fickle.CONTACT), over, deadline) for at in range(crowd)]
         talks = [threads.submit(person.talk) for person in people]
         try:
             Faults(deployment, model, people, http, report).inflict()
