@@ -9,7 +9,7 @@ run: .venv/installed
 
 test: check
 	command -v chromium >/dev/null || $(BIN)/playwright install chromium
-	OMP_NUM_THREADS=1 $(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 check: .venv/installed
 	$(BIN)/ruff check

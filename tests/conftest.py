@@ -11,6 +11,13 @@ from tests.postgres import MISSING, programs, running_postgres
 from tests.running import ROOT, Server, new_home
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a costly fixture go to the same process."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("server" if "server" in item.fixturenames else item.path.parent.name))
+
+
 @pytest.fixture(scope="session")
 def browser():
     """The system's Chromium if there is one, or else Playwright's own."""

@@ -48,7 +48,8 @@ def _say_effect(turn: Turn, name: str, importance: Importance, point: dict[str, 
     turn.record(plot)
     helped, curve = (own.weight > 0) == system.is_favourable(importance.decision), next(iter(plot.curves), None)
     # A weight is an average over other cases, and the curve is this case alone, so the two can disagree.
-    contrary = curve is not None and curve.own is not None and curve.scores[curve.own] == (min if helped else max)(curve.scores)
+    scores = curve.scores if curve else ()
+    contrary = curve is not None and curve.own is not None and scores[curve.own] == (min if helped else max)(scores)
     turn.say(
         "features.effect" if point else "features.general",
         chart=curves_chart(plot, voice),
