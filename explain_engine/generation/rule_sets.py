@@ -61,7 +61,7 @@ class RuleSetSearch(Generator):
         fitted, unseen = hold_out(len(rows))
         search = Search(self, scope, options, rows[fitted], decisions[fitted])
         rules, default = search.clauses(search.best(options.max_size or RULES))
-        fresh = rows[unseen]
+        fresh = np.asfortranarray(rows[unseen])
         mimicked = apply(rules, default, lambda one: satisfy([one], fresh, scope.schema), len(fresh))
         covering = sum((satisfy([rule.among, *rule.conditions], fresh, scope.schema) for rule in rules), 0)
         quality = agreement_of(mimicked, decisions[unseen])
@@ -139,18 +139,21 @@ class Search:
         gains = (np.where(self._covering(rules), -self._weights.overlap, 1.0) - self._wrong).astype(np.float32)
         in_use = sorted({rule.conditions[0] for rule in rules})
         may_lead = (
-            self._outer if len(in_use) < self._weights.neighbourhoods else np.isin(range(len(self._pool)), in_use)
+            self._outer
+            if len(in_use) < self._weights.neighbourhoods
+            else np.bincount(in_use, minlength=len(self._pool)) > 0
         )
         best, most = None, 0.0
-        for label, gain in enumerate(gains):
+        hopes = np.maximum(gains, 0).sum(axis=1)
+        for label in np.argsort(-hopes, kind="stable").tolist():
+            if hopes[label] - self._price <= most:
+                break
             beam: list[tuple[int, ...]] = [()]
-            worth = gain[None]
+            worth = gains[label][None]
             for depth in range(self._weights.width):
                 totals = worth @ self._meets.T
-                if not depth:
-                    totals[0, ~may_lead] = -np.inf
-                for at, conditions in enumerate(beam):
-                    totals[at, list(conditions)] = -np.inf
+                # A rule starts with an outer condition, and repeats none.
+                totals[(np.arange(len(beam))[:, None], beam) if depth else (0, ~may_lead)] = -np.inf
                 at, new = divmod(int(totals.argmax()), len(self._pool))
                 if (total := totals[at, new] - self._cost((*beam[at], new))) > most:
                     best, most = ((*beam[at], new), label), total
@@ -161,13 +164,13 @@ class Search:
                 promise = np.where(bounds - self._price * (depth + 2) > most, totals + bounds, -np.inf).ravel()
                 top = (
                     divmod(at, len(self._pool))
-                    for at in np.argsort(-promise, kind="stable")[:BEAM]
+                    for at in np.argsort(-promise, kind="stable")[:BEAM].tolist()
                     if promise[at] > -np.inf
                 )
                 grown = list({frozenset((*beam[at], new)): (at, new) for at, new in top}.values())
                 if not grown:
                     break
-                beam = [(*beam[at], int(new)) for at, new in grown]
+                beam = [(*beam[at], new) for at, new in grown]
                 worth = worth[[at for at, _ in grown]] * self._meets[[new for _, new in grown]]
         return best and Draft(*best, np.asarray(self._meets[list(best[0])].all(axis=0)))
 
@@ -177,7 +180,9 @@ def _pool(
 ) -> list[Condition]:
     """Each feature's best question and its negation: among all rows, and on either side of the very best ones."""
     splitter = Splitter(scope.schema, usable, rows, Splitter.targets(codes, quantity=False)[1], np.ones(len(rows)))
-    found = [one for _, one in splitter.splits(np.arange(len(rows)), purity, len(usable))]
+    found = [
+        one for _, one in splitter.splits(np.arange(len(rows)), purity, len(usable) if wanted else FEATURES_IN_POOL)
+    ]
     asked = found[:FEATURES_IN_POOL] + [one for one in found if scope.schema.position(one.feature.name) in wanted]
     for first in found[:SUBSPACES]:
         passes = satisfy([first], rows, scope.schema)

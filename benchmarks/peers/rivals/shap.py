@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from shap import KernelExplainer
 
@@ -14,6 +15,7 @@ ROWS = 14_000
 
 class Rival:
     def __init__(self, system: System, model: Watched) -> None:
+        np.random.seed(0)  # noqa: NPY002 (shap draws from the global generator)
         self._coding = coding = Coding(system)
         self._kernel = KernelExplainer(
             lambda rows: model.predict_proba(coding.decode(rows))[:, system.refusal], coding.encode(system.background)

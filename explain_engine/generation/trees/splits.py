@@ -28,7 +28,7 @@ def agreement(sums: Floats, weight: Floats) -> Floats:
 
 class Splitter:
     def __init__(self, schema: Schema, usable: Sequence[int], rows: Floats, targets: Floats, weights: Floats) -> None:
-        self._bins = [(schema[j], *np.unique(rows[:, j], return_inverse=True)) for j in usable]
+        self._bins = [(schema[j], *_binned(schema[j], rows[:, j])) for j in usable]
         self._table = np.column_stack([targets * weights[:, None], weights])
         self._lightest_leaf = max(1.0, min(len(rows) / 200, 20.0))
 
@@ -62,6 +62,13 @@ class Splitter:
             found += [best] if best else []
         found.sort(key=lambda split: -split[0])
         return [(gain, _condition(feature, values[:at], values[at:])) for gain, feature, values, at in found[:count]]
+
+
+def _binned(feature: Feature, codes: Floats) -> tuple[Floats, Indices]:
+    """Rising values, and each row's position among them. A level's code is its position, so it needs no sorting."""
+    if feature.levels is None or not (codes >= 0).all():
+        return np.unique(codes, return_inverse=True)
+    return np.arange(len(feature.levels), dtype=float), codes.astype(np.intp)
 
 
 def _orders(feature: Feature, values: Floats, binned: Floats) -> Iterator[Indices]:
