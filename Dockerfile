@@ -18,7 +18,8 @@ RUN useradd --uid 10001 --user-group --create-home --home-dir /var/lib/askwhy as
 COPY --from=build /opt/askwhy /opt/askwhy
 # State goes in the home, so a volume there hides nothing that was prepared.
 ENV ASKWHY_HOME=/var/lib/askwhy \
-    ASKWHY_HOST=0.0.0.0
+    ASKWHY_HOST=0.0.0.0 \
+    MPLCONFIGDIR=/tmp/matplotlib
 USER 10001:10001
 WORKDIR /var/lib/askwhy
 EXPOSE 8000

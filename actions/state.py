@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from actions.systems.catalogue import Catalogue
 from actions.systems.system import System
 from explain_engine import Limit
 
@@ -78,6 +79,14 @@ class State(BaseModel):
     @property
     def lay(self) -> bool:
         return self.profile in (None, "lay_user")
+
+    def is_discreet(self, catalogue: Catalogue) -> bool:
+        """Whether this person may learn of their own case only: the system is private now, or was in their version."""
+        if self.access != "case" or self.system is None:
+            return False
+        return not (
+            catalogue.get(self.system, self.version).description.public and self.system in catalogue.descriptions()
+        )
 
     def afresh(self) -> "State":
         """A person on a case or a link stays on it."""

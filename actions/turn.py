@@ -62,8 +62,7 @@ class Turn:
 
     @property
     def discreet(self) -> bool:
-        """Whether this person may learn of their own case only."""
-        return self.state.access == "case" and not self.system.description.public
+        return self.state.is_discreet(self.house.catalogue)
 
     @property
     def record_values(self) -> dict[str, Any] | None:

@@ -42,7 +42,7 @@ class Lender:
         joblib.dump(DecisionTreeClassifier(random_state=0).fit(loans, outcome), self.folder / "model.joblib")
         loans.assign(outcome=outcome).to_csv(self.folder / "loans.csv", index=False)
         (self.folder / "loans.toml").write_text(DESCRIPTION.format(name=self.name))
-        self._run("add", self.folder / "loans.toml")
+        self._run("add", self.folder / "loans.toml", "--sample", 0)
 
     def post(self, **sent):
         body = {"system": self.name, "values": self.REFUSED} | sent

@@ -62,7 +62,8 @@ class Catalogue:
             self._add_built_in(name)
         offered = self._index() if name in self._built_in else self._added()
         if name not in offered:
-            raise _unknown(name, [*self._built_in, *self._added()])
+            # With a version, it is a conversation that asks, and its person must not learn of private systems.
+            raise _unknown(name, [] if version else [*self._built_in, *self._added()])
         current = offered[name]["version"]
         key = version or current
         if (system := self._remembered(name, key, current)) is not None:

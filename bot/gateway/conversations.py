@@ -137,12 +137,8 @@ class Conversations:
         return last, hear(last)
 
     def _shown(self, turn: TurnRow) -> dict[str, Any]:
-        told, state = self.house.store.explanation(turn.explanation_id or ""), State(**turn.state)
-        is_discreet = (
-            state.access == "case"
-            and not self.house.catalogue.get(state.system or "", state.version).description.public
-        )
-        return views.outline(told) if is_discreet else told
+        told = self.house.store.explanation(turn.explanation_id or "")
+        return views.outline(told) if State(**turn.state).is_discreet(self.house.catalogue) else told
 
     @contextmanager
     def _serving(self) -> Iterator[None]:
