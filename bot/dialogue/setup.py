@@ -108,8 +108,8 @@ def _environment(workshop: Workshop) -> Path:
 
 
 def _model(workshop: Workshop, environment: Path, embedding: Path) -> Path:
-    sources = {path.relative_to(PROJECT).as_posix(): path.read_bytes() for path in sorted(PROJECT.rglob("*.yml"))}
-    sources["featurizers.py"] = (RUNTIME / "featurizers.py").read_bytes()
+    files = sorted([*PROJECT.rglob("*.yml"), *PROJECT.rglob("*.py")])
+    sources = {path.relative_to(PROJECT).as_posix(): path.read_bytes() for path in files}
 
     def train(folder: Path) -> None:
         workshop.progress("Training the dialogue model (about a minute, once)")

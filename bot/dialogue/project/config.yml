@@ -4,8 +4,8 @@ language: en
 
 # The featurizers' weights add up to 1.
 pipeline:
-  - name: featurizers.Speller
-  - name: featurizers.MiniLMFeaturizer
+  - name: components.speller.Speller
+  - name: components.featurizers.MiniLMFeaturizer
     weight: 0.64
     stand_ins:
       "@feature": income
@@ -16,19 +16,19 @@ pipeline:
       "@case": application 12
       "@system": census
       "@nothing": "?"
-  - name: featurizers.NgramFeaturizer
+  - name: components.featurizers.NgramFeaturizer
     weight: 0.18
     analyzer: char_wb
     lengths: [2, 5]
     min_df: 2
     idf: true
-  - name: featurizers.NgramFeaturizer
+  - name: components.featurizers.NgramFeaturizer
     weight: 0.18
     analyzer: word
     lengths: [1, 2]
     min_df: 1
     idf: false  # the commonest words, such as "why" and "if", tell most
-  - name: featurizers.KernelClassifier
+  - name: components.classifier.KernelClassifier
     offset: 0.5
     ridge: 0.1
     balance: 0.1  # 0 favours the intents that have most phrases
