@@ -10,6 +10,7 @@ import logging
 logging.captureWarnings(True)  # the libraries warn as they are imported, and switch on the filters for it themselves
 
 import asyncio
+import functools
 import gc
 import hmac
 import json
@@ -30,6 +31,7 @@ from rasa.core.actions.action import RemoteAction
 from rasa.core.agent import Agent
 from rasa.core.channels.channel import UserMessage
 from rasa.core.tracker_store import SQLTrackerStore, TrackerStore
+from rasa.shared.core.events import Event
 from rasa.utils.endpoints import EndpointConfig
 from sanic import Sanic, response
 
@@ -114,11 +116,14 @@ def start_logging() -> None:
     )
 
 
-def loaded_agent(actions: Actions, trackers: Trackers) -> Any:
-    # At every action Rasa checks its own schema before it checks the reply, which is half the time of a turn.
+def spare_repeated_work() -> None:
+    """Over half of a turn. Rasa checks its own schema at every action, and lists its classes for every event."""
     validator = jsonschema.Draft202012Validator(RemoteAction.action_response_format_spec())
     RemoteAction._validate_action_result = lambda _action, result: validator.validate(result)
+    Event.resolve_by_type = staticmethod(functools.cache(Event.resolve_by_type))
 
+
+def loaded_agent(actions: Actions, trackers: Trackers) -> Any:
     agent = Agent(action_endpoint=actions)
     agent.load_model("model.tar.gz")
     asyncio.run(agent.parse_message("why"))
@@ -167,6 +172,7 @@ def web_app(agent: Any, actions: Actions, trackers: Trackers, secret: str) -> An
 def main() -> None:
     sys.path.insert(0, str(Path.cwd()))  # the project's own components
     start_logging()
+    spare_repeated_work()
     settings = json.loads(os.environ.pop("ASKWHY_RASA_SETTINGS"))
     secret, seconds = settings["secret"], settings["turn_seconds"]
     actions, trackers = Actions(settings["actions_url"], secret, seconds), Trackers(**settings["database"])
