@@ -1,6 +1,7 @@
 """The one place where the parts are put together, started and stopped."""
 
 import asyncio
+import gc
 import logging
 import secrets
 import sys
@@ -85,6 +86,8 @@ def running(settings: Settings, progress: Callable[[str], None], *, with_channel
             dialogue = portal.start_task_soon(supervisor.run, rasa)
             progress("Starting Rasa, and loading the systems")
         later.callback(dialogue.cancel)
+        # Among the libraries' many objects, a full collection is so rare that the engine's garbage would pile up.
+        gc.freeze()
         _load_systems(conversations)
         while not rasa.ready:
             if dialogue.done():

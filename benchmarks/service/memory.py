@@ -22,17 +22,21 @@ FEATURES = {"german_credit": "amount", "adult": "capital gain", "sms_spam": None
 
 def over_many_turns(server: Any) -> Iterator[Figure]:
     """Growth is counted from the first thousand, in which the bounded caches fill."""
-    sizes: list[float] = []
+    resident: list[float] = []
+    own: list[float] = []
     a_thousand = 1000 // TURNS_A_CONVERSATION
     with ThreadPoolExecutor(4) as threads:
         for first in range(0, THOUSANDS * a_thousand, a_thousand):
             list(threads.map(partial(_converse, server.url), range(first, first + a_thousand)))
             gateway = psutil.Process(server.process.pid)
-            each = [process.memory_info().rss / 1e6 for process in (gateway, *gateway.children(recursive=True))]
-            print(f"  after {len(sizes) + 1},000 turns: {' + '.join(f'{size:.0f}' for size in each)} MB", flush=True)
-            sizes.append(sum(each))
-    yield Figure("The most memory / 1.5 GB", max(sizes), LIMIT_MB, "MB", most=1)
-    yield Figure(f"Memory after {THOUSANDS},000 turns / after 1,000", sizes[-1], sizes[0], "MB", most=NOISE)
+            each = [process.memory_info() for process in (gateway, *gateway.children(recursive=True))]
+            # Pages of files come and go as the system sees fit, and could hide a leak.
+            sizes = [(one.rss - one.shared) / 1e6 for one in each]
+            resident.append(sum(one.rss for one in each) / 1e6)
+            own.append(sum(sizes))
+            print(f"  after {len(own)},000 turns: {' + '.join(f'{size:.0f}' for size in sizes)} MB", flush=True)
+    yield Figure("The most memory / 1.5 GB", max(resident), LIMIT_MB, "MB", most=1)
+    yield Figure(f"Own memory after {THOUSANDS},000 turns / after 1,000", own[-1], own[0], "MB", most=NOISE)
 
 
 def _converse(url: str, number: int) -> None:
