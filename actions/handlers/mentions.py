@@ -28,7 +28,8 @@ def settle(turn: Turn, about: list[str]) -> Mention | None:
             # A bare number is a number of something, before it is a level such as "200 DM or more".
             fitting = [name for name, value in mention.by_feature.items() if _spans(turn.system.terms[name], value)]
             is_answer = turn.state.asking in possible or set(turn.features) & set(possible)
-            possible = possible if is_answer or not (set(fitting) & set(about) or len(fitting) == 1) else fitting
+            is_clear = set(fitting) & set(about) or (len(fitting) == 1 and not turn.features)
+            possible = fitting if is_clear and not is_answer else possible
         # Words that could name several features are asked about, unless a form has just named one.
         known = about if turn.state.asking or not mention.features else []
         likely = [name for name in [*turn.features, *known] if name in possible][:1] or possible

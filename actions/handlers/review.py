@@ -5,7 +5,7 @@ from typing import Any
 
 from actions.cases import new_reference
 from actions.handlers import talk
-from actions.handlers.mentions import ImpossibleValue, settle, stated_values
+from actions.handlers.mentions import ImpossibleValue, has_words, settle, stated_values
 from actions.replies.advice import change_text
 from actions.store.tables import ReviewRow
 from actions.turn import Turn
@@ -120,7 +120,9 @@ def _corrections(turn: Turn) -> dict[str, Any]:
         return {}
     about = turn.state.features if turn.state.form == FORM else []
     settle(turn, about)
-    turn.state.features = turn.features or about
+    # "I was ill for three months" names no detail, and corrects no repayment period.
+    named = turn.features if has_words(turn, "@feature", "@value") else about
+    turn.state.features = named or about
     try:
         stated = [
             stated_values(turn.system.terms, [one], record) for one in turn.reading.mentions if one.relation == "is"
@@ -128,7 +130,7 @@ def _corrections(turn: Turn) -> dict[str, Any]:
     except ImpossibleValue:
         return {}
     # "It says 47 months, but it is 24" names the recorded value too.
-    return {name: value for values in stated for name, value in _differing(turn, values).items()}
+    return {name: value for values in stated for name, value in _differing(turn, values).items() if name in named}
 
 
 def _differing(turn: Turn, values: dict[str, Any]) -> dict[str, Any]:

@@ -69,6 +69,13 @@ def test_a_corrected_value_is_tried_and_queued_and_the_record_stays(server, lend
     assert "was rejected" in talk.text
 
 
+def test_a_number_in_a_story_is_no_correction(server):
+    talk = server.open("german_credit", "286")
+    talk.say("I want a person")
+    talk.say("I was ill for three months last year")
+    assert talk.text.startswith("I will pass this on")
+
+
 def test_a_form_outlasts_rasas_sessions(server):
     talk = server.open("german_credit", "3")
     for _ in range(6):
