@@ -31,7 +31,8 @@ def settle(turn: Turn, about: list[str]) -> Mention | None:
             is_clear = set(fitting) & set(about) or (len(fitting) == 1 and not turn.features)
             possible = fitting if is_clear and not is_answer else possible
         # Words that could name several features are asked about, unless a form has just named one.
-        known = about if turn.state.asking or not mention.features else []
+        is_named = mention.features and has_words(turn, "@feature", "@value")
+        known = [] if is_named and not turn.state.asking else about
         likely = [name for name in [*turn.features, *known] if name in possible][:1] or possible
         if len(likely) == 1:
             mention.features, mention.value = likely, mention.by_feature.get(likely[0], mention.value)
