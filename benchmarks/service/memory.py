@@ -21,7 +21,7 @@ FEATURES = {"german_credit": "amount", "adult": "capital gain", "sms_spam": None
 
 
 def over_many_turns(server: Any) -> Iterator[Figure]:
-    """Growth is counted from the first thousand, in which the bounded caches fill."""
+    """Growth is counted from the first thousand, by which everything that is loaded on first use is loaded."""
     resident: list[float] = []
     own: list[float] = []
     a_thousand = 1000 // TURNS_A_CONVERSATION
