@@ -30,7 +30,7 @@ def no_form() -> Events:
 
 def _respond(intent: str, turn: Turn) -> Events:
     turn.intent = intent
-    # Rasa knows nothing of a form that began in an earlier session, or before a crash. Our store does.
+    # Rasa knows nothing of a form that began under an earlier sender, or before a crash. Our store does.
     if turn.state.form and FORMS[turn.state.form].take_answer(turn):
         turn.form = turn.state.form
     else:

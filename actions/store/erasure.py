@@ -11,14 +11,9 @@ from sqlalchemy.orm import Session
 from actions.errors import Mendable
 from actions.store.reviews import requested
 from actions.store.tables import CaseRow, ConversationRow, EventRow, LinkRow, ReviewRow, TurnRow, now
+from actions.store.tracker import rasa_sender
 
 AT_ONCE = 200
-TURNS_A_SESSION = 8
-
-
-def rasa_sender(conversation: str, turn: int) -> str:
-    """Rasa replays a sender's whole history at every turn, so a conversation is a new sender every few turns."""
-    return f"{conversation}-{turn // TURNS_A_SESSION}"
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from typing import Any
 
 from actions.executor import OVER_QUOTA
 from actions.reading import Reading
-from actions.store.erasure import rasa_sender
 from actions.store.repository import Store
 from actions.store.tables import TurnRow
+from actions.store.tracker import rasa_sender
 from bot.dialogue.errors import DialogueUnavailable
 from bot.dialogue.server import RasaServer
 from bot.gateway.metrics import Metrics

@@ -5,9 +5,9 @@ from sqlalchemy import func, select, update
 
 from actions.errors import Mendable
 from actions.store.database import open_database
-from actions.store.erasure import rasa_sender
 from actions.store.repository import Store, explanation_row
 from actions.store.tables import Base, CaseRow, ConversationRow, EventRow, NoticeRow, ReviewRow, TurnRow, new_id, now
+from actions.store.tracker import rasa_sender
 
 TOLD = {"context": None, "requirements": {}, "options": {}, "seed": 0}
 VERSIONS = {f"{part}_version": "1" for part in ("engine", "model", "population", "description")}
