@@ -18,9 +18,9 @@ def pytest_collection_modifyitems(items):
         item.add_marker(pytest.mark.xdist_group("server" if "server" in item.fixturenames else item.path.parent.name))
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
-    """The system's Chromium if there is one, or else Playwright's own."""
+    """The system's Chromium, or else Playwright's own. While it is open, its thread can run no other event loop."""
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         yield chromium
