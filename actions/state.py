@@ -80,6 +80,12 @@ class State(BaseModel):
     def lay(self) -> bool:
         return self.profile in (None, "lay_user")
 
+    def record(self, system: System) -> dict[str, Any] | None:
+        """The values that the case was decided on."""
+        if self.decided:
+            return self.decided.values
+        return system.record(self.case) if self.case else None
+
     def is_discreet(self, catalogue: Catalogue) -> bool:
         """Whether this person may learn of their own case only: the system is private now, or was in their version."""
         if self.access != "case" or self.system is None:

@@ -44,6 +44,7 @@ class Turn:
     """The intent to be answered next, in the same turn."""
     form: str | None = None
     """The form that Rasa is to start."""
+    _system: System | None = field(default=None, init=False, repr=False)
 
     @property
     def store(self) -> Store:
@@ -55,8 +56,10 @@ class Turn:
 
     @property
     def system(self) -> System:
-        state = self.state
-        system = self.house.catalogue.get(state.system or "", state.version)
+        """Looked up again only when the turn moves to another, since each look-up reads the catalogue's index."""
+        state, system = self.state, self._system
+        if system is None or (system.name, system.versions.key) != (state.system, state.version):
+            system = self._system = self.house.catalogue.get(state.system or "", state.version)
         state.version, state.contact = system.versions.key, system.description.contact
         return system
 
@@ -66,9 +69,7 @@ class Turn:
 
     @property
     def record_values(self) -> dict[str, Any] | None:
-        """Those that the case was decided on."""
-        state = self.state
-        return state.decided.values if state.decided else self.system.record(state.case) if state.case else None
+        return self.state.record(self.system) if self.state.case else None
 
     @property
     def voice(self) -> Voice:

@@ -56,9 +56,7 @@ class Desk:
             return None
         try:
             system = self.catalogue.get(state.system, state.version)
-            values = (
-                state.decided.values if state.decided else system.record(state.case) if state.case else state.details
-            )
+            values = state.record(system) or state.details
             modelled = system.outcome(system.decide(values).decision)
         except Mendable:
             return None  # the transcript is still there to be read
