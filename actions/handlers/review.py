@@ -21,9 +21,7 @@ SHORT = 3
 
 def contest(turn: Turn) -> None:
     state = turn.state
-    earlier = turn.store.reviews.latest(turn.conversation, state.system, state.case)
-    if earlier is not None and earlier.closed_at is None:
-        turn.say("review.again", reference=earlier.reference, contact=turn.contact)
+    if _says_one_is_waiting(turn):
         talk.offer_start(turn)
         return
     state.complaint, state.dispute, state.confirmed = turn.text.strip(), None, None
@@ -95,12 +93,9 @@ def take_answer(turn: Turn) -> bool:
 
 def finish(turn: Turn) -> None:
     state = turn.state
-    earlier = turn.store.reviews.latest(turn.conversation, state.system, state.case)
     if not state.confirmed:
         turn.say("review.cancelled")
-    elif earlier is not None and earlier.closed_at is None:
-        turn.say("review.again", reference=earlier.reference, contact=turn.contact)
-    else:
+    elif not _says_one_is_waiting(turn):
         about = {"system": state.system, "case_id": state.case, "corrections": state.corrections}
         review = ReviewRow(turn_id=turn.id, reference=new_reference(), dispute=_words(turn), **about)
         turn.made.append(review)
@@ -108,6 +103,15 @@ def finish(turn: Turn) -> None:
         turn.say("review.queued", reference=review.reference, contact=turn.contact)
     state.complaint, state.dispute, state.confirmed, state.corrections, state.asking = "", None, None, {}, None
     talk.offer_start(turn)
+
+
+def _says_one_is_waiting(turn: Turn) -> bool:
+    """True if the person has an open request about this case, which they are then told."""
+    earlier = turn.store.reviews.latest(turn.conversation, turn.state.system, turn.state.case)
+    if earlier is None or earlier.closed_at is not None:
+        return False
+    turn.say("review.again", reference=earlier.reference, contact=turn.contact)
+    return True
 
 
 def _words(turn: Turn) -> str:
@@ -134,13 +138,7 @@ def _corrections(turn: Turn) -> dict[str, Any]:
 
 
 def _differing(turn: Turn, values: dict[str, Any]) -> dict[str, Any]:
-    record = turn.record_values or {}
-    return (
-        {
-            name: value
-            for name, value in values.items()
-            if name in turn.system.terms and record.get(name, value) != value
-        }
-        if record
-        else {}
-    )
+    record = turn.record_values
+    if not record:
+        return {}
+    return {name: value for name, value in values.items() if name in turn.system.terms and record[name] != value}

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 
-from sqlalchemy import Engine, delete, exists, func, select
+from sqlalchemy import Engine, Select, delete, exists, func, select
 from sqlalchemy.orm import Session
 
 from actions.errors import Mendable
+from actions.store.links import in_force
 from actions.store.reviews import requested
-from actions.store.tables import CaseRow, ConversationRow, EventRow, LinkRow, ReviewRow, TurnRow, now
+from actions.store.tables import CaseRow, ConversationRow, EventRow, LinkRow, ReviewRow, TurnRow
 from actions.store.tracker import rasa_sender
 
 AT_ONCE = 200
@@ -48,9 +49,7 @@ class Erasure:
 
     def idle_since(self, moment: datetime) -> Doomed:
         """What retention removes. It spares whatever an open review rests on, and a case with a link in force."""
-        under_review = (
-            requested().where(ReviewRow.closed_at.is_(None)).with_only_columns(TurnRow.conversation_id).correlate(None)
-        )
+        under_review = _under_review().correlate(None)
         links = select(ConversationRow.link_id).where(ConversationRow.id.in_(under_review)).correlate(None)
         cases = (
             select(LinkRow.case_row_id).where(LinkRow.id.in_(links), LinkRow.case_row_id.is_not(None)).correlate(None)
@@ -59,8 +58,7 @@ class Erasure:
         active = exists().where(TurnRow.conversation_id == ConversationRow.id, TurnRow.created_at >= moment)
         idle = (ConversationRow.created_at < moment) & ~active & ~disputed & ConversationRow.id.not_in(under_review)
         kept = select(ConversationRow.link_id).where(~idle, ConversationRow.link_id.is_not(None)).correlate(None)
-        usable = LinkRow.revoked_at.is_(None) & (LinkRow.expires_at > now())
-        needed = exists().where(LinkRow.case_row_id == CaseRow.id, usable | LinkRow.id.in_(kept))
+        needed = exists().where(LinkRow.case_row_id == CaseRow.id, in_force() | LinkRow.id.in_(kept))
         with Session(self._engine) as session:
             return Doomed(
                 session.scalars(select(ConversationRow.id).where(idle)).all(),
@@ -68,9 +66,8 @@ class Erasure:
             )
 
     def open_reviews(self, doomed: Doomed) -> int:
-        query = requested().where(ReviewRow.closed_at.is_(None)).with_only_columns(TurnRow.conversation_id)
         with Session(self._engine) as session:
-            return sum(conversation in doomed.conversations for conversation in session.scalars(query))
+            return sum(conversation in doomed.conversations for conversation in session.scalars(_under_review()))
 
     def erase(self, doomed: Doomed) -> None:
         """Every other table follows by its foreign keys."""
@@ -91,6 +88,11 @@ class Erasure:
                 raise Mendable(
                     "The rows are erased, but a long reader keeps a copy in the database's -wal file until it ends."
                 )
+
+
+def _under_review() -> Select[str]:
+    """The conversation of each open request."""
+    return requested().where(ReviewRow.closed_at.is_(None)).with_only_columns(TurnRow.conversation_id)
 
 
 def _erase_trackers(session: Session, conversations: Sequence[str]) -> None:
