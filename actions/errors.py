@@ -1,5 +1,5 @@
 """The kind of fault that whoever meets it can mend."""
 
 
-class Mendable(Exception):
+class UserFacingError(Exception):
     """Its message names the cause, in words that can be shown as they are."""

@@ -14,9 +14,9 @@ import httpx
 import typer
 from pydantic import BaseModel, Field, ValidationError
 
-from actions.errors import Mendable
+from actions.errors import UserFacingError
 from bot.client import Conversation, Refused
-from bot.dialogue.server import TURN_SECONDS
+from bot.rasa_host.server import TURN_SECONDS
 from bot.service import running
 from bot.settings import Settings
 
@@ -116,7 +116,7 @@ def main(
                 url = stack.enter_context(running(settings, lambda step: typer.echo(f"{step} …", err=True))).url
             case = case or first_case(url, system)
             results = [(message, ask(url, system, case, message, after_why)) for message in messages]
-        except (Mendable, httpx.HTTPError) as error:
+        except (UserFacingError, httpx.HTTPError) as error:
             raise SystemExit(f"Nothing was measured: {error}") from None
     print(*report(results, failures), sep="\n")
 

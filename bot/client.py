@@ -4,11 +4,11 @@ from typing import Any
 
 import httpx
 
-from actions.errors import Mendable
-from bot.dialogue.server import TURN_SECONDS
+from actions.errors import UserFacingError
+from bot.rasa_host.server import TURN_SECONDS
 
 
-class Refused(Mendable):
+class Refused(UserFacingError):
     """With the server's own words."""
 
     def __init__(self, response: httpx.Response) -> None:
@@ -37,7 +37,7 @@ class Conversation:
         try:
             response = self._http.post(path, json=body)
         except httpx.HTTPError as error:
-            raise Mendable(f"No Askwhy answers at {self._http.base_url}: {error}") from None
+            raise UserFacingError(f"No Askwhy answers at {self._http.base_url}: {error}") from None
         if response.is_error:
             raise Refused(response)
         reply: dict[str, Any] = response.json()

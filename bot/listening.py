@@ -9,7 +9,7 @@ import uvicorn
 from anyio.from_thread import BlockingPortal
 from starlette.types import ASGIApp
 
-from actions.errors import Mendable
+from actions.errors import UserFacingError
 
 SECONDS_TO_FINISH = 10
 """For the turns that are under way when the service is told to stop."""
@@ -23,7 +23,7 @@ def listener(host: str, port: int, remedy: str = "Choose another with --port or 
     except (OSError, OverflowError) as error:
         number = getattr(error, "errno", None) or 0
         cause = os.strerror(number) if number > 0 else "there is no such address"
-        raise Mendable(f"Askwhy cannot listen on port {port} of {host}: {cause}. {remedy}") from None
+        raise UserFacingError(f"Askwhy cannot listen on port {port} of {host}: {cause}. {remedy}") from None
     # Connections inherit it. Without it, the second half of each reply waits 40 ms for an acknowledgement.
     bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return bound

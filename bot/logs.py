@@ -13,7 +13,7 @@ def start_logging(level: int) -> None:
     before = [structlog.stdlib.add_log_level, structlog.stdlib.ExtraAdder(), structlog.processors.TimeStamper("iso")]
     after = [
         structlog.stdlib.ProcessorFormatter.remove_processors_meta,
-        _without_the_message,
+        _redact_exception,
         structlog.processors.JSONRenderer(),
     ]
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(foreign_pre_chain=before, processors=after))  # type: ignore[arg-type]
@@ -26,7 +26,7 @@ def start_logging(level: int) -> None:
     logging.getLogger("py.warnings").disabled = True
 
 
-def _without_the_message(_logger: Any, _level: str, entry: MutableMapping[str, Any]) -> MutableMapping[str, Any]:
+def _redact_exception(_logger: Any, _level: str, entry: MutableMapping[str, Any]) -> MutableMapping[str, Any]:
     """An exception's own text may quote the values that caused it, so only its kind and its place are kept."""
     _, error, trace = entry.pop("exc_info", None) or (None, None, None)
     if error is not None:

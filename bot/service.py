@@ -14,29 +14,29 @@ from dataclasses import dataclass
 from anyio.from_thread import start_blocking_portal
 from fastapi import APIRouter, FastAPI
 
-from actions.errors import Mendable
-from actions.executor import Actions
-from actions.house import House
-from actions.state import State
+from actions.dialogue.services import Services
+from actions.dialogue.state import State
+from actions.errors import UserFacingError
+from actions.server.executor import Actions
 from bot.channels.wiring import Channels
-from bot.chores import do_chores
-from bot.dialogue.server import POLL_SECONDS, RasaServer
-from bot.dialogue.supervisor import supervisor_for
 from bot.gateway.action_app import action_app
 from bot.gateway.app import public_app
 from bot.gateway.conversation_routes import conversation_routes
 from bot.gateway.conversations import Conversations
 from bot.gateway.demo_routes import demo_routes
-from bot.gateway.desk import Desk
 from bot.gateway.health_routes import health_routes
 from bot.gateway.metrics import Metrics
 from bot.gateway.operator_routes import operator_routes
-from bot.gateway.order import Order
 from bot.gateway.page_routes import page_routes
 from bot.gateway.quotas import Quotas
 from bot.gateway.readers import Readers
+from bot.gateway.review_service import ReviewService
+from bot.gateway.turn_limiter import TurnLimiter
 from bot.gateway.turns import Turns
 from bot.listening import inner_listener, listener, serving, url_of
+from bot.maintenance import run_maintenance
+from bot.rasa_host.server import POLL_SECONDS, RasaServer
+from bot.rasa_host.supervisor import supervisor_for
 from bot.settings import Settings
 
 THREADS = 20
@@ -66,12 +66,12 @@ def running(settings: Settings, progress: Callable[[str], None], *, with_channel
         secret = settings.rasa_secret.get_secret_value() if settings.rasa_secret else secrets.token_urlsafe(32)
         rasa = RasaServer(secret, settings.rasa_url or "")
         conversations = _conversations(settings, rasa)
-        house = conversations.house
+        services = conversations.services
         channels = Channels(conversations) if with_channels else None
 
         portal = stack.enter_context(start_blocking_portal())
         portal.call(_share_threads)
-        actions = Actions(house, conversations.turns.metrics.apologised)
+        actions = Actions(services, conversations.turns.metrics.apologised)
         stack.enter_context(serving(portal, action_app(actions.executor, secret), internal))
         # Stopped in the reverse order, so that the last turns still have Rasa and the actions.
         later = stack.enter_context(ExitStack())
@@ -93,7 +93,7 @@ def running(settings: Settings, progress: Callable[[str], None], *, with_channel
             if dialogue.done():
                 dialogue.result()
             time.sleep(POLL_SECONDS)
-        stack.callback(portal.start_task_soon(do_chores, house.store, settings, house.url).cancel)
+        stack.callback(portal.start_task_soon(run_maintenance, services.store, settings, services.url).cancel)
         if channels:
             stack.callback(portal.start_task_soon(channels.run).cancel)
         yield Service(url_of(public), dialogue)
@@ -109,20 +109,20 @@ def _share_threads() -> None:
 def _conversations(settings: Settings, rasa: RasaServer) -> Conversations:
     store, catalogue = settings.store(), settings.catalogue()
     probes = settings.probes if settings.messages_per_minute else None
-    house = House(store, catalogue, settings.url, settings.contact, probes, settings.answer_seconds)
-    turns = Turns(store, rasa, Order(store.locks), Metrics())
+    services = Services(store, catalogue, settings.url, settings.contact, probes, settings.answer_seconds)
+    turns = Turns(store, rasa, TurnLimiter(store.locks), Metrics())
     catalogue.on_model_call = turns.metrics.model_called
-    return Conversations(house, Readers(catalogue), turns, Quotas(settings.messages_per_minute))
+    return Conversations(services, Readers(catalogue), turns, Quotas(settings.messages_per_minute))
 
 
 def _public_app(conversations: Conversations, settings: Settings, channels: APIRouter) -> FastAPI:
-    house, turns = conversations.house, conversations.turns
+    services, turns = conversations.services, conversations.turns
     routers = [
         conversation_routes(conversations, settings.origins),
-        operator_routes(Desk(house.store, house.catalogue, turns.order), turns.metrics, settings),
-        demo_routes(house.catalogue),
+        operator_routes(ReviewService(services.store, services.catalogue, turns.limiter), turns.metrics, settings),
+        demo_routes(services.catalogue),
         page_routes(settings),
-        health_routes(house.store, turns.rasa),
+        health_routes(services.store, turns.rasa),
         channels,
     ]
     return public_app(routers, turns.metrics, settings)
@@ -130,10 +130,10 @@ def _public_app(conversations: Conversations, settings: Settings, channels: APIR
 
 def _load_systems(conversations: Conversations) -> None:
     """So that the first person does not wait for it. One broken system leaves the others working."""
-    catalogue = conversations.house.catalogue
+    catalogue = conversations.services.catalogue
     for name in catalogue.descriptions():
         try:
             _ = catalogue.get(name).population
             conversations.readers.read("", State(system=name))
-        except Mendable as error:
+        except UserFacingError as error:
             logger.error("The system %s cannot be loaded: %s", name, error)

@@ -8,7 +8,7 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from actions.errors import Mendable
+from actions.errors import UserFacingError
 
 if TYPE_CHECKING:
     from actions.store.repository import Store
@@ -102,7 +102,7 @@ class Settings(BaseSettings):
         try:
             self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
         except OSError as error:
-            raise Mendable(f"ASKWHY_HOME must be a folder that Askwhy can write to: {error}") from None
+            raise UserFacingError(f"ASKWHY_HOME must be a folder that Askwhy can write to: {error}") from None
         return Store(open_database(self.database))
 
     def catalogue(self) -> "Catalogue":

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from actions.handlers import needs
-from actions.handlers.mentions import has_words
+from actions.dialogue import needs
+from actions.dialogue.mentions import has_words
+from actions.dialogue.turn import Turn
 from actions.handlers.what_if import say_turning_point
-from actions.reading import Mention, Reading
 from actions.replies.limits import limit_text
-from actions.turn import Turn
+from actions.requests.reading import Mention, Reading
 from explain_engine import Explanation, Limit
 from explain_engine.results.counterfactuals import Counterfactuals
 
@@ -18,7 +18,7 @@ def what_to_change(turn: Turn) -> None:
     terms, named = turn.system.terms, [name for name in turn.features if name not in _called_fixed(turn)]
     if frozen := [name for name in named if not terms[name].advisable]:
         protected = any(terms[name].described.protected for name in frozen)
-        turn.say("advice.not_advised", names=[turn.voice.owned(name) for name in frozen], protected=protected)
+        turn.say("advice.not_advised", names=[turn.renderer.owned(name) for name in frozen], protected=protected)
         if not protected and frozen == named:
             say_turning_point(turn, turn.point, dict.fromkeys(frozen, Limit()))
             turn.offer("what_to_change", "why")
@@ -27,7 +27,7 @@ def what_to_change(turn: Turn) -> None:
         if not (alone := _advice(turn, only=free)).empty:
             turn.show(alone)
             return
-        turn.say("advice.not_alone", names=[turn.voice.owned(name) for name in free])
+        turn.say("advice.not_alone", names=[turn.renderer.owned(name) for name in free])
     elif has_words(turn, "other", "others", "else", "another", "alternative", "alternatives") and _show_others(turn):
         return
     advise(turn)
@@ -81,7 +81,7 @@ def _show_others(turn: Turn) -> bool:
 
 
 def _say_what_is_in_the_way(turn: Turn) -> None:
-    own, voice, point = turn.state.limits, turn.voice, turn.point
+    own, renderer, point = turn.state.limits, turn.renderer, turn.point
 
     def opens(limits: Mapping[str, Limit]) -> bool:
         return not _advice(turn, limits=limits).empty
@@ -93,12 +93,15 @@ def _say_what_is_in_the_way(turn: Turn) -> None:
         blamed = [
             name for name in own if opens(needs.limits_for(turn.system, turn.state, point, own=without(own, name)))
         ]
-        kept = [limit_text(name, own[name], voice) for name in blamed or own]
+        kept = [limit_text(name, own[name], renderer) for name in blamed or own]
         turn.say("advice.one_limit" if blamed else "advice.all_limits", limits=kept)
         lifts = [
-            voice.button("limit_changes", "can_change", _freeing(name), name=voice.label(name)) for name in blamed[:3]
+            renderer.button("limit_changes", "can_change", _freeing(name), name=renderer.label(name))
+            for name in blamed[:3]
         ]
-        turn.offer(*lifts, voice.button("limit_changes", "lift_all", Reading(stance="free", masked="all")), "contest")
+        turn.offer(
+            *lifts, renderer.button("limit_changes", "lift_all", Reading(stance="free", masked="all")), "contest"
+        )
         return
     limits = needs.limits_for(turn.system, turn.state, point)
     rule = next((rule for rule in turn.system.description.rules if opens(without(limits, rule.expression))), None)
@@ -107,7 +110,7 @@ def _say_what_is_in_the_way(turn: Turn) -> None:
     else:
         turn.say(
             "advice.out_of_reach",
-            free=[voice.owned(name) for name, term in turn.system.terms.items() if term.advisable],
+            free=[renderer.owned(name) for name, term in turn.system.terms.items() if term.advisable],
         )
     turn.offer("contest", "why")
 

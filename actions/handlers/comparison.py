@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from actions.dialogue.turn import Turn
 from actions.replies.tables import table_chart
 from actions.systems.population import SMALLEST_GROUP
-from actions.turn import Turn
 from explain_engine import Options
 from explain_engine.results.importance import Importance
 
@@ -27,15 +27,17 @@ def compare(turn: Turn) -> None:
 
 def _with_case(turn: Turn, other: str) -> None:
     """Only on a public system, where anybody could open the other case anyway."""
-    system, voice, point, theirs = turn.system, turn.voice, turn.point, turn.system.record(other)
+    system, renderer, point, theirs = turn.system, turn.renderer, turn.point, turn.system.record(other)
     ours, verdict = system.decide(point), system.decide(theirs)
     different = [name for name in system.terms if point[name] != theirs[name]]
     decisive = _decisive(turn, [theirs]) if ours.decision != verdict.decision else []
     order = [*decisive, *(name for name in different if name not in decisive)]
-    rows = [(voice.label(name), voice.shown(name, point[name]), voice.shown(name, theirs[name])) for name in order]
+    rows = [
+        (renderer.label(name), renderer.shown(name, point[name]), renderer.shown(name, theirs[name])) for name in order
+    ]
     turn.say(
         "compare.case",
-        chart=table_chart("compare.case_table", rows, voice, other=other) if rows else None,
+        chart=table_chart("compare.case_table", rows, renderer, other=other) if rows else None,
         other=other,
         outcome=system.outcome(ours.decision),
         their_outcome=system.outcome(verdict.decision),
@@ -45,7 +47,7 @@ def _with_case(turn: Turn, other: str) -> None:
 
 
 def _with_similar(turn: Turn) -> None:
-    system, voice, point, population = turn.system, turn.voice, turn.point, turn.system.population
+    system, renderer, point, population = turn.system, turn.renderer, turn.point, turn.system.population
     verdict = system.decide(point)
     similar = population.nearest(point, SIMILAR, but=turn.state.case)
     if len(similar) < SMALLEST_GROUP:
@@ -59,10 +61,10 @@ def _with_similar(turn: Turn) -> None:
             typical = population.typical(name, unlike)
             typical = float(f"{typical:.2g}") if system.terms[name].numeric and typical is not None else typical
             if typical not in (None, point[name]):
-                rows.append((voice.label(name), voice.shown(name, point[name]), voice.shown(name, typical)))
+                rows.append((renderer.label(name), renderer.shown(name, point[name]), renderer.shown(name, typical)))
     turn.say(
         "compare.similar",
-        chart=table_chart("compare.similar_table", rows, voice) if rows else None,
+        chart=table_chart("compare.similar_table", rows, renderer) if rows else None,
         count=len(similar),
         same=len(similar) - int(unlike.sum()),
         outcome=system.outcome(verdict.decision),

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from actions.dialogue.pasting import pasted
+from actions.dialogue.state import Decided
+from actions.dialogue.turn import Turn
 from actions.handlers.limits import keep_only
-from actions.handlers.pasting import pasted
-from actions.reading import Mention, Reading
 from actions.replies.message import Button
-from actions.state import Decided
-from actions.turn import Turn
+from actions.requests.reading import Mention, Reading
 from explain_engine.needs.translation import PAPERS_TABLE, Table
 
 FORM = "context_form"
@@ -58,9 +58,9 @@ def take_subject(turn: Turn) -> bool | None:
     state, system = turn.state, turn.reading.choices.get("system")
     if state.access == "case":
         return None
-    switched = state.access == "public" and system != state.system and system in turn.house.catalogue.descriptions()
+    switched = state.access == "public" and system != state.system and system in turn.services.catalogue.descriptions()
     if switched:
-        state.turn_to(system, None)
+        state.switch_to(system, None)
     if not turn.reading.cases or state.system is None:
         return switched or None
     # A case that was recorded for a link is in no table, and is never public.
@@ -71,7 +71,7 @@ def take_subject(turn: Turn) -> bool | None:
         return False
     if case != state.case:
         had_one = state.case is not None
-        state.turn_to(state.system, case)
+        state.switch_to(state.system, case)
         state.focus = "local"
         if recorded:
             state.version, state.decided = recorded.version, Decided(**recorded.decided)
@@ -81,25 +81,27 @@ def take_subject(turn: Turn) -> bool | None:
 
 
 def ask_question(turn: Turn, name: str) -> None:
-    turn.state.asking, voice = name, turn.voice
+    turn.state.asking, renderer = name, turn.renderer
     turn.say(f"context.ask_{name}")
     buttons: list[Button] = []
     if name == "system":
-        for system, described in turn.house.catalogue.descriptions().items():
-            buttons.append(voice.button("set_context", "choice", Reading(choices={name: system}), name=described.title))
+        for system, described in turn.services.catalogue.descriptions().items():
+            buttons.append(
+                renderer.button("set_context", "choice", Reading(choices={name: system}), name=described.title)
+            )
     elif name == "case":
         example = turn.system.example
         buttons = [
-            voice.button("set_context", "example", Reading(cases=[example]), id=example),
-            voice.button("give_case"),
+            renderer.button("set_context", "example", Reading(cases=[example]), id=example),
+            renderer.button("give_case"),
         ]
     elif name == "actionable":
         for feature, term in turn.system.terms.items():
             only = Reading(mentions=[Mention(features=[feature], stance="free")])
-            buttons += [voice.button("set_context", "only", only, name=term.label)] * term.advisable
-        buttons.append(voice.button("affirm", "all"))
+            buttons += [renderer.button("set_context", "only", only, name=term.label)] * term.advisable
+        buttons.append(renderer.button("affirm", "all"))
     else:
-        buttons = [voice.button("set_context", answer, Reading(choices={name: answer})) for answer in ANSWERS[name]]
+        buttons = [renderer.button("set_context", answer, Reading(choices={name: answer})) for answer in ANSWERS[name]]
     turn.offer(*buttons, *["skip"] * (name != "system"))
 
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from actions.dialogue.mentions import ImpossibleValue, settle, stated_values
+from actions.dialogue.turn import Turn
 from actions.handlers import review
-from actions.handlers.mentions import ImpossibleValue, settle, stated_values
 from actions.handlers.reasons import say_decision
-from actions.reading import Mention, Reading
 from actions.replies.advice import changes_chart
 from actions.replies.tables import details_chart
-from actions.turn import Turn
+from actions.requests.reading import Mention, Reading
 from explain_engine.results.counterfactuals import Change
 
 FORM = "details_form"
@@ -16,11 +16,13 @@ MOST_BUTTONS = 16
 
 
 def show_case(turn: Turn) -> None:
-    voice, point = turn.voice, turn.point
+    renderer, point = turn.renderer, turn.point
     if turn.features:
-        turn.say("case.values", values=[(voice.owned(name), voice.shown(name, point[name])) for name in turn.features])
+        turn.say(
+            "case.values", values=[(renderer.owned(name), renderer.shown(name, point[name])) for name in turn.features]
+        )
     else:
-        turn.say("case.details", chart=details_chart(point, voice), real=voice.is_record(point))
+        turn.say("case.details", chart=details_chart(point, renderer), real=renderer.is_record(point))
     turn.offer("why", "what_to_change", "contest")
 
 
@@ -44,8 +46,8 @@ def give_case(turn: Turn) -> None:
     elif turn.has_case and turn.features and not values:
         turn.say(
             "case.which_value",
-            names=[turn.voice.owned(name) for name in turn.features],
-            label=turn.voice.label(turn.features[0]),
+            names=[turn.renderer.owned(name) for name in turn.features],
+            label=turn.renderer.label(turn.features[0]),
         )
         turn.offer("show_case", "contest")
     else:
@@ -67,14 +69,16 @@ def slots(turn: Turn) -> dict[str, Any]:
 
 
 def ask_detail(turn: Turn) -> None:
-    name, voice = missing(turn)[0], turn.voice
+    name, renderer = missing(turn)[0], turn.renderer
     term = turn.system.terms[name]
     turn.state.asking = name
     span = term.span and [term.show(end) for end in term.span]
-    turn.say("case.ask", name=voice.owned(name), about=term.described.about, span=span, left=len(missing(turn)))
+    turn.say("case.ask", name=renderer.owned(name), about=term.described.about, span=span, left=len(missing(turn)))
     answers = {level: Reading(mentions=[Mention(features=[name], relation="is", value=level)]) for level in term.levels}
-    buttons = [voice.button("give_case", "choice", answer, name=term.show(level)) for level, answer in answers.items()]
-    turn.offer(*buttons[:MOST_BUTTONS], voice.button("skip", "unknown"))
+    buttons = [
+        renderer.button("give_case", "choice", answer, name=term.show(level)) for level, answer in answers.items()
+    ]
+    turn.offer(*buttons[:MOST_BUTTONS], renderer.button("skip", "unknown"))
 
 
 def take_detail(turn: Turn) -> bool:
@@ -99,9 +103,9 @@ def take_detail(turn: Turn) -> bool:
     elif turn.intent == "skip":
         typical = None if term.may_be_missing else turn.system.population.typical(name)
         state.gathered[name] = typical
-        turn.say("case.assumed", name=turn.voice.owned(name), value=turn.voice.quoted(name, typical))
+        turn.say("case.assumed", name=turn.renderer.owned(name), value=turn.renderer.quoted(name, typical))
     elif turn.intent in ("unclear", "give_case", "out_of_scope", "affirm", "deny", "what_if"):
-        turn.say("case.not_a_value", name=turn.voice.owned(name), numeric=term.numeric)
+        turn.say("case.not_a_value", name=turn.renderer.owned(name), numeric=term.numeric)
     else:
         return False
     turn.intent = "skip" if turn.intent == "skip" else "give_case"
@@ -111,9 +115,9 @@ def take_detail(turn: Turn) -> bool:
 def finish(turn: Turn) -> None:
     state = turn.state
     details = {name: state.gathered[name] for name in turn.system.terms}
-    state.turn_to(state.system, None)
+    state.switch_to(state.system, None)
     state.details, state.asking = details, None
-    turn.say("case.complete", chart=details_chart(details, turn.voice))
+    turn.say("case.complete", chart=details_chart(details, turn.renderer))
     say_decision(turn)
     turn.offer("why", "what_to_change")
 
@@ -129,11 +133,12 @@ def say_impossible(turn: Turn, error: ImpossibleValue) -> None:
 
 
 def _correct(turn: Turn, values: dict[str, Any]) -> None:
-    voice, point = turn.voice, turn.point
+    renderer, point = turn.renderer, turn.point
     changes = [Change(name, point[name], value) for name, value in values.items() if value != point[name]]
     if not changes:
         turn.say(
-            "case.values", values=[(voice.owned(name), voice.shown(name, value)) for name, value in values.items()]
+            "case.values",
+            values=[(renderer.owned(name), renderer.shown(name, value)) for name, value in values.items()],
         )
         turn.offer("why", "what_to_change")
         return
@@ -141,9 +146,9 @@ def _correct(turn: Turn, values: dict[str, Any]) -> None:
     turn.state.explanations = []
     turn.say(
         "case.corrected",
-        chart=changes_chart([changes], voice.text("case.corrected_title"), voice, voice.text("case.stated")),
+        chart=changes_chart([changes], renderer.text("case.corrected_title"), renderer, renderer.text("case.stated")),
         on_record=turn.state.case is not None,
     )
     say_decision(turn)
-    back = [voice.button("give_case", "record", Reading(choices={"record": True})), voice.button("contest")]
+    back = [renderer.button("give_case", "record", Reading(choices={"record": True})), renderer.button("contest")]
     turn.offer("why", "what_to_change", *(back if turn.state.case else []))

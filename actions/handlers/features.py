@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from actions.handlers import needs
-from actions.reading import Mention, Reading
+from actions.dialogue import needs
+from actions.dialogue.turn import Turn
 from actions.replies.curves import curve_text, curves_chart
-from actions.turn import Turn
+from actions.requests.reading import Mention, Reading
 from explain_engine import Options
 from explain_engine.results.dependence import Dependence
 from explain_engine.results.importance import Importance
@@ -22,24 +22,27 @@ def feature_effect(turn: Turn) -> None:
         turn.say("features.which")
         asks = {name: Reading(mentions=[Mention(features=[name])]) for name in importance.features[:6]}
         turn.offer(
-            *(turn.voice.button("feature_effect", "choice", asks[name], name=turn.voice.label(name)) for name in asks),
+            *(
+                turn.renderer.button("feature_effect", "choice", asks[name], name=turn.renderer.label(name))
+                for name in asks
+            ),
             "show_case",
         )
         return
     assumed = turn.reading.outcome
     if point and assumed and assumed != str(importance.decision) and not turn.system.is_favourable(assumed):
-        turn.say("explanation.premise", assumed=turn.system.outcome(assumed), real=turn.voice.is_record(point))
+        turn.say("explanation.premise", assumed=turn.system.outcome(assumed), real=turn.renderer.is_record(point))
     names = turn.features[:MOST_AT_ONCE]
     for name in names:
         _say_effect(turn, name, importance, point)
     if len(names) > 1:
         weights = importance.weights[names].abs()
-        turn.say("features.most", name=turn.voice.label(str(weights.idxmax())), count=len(names))
+        turn.say("features.most", name=turn.renderer.label(str(weights.idxmax())), count=len(names))
     turn.offer(*(["why", "what_to_change"] if point else ["how_it_works", "give_case"]))
 
 
 def _say_effect(turn: Turn, name: str, importance: Importance, point: dict[str, Any] | None) -> None:
-    voice, system = turn.voice, turn.system
+    renderer, system = turn.renderer, turn.system
     own = next(one for one in importance.contributions if one.feature == name)
     alike = [one.feature for one in importance.contributions if one.significant and one.weight * own.weight > 0]
     limits = needs.limits_for(turn.system, turn.state, point) if point else {}
@@ -52,10 +55,10 @@ def _say_effect(turn: Turn, name: str, importance: Importance, point: dict[str, 
     contrary = curve is not None and curve.own is not None and scores[curve.own] == (min if helped else max)(scores)
     turn.say(
         "features.effect" if point else "features.general",
-        chart=curves_chart(plot, voice),
-        name=voice.owned(name),
-        label=voice.label(name),
-        value=voice.shown(name, own.value),
+        chart=curves_chart(plot, renderer),
+        name=renderer.owned(name),
+        label=renderer.label(name),
+        value=renderer.shown(name, own.value),
         counted=own.significant,
         helped=helped,
         contrary=contrary,
@@ -64,35 +67,35 @@ def _say_effect(turn: Turn, name: str, importance: Importance, point: dict[str, 
         strength=abs(own.weight) / (abs(importance.contributions[0].weight) or 1),
         points=100 * own.weight if importance.scale != "score" else None,
         outcome=system.outcome(importance.decision),
-        curve=None if plot.empty else curve_text(plot.curves[0], plot, voice),
+        curve=None if plot.empty else curve_text(plot.curves[0], plot, renderer),
         protected=system.terms[name].described.protected,
     )
 
 
 def define(turn: Turn) -> None:
-    voice = turn.voice
+    renderer = turn.renderer
     for name in turn.features[:MOST_AT_ONCE]:
         term = turn.system.terms[name]
         turn.say(
             "features.definition",
             label=term.label,
             about=term.described.about,
-            levels=[voice.quoted(name, level) for level in term.levels],
+            levels=[renderer.quoted(name, level) for level in term.levels],
             span=term.span and [term.show(end) for end in term.span],
-            own=voice.quoted(name, turn.point[name]) if turn.has_case else None,
+            own=renderer.quoted(name, turn.point[name]) if turn.has_case else None,
         )
     if turn.features:
         name = turn.features[0]
         turn.offer(
-            voice.button(
-                "feature_effect", "about", Reading(mentions=[Mention(features=[name])]), name=voice.label(name)
+            renderer.button(
+                "feature_effect", "about", Reading(mentions=[Mention(features=[name])]), name=renderer.label(name)
             ),
             "show_case",
         )
         return
     choices = turn.reading.choices
     word = choices.get("method") or choices.get("format") or choices.get("term")
-    if word and voice.knows(f"glossary.{word}"):
+    if word and renderer.knows(f"glossary.{word}"):
         turn.say(f"glossary.{word}")
     elif turn.reading.outcome:
         turn.say(

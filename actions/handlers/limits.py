@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
+from actions.dialogue.mentions import has_words, matching_levels, stated_value
+from actions.dialogue.turn import Turn
 from actions.handlers.advice import advise, what_to_change
-from actions.handlers.mentions import has_words, matching_levels, stated_value
-from actions.reading import Mention, Reading
 from actions.replies.limits import limit_text
+from actions.requests.reading import Mention, Reading
 from actions.systems.terms import Term
-from actions.turn import Turn
 from explain_engine import Limit
 
 FIXED = Limit("never")
@@ -26,7 +26,10 @@ def limit_changes(turn: Turn) -> None:
         turn.say("advice.which")
         fixed = {name: Reading(mentions=[Mention(features=[name], stance="fixed")]) for name in _still_free(turn)}
         turn.offer(
-            *(turn.voice.button("limit_changes", "choice", fixed[name], name=turn.voice.label(name)) for name in fixed)
+            *(
+                turn.renderer.button("limit_changes", "choice", fixed[name], name=turn.renderer.label(name))
+                for name in fixed
+            )
         )
         return
     advise(turn, after_a_limit=True)
@@ -49,7 +52,7 @@ def keep_only(turn: Turn, names: list[str]) -> None:
 
 
 def _apply(turn: Turn, mentions: list[Mention]) -> None:
-    limits, terms, voice, point = turn.state.limits, turn.system.terms, turn.voice, turn.point
+    limits, terms, renderer, point = turn.state.limits, turn.system.terms, turn.renderer, turn.point
     kept: list[str] = []
     lifted: list[str] = []
     free: list[str] = []
@@ -70,19 +73,19 @@ def _apply(turn: Turn, mentions: list[Mention]) -> None:
             (lifted if limits.pop(name, None) else free).append(name)
     if turn.reading.only and (lifted or free):
         keep_only(turn, [*lifted, *free, *(name for name in kept if limits[name] != FIXED)])
-        turn.say("advice.only", names=[voice.owned(name) for name in [*lifted, *free]])
+        turn.say("advice.only", names=[renderer.owned(name) for name in [*lifted, *free]])
         lifted, free = [], []
     if kept or lifted or free:
         turn.say(
             "advice.noted",
-            fixed=[voice.owned(name) for name in dict.fromkeys(kept) if limits[name] == FIXED],
-            kept=[limit_text(name, limits[name], voice) for name in dict.fromkeys(kept) if limits[name] != FIXED],
-            lifted=[voice.owned(name) for name in lifted],
-            free=[voice.owned(name) for name in free],
+            fixed=[renderer.owned(name) for name in dict.fromkeys(kept) if limits[name] == FIXED],
+            kept=[limit_text(name, limits[name], renderer) for name in dict.fromkeys(kept) if limits[name] != FIXED],
+            lifted=[renderer.owned(name) for name in lifted],
+            free=[renderer.owned(name) for name in free],
         )
     if frozen:
         protected = any(terms[name].described.protected for name in frozen)
-        turn.say("advice.not_advised", names=[voice.owned(name) for name in frozen], protected=protected)
+        turn.say("advice.not_advised", names=[renderer.owned(name) for name in frozen], protected=protected)
 
 
 def _limit(mention: Mention, term: Term, now: Any, only: bool) -> Limit | None:
@@ -119,7 +122,7 @@ def _level_limit(mention: Mention, term: Term, now: Any) -> Limit:
 def _lift(turn: Turn) -> None:
     limits = turn.state.limits
     if limits and has_words(turn, "that", "it") and not has_words(turn, "everything", "limits"):
-        turn.say("advice.noted", lifted=[turn.voice.owned(limits.popitem()[0])], fixed=[], kept=[], free=[])
+        turn.say("advice.noted", lifted=[turn.renderer.owned(limits.popitem()[0])], fixed=[], kept=[], free=[])
     else:
         limits.clear()
         turn.say("advice.all_lifted")

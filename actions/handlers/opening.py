@@ -1,7 +1,7 @@
 """Beginning a conversation, beginning again, and saying who one is or what it is about."""
 
+from actions.dialogue.turn import Turn
 from actions.handlers import context, reasons, recorded, review, talk, texts
-from actions.turn import Turn
 
 
 def greet(turn: Turn) -> None:
@@ -9,7 +9,7 @@ def greet(turn: Turn) -> None:
     if turn.has_case:
         if turn.state.access == "case":
             review.say_status(turn)
-        if not recorded.overrules(turn):
+        if not recorded.answer_policy_decision(turn):
             reasons.say_decision(turn)
             talk.offer_start(turn)
     elif turn.state.system and turn.system.textual:
@@ -19,7 +19,7 @@ def greet(turn: Turn) -> None:
 
 
 def start_over(turn: Turn) -> None:
-    turn.state = turn.state.afresh()
+    turn.state = turn.state.restarted()
     turn.say("talk.start_over")
     if turn.has_case:
         talk.offer_start(turn)

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from actions.handlers import needs
-from actions.turn import Turn
+from actions.dialogue import needs
+from actions.dialogue.turn import Turn
 from explain_engine import Context, Options, Requirements
 
 MOST_REASONS = 12
@@ -23,7 +23,7 @@ def say_decision(turn: Turn) -> None:
     turn.say(
         "case.decision",
         outcome=system.outcome(verdict.decision),
-        real=turn.voice.is_record(turn.point),
+        real=turn.renderer.is_record(turn.point),
         chance=verdict.chances.get(verdict.decision),
         lead=verdict.lead,
         cutoff=cutoff and {"outcome": system.outcome(cutoff[0]), "least": f"{100 * cutoff[1]:.6g}%"},
@@ -34,7 +34,7 @@ def say_decision(turn: Turn) -> None:
 def why(turn: Turn) -> None:
     point, assumed = turn.point | turn.state.scenario, turn.reading.outcome
     if assumed is not None and assumed != str(turn.system.decide(point).decision):
-        turn.say("explanation.premise", assumed=turn.system.outcome(assumed), real=turn.voice.is_record(point))
+        turn.say("explanation.premise", assumed=turn.system.outcome(assumed), real=turn.renderer.is_record(point))
     _explain(turn, *needs.for_reasons(turn.system, turn.state, point))
 
 

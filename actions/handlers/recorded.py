@@ -1,13 +1,13 @@
 """A decision that the model did not make is never explained by the model."""
 
-from actions.state import Decided
-from actions.turn import Turn
+from actions.dialogue.state import Decided
+from actions.dialogue.turn import Turn
 
 ABOUT_THE_MODEL = ("how_it_works", "define", "show_case", "ask_data", "how_reliable", "show_requirements", "in_writing")
 REFINING = ("simpler", "more_detail", "more_general", "more_realistic", "other_format", "go_back")
 
 
-def overrules(turn: Turn) -> bool:
+def answer_policy_decision(turn: Turn) -> bool:
     """True if the question was about such a decision, and is now answered."""
     state = turn.state
     if turn.intent in ABOUT_THE_MODEL or (turn.intent in REFINING and state.topic == "how_it_works"):

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from actions.handlers import needs
+from actions.dialogue import needs
+from actions.dialogue.turn import Turn
 from actions.handlers.reasons import how_it_works, why
 from actions.handlers.requirements import set_requirements
 from actions.replies.explanations import explanation_message
-from actions.turn import Turn
 from explain_engine import Explanation
 
 
@@ -49,7 +49,7 @@ def go_back(turn: Turn) -> None:
     explanation = turn.last_explanation()
     assert explanation is not None
     turn.say("explanation.earlier")
-    turn.messages.append(explanation_message(explanation, turn.voice.asked_for(explanation)))
+    turn.messages.append(explanation_message(explanation, turn.renderer.asked_for(explanation)))
 
 
 def _under_todays_limits(turn: Turn, last: Explanation) -> Explanation:

@@ -1,7 +1,7 @@
 """How accurate the model is, and how faithful the last explanation."""
 
+from actions.dialogue.turn import Turn
 from actions.systems.population import SMALLEST_GROUP
-from actions.turn import Turn
 
 
 def how_reliable(turn: Turn) -> None:
@@ -12,7 +12,7 @@ def how_reliable(turn: Turn) -> None:
         decisions = turn.system.population.decisions[truth.index].astype(str)
         right = int((decisions == truth).sum())
         turn.say(
-            "reliability.accuracy_alone" if turn.discreet else "reliability.accuracy",
+            "reliability.accuracy_alone" if turn.own_case_only else "reliability.accuracy",
             right=right,
             total=len(truth),
             guessed=int(truth.value_counts().max()),
@@ -20,6 +20,6 @@ def how_reliable(turn: Turn) -> None:
         if turn.system.bands and (error := turn.system.typical_error) is not None:
             turn.say("reliability.error", label=turn.system.bands.label, gap=turn.system.bands.show_gap(error))
     last = turn.last_explanation()
-    if last is not None and not last.empty and turn.voice.knows(f"reliability.{last.format}"):
+    if last is not None and not last.empty and turn.renderer.knows(f"reliability.{last.format}"):
         turn.say(f"reliability.{last.format}", quality=last.quality, local=last.options.point is not None)
     turn.offer(*(["why", "contest"] if turn.has_case else ["how_it_works", "help"]))

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from actions.handlers import needs
+from actions.dialogue import needs
+from actions.dialogue.turn import Turn
 from actions.replies.tables import table_chart
-from actions.turn import Turn
 from explain_engine import Context, Explanation, Options, Requirement, Requirements
 from explain_engine.needs.requirements import ELEMENTS, FORMATS
 
@@ -17,24 +17,24 @@ FEWEST_SAMPLES, MOST_SAMPLES = 100, 50_000
 
 
 def show_requirements(turn: Turn) -> None:
-    last, voice = turn.last_explanation(), turn.voice
-    options = [] if last is None or voice.lay or turn.discreet else _options(last)
+    last, renderer = turn.last_explanation(), turn.renderer
+    options = [] if last is None or renderer.lay or turn.own_case_only else _options(last)
     if last is not None and last.requirements is None:
-        turn.say("explanation.only_options", options=[] if turn.discreet else _options(last))
+        turn.say("explanation.only_options", options=[] if turn.own_case_only else _options(last))
     else:
         asked = _starting_point(turn, last)[1]
         rows = [
             (
                 name,
-                " > ".join(voice.text("explanation.value", name=name, value=value) for value in asked[name].values),
-                voice.text("explanation.kind", hard=asked[name].hard),
+                " > ".join(renderer.text("explanation.value", name=name, value=value) for value in asked[name].values),
+                renderer.text("explanation.kind", hard=asked[name].hard),
             )
             for name in ELEMENTS
             if asked[name].values
         ]
         turn.say(
             "explanation.requirements",
-            chart=table_chart("explanation.requirements_table", rows, voice),
+            chart=table_chart("explanation.requirements_table", rows, renderer),
             shown=last is not None,
             priorities=[name for name in asked.priorities if asked[name].values and not asked[name].hard],
             unmet=last.unmet if last else (),

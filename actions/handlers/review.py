@@ -3,12 +3,12 @@
 import re
 from typing import Any
 
-from actions.cases import new_reference
+from actions.dialogue.mentions import ImpossibleValue, has_words, settle, stated_values
+from actions.dialogue.turn import Turn
 from actions.handlers import talk
-from actions.handlers.mentions import ImpossibleValue, has_words, settle, stated_values
 from actions.replies.advice import change_text
 from actions.store.tables import ReviewRow
-from actions.turn import Turn
+from actions.store.tokens import new_reference
 from explain_engine.results.counterfactuals import Change
 
 FORM = "review_form"
@@ -48,11 +48,11 @@ def slots(turn: Turn) -> dict[str, Any]:
 def ask_dispute(turn: Turn) -> None:
     turn.state.asking = "dispute"
     turn.say("review.ask_dispute")
-    turn.offer(turn.voice.button("skip", "nothing_to_add"), turn.voice.button("deny", "cancel"))
+    turn.offer(turn.renderer.button("skip", "nothing_to_add"), turn.renderer.button("deny", "cancel"))
 
 
 def ask_confirmation(turn: Turn) -> None:
-    state, voice = turn.state, turn.voice
+    state, renderer = turn.state, turn.renderer
     state.asking = "confirmation"
     if (
         state.corrections
@@ -60,8 +60,10 @@ def ask_confirmation(turn: Turn) -> None:
         and (not state.decided or state.decided.is_the_models(turn.system))
     ):
         before, after = turn.system.decide(record), turn.system.decide(record | state.corrections)
-        changes = [change_text(Change(name, record[name], value), voice) for name, value in state.corrections.items()]
-        if turn.tries_probe():
+        changes = [
+            change_text(Change(name, record[name], value), renderer) for name, value in state.corrections.items()
+        ]
+        if turn.spend_what_if():
             turn.say(
                 "review.corrected",
                 changes=changes,
@@ -69,7 +71,7 @@ def ask_confirmation(turn: Turn) -> None:
                 turned=after.decision != before.decision,
             )
     turn.say("review.ask_confirmation", words=_words(turn))
-    turn.offer(voice.button("affirm", "send"), voice.button("deny", "cancel"))
+    turn.offer(renderer.button("affirm", "send"), renderer.button("deny", "cancel"))
 
 
 def take_answer(turn: Turn) -> bool:
@@ -98,7 +100,7 @@ def finish(turn: Turn) -> None:
     elif not _says_one_is_waiting(turn):
         about = {"system": state.system, "case_id": state.case, "corrections": state.corrections}
         review = ReviewRow(turn_id=turn.id, reference=new_reference(), dispute=_words(turn), **about)
-        turn.made.append(review)
+        turn.rows_to_save.append(review)
         state.under_review = True
         turn.say("review.queued", reference=review.reference, contact=turn.contact)
     state.complaint, state.dispute, state.confirmed, state.corrections, state.asking = "", None, None, {}, None

@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from actions.handlers.mentions import matching_levels
-from actions.reading import Mention
+from actions.dialogue.mentions import matching_levels
+from actions.dialogue.turn import Turn
 from actions.replies.tables import table_chart
+from actions.requests.reading import Mention
 from actions.systems.population import SMALLEST_GROUP
-from actions.turn import Turn
 
 COMPARISONS = {
     "is": operator.eq,
@@ -24,7 +24,7 @@ MOST_LEVELS = 20
 
 
 def ask_data(turn: Turn) -> None:
-    population, voice, outcome = turn.system.population, turn.voice, turn.reading.outcome
+    population, renderer, outcome = turn.system.population, turn.renderer, turn.reading.outcome
     mentions = [one for one in turn.reading.mentions if len(one.features) == 1]
     filters = [one for one in mentions if one.value is not None and one.relation in COMPARISONS]
     subjects = [one.features[0] for one in mentions if one not in filters]
@@ -41,7 +41,7 @@ def ask_data(turn: Turn) -> None:
     narrowed = outcome is not None and bool(subjects) and statistic != "rate"
     if narrowed:
         group &= population.decisions.astype(str) == outcome
-    named = voice.text(
+    named = renderer.text(
         "data.group",
         conditions=conditions,
         joined_by=turn.reading.joined_by,
@@ -68,9 +68,9 @@ def ask_data(turn: Turn) -> None:
 
 
 def _summarise(turn: Turn, name: str, group: pd.Series, named: str, statistic: str | None) -> None:
-    term, population, voice = turn.system.terms[name], turn.system.population, turn.voice
+    term, population, renderer = turn.system.terms[name], turn.system.population, turn.renderer
     column = population.cases.loc[group, name]
-    own = voice.quoted(name, turn.point[name]) if turn.has_case else None
+    own = renderer.quoted(name, turn.point[name]) if turn.has_case else None
     if term.numeric and statistic != "rate":
         if _too_small(column.notna()):
             turn.say("data.too_few", least=SMALLEST_GROUP)
@@ -93,7 +93,7 @@ def _summarise(turn: Turn, name: str, group: pd.Series, named: str, statistic: s
         table = table.reindex(order).dropna()
     reported = table[table["size"] >= SMALLEST_GROUP]
     rows = [
-        (str(level), f"{size:,.0f}", voice.text("phrases.share", share=rate))
+        (str(level), f"{size:,.0f}", renderer.text("phrases.share", share=rate))
         for level, size, rate in reported.itertuples()
     ]
     if not rows:
@@ -101,7 +101,7 @@ def _summarise(turn: Turn, name: str, group: pd.Series, named: str, statistic: s
         return
     turn.say(
         "data.levels",
-        chart=table_chart("data.table", rows, voice, label=term.label),
+        chart=table_chart("data.table", rows, renderer, label=term.label),
         group=named,
         size=len(column),
         label=term.label,
@@ -118,7 +118,8 @@ def _bands(column: pd.Series, turn: Turn, name: str) -> pd.Series:
     term, quarters = turn.system.terms[name], pd.qcut(column, 4, labels=False, duplicates="drop")
     ends = column.groupby(quarters).agg(["min", "max"])
     names = [
-        turn.voice.text("phrases.from_to", first=term.show(low), last=term.show(high)) for low, high in ends.to_numpy()
+        turn.renderer.text("phrases.from_to", first=term.show(low), last=term.show(high))
+        for low, high in ends.to_numpy()
     ]
     return quarters.map(dict(zip(ends.index, names, strict=True))).astype(pd.CategoricalDtype(names))
 
@@ -133,8 +134,8 @@ def _meets(turn: Turn, mention: Mention) -> pd.Series:
 
 def _filter_text(turn: Turn, mention: Mention) -> str:
     name = mention.features[0]
-    value = turn.voice.quoted(name, mention.value)
-    return turn.voice.text("data.condition", label=turn.voice.label(name), relation=mention.relation, value=value)
+    value = turn.renderer.quoted(name, mention.value)
+    return turn.renderer.text("data.condition", label=turn.renderer.label(name), relation=mention.relation, value=value)
 
 
 def _too_small(group: pd.Series) -> bool:

@@ -1,6 +1,6 @@
 """The conversation itself: help, small talk, and what was not understood."""
 
-from actions.turn import Turn
+from actions.dialogue.turn import Turn
 
 WORTH_SUGGESTING = 0.15
 
@@ -37,13 +37,15 @@ def out_of_scope(turn: Turn) -> None:
 
 def unclear(turn: Turn) -> None:
     """Where Rasa was torn between readings, the person chooses."""
-    voice = turn.voice
+    renderer = turn.renderer
     close = [
-        name for name, confidence in turn.rivals if confidence >= WORTH_SUGGESTING and voice.knows(f"buttons.{name}")
+        name
+        for name, confidence in turn.intent_ranking
+        if confidence >= WORTH_SUGGESTING and renderer.knows(f"buttons.{name}")
     ]
     turn.say("talk.unclear", guesses=len(close))
     if close:
-        buttons = [voice.button(name, reading=turn.reading) for name in close[:3]]
+        buttons = [renderer.button(name, reading=turn.reading) for name in close[:3]]
         turn.offer(*buttons, *["help"] * ("help" not in close))
         turn.state.proposal = buttons[0].model_dump() if len(close) == 1 else None
     else:

@@ -3,10 +3,11 @@
 import re
 from dataclasses import replace
 
-from actions.handlers import needs, reasons
-from actions.reading import Mention, Reading
+from actions.dialogue import needs
+from actions.dialogue.turn import Turn
+from actions.handlers import reasons
 from actions.replies.words import text_chart
-from actions.turn import Turn
+from actions.requests.reading import Mention, Reading
 from explain_engine import Limit, Options
 from explain_engine.results.importance import Importance
 from explain_engine.text.pieces import words
@@ -23,7 +24,7 @@ def take_text(turn: Turn, text: str) -> None:
     if turn.state.access == "case":
         turn.state.explanations, turn.state.limits = [], {}
     else:
-        turn.state.turn_to(turn.state.system, None)
+        turn.state.switch_to(turn.state.system, None)
     turn.state.details = {turn.system.description.text or "": text}
     turn.reading = Reading()
     reasons.why(turn)
@@ -33,11 +34,11 @@ def take_text(turn: Turn, text: str) -> None:
 def ask_for_text(turn: Turn) -> None:
     turn.state.asking, example = turn.system.description.text, turn.system.example
     turn.say("words.ask")
-    turn.offer(turn.voice.button("why", "example", Reading(cases=[example]), id=example), "how_it_works")
+    turn.offer(turn.renderer.button("why", "example", Reading(cases=[example]), id=example), "how_it_works")
 
 
 def show_text(turn: Turn) -> None:
-    turn.say("words.shown", chart=text_chart(turn.system.text_of(turn.point), "words.shown_title", turn.voice))
+    turn.say("words.shown", chart=text_chart(turn.system.text_of(turn.point), "words.shown_title", turn.renderer))
     turn.offer("why", "what_to_change", "give_case")
 
 
@@ -50,7 +51,7 @@ def word_effect(turn: Turn) -> None:
     for own in (one for one in importance.contributions if one.feature in named):
         alike = [one.feature for one in importance.contributions if one.weight * own.weight > 0]
         place = alike.index(own.feature) + 1 if own.significant else None
-        effects.append((turn.voice.label(own.feature), own.significant, own.weight > 0, place))
+        effects.append((turn.renderer.label(own.feature), own.significant, own.weight > 0, place))
     turn.say("words.effect", effects=effects, outcome=turn.system.outcome(importance.decision))
     turn.offer("why", "what_to_change", "give_case")
 
@@ -66,8 +67,8 @@ def without_words(turn: Turn) -> None:
     imagined = system.decide(dict.fromkeys(turn.point, shortened))
     turn.say(
         "words.without",
-        chart=text_chart(text, "words.without_title", turn.voice, named),
-        words=[turn.voice.label(word) for word in named],
+        chart=text_chart(text, "words.without_title", turn.renderer, named),
+        words=[turn.renderer.label(word) for word in named],
         outcome=system.outcome(imagined.decision),
         turned=imagined.decision != system.decide(turn.point).decision,
     )
@@ -80,11 +81,11 @@ def words_to_remove(turn: Turn) -> None:
     if not advice.empty:
         turn.show(advice)
         return
-    kept = [turn.voice.label(word) for word in turn.state.limits]
+    kept = [turn.renderer.label(word) for word in turn.state.limits]
     is_in_the_way = kept and not needs.ask(turn.system, context, replace(requirements, limits={})).empty
     turn.record(advice)
     turn.say("words.in_the_way" if is_in_the_way else "words.no_removal", kept=kept)
-    lift = turn.voice.button("limit_changes", "lift_all", Reading(stance="free"))
+    lift = turn.renderer.button("limit_changes", "lift_all", Reading(stance="free"))
     turn.offer(*[lift] * bool(kept), "why", "give_case", "contest")
 
 
@@ -96,7 +97,7 @@ def keep_words(turn: Turn) -> None:
         turn.say("words.freed")
     elif named := _named(turn) or advised:
         turn.state.limits |= dict.fromkeys(named, Limit("never"))
-        turn.say("words.kept", words=[turn.voice.label(word) for word in named])
+        turn.say("words.kept", words=[turn.renderer.label(word) for word in named])
     else:
         _ask_which(turn)
         return
@@ -130,6 +131,6 @@ def _ask_which(turn: Turn) -> None:
     turn.say("words.which")
     asks = {word: Reading(mentions=[Mention(features=[word])]) for word in _importance(turn).features[:5]}
     turn.offer(
-        *(turn.voice.button(turn.intent, "choice", asks[word], name=turn.voice.label(word)) for word in asks),
+        *(turn.renderer.button(turn.intent, "choice", asks[word], name=turn.renderer.label(word)) for word in asks),
         "give_case",
     )

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from actions.handlers.mentions import has_words, stated_value
-from actions.reading import Mention, Reading
+from actions.dialogue.mentions import has_words, stated_value
+from actions.dialogue.turn import Turn
 from actions.replies.advice import change_text, changes_chart
+from actions.requests.reading import Mention, Reading
 from actions.systems.system import System, Verdict
 from actions.systems.terms import Term
-from actions.turn import Turn
 from explain_engine import Limit, Options
 from explain_engine.results.counterfactuals import Change, Counterfactuals
 
@@ -44,7 +44,7 @@ def what_if(turn: Turn) -> None:
 
 def say_turning_point(turn: Turn, start: Mapping[str, Any], directions: Mapping[str, Limit]) -> dict[str, Any]:
     """How far the features must move from `start` for the decision to turn. Returns their values there."""
-    system, voice = turn.system, turn.voice
+    system, renderer = turn.system, turn.renderer
     limits = {name: replace(limit, step=system.terms[name].described.step) for name, limit in directions.items()}
     options = Options(
         format="counterfactual", point=start, features=list(limits), limits=limits, parameters={"count": 1}
@@ -56,12 +56,13 @@ def say_turning_point(turn: Turn, start: Mapping[str, Any], directions: Mapping[
     turned = system.outcome(system.decide({**start, **needed}).decision)
     turn.say(
         "what_if.turning_point" if changes else "what_if.no_turn",
-        chart=changes_chart([changes], voice.text("what_if.turning_title"), voice) if changes else None,
-        changes=[change_text(change, voice) for change in changes],
+        chart=changes_chart([changes], renderer.text("what_if.turning_title"), renderer) if changes else None,
+        changes=[change_text(change, renderer) for change in changes],
         moves=[
-            voice.text("what_if.move", name=voice.owned(name), change=limit.change) for name, limit in limits.items()
+            renderer.text("what_if.move", name=renderer.owned(name), change=limit.change)
+            for name, limit in limits.items()
         ],
-        given=[change_text(change, voice) for change in _changes(turn, start)],
+        given=[change_text(change, renderer) for change in _changes(turn, start)],
         outcome=system.outcome(found.decision),
         turned=turned,
         protected=any(system.terms[name].described.protected for name in needed),
@@ -70,24 +71,24 @@ def say_turning_point(turn: Turn, start: Mapping[str, Any], directions: Mapping[
 
 
 def _say_outcome(turn: Turn, carried: list[str]) -> None:
-    system, voice = turn.system, turn.voice
+    system, renderer = turn.system, turn.renderer
     changes = _changes(turn, turn.point | turn.state.scenario)
     real, imagined = system.decide(turn.point), system.decide(turn.point | turn.state.scenario)
     if not changes:
-        stated = [(voice.owned(name), voice.quoted(name, value)) for name, value in turn.state.scenario.items()]
+        stated = [(renderer.owned(name), renderer.quoted(name, value)) for name, value in turn.state.scenario.items()]
         turn.say("what_if.same", stated=stated, outcome=system.outcome(real.decision))
         return
     turn.say(
         "what_if.outcome",
-        chart=changes_chart([changes], voice.text("what_if.title"), voice, voice.text("what_if.tried")),
-        changes=[change_text(change, voice) for change in changes],
-        carried=[voice.owned(name) for name in carried if turn.state.scenario[name] != turn.point[name]],
+        chart=changes_chart([changes], renderer.text("what_if.title"), renderer, renderer.text("what_if.tried")),
+        changes=[change_text(change, renderer) for change in changes],
+        carried=[renderer.owned(name) for name in carried if turn.state.scenario[name] != turn.point[name]],
         outcome=system.outcome(imagined.decision),
         turned=imagined.decision != real.decision,
         before=real.chances.get(system.favourable),
         after=imagined.chances.get(system.favourable),
         prediction=_predictions(system, real, imagined),
-        unheard=[voice.owned(one.feature) for one in changes if _unheard_of(system.terms[one.feature], one.needed)],
+        unheard=[renderer.owned(one.feature) for one in changes if _unheard_of(system.terms[one.feature], one.needed)],
         protected=any(system.terms[change.feature].described.protected for change in changes),
     )
 
@@ -100,10 +101,10 @@ def _predictions(system: System, real: Verdict, imagined: Verdict) -> dict[str, 
 
 
 def _offer_next(turn: Turn, exact: Mapping[str, Any]) -> None:
-    steps = [turn.voice.button("why", "why_then", Reading(masked="why"))] if turn.state.scenario else []
+    steps = [turn.renderer.button("why", "why_then", Reading(masked="why"))] if turn.state.scenario else []
     if exact and len(turn.state.scenario) > len(exact):
         alone = [Mention(features=[name], relation="is", value=value) for name, value in exact.items()]
-        steps.append(turn.voice.button("what_if", "only_this", Reading(masked="alone", mentions=alone)))
+        steps.append(turn.renderer.button("what_if", "only_this", Reading(masked="alone", mentions=alone)))
     turn.offer(*steps, "what_to_change")
 
 

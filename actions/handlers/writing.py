@@ -2,13 +2,13 @@
 
 from datetime import date
 
+from actions.dialogue.state import Decided
+from actions.dialogue.turn import Turn
 from actions.handlers import recorded, talk
 from actions.notices.notice import notice_of
 from actions.replies.message import Link
-from actions.state import Decided
 from actions.store.tables import NoticeRow
 from actions.store.tokens import hashed, new_token
-from actions.turn import Turn
 
 
 def in_writing(turn: Turn) -> None:
@@ -22,7 +22,7 @@ def in_writing(turn: Turn) -> None:
         recorded.say_recorded(turn, decided)
         return
     notice, token = notice_of(turn.system, state.case, decided, turn.contact, date.today()), new_token()
-    turn.made.append(NoticeRow(turn_id=turn.id, token_hash=hashed(token), content=notice.model_dump()))
+    turn.rows_to_save.append(NoticeRow(turn_id=turn.id, token_hash=hashed(token), content=notice.model_dump()))
     turn.say("notice.offer")
-    turn.messages[-1].link = Link(label=turn.voice.text("notice.open"), url=f"{turn.house.url}/notices/{token}")
+    turn.messages[-1].link = Link(label=turn.renderer.text("notice.open"), url=f"{turn.services.url}/notices/{token}")
     turn.offer("why", "contest")

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
+from actions.dialogue.state import Decided
+from actions.notices.call_batching import BatchingModel, run_batched
 from actions.notices.notice import Notice, notice_of
-from actions.notices.sharing import SharedModel, side_by_side
-from actions.state import Decided
 from actions.systems.errors import ModelUnavailable
-from actions.systems.rows import Row
+from actions.systems.rows import CaseLine
 from actions.systems.system import System
 
 
 @dataclass(frozen=True)
 class Batch:
-    rows: Sequence[Row]
+    rows: Sequence[CaseLine]
     contact: str
     today: date
 
@@ -29,11 +29,11 @@ class Written:
 
 
 def write_batch(system: System, batch: Batch) -> list[Written]:
-    shared = system.over(SharedModel)
-    return side_by_side([partial(write_row, shared, batch, row) for row in batch.rows])
+    shared = system.over(BatchingModel)
+    return run_batched([partial(write_row, shared, batch, row) for row in batch.rows])
 
 
-def write_row(system: System, batch: Batch, row: Row) -> Written:
+def write_row(system: System, batch: Batch, row: CaseLine) -> Written:
     decided = Decided(values=row.values or {})
     try:
         verdict = system.decide(decided.values)

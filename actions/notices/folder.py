@@ -9,11 +9,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from actions.errors import Mendable
+from actions.errors import UserFacingError
 from actions.notices.batch import Written
 from actions.notices.notice import MOST_REASONS
 from actions.notices.page import notice_page
-from actions.systems.rows import Row
+from actions.systems.rows import CaseLine
 
 SUMMARY, BAD_ROWS, PROGRESS = "summary.csv", "bad_rows.csv", ".progress"
 TABLES = """
@@ -35,12 +35,14 @@ class Folder:
         try:
             self._progress.executescript(TABLES)
         except sqlite3.DatabaseError as error:
-            raise Mendable(f"{path / PROGRESS} cannot be used ({error}). Is another run writing to {path}?") from None
+            raise UserFacingError(
+                f"{path / PROGRESS} cannot be used ({error}). Is another run writing to {path}?"
+            ) from None
         # Until this run is complete, an earlier summary would describe other notices.
         for name in (SUMMARY, BAD_ROWS):
             (path / name).unlink(missing_ok=True)
 
-    def needs(self, row: Row) -> bool:
+    def needs(self, row: CaseLine) -> bool:
         """False if the row is done already, or bad."""
         known = self._progress.execute("SELECT row, made_from, file FROM cases WHERE key = ?", [_key(row)]).fetchone()
         earlier, made_from, file = known or (None, None, None)
@@ -52,7 +54,7 @@ class Folder:
         )
         return made_from != self._made_from(row) or not (file is None or (self._path / file).exists())
 
-    def keep(self, rows: Sequence[Row], results: Sequence[Written]) -> None:
+    def keep(self, rows: Sequence[CaseLine], results: Sequence[Written]) -> None:
         for row, written in zip(rows, results, strict=True):
             page, summary = self._path / _file_name(row.id), None
             if written.notice:
@@ -102,10 +104,10 @@ class Folder:
     def close(self) -> None:
         self._progress.close()
 
-    def _fault(self, row: Row, fault: str) -> None:
+    def _fault(self, row: CaseLine, fault: str) -> None:
         self._progress.execute("INSERT INTO faults VALUES (?, ?, ?)", [row.number, row.id, fault])
 
-    def _made_from(self, row: Row) -> str:
+    def _made_from(self, row: CaseLine) -> str:
         return hashlib.sha256(repr([self._made_with, row.id, row.values]).encode()).hexdigest()
 
     def _write(self, name: str, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -116,7 +118,7 @@ class Folder:
             writer.writerows([f"'{cell}" if FORMULA.match(str(cell)) else cell for cell in row] for row in rows)
 
 
-def _key(row: Row) -> str:
+def _key(row: CaseLine) -> str:
     """Some file systems do not tell letter case apart."""
     return row.id.casefold()
 

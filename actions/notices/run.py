@@ -9,17 +9,17 @@ from itertools import islice
 from actions.notices.batch import Batch, Written
 from actions.notices.folder import Folder
 from actions.notices.workers import Workers
-from actions.systems.rows import Row
+from actions.systems.rows import CaseLine
 
 ROWS_A_BATCH = 64
 BATCHES_A_WORKER = 3
 
 
 def write_notices(
-    rows: Iterable[Row], folder: Folder, workers: Workers, contact: str, advance: Callable[[int], None]
+    rows: Iterable[CaseLine], folder: Folder, workers: Workers, contact: str, advance: Callable[[int], None]
 ) -> int:
     """Gives the number of notices in the folder."""
-    under_way: deque[tuple[list[Row], Future[list[Written]]]] = deque()
+    under_way: deque[tuple[list[CaseLine], Future[list[Written]]]] = deque()
 
     def keep_the_oldest() -> None:
         batch, result = under_way.popleft()
@@ -36,7 +36,7 @@ def write_notices(
     return folder.finish()
 
 
-def _needed(rows: Iterable[Row], folder: Folder, advance: Callable[[int], None]) -> Iterator[Row]:
+def _needed(rows: Iterable[CaseLine], folder: Folder, advance: Callable[[int], None]) -> Iterator[CaseLine]:
     for row in rows:
         if folder.needs(row):
             yield row

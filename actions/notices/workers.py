@@ -11,7 +11,7 @@ from typing import Any
 
 import loky
 
-from actions.errors import Mendable
+from actions.errors import UserFacingError
 from actions.notices.batch import Batch, Written, write_batch
 from actions.systems.storage import read_version
 
@@ -43,30 +43,32 @@ def dask_workers(version: Path, scheduler: str) -> Iterator[Workers]:
     try:
         import distributed
     except ImportError:
-        raise Mendable("--scheduler needs Dask. Install Askwhy with its extra, as in: pip install '.[dask]'") from None
+        raise UserFacingError(
+            "--scheduler needs Dask. Install Askwhy with its extra, as in: pip install '.[dask]'"
+        ) from None
     dask: Any = distributed
     try:
         client = dask.Client(scheduler, timeout=CONNECT_SECONDS)
     except (OSError, ValueError):
-        raise Mendable(f"No Dask scheduler answers at {scheduler}.") from None
+        raise UserFacingError(f"No Dask scheduler answers at {scheduler}.") from None
     with client:
         files = {
             str(file.relative_to(version.parent)): file.read_bytes() for file in version.rglob("*") if file.is_file()
         }
         # A task, and not scattered data, so that Dask can make it again for a worker that joins or restarts.
-        system = client.submit(Parcel, files, key=f"askwhy-{version.name}")
+        system = client.submit(PackedSystem, files, key=f"askwhy-{version.name}")
         count = max(1, sum(client.nthreads().values()))
-        yield Workers(count, lambda batch: client.submit(Parcel.write, system, batch, pure=False))
+        yield Workers(count, lambda batch: client.submit(PackedSystem.write, system, batch, pure=False))
 
 
-class Parcel:
+class PackedSystem:
     """A system's files, which become the system on the worker that opens them."""
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self._files = files
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Parcel, (self._files,)
+        return PackedSystem, (self._files,)
 
     def write(self, batch: Batch) -> list[Written]:
         if not hasattr(self, "_system"):

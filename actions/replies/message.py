@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from actions.reading import Reading
+from actions.requests.reading import Reading
 
 
 class Button(BaseModel):

@@ -5,65 +5,67 @@ from typing import Any
 
 from actions.replies.message import Message
 from actions.replies.reasons import bars
-from actions.replies.voice import Voice
+from actions.replies.renderer import ReplyRenderer
 from explain_engine.results.counterfactuals import Counterfactuals
 from explain_engine.results.importance import Importance
 from explain_engine.text.pieces import words
 from explain_engine.values import as_record
 
 
-def words_message(importance: Importance, voice: Voice) -> Message:
+def words_message(importance: Importance, renderer: ReplyRenderer) -> Message:
     point = importance.options.point
     if not isinstance(point, Mapping):
-        text = voice.text("words.general", words=[voice.label(word) for word in importance.features])
-        return Message(text=text, chart=bars(importance, voice, voice.text("reasons.general_title")))
-    outcome = voice.system.outcome(importance.decision)
+        text = renderer.text("words.general", words=[renderer.label(word) for word in importance.features])
+        return Message(text=text, chart=bars(importance, renderer, renderer.text("reasons.general_title")))
+    outcome = renderer.system.outcome(importance.decision)
     weights = {one.feature: one.weight for one in importance.contributions if one.weight}
-    toward = [voice.label(word) for word, weight in weights.items() if weight > 0]
-    against = [voice.label(word) for word, weight in weights.items() if weight < 0]
-    text = voice.text(
+    toward = [renderer.label(word) for word, weight in weights.items() if weight > 0]
+    against = [renderer.label(word) for word, weight in weights.items() if weight < 0]
+    text = renderer.text(
         "words.reasons",
         outcome=outcome,
-        real=voice.is_record(point),
+        real=renderer.is_record(point),
         words=toward,
         others=against,
         left_out=sum(one.weight > 0 for one in importance.left_out),
     )
     sides = [
-        (voice.text(key, outcome=outcome), said) for key, said in (("words.toward", toward), ("words.away", against))
+        (renderer.text(key, outcome=outcome), said) for key, said in (("words.toward", toward), ("words.away", against))
     ]
-    tones = ("good", "bad") if voice.system.is_favourable(importance.decision) else ("bad", "good")
+    tones = ("good", "bad") if renderer.system.is_favourable(importance.decision) else ("bad", "good")
     chart = {
-        "title": voice.text("words.title"),
+        "title": renderer.text("words.title"),
         "legend": {"right": sides[0][0], "left": sides[1][0]},
-        "alt": voice.text("words.alt", sides=sides),
+        "alt": renderer.text("words.alt", sides=sides),
     }
     return Message(
-        text=text, chart=chart | _highlighted(voice.system.text_of(point), weights, tones) if weights else None
+        text=text, chart=chart | _highlighted(renderer.system.text_of(point), weights, tones) if weights else None
     )
 
 
-def removal_message(advice: Counterfactuals, voice: Voice) -> Message:
+def removal_message(advice: Counterfactuals, renderer: ReplyRenderer) -> Message:
     point = advice.options.point
     if advice.empty or not isinstance(point, Mapping):
-        return Message(text=voice.text("words.no_removal"))
-    best, *others = [[voice.label(change.feature) for change in one.changes] for one in advice.alternatives]
-    text = voice.text(
+        return Message(text=renderer.text("words.no_removal"))
+    best, *others = [[renderer.label(change.feature) for change in one.changes] for one in advice.alternatives]
+    text = renderer.text(
         "words.removal",
         words=best,
         others=others,
-        favourable=voice.system.is_favourable(advice.decision),
-        outcome=voice.system.outcome(advice.decision),
-        turned=voice.system.outcome(voice.system.decide(as_record(advice.points[:1])).decision),
+        favourable=renderer.system.is_favourable(advice.decision),
+        outcome=renderer.system.outcome(advice.decision),
+        turned=renderer.system.outcome(renderer.system.decide(as_record(advice.points[:1])).decision),
     )
     removed = [change.feature for change in advice.alternatives[0].changes]
-    return Message(text=text, chart=text_chart(voice.system.text_of(point), "words.removal_title", voice, removed))
+    return Message(
+        text=text, chart=text_chart(renderer.system.text_of(point), "words.removal_title", renderer, removed)
+    )
 
 
-def text_chart(text: str, title: str, voice: Voice, removed: list[str] | None = None) -> dict[str, Any]:
-    remove = voice.text("words.remove")
-    alt = voice.text("words.alt", sides=[(remove, [voice.label(word) for word in removed])]) if removed else text
-    chart = {"title": voice.text(title), "legend": {"right": remove, "left": ""}, "alt": alt}
+def text_chart(text: str, title: str, renderer: ReplyRenderer, removed: list[str] | None = None) -> dict[str, Any]:
+    remove = renderer.text("words.remove")
+    alt = renderer.text("words.alt", sides=[(remove, [renderer.label(word) for word in removed])]) if removed else text
+    chart = {"title": renderer.text(title), "legend": {"right": remove, "left": ""}, "alt": alt}
     return chart | _highlighted(text, dict.fromkeys(removed or (), 1.0), ("neutral", "neutral"))
 
 

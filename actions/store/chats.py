@@ -62,14 +62,14 @@ class Chats:
         with self._sessions.begin() as session:
             _settle(session, arrival)
 
-    def owe_everything(self, address: str) -> None:
-        """Every turn so far, also those that were held back."""
+    def resume_delivery(self, address: str) -> None:
+        """Marks every turn so far as due for delivery, also those that were held back."""
         own = select(ChatRow.conversation_id).filter_by(channel=self._channel, address=address)
         last = select(TurnRow.conversation_id, func.max(TurnRow.number)).where(TurnRow.answered)
         last = last.where(TurnRow.conversation_id.in_(own)).group_by(TurnRow.conversation_id)
         with self._sessions.begin() as session:
             for conversation, number in session.execute(last).all():
-                session.execute(owing(conversation, number))
+                session.execute(mark_for_delivery(conversation, number))
 
     def behind(self, address: str) -> Sequence[ChatRow]:
         """The chat's conversations that have turns to send, the oldest first."""
@@ -114,7 +114,7 @@ class Chats:
         return select(ChatRow).filter_by(channel=self._channel).where(ChatRow.owed > ChatRow.sent)
 
 
-def owing(conversation: str, turn: int) -> Update:
+def mark_for_delivery(conversation: str, turn: int) -> Update:
     """To be run by whoever adds a turn, so that it is sent on if the conversation is held in a chat."""
     return update(ChatRow).filter_by(conversation_id=conversation).where(ChatRow.owed < turn).values(owed=turn)
 

@@ -10,7 +10,7 @@ from sqlalchemy import Engine, create_engine, event, make_url
 from sqlalchemy.exc import InterfaceError, OperationalError, SQLAlchemyError
 from sqlalchemy.exc import TimeoutError as NoFreeConnection
 
-from actions.errors import Mendable
+from actions.errors import UserFacingError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 OUTAGES = (OperationalError, InterfaceError, NoFreeConnection)
@@ -26,12 +26,14 @@ def open_database(url: str, revision: str = "head") -> Engine:
         engine = _engine(url)
         _upgrade(engine, revision)
     except CommandError as error:
-        raise Mendable(f"The database is from a newer Askwhy, and was left as it is: {error}") from None
+        raise UserFacingError(f"The database is from a newer Askwhy, and was left as it is: {error}") from None
     except ImportError as error:
-        raise Mendable(f"The database needs a driver: {error}. For PostgreSQL, install askwhy[postgresql].") from None
+        raise UserFacingError(
+            f"The database needs a driver: {error}. For PostgreSQL, install askwhy[postgresql]."
+        ) from None
     except SQLAlchemyError as error:
         cause = str(error).splitlines()[0]
-        raise Mendable(f"The database cannot be opened: {cause}. Check ASKWHY_DATABASE_URL.") from None
+        raise UserFacingError(f"The database cannot be opened: {cause}. Check ASKWHY_DATABASE_URL.") from None
     return engine
 
 
@@ -43,7 +45,7 @@ def _engine(url: str) -> Engine:
         arguments = POSTGRESQL | {"options": f"{parsed.query.get('options', '')} {SESSION}"}
         return create_engine(parsed, pool_pre_ping=True, hide_parameters=True, pool_size=10, connect_args=arguments)
     if parsed.get_backend_name() != "sqlite" or parsed.database in (None, "", ":memory:"):
-        raise Mendable("The database must be a SQLite file or PostgreSQL. Check ASKWHY_DATABASE_URL.")
+        raise UserFacingError("The database must be a SQLite file or PostgreSQL. Check ASKWHY_DATABASE_URL.")
     engine = create_engine(parsed, hide_parameters=True, pool_size=10)
     event.listen(engine, "connect", _tune_sqlite)
     return engine

@@ -8,7 +8,7 @@ from itertools import islice
 from sqlalchemy import Engine, Select, delete, exists, func, select
 from sqlalchemy.orm import Session
 
-from actions.errors import Mendable
+from actions.errors import UserFacingError
 from actions.store.links import in_force
 from actions.store.reviews import requested
 from actions.store.tables import CaseRow, ConversationRow, EventRow, LinkRow, ReviewRow, TurnRow
@@ -18,7 +18,7 @@ AT_ONCE = 200
 
 
 @dataclass(frozen=True)
-class Doomed:
+class ToErase:
     conversations: Sequence[str]
     cases: Sequence[str] = ()
     """Row ids."""
@@ -28,11 +28,11 @@ class Erasure:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
-    def of_conversation(self, conversation: str) -> Doomed:
+    def of_conversation(self, conversation: str) -> ToErase:
         with Session(self._engine) as session:
-            return Doomed(session.scalars(select(ConversationRow.id).filter_by(id=conversation)).all())
+            return ToErase(session.scalars(select(ConversationRow.id).filter_by(id=conversation)).all())
 
-    def of_case(self, system: str | None, case: str) -> Doomed:
+    def of_case(self, system: str | None, case: str) -> ToErase:
         """With every conversation that was ever on it. The system may be left out where only one has the case."""
         with Session(self._engine) as session:
             known = {
@@ -42,12 +42,12 @@ class Erasure:
             }
             if system is None and len(known) > 1:
                 names = ", ".join(sorted(map(str, known)))
-                raise Mendable(f"Several systems have a case “{case}”. Name one with --system: {names}.")
+                raise UserFacingError(f"Several systems have a case “{case}”. Name one with --system: {names}.")
             about = {"system": system or next(iter(known), ""), "case_id": case}
             conversations = session.scalars(select(TurnRow.conversation_id).filter_by(**about).distinct()).all()
-            return Doomed(conversations, session.scalars(select(CaseRow.id).filter_by(**about)).all())
+            return ToErase(conversations, session.scalars(select(CaseRow.id).filter_by(**about)).all())
 
-    def idle_since(self, moment: datetime) -> Doomed:
+    def idle_since(self, moment: datetime) -> ToErase:
         """What retention removes. It spares whatever an open review rests on, and a case with a link in force."""
         under_review = _under_review().correlate(None)
         links = select(ConversationRow.link_id).where(ConversationRow.id.in_(under_review)).correlate(None)
@@ -60,24 +60,24 @@ class Erasure:
         kept = select(ConversationRow.link_id).where(~idle, ConversationRow.link_id.is_not(None)).correlate(None)
         needed = exists().where(LinkRow.case_row_id == CaseRow.id, in_force() | LinkRow.id.in_(kept))
         with Session(self._engine) as session:
-            return Doomed(
+            return ToErase(
                 session.scalars(select(ConversationRow.id).where(idle)).all(),
                 session.scalars(select(CaseRow.id).where(CaseRow.created_at < moment, ~needed)).all(),
             )
 
-    def open_reviews(self, doomed: Doomed) -> int:
+    def open_reviews(self, to_erase: ToErase) -> int:
         with Session(self._engine) as session:
-            return sum(conversation in doomed.conversations for conversation in session.scalars(_under_review()))
+            return sum(conversation in to_erase.conversations for conversation in session.scalars(_under_review()))
 
-    def erase(self, doomed: Doomed) -> None:
+    def erase(self, to_erase: ToErase) -> None:
         """Every other table follows by its foreign keys."""
-        for table, ids in ((ConversationRow, iter(doomed.conversations)), (CaseRow, iter(doomed.cases))):
+        for table, ids in ((ConversationRow, iter(to_erase.conversations)), (CaseRow, iter(to_erase.cases))):
             while some := list(islice(ids, AT_ONCE)):
                 with Session(self._engine) as session, session.begin():
                     if table is ConversationRow:
                         _erase_trackers(session, some)
                     session.execute(delete(table).where(table.id.in_(some)))
-        if self._engine.dialect.name == "sqlite" and (doomed.conversations or doomed.cases):
+        if self._engine.dialect.name == "sqlite" and (to_erase.conversations or to_erase.cases):
             self._rewrite_the_file()
 
     def _rewrite_the_file(self) -> None:
@@ -85,7 +85,7 @@ class Erasure:
         with self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
             connection.exec_driver_sql("VACUUM")
             if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-                raise Mendable(
+                raise UserFacingError(
                     "The rows are erased, but a long reader keeps a copy in the database's -wal file until it ends."
                 )
 

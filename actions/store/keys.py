@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
-from actions.errors import Mendable
+from actions.errors import UserFacingError
 from actions.store.tables import KeyRow, Sessions, now
 from actions.store.tokens import hashed, new_token
 
@@ -19,13 +19,13 @@ class Keys:
     def create(self, name: str, scopes: Sequence[str], systems: Sequence[str]) -> str:
         """With no systems named, it is for all."""
         if not scopes or not set(scopes) <= set(SCOPES):
-            raise Mendable(f"A key needs at least one --scope, from: {', '.join(SCOPES)}.")
+            raise UserFacingError(f"A key needs at least one --scope, from: {', '.join(SCOPES)}.")
         token = f"askwhy_{new_token()}"
         try:
             with self._sessions.begin() as session:
                 session.add(KeyRow(name=name, scopes=list(scopes), systems=list(systems), token_hash=hashed(token)))
         except IntegrityError:
-            raise Mendable(f"There is already a key called “{name}”. Choose another name.") from None
+            raise UserFacingError(f"There is already a key called “{name}”. Choose another name.") from None
         return token
 
     def valid(self, token: str) -> KeyRow | None:
@@ -40,5 +40,5 @@ class Keys:
         with self._sessions.begin() as session:
             key = session.scalar(select(KeyRow).filter_by(name=name))
             if key is None:
-                raise Mendable(f"There is no key called “{name}”.")
+                raise UserFacingError(f"There is no key called “{name}”.")
             key.revoked_at = key.revoked_at or now()

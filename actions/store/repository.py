@@ -67,13 +67,13 @@ class Store:
         with self.sessions() as session:
             return session.get(TurnRow, turn)
 
-    def save_draft(self, turn: str, changes: Mapping[str, Any], *made: Row) -> TurnRow | None:
+    def save_draft(self, turn: str, changes: Mapping[str, Any], *rows_to_save: Row) -> TurnRow | None:
         """With the explanations, reviews and notices that it has made. None if it is no longer a draft."""
         with self.sessions.begin() as session:
             saved = session.scalar(
                 update(TurnRow).filter_by(id=turn, answered=False).values(changes).returning(TurnRow)
             )
-            session.add_all(made if saved else ())
+            session.add_all(rows_to_save if saved else ())
         return saved
 
     def probes(self, conversation: str) -> int:
@@ -85,7 +85,7 @@ class Store:
                 select(func.count()).where(TurnRow.conversation_id.in_(theirs), TurnRow.probed)
             ).scalar_one()
 
-    def takes_probe(self, conversation: str, draft: str, most: int) -> bool:
+    def spend_what_if(self, conversation: str, draft: str, most: int) -> bool:
         """Marked first and counted after, so that conversations under one link cannot all take the last one."""
         self.save_draft(draft, {"probed": True})
         if self.probes(conversation) <= most:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, Select, delete, select, update
 
-from actions.store.chats import owing
+from actions.store.chats import mark_for_delivery
 from actions.store.tables import ConversationRow, LinkRow, ReviewRow, Sessions, TurnRow, now
 
 
@@ -60,7 +60,7 @@ class Reviews:
                     delete(TurnRow).filter_by(conversation_id=turn.conversation_id, number=turn.number, answered=False)
                 )
                 session.add(turn)
-                session.execute(owing(turn.conversation_id, turn.number))
+                session.execute(mark_for_delivery(turn.conversation_id, turn.number))
         return True
 
     def mark_announced(self, review: ReviewRow) -> None:

@@ -5,6 +5,8 @@ import secrets
 from dataclasses import dataclass
 
 TOKEN_LENGTH = 40
+REFERENCE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
+"""Without those that are mistaken for each other when read aloud or copied."""
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,10 @@ class Digest:
 def new_token() -> str:
     """160 bits in letters and digits, so that it survives any letter, command line and chat."""
     return secrets.token_hex(TOKEN_LENGTH // 2)
+
+
+def new_reference() -> str:
+    return "".join(secrets.choice(REFERENCE_LETTERS) for _ in range(8))
 
 
 def hashed(token: str) -> str:

@@ -13,7 +13,7 @@ from actions.systems.errors import DescriptionError, refuse, suggestion, unknown
 from actions.systems.expressions import BadExpression, Expression
 from actions.systems.models.expectations import Expectations
 from actions.systems.models.inputs import Input, Inputs
-from actions.systems.spelling import Speller, fold_name
+from actions.systems.spelling import KnownSpellings, fold_name
 from actions.systems.tables.columns import Column, as_text, read_column
 from actions.systems.tables.whole import Table, read_ids
 
@@ -35,7 +35,7 @@ class Cases:
 def named_columns(description: Description, expected: Expectations) -> list[str]:
     """Every name that a column might have. Where two spellings differ, the description's comes first."""
     named = [name for _, name in _mentions(description)]
-    spell = Speller(named, fold_name)
+    spell = KnownSpellings(named, fold_name)
     return [*named, *description.derived, *(name for name in expected.names if spell(name) is None)]
 
 
@@ -98,7 +98,7 @@ def _taken(table: Table, description: Description, expected: Expectations) -> di
             faults += unknown(key, [name], [*have, *earlier, *groups], f"column of {description.data}")
     aside = {description.id: "id", description.target: "target"} | dict.fromkeys(description.ignore, "ignore")
     offered = list(dict.fromkeys([*have, *derived]))
-    spell = Speller(offered, fold_name)
+    spell = KnownSpellings(offered, fold_name)
     taken = {spell(name) or name: name for name in expected.names} or {
         name: name for name in offered if name not in aside and description.text in (None, name)
     }

@@ -81,16 +81,8 @@ class Catalogue:
     def folder_of(self, system: System) -> Path:
         return self._folder / system.name / system.versions.key
 
-    def add(self, path: Path) -> System:
-        """Check a system, then keep it as the current version. A failure changes nothing."""
-        return self.register(self.check(path))
-
-    def check(self, path: Path) -> Candidate:
-        if (name := Description.read(path).name) in BUILT_IN_NAMES:
-            raise DescriptionError(f"name: {name!r} is a built-in system. Choose another name.")
-        return prepare(path)
-
     def register(self, candidate: Candidate, **noted: str) -> System:
+        """Keeps a checked system as the current version. A failure changes nothing."""
         name, key = candidate.system.name, candidate.version.key
         self._folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self._folder / "index.lock"):

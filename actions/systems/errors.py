@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
-from actions.errors import Mendable
+from actions.errors import UserFacingError
 
 MOST_LISTED = 30
 
 
-class DescriptionError(Mendable):
+class DescriptionError(UserFacingError):
     """A description, or a file that it names, cannot be used."""
 
 
@@ -20,7 +20,7 @@ class ModelUnavailable(DescriptionError):
     """A model does not answer, or no longer as it did. The message holds none of a case's values."""
 
 
-class UnknownName(Mendable):
+class UnknownName(UserFacingError):
     """There is no such system, or no such case."""
 
 

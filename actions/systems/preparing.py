@@ -13,8 +13,7 @@ from typing import Any
 import joblib
 import pandas as pd
 
-from actions.errors import Mendable
-from actions.replies.templates import wording_faults
+from actions.errors import UserFacingError
 from actions.systems.cases import UNDESCRIBED, Cases, named_columns, read_cases
 from actions.systems.checks import feature_faults, rule_faults, with_rules_on_features
 from actions.systems.description import Description
@@ -27,7 +26,7 @@ from actions.systems.models.inputs import Input, Inputs
 from actions.systems.models.outputs import described_outcomes, outputs_of
 from actions.systems.models.probes import Probes
 from actions.systems.models.sources import Source
-from actions.systems.spelling import Speller
+from actions.systems.spelling import KnownSpellings
 from actions.systems.storage import Manifest, Version
 from actions.systems.system import System, Versions
 from actions.systems.tables.columns import as_text, at_cell, read_column, written
@@ -48,7 +47,6 @@ class Candidate:
 
 def prepare(path: Path) -> Candidate:
     description = Description.read(path)
-    refuse(wording_faults(description.wording))
     source = Source.named(description.model, path.parent)
     model = source.load_new(description)
     expected = expectations_of(model)
@@ -115,7 +113,7 @@ def on_the_tables_rows(features: pd.DataFrame | None = None) -> Iterator[None]:
     """An operator's model may raise anything."""
     try:
         yield
-    except Mendable:
+    except UserFacingError:
         raise
     except ExplainError as error:
         raise DescriptionError(str(error)) from error
@@ -192,7 +190,7 @@ def _truth(table: Table, description: Description, layout: Layout) -> pd.Series:
         one.label: names[key] for key, one in description.outcomes.items() if one.label and one.label not in names
     }
     names |= {f"{label:d}{end}": label for label in layout.classes if isinstance(label, int) for end in ("", ".0")}
-    spell, texts = Speller(names), as_text(cells)
+    spell, texts = KnownSpellings(names), as_text(cells)
     known = {text: spell(text) for text in texts.dropna().unique() if text.strip()}
     for text in (text for text in known if known[text] is None):
         hint = f"{suggestion(text, list(map(str, layout.classes)))} An outcome's `label` is also understood."

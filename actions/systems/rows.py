@@ -16,7 +16,7 @@ from explain_engine.values import native
 
 
 @dataclass(frozen=True)
-class Row:
+class CaseLine:
     number: int
     """As an editor counts rows."""
     id: str
@@ -26,7 +26,7 @@ class Row:
     """Why there are no values."""
 
 
-def read_rows(system: System, file: Path) -> Iterator[Row]:
+def read_rows(system: System, file: Path) -> Iterator[CaseLine]:
     """A file that cannot be used at all is refused at once. Columns that the system does not know are passed over."""
     reader, id_column = ValueReader(system), system.description.id
     sheet = open_sheet(file, [*reader.columns, *filter(None, [id_column])])
@@ -35,7 +35,7 @@ def read_rows(system: System, file: Path) -> Iterator[Row]:
     return _rows(system, reader, sheet, id_column if id_column in sheet.columns else None)
 
 
-def _rows(system: System, reader: ValueReader, sheet: Sheet, id_column: str | None) -> Iterator[Row]:
+def _rows(system: System, reader: ValueReader, sheet: Sheet, id_column: str | None) -> Iterator[CaseLine]:
     used = [name for name in sheet.columns if name in reader.columns]
     numeric = [name for name in used if name in system.terms and system.terms[name].numeric]
     notation, count = Notation(system.description.decimal), 0
@@ -45,16 +45,16 @@ def _rows(system: System, reader: ValueReader, sheet: Sheet, id_column: str | No
         for number, cells in merge(records, chunk.faults.items(), key=lambda row: row[0]):
             count += 1
             if isinstance(cells, str):
-                yield Row(number, "" if id_column else str(count), fault=cells)
+                yield CaseLine(number, "" if id_column else str(count), fault=cells)
                 continue
             named = native(cells[id_column]) if id_column else count
             case = "" if named is None else written(named).strip()
             try:
                 if not case:
                     raise BadValues(f"{id_column}: it is empty, and every row needs an id.")
-                row = Row(number, case, reader.read({name: _plain(cells[name]) for name in used}, notation))
+                row = CaseLine(number, case, reader.read({name: _plain(cells[name]) for name in used}, notation))
             except BadValues as error:
-                row = Row(number, case, fault=str(error).removeprefix("values."))
+                row = CaseLine(number, case, fault=str(error).removeprefix("values."))
             yield row
 
 

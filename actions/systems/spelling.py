@@ -17,7 +17,7 @@ def fold_name(name: str) -> str:
     return fold(name.replace("_", " ").replace("-", " "))
 
 
-class Speller:
+class KnownSpellings:
     """Finds the known spelling of a text: its own if that is known, or else the first that is the same when folded."""
 
     def __init__(self, known: Iterable[str], folding: Callable[[str], str] = fold) -> None:

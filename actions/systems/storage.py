@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from actions.systems.description import Description
 from actions.systems.errors import DescriptionError
 from actions.systems.models.adapter import Adapter, Layout
-from actions.systems.models.probes import Probes, Watch
+from actions.systems.models.probes import ModelDriftCheck, Probes
 from actions.systems.models.sources import Kind, Source
 from actions.systems.system import System, Versions
 from actions.systems.tables.columns import as_text
@@ -82,7 +82,7 @@ def read_version(folder: Path) -> System:
         {name: as_text(one) if one.dtype == "str" else one for name, one in stored.items()}, copy=False
     )
     model = Adapter(source.load(description), description, manifest.layout)
-    model.before_call = Watch(description.name, model, cases, manifest.probes, may_change=source.may_change)
+    model.before_call = ModelDriftCheck(description.name, model, cases, manifest.probes, may_change=source.may_change)
     return System(
         description,
         cases,

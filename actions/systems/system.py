@@ -160,14 +160,14 @@ class System:
     def _lead(self, decision: Any, chances: Mapping[Any, float]) -> float | None:
         if len(chances) < 2:
             return None
-        rivals = {label: chance for label, chance in chances.items() if label != decision}
+        others = {label: chance for label, chance in chances.items() if label != decision}
         leads = []
         if self.cutoff is not None:
             label, least = self.cutoff
             if label == decision:
                 return (chances[label] - least) / (1 - least)
-            leads.append((least - rivals.pop(label)) / least)
-        lead = min(leads + [chances[decision] - chance for chance in rivals.values()])
+            leads.append((least - others.pop(label)) / least)
+        lead = min(leads + [chances[decision] - chance for chance in others.values()])
         # Below zero, the model has a threshold of its own, and how near it was is not known.
         return round(lead, 12) if lead >= 0 else None
 

@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from actions.errors import Mendable
+from actions.errors import UserFacingError
 from actions.systems.errors import suggestion
 from actions.systems.expressions import BadExpression, Expression
-from actions.systems.spelling import Speller, fold, fold_name, tidy
+from actions.systems.spelling import KnownSpellings, fold, fold_name, tidy
 from actions.systems.system import System
 from actions.systems.tables.columns import written
 from actions.systems.tables.numbers import NO_VALUE, Ambiguous, Notation
@@ -19,7 +19,7 @@ LARGEST_NUMBER = 1e30
 """Well inside single precision, in which trees compute."""
 
 
-class BadValues(Mendable):
+class BadValues(UserFacingError):
     pass
 
 
@@ -32,7 +32,7 @@ def read_decision(system: System, sent: Any) -> Any:
     """The outcome that is named by its key or its label, or in which a regressor's output lies."""
     known = {system.outcome(one): one for one in system.outcomes} | {str(one): one for one in system.outcomes}
     known |= {written(one): one for one in system.outcomes}
-    if (name := Speller(known)(written(sent))) is not None:
+    if (name := KnownSpellings(known)(written(sent))) is not None:
         return known[name]
     if system.bands and isinstance(sent, int | float) and not isinstance(sent, bool) and abs(sent) < math.inf:
         return system.bands.outcomes([max(-LARGEST_NUMBER, min(sent, LARGEST_NUMBER))])[0]
@@ -47,7 +47,7 @@ class ValueReader:
         self.columns = [*system.cases.columns, *dummies, *described.derived]
         """Those that bear on the decision."""
         aside = filter(None, (described.id, described.target, *described.ignore))
-        self._spell = Speller([*self.columns, *aside], fold_name)
+        self._spell = KnownSpellings([*self.columns, *aside], fold_name)
         self._derived = {name: Expression(text) for name, text in described.derived.items()}
         self._levels = {name: _level_speller(term) for name, term in system.terms.items()}
 
@@ -143,7 +143,7 @@ class ValueReader:
             return
         try:
             self._system.decide(values)
-        except Mendable:
+        except UserFacingError:
             raise
         except Exception:
             term, value = novel[0], values[novel[0].name]
@@ -152,9 +152,9 @@ class ValueReader:
             raise BadValues(f"values.{term.name}: the model cannot take {told}. {hint}") from None
 
 
-def _level_speller(term: Term) -> tuple[Speller, dict[str, Any]]:
+def _level_speller(term: Term) -> tuple[KnownSpellings, dict[str, Any]]:
     levels = {str(level): level for level in term.levels}
-    return Speller(levels), levels
+    return KnownSpellings(levels), levels
 
 
 def _as_operand(value: Any) -> Any:

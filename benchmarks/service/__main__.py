@@ -16,7 +16,7 @@ from benchmarks.service.figures import Figure
 from benchmarks.service.memory import over_many_turns
 from benchmarks.service.stored import with_a_full_database
 from benchmarks.service.why import first_why
-from bot.dialogue.setup import prepare
+from bot.rasa_host.setup import prepare
 from tests.running import Server, new_home
 
 

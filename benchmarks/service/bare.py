@@ -10,9 +10,9 @@ from subprocess import Popen
 from uuid import uuid4
 
 from benchmarks.service.calling import IDLE, Line
-from bot.dialogue.child import last_line, tethered
-from bot.dialogue.setup import Prepared
-from bot.dialogue.workshop import Workshop
+from bot.rasa_host.build_cache import BuildCache
+from bot.rasa_host.child import child_process, last_line
+from bot.rasa_host.setup import Prepared
 from tests.postgres import free_port
 from tests.running import PATIENCE, ROOT, until
 
@@ -26,8 +26,8 @@ class BareRasa:
         self._python, self._scratch = prepared.environment / "bin" / "python", scratch
         self._variables = prepared.variables(scratch) | {"SANIC_HOST": "127.0.0.1", "PYTHONPATH": ""}
         sources = [path.read_bytes() for path in sorted(BOT.rglob("*.*")) if path.suffix in (".yml", ".py")]
-        workshop = Workshop(ROOT / ".cache" / "bare-rasa", print)
-        self._folder = workshop.get("model", (prepared.environment.name, sources), "model.tar.gz", self._train)
+        cache = BuildCache(ROOT / ".cache" / "bare-rasa", print)
+        self._folder = cache.get("model", (prepared.environment.name, sources), "model.tar.gz", self._train)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -72,4 +72,4 @@ class BareRasa:
 
     def _module(self, folder: Path, *arguments: str | Path) -> AbstractContextManager[Popen[bytes]]:
         command = [self._python, "-m", *arguments]
-        return tethered(command, folder=folder, variables=self._variables, log=self._scratch / "log")
+        return child_process(command, folder=folder, variables=self._variables, log=self._scratch / "log")

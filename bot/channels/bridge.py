@@ -11,11 +11,11 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from actions.store.chats import Chats
 from actions.store.tables import now
-from bot.channels.answering import Answering
+from bot.channels.arrivals import ArrivalHandler
+from bot.channels.background import MOST_AT_ONCE, BackgroundTasks, with_retries
 from bot.channels.channel import Arrival, Channel, Closed
-from bot.channels.courier import Courier
-from bot.channels.errands import MOST_AT_ONCE, Errands, persist
 from bot.channels.openings import as_stored
+from bot.channels.reply_sender import ReplySender
 from bot.gateway.conversations import Conversations
 from bot.gateway.refusals import Unavailable
 
@@ -30,11 +30,11 @@ logger = logging.getLogger(__name__)
 
 class Bridge:
     def __init__(self, channel: Channel, conversations: Conversations) -> None:
-        self._channel, self._house = channel, conversations.house
-        self._chats = Chats(self._house.store.sessions, channel.name)
-        self._answering = Answering(conversations, self._chats)
-        self._courier = Courier(channel, self._chats, self._house.store)
-        self._serving, self._apologies, self._duties = Errands(), Errands(), Errands()
+        self._channel, self._services = channel, conversations.services
+        self._chats = Chats(self._services.store.sessions, channel.name)
+        self._arrivals = ArrivalHandler(conversations, self._chats)
+        self._sender = ReplySender(channel, self._chats, self._services.store)
+        self._serving, self._apologies, self._duties = BackgroundTasks(), BackgroundTasks(), BackgroundTasks()
         self._is_running = False
 
     async def receive(self, arrival: Arrival) -> bool:
@@ -54,13 +54,13 @@ class Bridge:
         """Until cancelled. What arrives before it starts, or after it ends, waits in the store."""
         self._is_running = True
         try:
-            self._duties.start("connect", lambda: persist(self._channel.name, self._connect))
+            self._duties.start("connect", lambda: with_retries(self._channel.name, self._connect))
             self._duties.start("forget", partial(self._repeat, self._forget_keys, FORGET_SECONDS))
             await self._repeat(self._sweep, SWEEP_SECONDS)
         finally:
             self._is_running = False
-            for errands in (self._duties, self._serving, self._apologies):
-                await errands.stop()
+            for tasks in (self._duties, self._serving, self._apologies):
+                await tasks.stop()
             await self._channel.close()
 
     def _wake(self, address: str) -> None:
@@ -72,28 +72,28 @@ class Bridge:
         # If the lock cannot be had, the next sweep comes back to it.
         with suppress(SQLAlchemyError):
             async with self._alone(f"chat {address}") as is_alone:
-                while is_alone and await persist(self._channel.name, partial(self._answer_next, address)):
+                while is_alone and await with_retries(self._channel.name, partial(self._answer_next, address)):
                     pass
 
     async def _answer_next(self, address: str) -> bool:
         """False when nothing is left to do."""
-        await self._courier.catch_up(address)
+        await self._sender.send_unsent(address)
         arrival = await asyncio.to_thread(self._chats.next_arrival, address)
         if arrival is None:
             return False
-        told = await self._answering.answer(arrival)
-        await asyncio.to_thread(self._chats.owe_everything, address)
+        told = await self._arrivals.answer(arrival)
+        await asyncio.to_thread(self._chats.resume_delivery, address)
         if told:
             with suppress(Closed):
-                await self._courier.catch_up(address)
-                await self._courier.tell(address, told)
+                await self._sender.send_unsent(address)
+                await self._sender.tell(address, told)
         await asyncio.to_thread(self._chats.settle, arrival)
         return True
 
     async def _apologise(self, address: str) -> None:
         """It lingers, so that it is not said again for every redelivery."""
-        apology = str(Unavailable(self._house.contact))
-        await persist(self._channel.name, partial(self._courier.tell, address, apology), attempts=3)
+        apology = str(Unavailable(self._services.contact))
+        await with_retries(self._channel.name, partial(self._sender.tell, address, apology), attempts=3)
         await asyncio.sleep(QUIET_SECONDS)
 
     async def _sweep(self) -> None:
@@ -113,13 +113,13 @@ class Bridge:
 
     async def _repeat(self, work: Callable[[], Awaitable[None]], seconds: float) -> None:
         while True:
-            await persist(self._channel.name, work)
+            await with_retries(self._channel.name, work)
             await asyncio.sleep(seconds)
 
     @asynccontextmanager
     async def _alone(self, what: str) -> AsyncIterator[bool]:
         """Whether no other replica is at it."""
-        locks, name = self._house.store.locks, f"{self._channel.name} {what}"
+        locks, name = self._services.store.locks, f"{self._channel.name} {what}"
         is_taken = await asyncio.to_thread(locks.take, name)
         try:
             yield is_taken

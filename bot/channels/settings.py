@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from actions.errors import Mendable
+from actions.errors import UserFacingError
 from bot.settings import Url
 
 Own = TypeVar("Own", bound=BaseSettings)
@@ -56,7 +56,7 @@ def configured(kind: type[Own]) -> Own | None:
     try:
         return kind()
     except ValidationError as error:
-        raise Mendable(
+        raise UserFacingError(
             " ".join(_fault(prefix, one["loc"][0], one["type"], one["msg"]) for one in error.errors())
         ) from None
 

@@ -13,8 +13,8 @@ from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, LinkPrevie
 from telegram.constants import ChatType, MessageLimit
 from telegram.request import HTTPXRequest
 
+from bot.channels.background import BackgroundTasks, with_retries
 from bot.channels.channel import Arrival, Channel, Closed, Image, PlatformError, Receive, Rejected, Text, Throttled
-from bot.channels.errands import Errands, persist
 from bot.channels.settings import TelegramSettings
 
 WEBHOOK = "/channels/telegram"
@@ -38,7 +38,7 @@ class Telegram(Channel):
         self._id = token.partition(":")[0]
         self._webhook = settings.public_url and settings.public_url.rstrip("/") + WEBHOOK
         self._secret = settings.secret.get_secret_value() if settings.secret else ""
-        self._answers = Errands()
+        self._answers = BackgroundTasks()
 
     def routes(self, receive: Receive) -> APIRouter:
         async def webhook(request: Request) -> Response:
@@ -100,7 +100,7 @@ class Telegram(Channel):
 
     async def _take(self, update: Update, receive: Receive) -> bool:
         if query := update.callback_query:
-            self._answers.start(query.id, lambda: persist(self.name, partial(self._answer, query.id), attempts=3))
+            self._answers.start(query.id, lambda: with_retries(self.name, partial(self._answer, query.id), attempts=3))
         arrival = _arrival(update, key=f"{self._id} {update.update_id}")
         return arrival is None or await receive(arrival)
 

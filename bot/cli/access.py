@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from actions.errors import Mendable
-from bot.cli.basics import Home, plain_errors, settings_with
+from actions.errors import UserFacingError
+from bot.cli.command_setup import Home, plain_errors, settings_with
 from bot.cli.terminal import print_table
 
 commands = typer.Typer()
@@ -24,9 +24,9 @@ def link(
     """Print the private link for one case."""
     with plain_errors():
         if case is None and not staff:
-            raise Mendable("Name the case. Only a link made with --staff goes without one.")
+            raise UserFacingError("Name the case. Only a link made with --staff goes without one.")
         settings = settings_with(home=home, link_days=days)
-        from actions.cases import case_of_table, link_url
+        from actions.operations.cases import case_of_table, link_url
 
         found, store = settings.catalogue().get(system), settings.store()
         row = None if case is None else case_of_table(store, found, case)
@@ -43,11 +43,11 @@ def revoke(
     """Withdraw links. The conversations that they opened close too."""
     with plain_errors():
         if bool(link) == bool(system) or (case and not system):
-            raise Mendable("Give either a link, or --system and perhaps --case.")
+            raise UserFacingError("Give either a link, or --system and perhaps --case.")
         links = settings_with(home=home).store().links
         count = links.revoke_all(system, case) if system else links.revoke(link or "")
         if not count:
-            raise Mendable("There is no such link in force.")
+            raise UserFacingError("There is no such link in force.")
     print(f"Revoked {count} link{'s' * (count != 1)}.")
 
 

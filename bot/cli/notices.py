@@ -9,7 +9,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from bot.cli.basics import Home, plain_errors, progress, settings_with
+from bot.cli.command_setup import Home, plain_errors, progress, settings_with
 from bot.cli.terminal import plain
 
 FAULTS_SHOWN = 20

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from actions.errors import Mendable
-from bot.cli.basics import Home, plain_errors, settings_with
+from actions.errors import UserFacingError
+from bot.cli.command_setup import Home, plain_errors, settings_with
 from bot.cli.terminal import print_table
 
 commands = typer.Typer()
@@ -20,8 +20,8 @@ def replay(explanation_id: str, home: Home = None) -> None:
         settings = settings_with(home=home)
         row = settings.store().explanation_row(explanation_id)
         if row is None:
-            raise Mendable(f"There is no explanation “{explanation_id}”.")
-        from actions.replay import replayed
+            raise UserFacingError(f"There is no explanation “{explanation_id}”.")
+        from actions.operations.replay import replayed
 
         differences = replayed(row, settings.catalogue())
     made = f"{row.system}, model version {row.model_version}, seed {row.seed}"
@@ -41,7 +41,7 @@ def export(conversation_id: str, home: Home = None) -> None:
 
         exported = audit_export(settings_with(home=home).store(), conversation_id)
         if not exported["turns"]:
-            raise Mendable(f"There is no conversation “{conversation_id}”.")
+            raise UserFacingError(f"There is no conversation “{conversation_id}”.")
     print(json.dumps(exported, indent=2))
 
 
@@ -56,18 +56,18 @@ def erase(
     """Erase a conversation or a case, everywhere and for good."""
     with plain_errors():
         if bool(conversation) == bool(case):
-            raise Mendable("Give either --conversation or --case.")
+            raise UserFacingError("Give either --conversation or --case.")
         store = settings_with(home=home).store()
-        doomed = store.erasure.of_case(system, case) if case else store.erasure.of_conversation(conversation or "")
-        if not (doomed.conversations or doomed.cases):
-            raise Mendable(f"Nothing is stored under “{conversation or case}”.")
+        to_erase = store.erasure.of_case(system, case) if case else store.erasure.of_conversation(conversation or "")
+        if not (to_erase.conversations or to_erase.cases):
+            raise UserFacingError(f"Nothing is stored under “{conversation or case}”.")
         counts = {
-            "conversation": len(doomed.conversations),
-            "recorded case": len(doomed.cases),
-            "open review": store.erasure.open_reviews(doomed),
+            "conversation": len(to_erase.conversations),
+            "recorded case": len(to_erase.cases),
+            "open review": store.erasure.open_reviews(to_erase),
         }
         what = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items() if count)
         if not yes:
             typer.confirm(f"This erases {what}, and cannot be undone. Go on?", abort=True)
-        store.erasure.erase(doomed)
+        store.erasure.erase(to_erase)
     print(f"Erased {what}.")

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from actions.operations.launch_report import LaunchReport
 from actions.replies.templates import percent
-from actions.survey import Survey
 from actions.systems.system import System
 
 ADVICE_LISTED = 5
 
 
-def report(system: System, found: Survey, notes: list[str]) -> dict[str, list[str]]:
+def report(system: System, found: LaunchReport, notes: list[str]) -> dict[str, list[str]]:
     """Lines under their headings."""
     sections = {
         "How the table was read": notes,
@@ -20,7 +20,7 @@ def report(system: System, found: Survey, notes: list[str]) -> dict[str, list[st
     return {heading: lines for heading, lines in sections.items() if lines}
 
 
-def _decisions(system: System, found: Survey) -> Iterator[str]:
+def _decisions(system: System, found: LaunchReport) -> Iterator[str]:
     total = len(system.cases)
     favoured = system.outcome(system.favourable)
     yield f"{_share(total - found.unfavourable, total)} are {favoured}, the favourable outcome."
@@ -29,7 +29,7 @@ def _decisions(system: System, found: Survey) -> Iterator[str]:
         yield f"The model is right on {_share(right, len(system.truth))} that it did not see in training."
 
 
-def _protected(system: System, found: Survey) -> Iterator[str]:
+def _protected(system: System, found: LaunchReport) -> Iterator[str]:
     if system.terms and not found.turned_alone:
         yield "No feature is marked as protected."
     for label, turned in found.turned_alone.items():
@@ -40,7 +40,7 @@ def _protected(system: System, found: Survey) -> Iterator[str]:
         yield f"{label}: {told}."
 
 
-def _advice(system: System, found: Survey) -> Iterator[str]:
+def _advice(system: System, found: LaunchReport) -> Iterator[str]:
     if system.terms and not any(term.advisable for term in system.terms.values()):
         yield 'Nobody gets any, since no feature may change. Set `change` to "any", "up" or "down" for some.'
     elif found.asked:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.console import Console
 
-from actions.errors import Mendable
-from bot.cli.basics import AsJson, Home, plain_errors, settings_with
+from actions.errors import UserFacingError
+from bot.cli.command_setup import AsJson, Home, plain_errors, settings_with
 from bot.cli.terminal import plain, print_table, show
 from bot.settings import Settings
 
 if TYPE_CHECKING:
     from actions.store.tables import ReviewRow
-    from bot.gateway.desk import Desk
+    from bot.gateway.review_service import ReviewService
 
 commands = typer.Typer()
 reviews = typer.Typer()
@@ -46,8 +46,8 @@ def list_reviews(context: typer.Context, as_json: AsJson = False, home: Home = N
 def show_review(reference: str, as_json: AsJson = False, home: Home = None) -> None:
     """Show one request, with its case and its conversations."""
     with plain_errors():
-        desk, review = _at_the_desk(settings_with(home=home), reference)
-        evidence = desk.evidence(review)
+        review_service, review = _find_review(settings_with(home=home), reference)
+        evidence = review_service.evidence(review)
     if as_json:
         print(json.dumps(evidence, indent=2))
         return
@@ -74,17 +74,17 @@ def answer(
 ) -> None:
     """Put the answer in the person's conversation, and close the request."""
     with plain_errors():
-        desk, review = _at_the_desk(settings_with(home=home), reference)
-        asyncio.run(desk.answer(review, text, by or getpass.getuser()))
+        review_service, review = _find_review(settings_with(home=home), reference)
+        asyncio.run(review_service.answer(review, text, by or getpass.getuser()))
     print(f"Answered and closed {review.reference}.")
 
 
-def _at_the_desk(settings: Settings, reference: str) -> tuple["Desk", "ReviewRow"]:
-    from bot.gateway.desk import Desk
-    from bot.gateway.order import Order
+def _find_review(settings: Settings, reference: str) -> tuple["ReviewService", "ReviewRow"]:
+    from bot.gateway.review_service import ReviewService
+    from bot.gateway.turn_limiter import TurnLimiter
 
     store = settings.store()
     review = store.reviews.find(reference)
     if review is None:
-        raise Mendable(f"There is no request “{reference}”. `askwhy reviews` lists the open ones.")
-    return Desk(store, settings.catalogue(), Order(store.locks)), review
+        raise UserFacingError(f"There is no request “{reference}”. `askwhy reviews` lists the open ones.")
+    return ReviewService(store, settings.catalogue(), TurnLimiter(store.locks)), review

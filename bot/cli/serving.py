@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from actions.errors import Mendable
-from bot.cli.basics import Home, plain_errors, progress, settings_with, until_stopped
+from actions.errors import UserFacingError
+from bot.cli.command_setup import Home, plain_errors, progress, settings_with, until_stopped
 
 commands = typer.Typer()
 
@@ -36,7 +36,7 @@ def serve(
 def prepare(home: Home = None) -> None:
     """Download, install and train what Rasa needs, so that no later start needs the network."""
     with plain_errors():
-        from bot.dialogue import setup
+        from bot.rasa_host import setup
 
         folder = settings_with(home=home).rasa_folder
         setup.prepare(folder, progress)
@@ -47,13 +47,15 @@ def prepare(home: Home = None) -> None:
 def rasa(home: Home = None) -> None:
     """Run Rasa alone, for a gateway in another process or container. Both need ASKWHY_RASA_URL."""
     with until_stopped(), plain_errors():
-        from bot.dialogue.server import RasaServer
-        from bot.dialogue.supervisor import supervisor_for
         from bot.logs import start_logging
+        from bot.rasa_host.server import RasaServer
+        from bot.rasa_host.supervisor import supervisor_for
 
         settings = settings_with(home=home)
         if not (settings.actions_url and settings.rasa_secret):
-            raise Mendable("This needs ASKWHY_RASA_URL, ASKWHY_ACTIONS_URL and ASKWHY_RASA_SECRET, as the gateway has.")
+            raise UserFacingError(
+                "This needs ASKWHY_RASA_URL, ASKWHY_ACTIONS_URL and ASKWHY_RASA_SECRET, as the gateway has."
+            )
         start_logging(logging.INFO)
         secret = settings.rasa_secret.get_secret_value()
         asyncio.run(supervisor_for(settings, settings.actions_url, secret, progress).run(RasaServer(secret)))

@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 import typer
 from rich.console import Console
 
-from actions.errors import Mendable
-from bot.cli.basics import AsJson, Home, plain_errors, settings_with
+from actions.errors import UserFacingError
+from bot.cli.command_setup import AsJson, Home, plain_errors, settings_with
 from bot.cli.terminal import plain, show
 
 commands = typer.Typer()
@@ -24,7 +24,7 @@ def describe(
     """Draft a description of a system, to be checked and then added."""
     with plain_errors():
         if out and out.exists():
-            raise Mendable(f"{out} exists already, and may hold your edits. Remove it, or name another file.")
+            raise UserFacingError(f"{out} exists already, and may hold your edits. Remove it, or name another file.")
         from actions.systems.drafting.writing import draft
 
         drafted = draft(table, model, out.parent if out else Path(), decimal)
@@ -46,17 +46,18 @@ def add(
 ) -> None:
     """Check a system and register it, or a new version of it. A running server offers it at once."""
     with plain_errors():
-        from actions.alone import worded_reasons
-        from actions.survey import survey
+        from actions.operations.checking import check_system
+        from actions.operations.launch_report import launch_report
+        from actions.operations.offline_answers import worded_reasons
         from actions.systems.preparing import on_the_tables_rows
         from bot.cli.report import report
 
         catalogue = settings_with(home=home).catalogue()
-        candidate = catalogue.check(description)
+        candidate = check_system(description)
         system = candidate.system
         with on_the_tables_rows():
             _, message = worded_reasons(system, system.example)
-            found = survey(system, sample)
+            found = launch_report(system, sample)
         catalogue.register(candidate)
     console = Console()
     added = f"Added {system.name}, with {len(system.cases):,} cases. A sample answer, for {system.example}:\n"
@@ -71,7 +72,7 @@ def add(
 def explain(system: str, case: str, as_json: AsJson = False, home: Home = None) -> None:
     """Give the reasons for one decision, with no server."""
     with plain_errors():
-        from actions.alone import reasons_for
+        from actions.operations.offline_answers import reasons_for
 
         explanation, message = reasons_for(settings_with(home=home).catalogue(), system, case)
     if as_json:

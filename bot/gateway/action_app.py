@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 
 from actions.store.database import OUTAGES
-from bot.dialogue.server import SECRET_HEADER
+from bot.rasa_host.server import SECRET_HEADER
 
 logger = logging.getLogger(__name__)
 

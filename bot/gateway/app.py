@@ -8,13 +8,13 @@ from fastapi.responses import JSONResponse
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.cors import CORSMiddleware
 
-from actions.errors import Mendable
+from actions.errors import UserFacingError
 from actions.store.database import OUTAGES
 from actions.systems.errors import UnknownName
 from actions.systems.values import BadValues
 from bot.gateway.metrics import Metrics
-from bot.gateway.order import Overloaded
 from bot.gateway.refusals import BadInput, NotAdmitted, NotFound, Refusal, Unavailable
+from bot.gateway.turn_limiter import Overloaded
 from bot.settings import Settings
 
 LARGEST_BODY = 64 * 1024
@@ -34,7 +34,7 @@ def public_app(routers: list[APIRouter], metrics: Metrics, settings: Settings) -
         headers |= {"Retry-After": str(refusal.retry_after)} if refusal.retry_after else {}
         return JSONResponse({"detail": str(refusal)}, refusal.status, headers)
 
-    for kind in (Mendable, RequestValidationError, *OUTAGES, Overloaded, 400):
+    for kind in (UserFacingError, RequestValidationError, *OUTAGES, Overloaded, 400):
         app.add_exception_handler(kind, refuse)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_BODY)
     # Access rests on a token and no cookie, so until origins are listed any page may show a public system.
@@ -55,7 +55,7 @@ def _as_refusal(error: Exception, contact: str) -> Refusal:
             return NotFound(str(error))
         case BadValues():
             return BadInput(str(error))
-        case _ if isinstance(error, (Mendable, Overloaded, *OUTAGES)):
+        case _ if isinstance(error, (UserFacingError, Overloaded, *OUTAGES)):
             logger.error("A request could not be served", exc_info=error)
             return Unavailable(contact)
         case RequestValidationError() if (fault := error.errors()[0])["type"] != "json_invalid" and fault["loc"][1:]:

@@ -13,8 +13,8 @@ from actions.notices.notice import Notice
 from actions.notices.page import notice_page
 from bot.gateway.conversations import Conversations
 from bot.gateway.export import own_export
+from bot.gateway.inputs import Bearer, Body, Name
 from bot.gateway.refusals import BadInput, NotAdmitted, NotFound
-from bot.gateway.requests import Bearer, Body, Name
 
 NOTICE_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
@@ -38,7 +38,7 @@ class Sent(Body):
 
 
 def conversation_routes(conversations: Conversations, origins: Sequence[str]) -> APIRouter:
-    router, quotas, store = APIRouter(), conversations.quotas, conversations.house.store
+    router, quotas, store = APIRouter(), conversations.quotas, conversations.services.store
 
     async def admitted(id: str, bearer: Bearer, request: Request) -> None:
         quotas.request(_address(request))
@@ -50,7 +50,7 @@ def conversation_routes(conversations: Conversations, origins: Sequence[str]) ->
     async def open_conversation(request: Request, opening: Opening | None = None) -> dict[str, Any]:
         quotas.opening(_address(request))
         opening, origin = opening or Opening(), request.headers.get("Origin")
-        own = (request.headers.get("Host"), urlsplit(conversations.house.url).netloc)
+        own = (request.headers.get("Host"), urlsplit(conversations.services.url).netloc)
         if origin and (opening.link or origins) and origin not in origins and origin.partition("://")[2] not in own:
             raise NotAdmitted("This site may not show the assistant. Its operator can list it in ASKWHY_ORIGINS.")
         return await conversations.open(opening.system, opening.case, opening.link)

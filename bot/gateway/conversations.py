@@ -10,21 +10,21 @@ from typing import Any
 
 from sqlalchemy.exc import IntegrityError
 
-from actions.errors import Mendable
-from actions.house import House
-from actions.reading import Reading
-from actions.state import Decided, State
+from actions.dialogue.services import Services
+from actions.dialogue.state import Decided, State
+from actions.errors import UserFacingError
+from actions.requests.reading import Reading
 from actions.store.database import OUTAGES
 from actions.store.tables import TurnRow
 from actions.store.tokens import Digest
 from actions.systems.errors import UnknownName
-from bot.dialogue.errors import DialogueUnavailable
 from bot.gateway import views
-from bot.gateway.order import Overloaded
 from bot.gateway.quotas import Quotas
 from bot.gateway.readers import Readers
 from bot.gateway.refusals import BadInput, NotFound, Refusal, TooLong, Unavailable
-from bot.gateway.turns import Said, Turns
+from bot.gateway.turn_limiter import Overloaded
+from bot.gateway.turns import Turns, UserInput
+from bot.rasa_host.errors import DialogueUnavailable
 from bot.understanding.reader import LONGEST_MESSAGE
 
 BUTTON_ID = re.compile(r"([0-9]{1,9})-([0-9]{1,3})")
@@ -39,7 +39,7 @@ logger = logging.getLogger(__name__)
 class Conversations:
     """Each method raises a `Refusal`, in words for the person, or does all that it says."""
 
-    house: House
+    services: Services
     readers: Readers
     turns: Turns
     quotas: Quotas
@@ -49,19 +49,21 @@ class Conversations:
     ) -> dict[str, Any]:
         with self._serving():
             state, link_id = await asyncio.to_thread(self._first_state, system, case, link)
-        with self._refusing(state), self.turns.order.let_in():
+        with self._refusing(state), self.turns.limiter.admit_request():
             if not self.turns.rasa.ready:
                 raise DialogueUnavailable("Rasa is not running.")
-            conversation, token = await asyncio.to_thread(self.house.store.open_conversation, link_id)
+            conversation, token = await asyncio.to_thread(self.services.store.open_conversation, link_id)
             turn = await self.turns.answer(
-                conversation, 0, state.model_dump(mode="json"), Said(None, Reading(), "open"), None
+                conversation, 0, state.model_dump(mode="json"), UserInput(None, Reading(), "open"), None
             )
         return {"id": conversation, "token": token, **views.reply(turn)}
 
     async def admit(self, conversation: str, token: str | None = None) -> None:
         """Without a token for a channel, which knows by its own means whose conversation it is."""
         with self._serving():
-            if not (conversation.isalnum() and await asyncio.to_thread(self.house.store.admits, conversation, token)):
+            if not (
+                conversation.isalnum() and await asyncio.to_thread(self.services.store.admits, conversation, token)
+            ):
                 raise NotFound("There is no such conversation. It may have been erased, or its link may have expired.")
 
     async def say(self, conversation: str, text: str, key: str | None = None) -> dict[str, Any]:
@@ -71,7 +73,7 @@ class Conversations:
             raise TooLong(f"That message is too long. Please keep it to {LONGEST_MESSAGE:,} characters.")
         text = text.replace("\0", " ")  # PostgreSQL cannot store it
         return await self._go_on(
-            conversation, key, lambda last: Said(text, self.readers.read(text, State(**last.state)))
+            conversation, key, lambda last: UserInput(text, self.readers.read(text, State(**last.state)))
         )
 
     async def press(self, conversation: str, button: str, key: str | None = None) -> dict[str, Any]:
@@ -79,7 +81,7 @@ class Conversations:
 
     async def history(self, conversation: str) -> dict[str, Any]:
         with self._serving():
-            turns = await asyncio.to_thread(self.house.store.history, conversation)
+            turns = await asyncio.to_thread(self.services.store.history, conversation)
         about = {"id": conversation, "system": turns[-1].system, "case": turns[-1].case_id}
         return about | views.reply(turns[-1]) | {"messages": views.history(turns)}
 
@@ -87,11 +89,11 @@ class Conversations:
         if link is None:
             if system is None and case is not None:
                 raise BadInput("A case needs its system: please give “system” too.")
-            found = None if system is None else self.house.catalogue.public(system)
+            found = None if system is None else self.services.catalogue.public(system)
             return State(system=system, case=found.case(case) if found and case else None), None
         if system or case:
             raise BadInput("A link names its own case, so it goes without “system” and “case”.")
-        opened = self.house.store.links.valid(link)
+        opened = self.services.store.links.valid(link)
         if opened is None:
             raise NotFound(NO_SUCH_LINK)
         row, recorded = opened
@@ -100,32 +102,32 @@ class Conversations:
             state.case, state.version, state.decided = recorded.case_id, recorded.version, Decided(**recorded.decided)
         return state, row.id
 
-    def _pressed(self, last: TurnRow, button: str) -> Said:
+    def _pressed(self, last: TurnRow, button: str) -> UserInput:
         parts = BUTTON_ID.fullmatch(button)
-        offering = self.house.store.last_turn(last.conversation_id, number=int(parts[1])) if parts else None
+        offering = self.services.store.last_turn(last.conversation_id, number=int(parts[1])) if parts else None
         if parts is None or offering is None or int(parts[2]) >= len(views.buttons(offering)):
             raise BadInput("This conversation has no such button. Please choose another, or type your question.")
         if offering.system not in (None, last.system):
             raise BadInput("That button was about another system. Please choose another, or type your question.")
         pressed = views.buttons(offering)[int(parts[2])]
-        return Said(pressed.label, pressed.reading, pressed.intent)
+        return UserInput(pressed.label, pressed.reading, pressed.intent)
 
-    async def _go_on(self, conversation: str, key: str | None, hear: Callable[[TurnRow], Said]) -> dict[str, Any]:
+    async def _go_on(self, conversation: str, key: str | None, hear: Callable[[TurnRow], UserInput]) -> dict[str, Any]:
         self.quotas.message(conversation)
         with self._serving():
-            async with self.turns.order.turn_in(conversation):
-                turn, said = await asyncio.to_thread(self._prepare, conversation, key, hear)
-                if said is not None:
+            async with self.turns.limiter.lock_conversation(conversation):
+                turn, user_input = await asyncio.to_thread(self._prepare, conversation, key, hear)
+                if user_input is not None:
                     with self._refusing(State(**turn.state)):
-                        turn = await self.turns.answer(conversation, turn.number + 1, turn.state, said, key)
+                        turn = await self.turns.answer(conversation, turn.number + 1, turn.state, user_input, key)
             shown = await asyncio.to_thread(self._shown, turn) if turn.explanation_id else None
         return {"understood": views.understood(turn), **views.reply(turn), "explanation": shown}
 
     def _prepare(
-        self, conversation: str, key: str | None, hear: Callable[[TurnRow], Said]
-    ) -> tuple[TurnRow, Said | None]:
+        self, conversation: str, key: str | None, hear: Callable[[TurnRow], UserInput]
+    ) -> tuple[TurnRow, UserInput | None]:
         """The last turn and what is said after it; or, for a retry, the turn that has answered it."""
-        store = self.house.store
+        store = self.services.store
         if key and (answered := store.last_turn(conversation, key=key)):
             return answered, None
         last = store.last_turn(conversation)
@@ -133,16 +135,16 @@ class Conversations:
             raise NotFound("This conversation has been erased.")
         self.quotas.length(last.number)
         if last.system and State(**last.state).access == "public":
-            self.house.catalogue.public(last.system)  # it may have been made private since
+            self.services.catalogue.public(last.system)  # it may have been made private since
         return last, hear(last)
 
     def _shown(self, turn: TurnRow) -> dict[str, Any]:
-        told = self.house.store.explanation(turn.explanation_id or "")
-        return views.outline(told) if State(**turn.state).is_discreet(self.house.catalogue) else told
+        told = self.services.store.explanation(turn.explanation_id or "")
+        return views.outline(told) if State(**turn.state).is_own_case_only(self.services.catalogue) else told
 
     @contextmanager
     def _serving(self) -> Iterator[None]:
-        with self._refusing(State()), self.turns.order.let_in():
+        with self._refusing(State()), self.turns.limiter.admit_request():
             yield
 
     @contextmanager
@@ -154,6 +156,6 @@ class Conversations:
         except Refusal:
             raise
         # A turn's number is taken only if a lock was lost with the database's connection.
-        except (DialogueUnavailable, Overloaded, *OUTAGES, IntegrityError, Mendable) as error:
+        except (DialogueUnavailable, Overloaded, *OUTAGES, IntegrityError, UserFacingError) as error:
             logger.warning("A turn was refused", extra={"cause": type(error).__name__, "system": state.system})
-            raise Unavailable(state.contact or self.house.contact) from error
+            raise Unavailable(state.contact or self.services.contact) from error

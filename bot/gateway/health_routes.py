@@ -7,7 +7,7 @@ from fastapi.responses import JSONResponse
 from sqlalchemy.exc import SQLAlchemyError
 
 from actions.store.repository import Store
-from bot.dialogue.server import RasaServer
+from bot.rasa_host.server import RasaServer
 
 PATIENCE_SECONDS = 5
 

@@ -8,13 +8,13 @@ from fastapi import APIRouter, Depends, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import Field, StrictBool, StrictFloat, StrictInt
 
-from actions.cases import link_url, post_case
+from actions.operations.cases import link_url, post_case
 from actions.store.tables import KeyRow, ReviewRow
-from bot.gateway.desk import Desk
 from bot.gateway.export import moment, review_summary
+from bot.gateway.inputs import WITHOUT_NUL, Bearer, Body, Name
 from bot.gateway.metrics import Metrics
 from bot.gateway.refusals import NotAdmitted, NotFound
-from bot.gateway.requests import WITHOUT_NUL, Bearer, Body, Name
+from bot.gateway.review_service import ReviewService
 from bot.settings import Settings
 
 MOST_UNCLEAR = 200
@@ -36,8 +36,8 @@ class Answer(Body):
     answer: Text
 
 
-def operator_routes(desk: Desk, metrics: Metrics, settings: Settings) -> APIRouter:
-    router, store = APIRouter(), desk.store
+def operator_routes(review_service: ReviewService, metrics: Metrics, settings: Settings) -> APIRouter:
+    router, store = APIRouter(), review_service.store
 
     def scope(name: str) -> Callable[..., KeyRow]:
         def key(bearer: Bearer) -> KeyRow:
@@ -63,7 +63,9 @@ def operator_routes(desk: Desk, metrics: Metrics, settings: Settings) -> APIRout
             raise NotAdmitted(f"The key “{key.name}” is only for: {', '.join(key.systems)}.")
         if case.staff:
             _check_scope(key, "staff")
-        row = post_case(store, desk.catalogue.get(case.system), case.values, case.case, case.decision, case.reasons)
+        row = post_case(
+            store, review_service.catalogue.get(case.system), case.values, case.case, case.decision, case.reasons
+        )
         token = store.links.issue(row.system, row, settings.link_days, staff=case.staff)
         return {
             "case": row.case_id,
@@ -76,13 +78,13 @@ def operator_routes(desk: Desk, metrics: Metrics, settings: Settings) -> APIRout
 
     @router.get("/api/reviews/{reference}")
     def evidence(review: Annotated[ReviewRow, Depends(review_for)]) -> dict[str, Any]:
-        return desk.evidence(review)
+        return review_service.evidence(review)
 
     @router.post("/api/reviews/{reference}/answer")
     async def answer(
         sent: Answer, review: Annotated[ReviewRow, Depends(review_for)], key: Annotated[KeyRow, reviewer]
     ) -> dict[str, Any]:
-        await desk.answer(review, sent.answer, key.name)
+        await review_service.answer(review, sent.answer, key.name)
         return review_summary(await asyncio.to_thread(review_for, review.reference, key))
 
     @router.get("/api/unclear")

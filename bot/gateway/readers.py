@@ -5,8 +5,8 @@ from threading import Lock
 
 from cachetools import LRUCache, cached
 
-from actions.reading import Reading
-from actions.state import State
+from actions.dialogue.state import State
+from actions.requests.reading import Reading
 from actions.systems.catalogue import Catalogue
 from actions.systems.system import System
 from bot.understanding.reader import Reader

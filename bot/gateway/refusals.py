@@ -1,9 +1,9 @@
 """Why a request is not served. Each message is meant for the person who sent it."""
 
-from actions.errors import Mendable
+from actions.errors import UserFacingError
 
 
-class Refusal(Mendable):
+class Refusal(UserFacingError):
     status: int
 
     def __init__(self, message: str, *, retry_after: int | None = None) -> None:

@@ -6,22 +6,22 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from actions.executor import OVER_QUOTA
-from actions.reading import Reading
+from actions.requests.reading import Reading
+from actions.server.executor import OVER_QUOTA
 from actions.store.repository import Store
 from actions.store.tables import TurnRow
 from actions.store.tracker import rasa_sender
-from bot.dialogue.errors import DialogueUnavailable
-from bot.dialogue.server import RasaServer
 from bot.gateway.metrics import Metrics
-from bot.gateway.order import Order
 from bot.gateway.refusals import TooMany
+from bot.gateway.turn_limiter import TurnLimiter
+from bot.rasa_host.errors import DialogueUnavailable
+from bot.rasa_host.server import RasaServer
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Said:
+class UserInput:
     words: str | None
     """For the history."""
     reading: Reading
@@ -33,24 +33,26 @@ class Said:
 class Turns:
     store: Store
     rasa: RasaServer
-    order: Order
+    limiter: TurnLimiter
     metrics: Metrics
 
     async def answer(
-        self, conversation: str, number: int, state: dict[str, Any], said: Said, key: str | None
+        self, conversation: str, number: int, state: dict[str, Any], user_input: UserInput, key: str | None
     ) -> TurnRow:
         """The actions write the reply into a draft, which counts only once it is marked as answered."""
         if not self.rasa.ready:
             raise DialogueUnavailable("Rasa is not running.")
         began, draft = time.perf_counter(), next_turn(conversation, number, state)
-        draft.key, draft.text, draft.reading = key, said.words, said.reading.model_dump(mode="json")
-        async with self.order.place_in(state["system"] or ""):
+        draft.key, draft.text, draft.reading = key, user_input.words, user_input.reading.model_dump(mode="json")
+        async with self.limiter.system_slot(state["system"] or ""):
             metadata = {
                 "turn": await asyncio.to_thread(self.store.begin_turn, draft),
-                "pressed": said.intent is not None,
+                "pressed": user_input.intent is not None,
             }
             await self.rasa.send(
-                rasa_sender(conversation, number), f"/{said.intent}" if said.intent else said.reading.masked, metadata
+                rasa_sender(conversation, number),
+                f"/{user_input.intent}" if user_input.intent else user_input.reading.masked,
+                metadata,
             )
         turn = await asyncio.to_thread(self._finish, draft.id)
         seconds = time.perf_counter() - began

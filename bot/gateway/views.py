@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
-from actions.reading import Reading
 from actions.replies.message import Button
+from actions.requests.reading import Reading
 from actions.store.tables import TurnRow
 
 ANSWER = "answer"

@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.understanding import english
 from bot.understanding.matcher import Matcher
-from bot.understanding.pieces import NUMBER, SYSTEM, Row
+from bot.understanding.pieces import NUMBER, SYSTEM, Pieces
 from bot.understanding.tokens import singular, tokenize, words
 from bot.understanding.vocabulary import VOCABULARY
 
@@ -32,7 +32,7 @@ class ChoiceFinder:
     def __init__(self) -> None:
         self._matcher = Matcher((tokenize(phrase), (phrase, meaning)) for phrase, meaning in VOCABULARY)
 
-    def find(self, row: Row, mended: Sequence[str]) -> tuple[dict[str, Any], set[int]]:
+    def find(self, row: Pieces, mended: Sequence[str]) -> tuple[dict[str, Any], set[int]]:
         """The choices, and the places of the numbers that they have used up. `mended` is the row's words, respelt."""
         named = self._named(mended)
         choices: dict[str, Any] = {key: _foremost(key, values) for key, values in named.items()}
@@ -92,7 +92,7 @@ def _switches(text: str) -> dict[str, bool]:
     return found
 
 
-def _grades(row: Row, at: int, name: str, used: set[int]) -> dict[str, Any]:
+def _grades(row: Pieces, at: int, name: str, used: set[int]) -> dict[str, Any]:
     """As in "realism 1", "high realism" and "realism 3 > 2 > 1"."""
     place = row.past(at, 1, BEFORE_A_GRADE)
     if place is None or row.word(place) != NUMBER:
@@ -110,7 +110,7 @@ def _grades(row: Row, at: int, name: str, used: set[int]) -> dict[str, Any]:
     return {name: grades[0]} if grades else {}
 
 
-def _counted(row: Row, at: int) -> str | None:
+def _counted(row: Pieces, at: int) -> str | None:
     """The choice that this number makes, as in "2000 samples", "seed 7" and "the top 3 reasons"."""
     following = singular(row.word(at + 1))
     left = row.past(at, -1, english.LINKS | {"size"})
@@ -123,7 +123,7 @@ def _counted(row: Row, at: int) -> str | None:
     return "count" if following in COUNTED or is_top else None
 
 
-def _whole_numbers(row: Row, at: int) -> list[int]:
+def _whole_numbers(row: Pieces, at: int) -> list[int]:
     amount = row.pieces[at].amount
     assert amount is not None
     return [round(value) for value in (amount.value, amount.upper) if value is not None]

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from actions.reading import Mention, Relation
+from actions.requests.reading import Mention, Relation
 from bot.understanding import english
 from bot.understanding.amounts import FACTOR, MONEY, YEAR, Amount
 from bot.understanding.negation import is_affirmed, is_denied
-from bot.understanding.pieces import FEATURE, NUMBER, REACH, VALUE, Row
+from bot.understanding.pieces import FEATURE, NUMBER, REACH, VALUE, Pieces
 from bot.understanding.relations import OPPOSITE, Statement, statements
 from bot.understanding.scales import Scale
 from bot.understanding.tokens import STOPS, words
@@ -28,7 +28,7 @@ PEOPLE = english.PERSONS | words("people applicants those anyone everyone custom
 class Binder:
     """Works on one message. Each mention comes with the place of the piece that it was made from."""
 
-    def __init__(self, row: Row, scales: Mapping[str, Scale], reserved: Collection[int]) -> None:
+    def __init__(self, row: Pieces, scales: Mapping[str, Scale], reserved: Collection[int]) -> None:
         self._row, self._scales, self._reserved = row, scales, reserved
         self._valued: set[int] = set()
         self._found: list[tuple[int, Mention]] = []

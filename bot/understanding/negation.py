@@ -1,7 +1,7 @@
 """Whether a person says that something is so, or that it is not."""
 
 from bot.understanding import english
-from bot.understanding.pieces import Row
+from bot.understanding.pieces import Pieces
 from bot.understanding.tokens import words
 
 BETWEEN = (
@@ -13,7 +13,7 @@ BETWEEN = (
 ASKING = english.BE | words("do does did would will should can could has have")
 
 
-def is_denied(row: Row, at: int) -> bool:
+def is_denied(row: Pieces, at: int) -> bool:
     """True of "was not married" and "has no phone", but not of "why doesn't the phone count"."""
     negation = row.past(at, -1, BETWEEN)
     if negation is None or row.word(negation) not in english.NEGATIONS:
@@ -23,7 +23,7 @@ def is_denied(row: Row, at: int) -> bool:
     return not (row.word(negation) == "not" and _opens_a_question(row, negation - 1))
 
 
-def is_affirmed(row: Row, at: int) -> bool:
+def is_affirmed(row: Pieces, at: int) -> bool:
     """True of "she is self-employed" and "with a phone", but not of "is the phone important"."""
     verb = row.past(at, -1, words("a an also still now already good"))
     if verb is None:
@@ -36,7 +36,7 @@ def is_affirmed(row: Row, at: int) -> bool:
     return row.word(verb) in english.HAVE and not is_question
 
 
-def _opens_a_question(row: Row, verb: int) -> bool:
+def _opens_a_question(row: Pieces, verb: int) -> bool:
     """The verb comes before its subject. After "and" it has the subject of the clause before."""
     if row.word(verb) not in ASKING:
         return False

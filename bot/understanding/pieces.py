@@ -32,7 +32,7 @@ class Piece:
     clause: int = 0
 
 
-class Row:
+class Pieces:
     def __init__(self, pieces: list[Piece]) -> None:
         self.pieces = pieces
         clause = 0

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from actions.reading import Mention, Reading
+from actions.requests.reading import Mention, Reading
 from actions.systems.description import Description
 from actions.systems.terms import Term
 from bot.understanding import english
@@ -13,7 +13,7 @@ from bot.understanding.choices import ChoiceFinder
 from bot.understanding.lexicon import Entry, entries_of, spellings
 from bot.understanding.matcher import Matcher
 from bot.understanding.mentions import Binder
-from bot.understanding.pieces import APPROVED, NOTHING, NUMBER, REJECTED, Piece, Row
+from bot.understanding.pieces import APPROVED, NOTHING, NUMBER, REJECTED, Piece, Pieces
 from bot.understanding.records import with_column_names
 from bot.understanding.scales import Scale, units_of
 from bot.understanding.senses import choose_senses
@@ -71,7 +71,7 @@ class Reader:
             joined_by="or" if _is_either(row, [at for at, _ in found]) else "and",
         )
 
-    def _row(self, tokens: list[str]) -> Row:
+    def _row(self, tokens: list[str]) -> Pieces:
         mended = [self._speller.mended(token) for token in tokens]
         matches = self._matcher.find(mended)
         # A number may not run into a phrase of several words, such as "hours per week" or "over 50k".
@@ -95,9 +95,9 @@ class Reader:
                 end, piece = at + 1, Piece(tokens[at])
             pieces.append(piece)
             at = end
-        return Row(pieces)
+        return Pieces(pieces)
 
-    def _outcome(self, row: Row) -> str | None:
+    def _outcome(self, row: Pieces) -> str | None:
         for at, piece in enumerate(row.pieces):
             if piece.word in (APPROVED, REJECTED) and piece.name:
                 negation = row.past(at, -1, BEFORE_AN_OUTCOME)
@@ -130,6 +130,6 @@ def _stance_of(mention: Mention, stance: Stance | None) -> Stance | None:
     return None if is_bound and stance == "fixed" else stance
 
 
-def _is_either(row: Row, places: list[int]) -> bool:
+def _is_either(row: Pieces, places: list[int]) -> bool:
     between = range(places[0], places[-1]) if places else ()
     return any(row.word(at) == "or" and row.pieces[at].clause != row.pieces[at - 1].clause for at in between)

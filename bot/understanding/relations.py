@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from actions.reading import Relation
+from actions.requests.reading import Relation
 from bot.understanding.amounts import FACTOR, PERCENT, Amount
 from bot.understanding.english import BE, DOWN, NEGATIONS, UP
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from actions.reading import Relation
+from actions.requests.reading import Relation
 from actions.systems.terms import Term
 from bot.understanding.amounts import FACTOR, MULTIPLIERS, UNITS, YEAR, Amount, Unit, amount_at
 from bot.understanding.english import NO, YES

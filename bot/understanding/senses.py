@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from bot.understanding import english
 from bot.understanding.amounts import FACTOR
 from bot.understanding.lexicon import RELATED, STATED, Entry
-from bot.understanding.pieces import APPROVED, FEATURE, NUMBER, REJECTED, SYSTEM, VALUE, Piece, Row
+from bot.understanding.pieces import APPROVED, FEATURE, NUMBER, REJECTED, SYSTEM, VALUE, Piece, Pieces
 from bot.understanding.scales import Scale
 from bot.understanding.tokens import STOPS, singular, stem, tokenize, words
 
@@ -19,7 +19,7 @@ MEASURES = words("big large huge small tiny high low long short size length")
 BEFORE_A_RECORD = words("good bad poor no any better worse my his her their")
 
 
-def choose_senses(row: Row, scales: Mapping[str, Scale]) -> None:
+def choose_senses(row: Pieces, scales: Mapping[str, Scale]) -> None:
     alone = sum(piece.word not in STOPS for piece in row.pieces) == 1
     for at, piece in enumerate(row.pieces):
         if piece.entries:
@@ -31,7 +31,7 @@ def choose_senses(row: Row, scales: Mapping[str, Scale]) -> None:
             _choose_as_record(row, at, scales)
 
 
-def _choose(row: Row, at: int, alone: bool) -> None:
+def _choose(row: Pieces, at: int, alone: bool) -> None:
     piece = row.pieces[at]
     if own := _levels_of_neighbour(row, at):
         _set_levels(piece, own)
@@ -57,7 +57,7 @@ def _choose(row: Row, at: int, alone: bool) -> None:
             return
 
 
-def _feature_continued(row: Row, at: int) -> list[str]:
+def _feature_continued(row: Pieces, at: int) -> list[str]:
     """In "the co-applicant has an income of 3000" the income is the co-applicant's."""
     left = row.past(at, -1, english.HAVE | english.ARTICLES)
     if left is None or row.word(left) != FEATURE or not english.HAVE.intersection(map(row.word, range(left, at))):
@@ -80,7 +80,7 @@ def _stands_alone(entry: Entry, said: str, is_whole_message: bool) -> bool:
     return entry.kind == "feature" and entry.rank == STATED and is_exact
 
 
-def _levels_of_neighbour(row: Row, at: int) -> list[Entry]:
+def _levels_of_neighbour(row: Pieces, at: int) -> list[Entry]:
     """The levels that this phrase is of a feature named right beside it: "housing: free", "private sector"."""
     piece = row.pieces[at]
     levels = [entry for entry in piece.entries if entry.kind == "level"]
@@ -98,7 +98,7 @@ def _levels_of_neighbour(row: Row, at: int) -> list[Entry]:
     return _best([entry for entry in levels if entry.name in named])
 
 
-def _opens_a_phrase(row: Row, at: int) -> bool:
+def _opens_a_phrase(row: Pieces, at: int) -> bool:
     """In "is the phone no help" the "no" is not an answer."""
     following = next(row.near(at, 1), None)
     return (
@@ -114,7 +114,7 @@ def _opens_a_phrase(row: Row, at: int) -> bool:
     )
 
 
-def _is_followed_by_own_level(row: Row, at: int) -> bool:
+def _is_followed_by_own_level(row: Pieces, at: int) -> bool:
     """In "married is no" the first word names the feature, though elsewhere it is a level."""
     right = row.past(at, 1, english.LINKS)
     if right is None or (right == at + 1 and next(row.near(right, 1), None) is not None):
@@ -123,7 +123,7 @@ def _is_followed_by_own_level(row: Row, at: int) -> bool:
     return any(entry.kind == "level" and entry.name in named for entry in row.pieces[right].entries)
 
 
-def _choose_by_size(row: Row, at: int, scales: Mapping[str, Scale]) -> None:
+def _choose_by_size(row: Pieces, at: int, scales: Mapping[str, Scale]) -> None:
     """A topic names a feature when a size comes with it: "a shorter loan", "a loan of 5000"."""
     piece = row.pieces[at]
     topics = _names([entry for entry in piece.entries if entry.kind == "topic"])
@@ -155,13 +155,13 @@ def _choose_by_size(row: Row, at: int, scales: Mapping[str, Scale]) -> None:
             return
 
 
-def _is_spoken_for(row: Row, at: int) -> bool:
+def _is_spoken_for(row: Pieces, at: int) -> bool:
     """The money of "earns more money" or "makes more money" is not the loan."""
     before = [row.pieces[other] for other in row.near(at, -1)][:3]
     return any(piece.word == FEATURE or piece.word in ("make", "makes", "made", "making") for piece in before)
 
 
-def _choose_as_record(row: Row, at: int, scales: Mapping[str, Scale]) -> None:
+def _choose_as_record(row: Pieces, at: int, scales: Mapping[str, Scale]) -> None:
     """As in "he has bad credit" and "what about her credit", but not "my credit application"."""
     piece = row.pieces[at]
     records = _names([e for e in piece.entries if e.kind == "topic" and e.name and not scales[e.name].term.numeric])
@@ -170,7 +170,7 @@ def _choose_as_record(row: Row, at: int, scales: Mapping[str, Scale]) -> None:
         piece.word, piece.features = FEATURE, records
 
 
-def _ends_the_thought(row: Row, at: int) -> bool:
+def _ends_the_thought(row: Pieces, at: int) -> bool:
     """Unlike "ask more questions"."""
     following = row.after(at)[:1]
     return not following or following[0] in english.FUNCTION_WORDS | {"money", "help", "period", "time"}

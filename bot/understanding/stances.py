@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Literal
 
 from bot.understanding import english
-from bot.understanding.pieces import FEATURE, VALUE, Row
+from bot.understanding.pieces import FEATURE, VALUE, Pieces
 from bot.understanding.tokens import STOPS, words
 
 Stance = Literal["fixed", "free"]
@@ -32,7 +32,7 @@ EXCEPTION = r"\b(?:except|apart from|other than|besides|aside from)\b|(?:anythin
 LISTING = english.ARTICLES | STOPS | words("and or nor also too either both maybe perhaps only just") | {FEATURE, VALUE}
 
 
-def stances(row: Row) -> tuple[dict[int, Stance], bool]:
+def stances(row: Pieces) -> tuple[dict[int, Stance], bool]:
     """The stance of each clause that has one, and whether the free features are the only ones."""
     clauses = {
         clause: [piece.word for piece in pieces if piece.word not in STOPS]

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 
 from sqlalchemy import text
 
-from actions.cases import link_url
+from actions.operations.cases import link_url
 from actions.replies.message import Message
-from actions.store.chats import Chats, owing
+from actions.store.chats import Chats, mark_for_delivery
 from actions.store.tables import CaseRow, new_id
-from bot.gateway.desk import Desk
-from bot.gateway.order import Order
+from bot.gateway.review_service import ReviewService
+from bot.gateway.turn_limiter import TurnLimiter
 from bot.gateway.turns import next_turn
 from bot.settings import Settings
 
@@ -49,10 +49,10 @@ class Office:
         turn.messages, turn.answered = [Message(**message).model_dump(mode="json")], True
         with self.store.sessions.begin() as session:
             session.add(turn)
-            session.execute(owing(turn.conversation_id, turn.number))
+            session.execute(mark_for_delivery(turn.conversation_id, turn.number))
 
     def answer(self, reference, answer):
-        desk = Desk(self.store, self._settings.catalogue(), Order(self.store.locks))
+        desk = ReviewService(self.store, self._settings.catalogue(), TurnLimiter(self.store.locks))
         # In a thread, since a browser test may have left an event loop running in this one.
         with ThreadPoolExecutor() as thread:
             thread.submit(asyncio.run, desk.answer(self.store.reviews.find(reference), answer, "Grace")).result()

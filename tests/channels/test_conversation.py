@@ -7,7 +7,7 @@ import httpx
 import pytest
 from PIL import Image
 
-from actions.store.erasure import Doomed
+from actions.store.erasure import ToErase
 from tests.channels.office import request_review
 from tests.channels.stand_in import Person
 from tests.running import until
@@ -151,7 +151,7 @@ def test_erasure_leaves_nothing_of_the_chat_not_even_a_message_that_waits(office
     applicant.send(traces[2])
     until(lambda: platform.failures[applicant.address])
     assert all(trace.encode() in office.stored() for trace in traces)
-    office.store.erasure.erase(Doomed([office.conversation(applicant)]))
+    office.store.erasure.erase(ToErase([office.conversation(applicant)]))
     assert [trace for trace in traces if trace.encode() in office.stored()] == []
     platform.down.remove(applicant.address)
     assert applicant.replies() == []

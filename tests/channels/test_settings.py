@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from actions.errors import Mendable
+from actions.errors import UserFacingError
 from bot.channels.settings import SlackSettings, TelegramSettings, configured
 from tests.running import environment
 
@@ -30,7 +30,7 @@ def given(monkeypatch):
 )
 def test_half_a_configuration_names_what_is_wrong_and_shows_no_secret(given, kind, settings, named):
     given(**settings)
-    with pytest.raises(Mendable, match=named) as raised:
+    with pytest.raises(UserFacingError, match=named) as raised:
         configured(kind)
     assert "a-secret" not in str(raised.value)
 

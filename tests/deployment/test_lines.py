@@ -10,16 +10,16 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from tenacity import AsyncRetrying, stop_after_delay, wait_fixed
 
+from actions.server.threads import ActionThreads, ModelHangs
 from actions.store.database import open_database
 from actions.store.locks import Locks
-from actions.workers import Stuck, Workers
-from bot.gateway.order import Order, Overloaded
+from bot.gateway.turn_limiter import Overloaded, TurnLimiter
 from explain_engine import Explainer
 
 
 @pytest.fixture
-def order(tmp_path):
-    return Order(Locks(open_database(f"sqlite:///{tmp_path}/askwhy.db")))
+def limiter(tmp_path):
+    return TurnLimiter(Locks(open_database(f"sqlite:///{tmp_path}/askwhy.db")))
 
 
 def run(coroutine):
@@ -28,12 +28,12 @@ def run(coroutine):
         return portal.call(coroutine)
 
 
-def test_a_system_has_eight_at_work_and_a_hundred_in_line_and_holds_up_no_other(order):
+def test_a_system_has_eight_at_work_and_a_hundred_in_line_and_holds_up_no_other(limiter):
     async def crowd():
         at_work, go = [], asyncio.Event()
 
         async def turn(system):
-            async with order.place_in(system):
+            async with limiter.system_slot(system):
                 at_work.append(system)
                 await go.wait()
 
@@ -46,22 +46,22 @@ def test_a_system_has_eight_at_work_and_a_hundred_in_line_and_holds_up_no_other(
     assert [type(one) for one in run(crowd) if one] == [Overloaded]
 
 
-def test_five_hundred_requests_are_let_in_at_once(order):
+def test_five_hundred_requests_are_let_in_at_once(limiter):
     for _ in range(2):
         with ExitStack() as inside:
             for _ in range(500):
-                inside.enter_context(order.let_in())
+                inside.enter_context(limiter.admit_request())
             with pytest.raises(Overloaded):
-                inside.enter_context(order.let_in())
+                inside.enter_context(limiter.admit_request())
 
 
 def test_calls_that_never_return_are_bounded_for_their_system_which_recovers_when_they_do():
-    workers, go = Workers(seconds=1), Event()
+    workers, go = ActionThreads(seconds=1), Event()
 
     async def hang():
         hung = await asyncio.gather(*(workers.run("hung", go.wait) for _ in range(65)), return_exceptions=True)
-        assert [type(one) for one in hung] == [TimeoutError] * 64 + [Stuck]
-        with pytest.raises(Stuck):
+        assert [type(one) for one in hung] == [TimeoutError] * 64 + [ModelHangs]
+        with pytest.raises(ModelHangs):
             await workers.run("hung", int)
         assert await workers.run("sound", lambda: 7) == 7
         go.set()

@@ -5,7 +5,7 @@ import sqlite3
 
 import pytest
 
-from actions.replay import replayed
+from actions.operations.replay import replayed
 from bot.settings import Settings
 
 METHODS = [

@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler
 import httpx
 import pytest
 
-from bot.chores import announce_reviews
+from bot.maintenance import announce_reviews
 from bot.settings import Settings
 from tests.lender import Lender
 from tests.serving import served

@@ -4,9 +4,9 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import event, select
 
-from actions.store.chats import Chats, owing
+from actions.store.chats import Chats, mark_for_delivery
 from actions.store.database import open_database
-from actions.store.erasure import Doomed
+from actions.store.erasure import ToErase
 from actions.store.repository import Store
 from actions.store.tables import ArrivalRow, ChatRow, now
 
@@ -53,7 +53,7 @@ def test_a_chat_is_due_while_something_waits_or_is_owed(store, chats):
     chats.settle(chats.next_arrival("loft"))
     assert chats.due(9) == []
     with store.sessions.begin() as session:
-        session.execute(owing(chat.conversation_id, 1))
+        session.execute(mark_for_delivery(chat.conversation_id, 1))
     assert chats.due(9) == ["loft"]
     chats.hold_back(*chats.behind("loft"))
     assert chats.due(9) == []
@@ -72,7 +72,7 @@ def test_a_key_is_forgotten_in_time_but_a_message_that_waits_is_not(chats):
 def test_erasure_takes_the_chat_and_what_waits_and_spares_others(store, chats):
     erased, _ = begin(store, chats, "loft"), begin(store, chats, "barn")
     chats.receive("loft", "1", "text", "why")
-    store.erasure.erase(Doomed([erased.conversation_id]))
+    store.erasure.erase(ToErase([erased.conversation_id]))
     with store.sessions() as session:
         assert session.scalars(select(ChatRow.address)).all() == ["barn"]
         assert set(session.execute(select(ArrivalRow.address, ArrivalRow.content))) == {(None, None)}

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import func, select, update
 
-from actions.errors import Mendable
+from actions.errors import UserFacingError
 from actions.store.database import open_database
 from actions.store.repository import Store, explanation_row
 from actions.store.tables import Base, CaseRow, ConversationRow, EventRow, NoticeRow, ReviewRow, TurnRow, new_id, now
@@ -68,9 +68,9 @@ def test_erasing_leaves_every_table_as_if_the_case_had_never_been(store):
     conversed(store, "gone", link=link, review="open")
     conversed(store, "gone", link=link)
     conversed(store, "gone")
-    doomed = store.erasure.of_case(None, "gone")
-    assert (len(doomed.conversations), store.erasure.open_reviews(doomed)) == (3, 1)
-    store.erasure.erase(doomed)
+    to_erase = store.erasure.of_case(None, "gone")
+    assert (len(to_erase.conversations), store.erasure.open_reviews(to_erase)) == (3, 1)
+    store.erasure.erase(to_erase)
     assert counts(store) == before
 
 
@@ -83,7 +83,7 @@ def test_erasing_a_conversation_leaves_its_case_and_its_link(store):
 
 def test_an_id_that_two_systems_have_needs_its_system(store):
     _, other = conversed(store, "1"), conversed(store, "1", system="cards")
-    with pytest.raises(Mendable, match="cards, loans"):
+    with pytest.raises(UserFacingError, match="cards, loans"):
         store.erasure.of_case(None, "1")
     assert store.erasure.of_case("cards", "1").conversations == [other]
 

@@ -11,7 +11,7 @@ import pytest
 from sqlalchemy import MetaData, make_url, text
 from sqlalchemy.exc import IntegrityError
 
-from actions.errors import Mendable
+from actions.errors import UserFacingError
 from actions.store.database import OUTAGES, open_database
 from actions.store.repository import Store
 from actions.store.tables import NoticeRow, TurnRow
@@ -122,7 +122,7 @@ def test_a_database_from_the_first_migration_opens_with_its_conversations(databa
 def test_a_database_from_a_later_release_is_refused(database_url):
     with open_database(database_url).begin() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = 'later'"))
-    with pytest.raises(Mendable, match="newer Askwhy"):
+    with pytest.raises(UserFacingError, match="newer Askwhy"):
         open_database(database_url)
 
 

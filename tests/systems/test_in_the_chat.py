@@ -7,6 +7,7 @@ import pytest
 from sklearn.linear_model import LinearRegression
 from sklearn.svm import LinearSVC
 
+from actions.operations.checking import check_system
 from actions.systems.catalogue import Catalogue
 from tests.systems.workbench import ADVICE, FEATURES, OUTCOMES, fitted
 
@@ -27,7 +28,7 @@ def conversation(server, bench):
 
     def hold(name, table, estimator, rest, *, expert=False, **keys):
         rest = f"public = true\nunseen = true\n{rest}{ADVICE}[features.rate]\nchange = 'down'\n"
-        Catalogue(server.home).add(bench.write(table, estimator, rest, name=name, **keys))
+        Catalogue(server.home).register(check_system(bench.write(table, estimator, rest, name=name, **keys)))
         talk, replies = server.open(name, table["id"][table["income"].idxmin()]), []
         if expert:
             talk.say("I am a data scientist")

@@ -15,7 +15,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
-from actions import alone
+from actions.operations import offline_answers
 from actions.systems.errors import DescriptionError
 from tests.systems.workbench import ADVICE, FEATURES, OUTCOMES, advised_rows, fitted
 
@@ -91,7 +91,7 @@ def test_a_rule_may_rest_on_a_rounded_derived_column(bench, table, model):
     derived = "[derived]\ninterest = 'round(income * rate, 1)'\n[features.rate]\nchange = 'down'\n"
     rule = "[[rules]]\nlabel = 'interest'\nexpression = 'interest'\nchange = 'down'\n"
     system = bench.add(table, model, OUTCOMES + ADVICE + derived + rule)
-    own, advised = system.record(system.example), alone.advice(system, system.example).points
+    own, advised = system.record(system.example), offline_answers.advice(system, system.example).points
     assert (advised["income"] * advised["rate"]).max() <= own["income"] * own["rate"]
 
 
@@ -99,7 +99,7 @@ def test_a_pipeline_of_bare_texts_gets_a_list(bench):
     texts = pd.DataFrame({"body": ["win cash now", "see you at lunch", "cash prize", "lunch today?"] * 5})
     spam = make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(texts["body"], ["rejected", "approved"] * 10)
     system = bench.add(texts, spam, id=None, target=None, text="body")
-    assert sorted(alone.reasons(system, "3").features) == ["cash", "prize"]
+    assert sorted(offline_answers.reasons(system, "3").features) == ["cash", "prize"]
     assert system.population.decisions.tolist() == spam.predict(texts["body"]).tolist()
 
 
@@ -122,7 +122,7 @@ def test_blanks_and_truth_values_survive_being_stored(bench, table):
     system = bench.add(gaps, boosting)
     assert system.record("0001") == dict(zip(features, [gaps["income"][0], None, gaps["owner"][0], None], strict=True))
     assert system.decide(system.record("0001")).chances["approved"] == boosting.predict_proba(gaps[features][:1])[0, 0]
-    assert alone.reasons(system, "0001").features[0] == "income"
+    assert offline_answers.reasons(system, "0001").features[0] == "income"
 
 
 FUNCTIONS = {
@@ -176,7 +176,10 @@ def test_scores_take_a_cutoff_and_are_no_probabilities(bench, table):
     machine = fitted(table, LinearSVC())
     system = bench.add(table, machine, f"{OUTCOMES}cutoff = 1.5\n")
     assert system.population.favoured.tolist() == (machine.decision_function(table[FEATURES]) <= -1.5).tolist()
-    assert (system.decide(system.record("0001")).chances, alone.reasons(system, "0001").scale) == ({}, "score")
+    assert (system.decide(system.record("0001")).chances, offline_answers.reasons(system, "0001").scale) == (
+        {},
+        "score",
+    )
 
 
 def test_reasons_for_a_middle_band_are_what_keeps_it_from_the_favourable_one(bench, table):
@@ -185,7 +188,7 @@ def test_reasons_for_a_middle_band_are_what_keeps_it_from_the_favourable_one(ben
     bands = "[outcomes.low]\nbelow = -5\n[outcomes.middle]\nat_least = -5\nbelow = 3\n"
     system = bench.add(table, line, f"{bands}[outcomes.high]\nat_least = 3\nfavourable = true\n", target=None)
     case = table.query("income > 5000 and rate > 7")["id"].iloc[0]
-    weights, gaps = alone.reasons(system, case).weights, system.cases.loc[case] - numbers.mean()
+    weights, gaps = offline_answers.reasons(system, case).weights, system.cases.loc[case] - numbers.mean()
     assert system.population.decisions[case] == "middle"
     assert weights.to_dict() == pytest.approx({"rate": gaps["rate"], "income": -gaps["income"] / 1000})
 
@@ -199,7 +202,7 @@ def test_dummies_are_one_feature_and_never_two_at_once(bench, table):
     )
     system = bench.add(model="policy:decide")
     assert system.cases["savings"].tolist() == table["savings"].tolist()
-    assert alone.reasons(system, "0001").features == ["savings"]
+    assert offline_answers.reasons(system, "0001").features == ["savings"]
 
 
 def test_a_derived_column_follows_every_change(bench, table):

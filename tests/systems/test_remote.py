@@ -17,7 +17,7 @@ import psutil
 import pytest
 from uv import find_uv_bin
 
-from actions import alone
+from actions.operations import offline_answers
 from actions.systems.errors import DescriptionError, ModelUnavailable
 from actions.systems.models import probes, remote
 from tests.running import ROOT, until
@@ -71,7 +71,7 @@ def test_a_real_mlflow_server_is_explained_as_the_file_is(bench, table, model, m
     local = bench.add(table, model, rest, name="local")
     served = bench.add(None, None, f"classes = ['approved', 'rejected']\n{rest}", model=mlflow_url)
     assert served.population.decisions.tolist() == model.predict(table[FEATURES]).tolist()
-    weights = [alone.reasons(system, "0001").weights.to_dict() for system in (served, local)]
+    weights = [offline_answers.reasons(system, "0001").weights.to_dict() for system in (served, local)]
     assert weights[0] == pytest.approx(weights[1])
     assert set(model.predict(advised_rows(served, 1))) == {"approved"}
 

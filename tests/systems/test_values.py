@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from actions import alone
-from actions.handlers import needs
-from actions.state import State
+from actions.dialogue import needs
+from actions.dialogue.state import State
+from actions.operations import offline_answers
 from actions.systems.values import BadValues, read_decision, read_values
 from tests.systems.workbench import OUTCOMES, Workbench, fitted
 
@@ -115,6 +115,6 @@ def test_a_system_over_a_wrapped_model_asks_only_through_the_wrapper(system):
             return self._model.predict_proba(frame)
 
     wrapped = system.over(Counting)
-    assert alone.reasons(wrapped, "0001").weights.equals(alone.reasons(system, "0001").weights)
+    assert offline_answers.reasons(wrapped, "0001").weights.equals(offline_answers.reasons(system, "0001").weights)
     assert wrapped.model.rows > 0
     assert not isinstance(system.model, Counting)

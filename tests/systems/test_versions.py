@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import sklearn.base
 
+from actions.operations.checking import check_system
 from actions.systems import catalogue as catalogues
 from actions.systems.catalogue import EARLIER_VERSIONS_IN_MEMORY, Catalogue
 from actions.systems.errors import DescriptionError, ModelUnavailable, UnknownName
@@ -72,9 +73,7 @@ def test_a_failed_add_leaves_every_file_as_it_was(bench, table, model):
 
 def test_systems_that_are_added_at_once_are_all_kept(bench, table, model):
     names = [f"system_{number}" for number in range(4)]
-    checked = [
-        bench.catalogue().check(bench.write(table, model, "public = true\n" + OUTCOMES, name=name)) for name in names
-    ]
+    checked = [check_system(bench.write(table, model, "public = true\n" + OUTCOMES, name=name)) for name in names]
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda candidate: bench.catalogue().register(candidate), checked))
     assert list(bench.catalogue().descriptions()) == names

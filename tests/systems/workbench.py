@@ -9,7 +9,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from typer.testing import CliRunner
 
-from actions import alone
+from actions.operations import offline_answers
+from actions.operations.checking import check_system
 from actions.systems.catalogue import Catalogue
 from bot.cli.app import app
 
@@ -62,7 +63,7 @@ class Workbench:
 
     def add(self, *given, **keys):
         """The system as it comes back from the stored files."""
-        return self.catalogue().get(self.catalogue().add(self.write(*given, **keys)).name)
+        return self.catalogue().get(self.catalogue().register(check_system(self.write(*given, **keys))).name)
 
     def run(self, *arguments):
         settings = {"ASKWHY_HOME": str(self.home), "COLUMNS": "200"}
@@ -72,6 +73,6 @@ class Workbench:
 def advised_rows(system, count=3):
     """What the first few people who were refused are told to reach."""
     refused = system.population.favoured.index[~system.population.favoured][:count]
-    points = [alone.advice(system, case).points for case in refused]
+    points = [offline_answers.advice(system, case).points for case in refused]
     assert all(len(rows) for rows in points)
     return pd.concat(points, ignore_index=True)

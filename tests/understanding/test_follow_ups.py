@@ -1,17 +1,17 @@
 import pytest
 
-from actions.handlers.follow_ups import in_context
-from actions.state import State
-from actions.turn import Turn
+from actions.dialogue.state import State
+from actions.dialogue.turn import Turn
+from actions.routing.follow_ups import in_context
 
 DETAILS = {"married": "yes", "property_area": "rural", "applicant_income": 3000}
 
 
 @pytest.fixture
 def heard(readers):
-    def turn(text, intent, rivals=(), **state):
+    def turn(text, intent, intent_ranking=(), **state):
         reading, state = readers["home_loan"].read(text), State(details=DETAILS, **state)
-        return Turn("", "", text, intent, reading, state, house=None, rivals=rivals)
+        return Turn("", "", text, intent, reading, state, services=None, intent_ranking=intent_ranking)
 
     return turn
 
@@ -64,7 +64,7 @@ def test_a_pronoun_is_the_one_feature_under_discussion(heard, text, before, expe
 
 
 @pytest.mark.parametrize(
-    ("rivals", "showing", "expected"),
+    ("intent_ranking", "showing", "expected"),
     [
         ({"how_it_works": 0.45, "why": 0.4}, False, "why"),
         ({"how_it_works": 0.2, "why": 0.2}, False, "unclear"),
@@ -75,6 +75,6 @@ def test_a_pronoun_is_the_one_feature_under_discussion(heard, text, before, expe
         ({"simpler": 0.12, "out_of_scope": 0.1}, True, "unclear"),
     ],
 )
-def test_close_readings_stay_unclear_unless_the_conversation_decides(heard, rivals, showing, expected):
-    turn = heard("hmm", "unclear", [("nlu_fallback", 0.35), *rivals.items()], showing=showing)
+def test_close_readings_stay_unclear_unless_the_conversation_decides(heard, intent_ranking, showing, expected):
+    turn = heard("hmm", "unclear", [("nlu_fallback", 0.35), *intent_ranking.items()], showing=showing)
     assert in_context(turn) == expected

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from bot.dialogue.setup import PROJECT
+from bot.rasa_host.setup import PROJECT
 from bot.understanding.tokens import words
 
 HELD_OUT = Path(__file__).parents[2] / "benchmarks" / "messages"

@@ -18,7 +18,7 @@ from actions.systems.models.expectations import Expectations, expectations_of
 from actions.systems.models.outputs import MOST_CLASSES, is_quantity
 from actions.systems.models.sources import Source
 from actions.systems.preparing import form_of, on_the_tables_rows
-from actions.systems.spelling import Speller, fold
+from actions.systems.spelling import KnownSpellings, fold
 from actions.systems.tables.columns import as_text, written
 from actions.systems.tables.files import UNNAMED
 from actions.systems.tables.numbers import marks_fitting
@@ -116,7 +116,7 @@ def _outcomes(model: Any, answers: pd.DataFrame, others: dict[str, pd.Series]) -
 
 def _target(keys: list[str], decisions: pd.Series, others: dict[str, pd.Series]) -> tuple[str | None, dict[str, str]]:
     """The spare column that agrees best with the model, and its word for each class where that is only a code."""
-    spell, found = Speller([*keys, *(key.removesuffix(".0") for key in keys)]), []
+    spell, found = KnownSpellings([*keys, *(key.removesuffix(".0") for key in keys)]), []
     for name, cells in others.items():
         texts = as_text(cells).str.strip().replace("", None).dropna()
         if not 1 < texts.nunique() <= MOST_CLASSES:
@@ -128,7 +128,8 @@ def _target(keys: list[str], decisions: pd.Series, others: dict[str, pd.Series])
             labels = texts.groupby(decisions).agg(lambda own: own.mode()[0]).to_dict()
             coded = all(key.isdecimal() for key in keys) and len(set(labels.values())) == texts.nunique() == len(keys)
             agreement = coded * (texts == decisions[texts.index].map(labels)).mean()
-        found += [(agreement, name, labels)] * bool(agreement >= AGREEMENT_OF_A_TARGET)
+        if agreement >= AGREEMENT_OF_A_TARGET:
+            found.append((agreement, name, labels))
     return max(found, key=lambda one: one[0])[1:] if found else (None, {})
 
 

@@ -8,7 +8,7 @@ from actions.systems.description import Description, OutcomeDescription
 from actions.systems.errors import DescriptionError, refuse, unknown
 from actions.systems.models.adapter import Gives
 from actions.systems.models.bands import Bands
-from actions.systems.spelling import Speller
+from actions.systems.spelling import KnownSpellings
 from actions.systems.tables.columns import written
 from explain_engine.values import native
 
@@ -54,7 +54,7 @@ def outputs_of(model: Any, answers: pd.DataFrame, description: Description) -> t
 def described_outcomes(description: Description, gives: Gives, classes: list[Any]) -> dict[str, OutcomeDescription]:
     """One for each class, under the class's own spelling."""
     names = {spelling: str(label) for label in classes for spelling in (str(label), written(label))}
-    spell = Speller(names)
+    spell = KnownSpellings(names)
     outcomes = {names.get(spell(key) or "", key): one for key, one in description.outcomes.items()}
     faults = unknown("outcomes", outcomes, list(map(str, classes)), "class of the model")
     if len(classes) > MOST_CLASSES:
@@ -94,7 +94,7 @@ def _labels(decisions: pd.Series, description: Description) -> list[Any]:
     if len(seen) > 1:
         return seen
     # The table shows one label only, so the description has to name the other.
-    spell = Speller([str(seen[0]), written(seen[0])])
+    spell = KnownSpellings([str(seen[0]), written(seen[0])])
     others = [key for key in description.outcomes if spell(key) is None]
     if isinstance(seen[0], bool):
         return [False, True]

@@ -38,7 +38,7 @@ class Probes(BaseModel, frozen=True):
         return now.decisions == self.decisions and alike
 
 
-class Watch:
+class ModelDriftCheck:
     """Checks the probes before a model's first call, and if it may change, again whenever they are due."""
 
     def __init__(self, name: str, model: Adapter, cases: pd.DataFrame, probes: Probes, *, may_change: bool) -> None:

@@ -10,7 +10,7 @@ from pandas.api import types
 
 from actions.systems.description import FeatureDescription
 from actions.systems.errors import TableError, suggestion
-from actions.systems.spelling import Speller, fold, tidy
+from actions.systems.spelling import KnownSpellings, fold, tidy
 from actions.systems.tables.numbers import NO_VALUE, PATTERNS, Ambiguous, Notation, is_blank
 
 TEXT = pd.StringDtype("python", na_value=np.nan)
@@ -107,9 +107,9 @@ def _levels(cells: pd.Series, described: FeatureDescription, known: Sequence[str
     texts = as_text(cells)
     seen = [text for text in texts.value_counts().index if tidy(text)]
     _check_count(cells, len(seen))
-    in_model = Speller(known)
-    spell = Speller([*described.named_levels, *map(tidy, known)])
-    commonest = Speller(reversed({fold(text): tidy(text) for text in reversed(seen)}.values()))
+    in_model = KnownSpellings(known)
+    spell = KnownSpellings([*described.named_levels, *map(tidy, known)])
+    commonest = KnownSpellings(reversed({fold(text): tidy(text) for text in reversed(seen)}.values()))
     names = {text: spell(tidy(text)) or commonest(text) or text for text in seen}
     notes = []
     strange = [text for text in seen if known and in_model(text) is None]

@@ -20,7 +20,7 @@ from pyarrow.parquet import ParquetFile
 from python_calamine import CalamineError, CalamineWorkbook
 
 from actions.systems.errors import TableError
-from actions.systems.spelling import Speller, fold_name, tidy
+from actions.systems.spelling import KnownSpellings, fold_name, tidy
 
 MOST_BYTES = 2**30
 MOST_WORKBOOK_BYTES = 100 * 2**20
@@ -34,7 +34,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 UNNAMED = "Unnamed: "
 """As pandas calls a column with no name, so that a model that was fitted on one finds it."""
 
-Row = tuple[int, Sequence[str]]
+NumberedCells = tuple[int, Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def open_sheet(file: Path, names: Collection[str] = ()) -> Sheet:
     _check_limit(file, file.stat().st_size, MOST_WORKBOOK_BYTES if suffix in WORKBOOKS else MOST_BYTES, "bytes")
     read = _workbook if suffix in WORKBOOKS else _parquet if suffix in (".parquet", ".pq") else _text
     with _reading(file):
-        sheet = read(file, Speller(names, fold_name))
+        sheet = read(file, KnownSpellings(names, fold_name))
 
     def chunks() -> Iterator[Chunk]:
         with _reading(file):
@@ -80,7 +80,7 @@ def _reading(file: Path) -> Iterator[None]:
         raise TableError(f"{file.name} is damaged, or is not what its name says: {error}") from None
 
 
-def _parquet(file: Path, spell: Speller) -> Sheet:
+def _parquet(file: Path, spell: KnownSpellings) -> Sheet:
     stored = ParquetFile(file)
     names = [name for name in stored.schema_arrow.names if not name.startswith("__index_level_")]
     _check_size(file, stored.metadata.num_rows, len(names))
@@ -96,7 +96,7 @@ def _parquet(file: Path, spell: Speller) -> Sheet:
     return Sheet(columns, chunks())
 
 
-def _workbook(file: Path, spell: Speller) -> Sheet:
+def _workbook(file: Path, spell: KnownSpellings) -> Sheet:
     book, found = CalamineWorkbook.from_path(file), {}
     for name in book.sheet_names:
         page = book.get_sheet_by_name(name)
@@ -122,7 +122,7 @@ def _written(cell: Any) -> str:
     return f"{text}0" if text[-4:-3] == "." else text
 
 
-def _text(file: Path, spell: Speller) -> Sheet:
+def _text(file: Path, spell: KnownSpellings) -> Sheet:
     opened: Any = gzip.open if file.suffix.lower() == ".gz" else open
     lines, sample = 0, b""
     with opened(file, "rb") as stream:
@@ -144,7 +144,7 @@ def _text(file: Path, spell: Speller) -> Sheet:
     dialect = Detector().detect(start, delimiters=[",", ";", "\t", "|"]) if start else None
     separator = (dialect and dialect.delimiter) or ","
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[NumberedCells]:
         with opened(file, "rt", encoding=encoding, newline="") as stream:
             reader, line = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True), 1
             try:
@@ -157,7 +157,9 @@ def _text(file: Path, spell: Speller) -> Sheet:
     return _sheet(file, rows(), lines - 1, spell, separator)
 
 
-def _sheet(file: Path, rows: Iterable[Row], count: int, spell: Speller, separator: str | None = None) -> Sheet:
+def _sheet(
+    file: Path, rows: Iterable[NumberedCells], count: int, spell: KnownSpellings, separator: str | None = None
+) -> Sheet:
     filled = (row for row in rows if any(map(str.strip, row[1])))
     top = list(islice(filled, ROWS_SEARCHED_FOR_HEADER))
     if not top:
@@ -172,7 +174,7 @@ def _sheet(file: Path, rows: Iterable[Row], count: int, spell: Speller, separato
     return Sheet(columns, _chunks(chain(top[at + 1 :], filled), columns), separator)
 
 
-def _header(top: list[Sequence[str]], spell: Speller) -> int:
+def _header(top: list[Sequence[str]], spell: KnownSpellings) -> int:
     """Failing known names, the first row that is about as full as any: a title has fewer cells."""
     known = [len({spell(cell) for cell in cells} - {None}) for cells in top]
     if max(known):
@@ -181,7 +183,7 @@ def _header(top: list[Sequence[str]], spell: Speller) -> int:
     return next(at for at, count in enumerate(full) if count >= max(full) - 1 and 2 * count > max(full))
 
 
-def _named(file: Path, header: Sequence[str], spell: Speller) -> list[str]:
+def _named(file: Path, header: Sequence[str], spell: KnownSpellings) -> list[str]:
     written = [tidy(name) or f"{UNNAMED}{at}" for at, name in enumerate(header)]
     columns = pd.Index([spell(name) or name for name in written])
     if columns.has_duplicates:
@@ -189,7 +191,7 @@ def _named(file: Path, header: Sequence[str], spell: Speller) -> list[str]:
     return list(columns)
 
 
-def _chunks(rows: Iterator[Row], columns: list[str]) -> Iterator[Chunk]:
+def _chunks(rows: Iterator[NumberedCells], columns: list[str]) -> Iterator[Chunk]:
     width = len(columns)
     while taken := dict(islice(rows, CELLS_A_CHUNK // width)):
         faults = {

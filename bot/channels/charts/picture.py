@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.channels.charts import curves, statements, weights
-from bot.channels.charts.sheet import LEFT, RIGHT, Pen, Sheet, Undrawable
+from bot.channels.charts.canvas import LEFT, RIGHT, Canvas, Pen, Undrawable
 
 DRAWERS = {
     "bars": weights.draw_bars,
@@ -24,10 +24,10 @@ logger = logging.getLogger(__name__)
 def picture(chart: Mapping[str, Any]) -> bytes | None:
     """None if it would not be legible, or cannot be drawn. Its text then stands in for it."""
     try:
-        sheet = Sheet()
-        sheet.y = sheet.write(chart["title"], LEFT, RIGHT, sheet.y, TITLE)
-        DRAWERS[chart["type"]](sheet, chart)
-        return sheet.png()
+        canvas = Canvas()
+        canvas.y = canvas.write(chart["title"], LEFT, RIGHT, canvas.y, TITLE)
+        DRAWERS[chart["type"]](canvas, chart)
+        return canvas.png()
     except Undrawable:
         return None
     except Exception:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bot.channels.charts.sheet import (
+from bot.channels.charts.canvas import (
     BRAND,
     BRAND_TINT,
     LEFT,
@@ -15,8 +15,8 @@ from bot.channels.charts.sheet import (
     STRONG,
     WASH,
     WIDTH,
+    Canvas,
     Pen,
-    Sheet,
     Tone,
     Undrawable,
 )
@@ -27,84 +27,84 @@ NARROWEST_NODE = 130
 ACCENT, ASIDE = Pen(colour=BRAND, bold=True), Pen(colour=MUTED)
 
 
-def draw_changes(sheet: Sheet, chart: Mapping[str, Any]) -> None:
+def draw_changes(canvas: Canvas, chart: Mapping[str, Any]) -> None:
     for option in chart["options"]:
         if option.get("title"):
-            sheet.y = sheet.write(option["title"], LEFT, RIGHT, sheet.y + 14, ACCENT) - 4
+            canvas.y = canvas.write(option["title"], LEFT, RIGHT, canvas.y + 14, ACCENT) - 4
         for change in option["changes"]:
-            top = sheet.write(change["label"], LEFT, RIGHT, sheet.y + 8) + 4
+            top = canvas.write(change["label"], LEFT, RIGHT, canvas.y + 8) + 4
             now = (LEFT, WIDTH / 2 - 14, WASH), [("Now", SMALL), (change["now"], PLAIN)]
             then = (
                 (WIDTH / 2 + 14, RIGHT, BRAND_TINT),
                 [(chart.get("caption", "Needed"), SMALL), (change["needed"], ACCENT)],
             )
-            sheet.y = max(_padded(sheet, texts, left, right, top) for (left, right, _), texts in (now, then))
+            canvas.y = max(_padded(canvas, texts, left, right, top) for (left, right, _), texts in (now, then))
             for (left, right, fill), _ in (now, then):
-                sheet.box(left, top, right, sheet.y, fill)
-            sheet.put("→", WIDTH / 2 - 5.5, (top + sheet.y - ASIDE.leading) / 2, ASIDE)
+                canvas.box(left, top, right, canvas.y, fill)
+            canvas.put("→", WIDTH / 2 - 5.5, (top + canvas.y - ASIDE.leading) / 2, ASIDE)
 
 
-def draw_rule(sheet: Sheet, chart: Mapping[str, Any]) -> None:
+def draw_rule(canvas: Canvas, chart: Mapping[str, Any]) -> None:
     left, conditions = LEFT + 42, chart["conditions"]
     for place, condition in enumerate(conditions):
-        top = sheet.y + PADDING
-        sheet.put("and" if place else "If", LEFT, top + PADDING, ASIDE)
-        sheet.y = _padded(sheet, [(condition, PLAIN)], left, RIGHT, top)
-        sheet.box(left, top, RIGHT, sheet.y, WASH)
-    sheet.put("then" if conditions else "All", LEFT, sheet.y + 2 * PADDING, ASIDE)
-    _outcome(sheet, chart, left)
+        top = canvas.y + PADDING
+        canvas.put("and" if place else "If", LEFT, top + PADDING, ASIDE)
+        canvas.y = _padded(canvas, [(condition, PLAIN)], left, RIGHT, top)
+        canvas.box(left, top, RIGHT, canvas.y, WASH)
+    canvas.put("then" if conditions else "All", LEFT, canvas.y + 2 * PADDING, ASIDE)
+    _outcome(canvas, chart, left)
 
 
-def draw_tree(sheet: Sheet, chart: Mapping[str, Any]) -> None:
+def draw_tree(canvas: Canvas, chart: Mapping[str, Any]) -> None:
     """It grows down the page, since a phone has no room for leaves side by side."""
-    _subtree(sheet, chart["root"], LEFT)
+    _subtree(canvas, chart["root"], LEFT)
 
 
-def draw_table(sheet: Sheet, chart: Mapping[str, Any]) -> None:
+def draw_table(canvas: Canvas, chart: Mapping[str, Any]) -> None:
     columns = len(chart["columns"])
     size = 12.5 if columns < 4 else 11
     # The first column holds the names, which are longer than the values.
     share = (RIGHT - LEFT + PADDING) / (columns + 0.4 * (columns > 2))
     edges = [LEFT, *(RIGHT + PADDING - share * later for later in reversed(range(columns)))]
-    sheet.y += 4
+    canvas.y += 4
     for place, row in enumerate([chart["columns"], *chart["rows"]]):
-        pen, top = Pen(size) if place else Pen(size, MUTED, bold=True), sheet.y + 6
+        pen, top = Pen(size) if place else Pen(size, MUTED, bold=True), canvas.y + 6
         cells = zip(row, edges, edges[1:], strict=False)
-        sheet.y = max(sheet.write(cell, left, right - PADDING, top, pen) for cell, left, right in cells) + 6
-        sheet.line([(LEFT, sheet.y), (RIGHT, sheet.y)], LINE if place else MUTED, 0.6)
+        canvas.y = max(canvas.write(cell, left, right - PADDING, top, pen) for cell, left, right in cells) + 6
+        canvas.line([(LEFT, canvas.y), (RIGHT, canvas.y)], LINE if place else MUTED, 0.6)
 
 
-def _subtree(sheet: Sheet, node: Mapping[str, Any], edge: float, answer: str = "") -> None:
-    left, top, is_own = edge + 30 * bool(answer), sheet.y + PADDING, node.get("on_path")
+def _subtree(canvas: Canvas, node: Mapping[str, Any], edge: float, answer: str = "") -> None:
+    left, top, is_own = edge + 30 * bool(answer), canvas.y + PADDING, node.get("on_path")
     if RIGHT - left < NARROWEST_NODE:
         raise Undrawable
-    sheet.put(answer, edge, top + PADDING + 1, Pen(SMALL.size, BRAND, bold=True) if is_own else SMALL)
+    canvas.put(answer, edge, top + PADDING + 1, Pen(SMALL.size, BRAND, bold=True) if is_own else SMALL)
     if not node.get("question"):
-        return _outcome(sheet, node, left)
-    fork = sheet.y = _padded(sheet, [(node["question"], PLAIN)], left, RIGHT, top)
-    sheet.box(left, top, RIGHT, fork, WASH, BRAND if is_own else "none")
+        return _outcome(canvas, node, left)
+    fork = canvas.y = _padded(canvas, [(node["question"], PLAIN)], left, RIGHT, top)
+    canvas.box(left, top, RIGHT, fork, WASH, BRAND if is_own else "none")
     stem = left + 6 if not answer else edge + 6
     for name in ("yes", "no"):
-        level = sheet.y + 2 * PADDING + PLAIN.leading / 2
+        level = canvas.y + 2 * PADDING + PLAIN.leading / 2
         style = (BRAND, 2.0) if node[name].get("on_path") else (LINE, 1.0)
-        sheet.line([(stem, fork), (stem, level), (stem + BRANCH - 4, level)], *style)
-        _subtree(sheet, node[name], stem + BRANCH, name.capitalize())
+        canvas.line([(stem, fork), (stem, level), (stem + BRANCH - 4, level)], *style)
+        _subtree(canvas, node[name], stem + BRANCH, name.capitalize())
     return None
 
 
-def _outcome(sheet: Sheet, leaf: Mapping[str, Any], left: float) -> None:
-    tone, top, is_own = Tone.named(leaf["tone"]), sheet.y + PADDING, leaf.get("on_path")
+def _outcome(canvas: Canvas, leaf: Mapping[str, Any], left: float) -> None:
+    tone, top, is_own = Tone.named(leaf["tone"]), canvas.y + PADDING, leaf.get("on_path")
     texts = [
         (f"{tone.mark} {leaf['outcome']}", Pen(STRONG.size, tone.colour, bold=True)),
         (leaf.get("note") or "", SMALL),
     ]
-    sheet.y = _padded(sheet, [*texts, ("You" if is_own else "", ACCENT)], left, RIGHT, top)
-    sheet.box(left, top, RIGHT, sheet.y, tone.tint, BRAND if is_own else "none")
+    canvas.y = _padded(canvas, [*texts, ("You" if is_own else "", ACCENT)], left, RIGHT, top)
+    canvas.box(left, top, RIGHT, canvas.y, tone.tint, BRAND if is_own else "none")
 
 
-def _padded(sheet: Sheet, texts: Sequence[tuple[str, Pen]], left: float, right: float, top: float) -> float:
+def _padded(canvas: Canvas, texts: Sequence[tuple[str, Pen]], left: float, right: float, top: float) -> float:
     """Gives the bottom of the box that they need."""
     top += PADDING
     for text, pen in texts:
-        top = sheet.write(text, left + PADDING, right - PADDING, top, pen)
+        top = canvas.write(text, left + PADDING, right - PADDING, top, pen)
     return top + PADDING

@@ -1,0 +1,58 @@
+"""From a question in the chat to IBEX's requirements. The question comes first, and Table 1 supplies the rest."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from actions.dialogue.state import State
+from actions.systems.limits import advice_limits, setback_limits
+from actions.systems.system import System
+from explain_engine import Context, Explanation, Limit, Requirements
+from explain_engine.limits import combined
+
+Point = Mapping[str, Any]
+
+
+def for_reasons(system: System, state: State, point: Point) -> tuple[Context, Requirements]:
+    context = Context(state.profile, _unless_action(state.objective), "local", point)
+    if not state.lay:
+        return context, _requirements(system, state, context)
+    # Whatever a lay person's objective, the principal reasons are the same, taken against the one fixed background.
+    trusting = _requirements(system, state, replace(context, objective="trust"))
+    return context, replace(trusting, format="importance", generality=[3, 2, 1])
+
+
+def for_advice(system: System, state: State, point: Point) -> tuple[Context, Requirements]:
+    limits = limits_for(system, state, point)
+    free = [name for name in system.terms if limits[name].change != "never"] if system.terms else None
+    context = Context(state.profile, "action", "local", point, free)
+    return context, replace(_requirements(system, state, context), format="counterfactual", actionability=True)
+
+
+def for_overview(system: System, state: State) -> tuple[Context, Requirements]:
+    context = Context(state.profile, _unless_action(state.objective), "global")
+    return context, _requirements(system, state, context)
+
+
+def ask(system: System, context: Context, requirements: Requirements) -> Explanation:
+    return replace(system.explainer.explain(requirements), context=context)
+
+
+def limits_for(system: System, state: State, point: Point, own: Mapping[str, Limit] | None = None) -> dict[str, Limit]:
+    """The description's limits, and the person's own. They go with every question, since any may turn into advice."""
+    if system.terms and system.decide(point).favourable:
+        return setback_limits(system.terms)
+    return combined(advice_limits(system.description, system.terms), state.limits if own is None else own)
+
+
+def _requirements(system: System, state: State, context: Context) -> Requirements:
+    requirements = system.explainer.requirements(context)
+    if state.numbers is not None:
+        requirements = replace(requirements, nature=[state.numbers, not state.numbers])
+    if isinstance(context.point, Mapping):
+        requirements = replace(requirements, limits=limits_for(system, state, context.point))
+    return requirements
+
+
+def _unless_action(objective: str | None) -> str | None:
+    return None if objective == "action" else objective

@@ -1,0 +1,112 @@
+"""What a conversation remembers from turn to turn. It is stored, so fields may be added but not changed."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from actions.systems.catalogue import Catalogue
+from actions.systems.system import System
+from explain_engine import Limit
+
+
+class Decided(BaseModel):
+    """A case as the operator recorded it."""
+
+    values: dict[str, Any]
+    decision: Any = None
+    reasons: list[str] = []
+    """The operator's own, if a policy rule decided and the model did not."""
+
+    def is_the_models(self, system: System) -> bool:
+        return not self.reasons and self.decision in (None, system.decide(self.values).decision)
+
+
+class State(BaseModel):
+    access: Literal["public", "case", "staff"] = "public"
+    """What the conversation was opened with: no link, a link to one case, or a staff link. It never changes."""
+    system: str | None = None
+    version: str | None = None
+    """Of the system. A conversation stays with the one that it began on."""
+    contact: str = ""
+    """The system's, kept here for when the system itself is what fails."""
+    case: str | None = None
+    decided: Decided | None = None
+    """Where the case came with a link, and not from the system's table."""
+    details: dict[str, Any] = {}
+    """Values that the person stated: a whole case, or corrections to the record."""
+    focus: str | None = None
+    profile: str | None = None
+    objective: str | None = None
+    numbers: bool | None = None
+    """Whether they asked for percentages, or for none."""
+
+    limits: dict[str, Limit] = {}
+    """What they said they cannot change, by feature."""
+    scenario: dict[str, Any] = {}
+    """The changes of the what-if under way."""
+
+    explanations: list[str] = []
+    """The ids of those that were shown, the latest last."""
+    showing: bool = False
+    """Whether the last reply was the latest of them."""
+    topic: str | None = None
+    """The intent of the last question that was answered."""
+    features: list[str] = []
+    """What that question was about."""
+    statistic: str | None = None
+
+    form: str | None = None
+    """The form that is under way."""
+    asking: str | None = None
+    """The slot or the feature that a form is waiting for."""
+    settled: list[str] = []
+    """The context form's questions that are answered, skipped or beside the point."""
+    gathered: dict[str, Any] = {}
+    """The details form's answers so far."""
+    waiting: dict[str, Any] | None = None
+    """The question to be answered once a form is done, as a button would ask it."""
+    proposal: dict[str, Any] | None = None
+    """The button that "yes" presses."""
+
+    complaint: str = ""
+    """The message that began the review form."""
+    dispute: str | None = None
+    corrections: dict[str, Any] = {}
+    confirmed: bool | None = None
+    under_review: bool = False
+    """Whether a reviewer may yet add to the conversation."""
+
+    @property
+    def lay(self) -> bool:
+        return self.profile in (None, "lay_user")
+
+    def record(self, system: System) -> dict[str, Any] | None:
+        """The values that the case was decided on."""
+        if self.decided:
+            return self.decided.values
+        return system.record(self.case) if self.case else None
+
+    def is_own_case_only(self, catalogue: Catalogue) -> bool:
+        """Whether this person may learn of their own case only: the system is private now, or was in their version."""
+        if self.access != "case" or self.system is None:
+            return False
+        return not (
+            catalogue.get(self.system, self.version).description.public and self.system in catalogue.descriptions()
+        )
+
+    def restarted(self) -> "State":
+        """A person on a case or a link stays on it."""
+        kept = {"access", "system", "version", "contact", "case", "decided", "under_review"}
+        return (
+            State(**self.model_dump(include=kept))
+            if self.case or self.access != "public"
+            else State(under_review=self.under_review)
+        )
+
+    def switch_to(self, system: str | None, case: str | None) -> None:
+        """Forget whatever belonged to the case before."""
+        self.version = self.version if system == self.system else None
+        self.system, self.case, self.decided = system, case, None
+        self.details, self.limits, self.scenario, self.explanations, self.features = {}, {}, {}, [], []
+        self.gathered = {}
+        self.topic = None

@@ -1,0 +1,17 @@
+"""Checks an operator's system before it is registered."""
+
+from pathlib import Path
+
+from actions.replies.templates import wording_faults
+from actions.systems.catalogue import BUILT_IN_NAMES
+from actions.systems.description import Description
+from actions.systems.errors import DescriptionError, refuse
+from actions.systems.preparing import Candidate, prepare
+
+
+def check_system(path: Path) -> Candidate:
+    description = Description.read(path)
+    if description.name in BUILT_IN_NAMES:
+        raise DescriptionError(f"name: {description.name!r} is a built-in system. Choose another name.")
+    refuse(wording_faults(description.wording))
+    return prepare(path)

@@ -1,0 +1,86 @@
+"""How to speak to this person about this system."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from actions.replies.message import Button
+from actions.replies.templates import has_template, render
+from actions.requests.reading import Reading
+from actions.systems.system import System
+from explain_engine import Explanation
+
+
+@dataclass(frozen=True)
+class ReplyRenderer:
+    chosen: System | None = None
+    case: str | None = None
+    lay: bool = True
+    """A lay person is spoken to as the one whom the decision is about, and sees no method and no raw weight."""
+    numbers: bool = False
+    """Whether probabilities are welcome."""
+    record: Mapping[str, Any] | None = None
+    """The values that the case was decided on."""
+    own_case_only: bool = False
+    """Whether nothing may be said of other people, not even as a group."""
+
+    @property
+    def system(self) -> System:
+        assert self.chosen is not None
+        return self.chosen
+
+    def asked_for(self, explanation: Explanation) -> "ReplyRenderer":
+        """With probabilities only if the explanation's requirements prefer them."""
+        nature = explanation.requirements["nature"].values if explanation.requirements else ()
+        return replace(self, numbers=nature[0]) if nature else self
+
+    def text(self, key: str, /, **values: Any) -> str:
+        known: dict[str, Any] = {"lay": self.lay, "numbers": self.numbers, "your": "your" if self.lay else "the"}
+        # `discreet` is its released name, which operators' own templates may use.
+        known["own_case_only"] = known["discreet"] = self.own_case_only
+        known["textual"] = self.chosen is not None and self.chosen.textual
+        # Among several classes, what speaks for a middling one is neither for nor against the person.
+        known["graded"] = self.chosen is not None and len(self.chosen.outcomes) > 2 and self.chosen.bands is None
+        if self.chosen is not None:
+            described = self.chosen.description
+            named = f"{described.subject} {self.case}" if self.case else f"this {described.subject}"
+            known |= {
+                "subject": described.subject,
+                "people": described.people,
+                "title": described.title,
+                "case": f"your {described.subject}" if self.lay else named,
+                "named": named,
+                "favoured": self.chosen.outcome(self.chosen.favourable),
+            }
+        return render(key, self.chosen.description.wording if self.chosen else None, **known | values)
+
+    def knows(self, key: str) -> bool:
+        return has_template(key)
+
+    def button(self, intent: str, label: str | None = None, reading: Reading | None = None, **values: Any) -> Button:
+        """Labelled by the template buttons.LABEL, which is the intent's own unless one is named."""
+        return Button(
+            label=self.text(f"buttons.{label or intent}", **values), intent=intent, reading=reading or Reading()
+        )
+
+    def label(self, feature: str) -> str:
+        return self.text("phrases.word", word=feature) if self.system.textual else self.system.terms[feature].label
+
+    def owned(self, feature: str) -> str:
+        """As in "your savings"."""
+        return self.text("phrases.owned", label=self.label(feature))
+
+    def shown(self, feature: str, value: Any) -> str:
+        return self.system.terms[feature].show(value)
+
+    def quoted(self, feature: str, value: Any) -> str:
+        """For the middle of a sentence, where a level needs marking off and a number does not."""
+        shown = self.shown(feature, value)
+        return shown if self.system.terms[feature].numeric else f"“{shown}”"
+
+    def tone(self, decision: Any) -> str:
+        return "good" if self.system.is_favourable(decision) else "bad"
+
+    def is_record(self, point: object) -> bool:
+        """Whether these are the values that were decided on, and not a what-if or the person's own statement."""
+        return self.record is not None and point == self.record

@@ -1,0 +1,1 @@
+"""The action server: it runs the actions that Rasa calls."""

@@ -1,0 +1,65 @@
+"""Turns what has arrived from a chat into a turn of its conversation."""
+
+import asyncio
+import logging
+
+from actions.replies.templates import render
+from actions.store.chats import Chats
+from actions.store.tables import ArrivalRow, ChatRow
+from actions.store.tokens import Digest
+from bot.channels.parts import button_of
+from bot.gateway.conversations import Conversations
+from bot.gateway.refusals import NotFound, Refusal, Unavailable
+
+logger = logging.getLogger(__name__)
+
+
+class ArrivalHandler:
+    def __init__(self, conversations: Conversations, chats: Chats) -> None:
+        self._conversations, self._chats = conversations, chats
+
+    async def answer(self, arrival: ArrivalRow) -> str | None:
+        """What the person is to be told, if it came to no turn. It is safe to call again after a crash."""
+        try:
+            return await self._answer(arrival)
+        except Refusal as refusal:
+            return str(refusal)
+        except Exception:
+            # Tried again and again, a message that always fails would shut its chat.
+            logger.exception("A message could not be answered", extra={"channel": arrival.channel})
+            return str(Unavailable(self._conversations.services.contact))
+
+    async def _answer(self, arrival: ArrivalRow) -> str | None:
+        content = arrival.content or ""
+        if arrival.kind in ("link", "start"):
+            await self._open(arrival, Digest(content) if arrival.kind == "link" else None)
+            return None
+        if arrival.kind not in ("text", "button"):
+            return render(f"channels.{arrival.kind}")
+        chat = await asyncio.to_thread(self._chats.current, arrival.address or "")
+        if arrival.kind == "text" and chat is None:
+            await self._open(arrival, None)
+            return await self._answer(arrival)
+        button = button_of(content, chat.id) if chat and arrival.kind == "button" else None
+        if chat is None or (arrival.kind == "button" and button is None):
+            return render("channels.old_button")
+        return await self._go_on(chat, content, button, arrival.key)
+
+    async def _go_on(self, chat: ChatRow, text: str, button: str | None, key: str) -> str | None:
+        conversations, conversation = self._conversations, chat.conversation_id
+        try:
+            await conversations.admit(conversation)
+            if button is None:
+                await conversations.say(conversation, text, key)
+            else:
+                await conversations.press(conversation, button, key)
+        except NotFound as refusal:
+            return render("channels.closed", refusal=str(refusal))
+        return None
+
+    async def _open(self, arrival: ArrivalRow, link: Digest | None) -> None:
+        self._conversations.quotas.opening(f"{arrival.channel} {arrival.address}")
+        conversation = (await self._conversations.open(link=link))["id"]
+        # A reviewer's answer goes to all of a person's conversations, and should reach this chat once.
+        same = await asyncio.to_thread(self._conversations.services.store.reviews.same_person, conversation)
+        await asyncio.to_thread(self._chats.begin, arrival, conversation, same, settling=arrival.kind != "text")

@@ -1,0 +1,74 @@
+"""Work in the background, and trying it again."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt, stop_never, wait_exponential
+
+from bot.channels.channel import Closed, PlatformError, Rejected, Throttled
+
+MOST_AT_ONCE = 200
+LONGEST_PAUSE_SECONDS = 30
+
+Result = TypeVar("Result")
+
+logger = logging.getLogger(__name__)
+
+
+class BackgroundTasks:
+    """At most one of each name, and a bounded number in all."""
+
+    def __init__(self) -> None:
+        self._tasks: dict[str, asyncio.Task[object]] = {}
+
+    def start(self, name: str, work: Callable[[], Coroutine[Any, Any, object]]) -> None:
+        if name not in self._tasks and len(self._tasks) < MOST_AT_ONCE:
+            self._tasks[name] = asyncio.create_task(work())
+            self._tasks[name].add_done_callback(lambda _task: self._tasks.pop(name))
+
+    async def stop(self) -> None:
+        for task in self._tasks.values():
+            task.cancel()
+        await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+
+
+async def with_retries(
+    channel: str, work: Callable[[], Awaitable[Result]], attempts: int | None = None
+) -> Result | None:
+    """Until it succeeds, can never succeed, or has had its attempts. It pauses for as long as the platform asks."""
+
+    def log(state: RetryCallState) -> None:
+        error = _error(state)
+        if isinstance(error, PlatformError):
+            logger.warning("A call to a platform failed", extra={"channel": channel, "cause": str(error)})
+        else:
+            logger.error("A channel's work failed", exc_info=error, extra={"channel": channel})
+
+    retrying = AsyncRetrying(
+        retry=retry_if_exception(_may_pass),
+        wait=_pause,
+        stop=stop_after_attempt(attempts) if attempts else stop_never,
+        after=log,
+        retry_error_callback=lambda _state: None,
+    )
+    with suppress(Closed, Rejected):
+        async for attempt in retrying:
+            with attempt:
+                return await work()
+    return None
+
+
+def _may_pass(error: BaseException) -> bool:
+    return isinstance(error, Exception) and not isinstance(error, Closed | Rejected)
+
+
+def _pause(state: RetryCallState) -> float:
+    error = _error(state)
+    return error.seconds if isinstance(error, Throttled) else wait_exponential(0.5, LONGEST_PAUSE_SECONDS)(state)
+
+
+def _error(state: RetryCallState) -> BaseException | None:
+    return state.outcome.exception() if state.outcome else None

@@ -1,1 +1,0 @@
-"""The Rasa project, and the pinned runtime in which it is trained and served."""

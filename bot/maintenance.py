@@ -1,0 +1,81 @@
+"""What a running Askwhy does unasked: it calls the webhook, and erases what has been kept long enough."""
+
+import asyncio
+import hashlib
+import hmac
+import json
+import logging
+import time
+from collections.abc import Callable
+from datetime import timedelta
+
+import httpx
+
+from actions.store.repository import Store
+from actions.store.tables import now
+from bot.gateway.export import review_summary
+from bot.settings import Settings
+
+WEBHOOK_SECONDS = 2
+RETENTION_SECONDS = 3600
+LONGEST_PAUSE_SECONDS = 300
+
+logger = logging.getLogger(__name__)
+
+
+async def run_maintenance(store: Store, settings: Settings, url: str) -> None:
+    async with asyncio.TaskGroup() as jobs:
+        if settings.webhook_url:
+            jobs.create_task(_repeat(store, "webhook", lambda: announce_reviews(store, settings, url), WEBHOOK_SECONDS))
+        if days := settings.retention_days:
+            erasure = store.erasure
+            jobs.create_task(
+                _repeat(
+                    store,
+                    "retention",
+                    lambda: erasure.erase(erasure.idle_since(now() - timedelta(days))),
+                    RETENTION_SECONDS,
+                )
+            )
+
+
+def announce_reviews(store: Store, settings: Settings, url: str) -> None:
+    """At least once each. What the person wrote stays here, where erasure reaches it."""
+    assert settings.webhook_url and settings.webhook_secret
+    for review in store.reviews.unannounced():
+        told = {
+            name: value
+            for name, value in review_summary(review).items()
+            if name in ("reference", "system", "case", "requested_at")
+        }
+        body = json.dumps({"event": "review.requested", **told, "url": f"{url}/review#{review.reference}"}).encode()
+        sent_at = str(int(time.time()))
+        signature = hmac.new(
+            settings.webhook_secret.get_secret_value().encode(), f"{sent_at}.".encode() + body, hashlib.sha256
+        )
+        headers = {
+            "Content-Type": "application/json",
+            "Askwhy-Timestamp": sent_at,
+            "Askwhy-Signature": f"sha256={signature.hexdigest()}",
+        }
+        httpx.post(settings.webhook_url, content=body, headers=headers, timeout=10).raise_for_status()
+        store.reviews.mark_announced(review)
+
+
+async def _repeat(store: Store, name: str, job: Callable[[], None], seconds: float) -> None:
+    def on_one_replica() -> None:
+        if store.locks.take(name):
+            try:
+                job()
+            finally:
+                store.locks.release(name)
+
+    pause = seconds
+    while True:
+        try:
+            await asyncio.to_thread(on_one_replica)
+            pause = seconds
+        except Exception:
+            logger.exception("A maintenance job failed, and will be tried again", extra={"chore": name})
+            pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
+        await asyncio.sleep(pause)

@@ -1,0 +1,1 @@
+"""Installs, trains and supervises Rasa, in a pinned environment of its own."""

@@ -1,0 +1,137 @@
+"""Makes what Rasa needs in order to run: the embedding model, its own environment, and the trained dialogue."""
+
+import shutil
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from uv import find_uv_bin
+
+from bot.rasa_host.build_cache import BuildCache
+from bot.rasa_host.child import RUNTIME, Command, child_process, last_line
+from bot.rasa_host.errors import SetupError
+
+PROJECT = Path(__file__).parents[1] / "rasa_project"
+PYTHON = "3.11"
+EMBEDDING = "Xenova/all-MiniLM-L6-v2"
+EMBEDDING_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+EMBEDDING_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """Where the parts of a Rasa that is ready to start are."""
+
+    environment: Path
+    embedding: Path
+    model: Path
+    """The trained model, beside the files that it was trained from."""
+
+    def command(self, task: str) -> Command:
+        # Isolated, so that a PYTHONPATH meant for Askwhy cannot bring in today's libraries.
+        return [
+            self.environment / "bin" / "python",
+            "-I",
+            "-u",
+            "-W",
+            "ignore::DeprecationWarning",
+            RUNTIME / f"{task}.py",
+        ]
+
+    def variables(self, scratch: Path) -> dict[str, str]:
+        """Keeps Rasa and its libraries quiet, offline, and out of the user's own folders."""
+        scratch.mkdir(parents=True, exist_ok=True, mode=0o700)
+        folders = ("HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "MPLCONFIGDIR", "RASA_CACHE_DIRECTORY")
+        return dict.fromkeys(folders, str(scratch)) | {
+            "ASKWHY_EMBEDDING": str(self.embedding),
+            "RASA_TELEMETRY_ENABLED": "false",
+            "RASA_MAX_CACHE_SIZE": "0",
+            "SQLALCHEMY_SILENCE_UBER_WARNING": "1",
+            "TF_CPP_MIN_LOG_LEVEL": "3",
+            "TOKENIZERS_PARALLELISM": "false",
+            "OPENBLAS_NUM_THREADS": "1",
+        }
+
+
+def prepare(folder: Path, progress: Callable[[str], None]) -> Prepared:
+    """Does whichever steps are missing or out of date. With none to do, it starts no process and uses no network."""
+    cache = BuildCache(folder.resolve(), progress)
+    try:
+        embedding = _embedding(cache)  # first, because it is the quickest to find that there is no network
+        environment = _environment(cache)
+        return Prepared(environment, embedding, _model(cache, environment, embedding))
+    except OSError as error:
+        raise SetupError(
+            f"Rasa could not be set up in {cache.root}: {error}. "
+            "ASKWHY_HOME, or ASKWHY_RASA_HOME if it is set, must be writable, with 2 GB free."
+        ) from None
+
+
+def _embedding(cache: BuildCache) -> Path:
+    def download(folder: Path) -> None:
+        cache.progress("Downloading the language model (24 MB, once)")
+        _run(
+            [sys.executable, "-P", RUNTIME / "download.py", EMBEDDING, EMBEDDING_REVISION, folder, *EMBEDDING_FILES],
+            folder,
+            {"HF_HOME": str(folder / ".cache"), "HF_HUB_DISABLE_PROGRESS_BARS": "1", "HF_HUB_DISABLE_TELEMETRY": "1"},
+            failure=f"The language model {EMBEDDING} could not be downloaded",
+            advice="Check the connection to huggingface.co, or set HF_ENDPOINT to a mirror, and start again.",
+        )
+
+    return cache.get("embedding", (EMBEDDING, EMBEDDING_REVISION, EMBEDDING_FILES), EMBEDDING_FILES[-1], download)
+
+
+def _environment(cache: BuildCache) -> Path:
+    lock = RUNTIME / "requirements.lock"
+
+    def install(folder: Path) -> None:
+        cache.progress("Installing Rasa in an environment of its own (1.6 GB, once)")
+        downloads = cache.root / "downloads"  # kept after a failure, so that the next try goes on from there
+        variables = {"UV_CACHE_DIR": str(downloads), "UV_PYTHON_INSTALL_DIR": str(cache.root / "python")}
+        steps: list[Command] = [
+            ["venv", "--no-project", "--python", PYTHON, folder],
+            # The lock is complete, and overrules some of Rasa's own pins.
+            ["pip", "install", "--no-deps", "--python", folder / "bin" / "python", "--requirements", lock],
+        ]
+        for step in steps:
+            _run(
+                [find_uv_bin(), *step],
+                folder,
+                variables,
+                failure="Rasa's environment could not be installed",
+                advice=f"It needs the package index, Python {PYTHON} or a way to download it, and 2 GB of disk.",
+            )
+        shutil.rmtree(downloads, ignore_errors=True)
+
+    return cache.get("environment", (PYTHON, lock.read_bytes()), "bin/python", install)
+
+
+def _model(cache: BuildCache, environment: Path, embedding: Path) -> Path:
+    files = sorted([*PROJECT.rglob("*.yml"), *PROJECT.rglob("*.py")])
+    sources = {path.relative_to(PROJECT).as_posix(): path.read_bytes() for path in files}
+
+    def train(folder: Path) -> None:
+        cache.progress("Training the dialogue model (about a minute, once)")
+        # Rasa trains on a copy: it may rewrite its configuration, and the package may be read-only.
+        for name, content in sources.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+        rasa = Prepared(environment, embedding, folder)
+        _run(
+            rasa.command("train"),
+            folder,
+            rasa.variables(folder / "scratch"),
+            failure="Training the dialogue model failed",
+            advice=f"If you changed a file in {PROJECT}, correct it and start again.",
+        )
+
+    return cache.get("model", (environment.name, embedding.name, sources), "model.tar.gz", train)
+
+
+def _run(command: Command, folder: Path, variables: Mapping[str, str], *, failure: str, advice: str) -> None:
+    log = folder.parent / "logs" / f"{folder.name.partition('-')[0]}.log"
+    log.unlink(missing_ok=True)
+    with child_process(command, folder=folder, variables=variables, log=log) as child:
+        if child.wait():
+            raise SetupError(f"{failure} ({last_line(log)}). {advice} The log is {log}")
