@@ -11,10 +11,10 @@ from bot.rasa_host.child import child_process
 HOLDER = "import os, sys, time; os.write(int(sys.argv[1]), b'!'); time.sleep(600)"
 PARENT = f"""
 import pathlib, sys
-from bot.rasa_host.child import tethered
+from bot.rasa_host.child import child_process
 folder, held = pathlib.Path(sys.argv[1]), sys.argv[2]
 command = [sys.executable, "-c", {HOLDER!r}, held]
-with tethered(command, folder=folder, variables={{}}, log=folder / "log", descriptors=[int(held)]) as child:
+with child_process(command, folder=folder, variables={{}}, log=folder / "log", descriptors=[int(held)]) as child:
     child.wait()
 """
 
