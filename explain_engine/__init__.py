@@ -6,7 +6,7 @@ The names below are the public interface. The other modules are not.
 from explain_engine import generators, samplers
 from explain_engine.errors import ExplainError
 from explain_engine.explainer import Explainer
-from explain_engine.limits import Limit
+from explain_engine.limits.limit import Limit
 from explain_engine.needs.context import Context
 from explain_engine.needs.options import Options
 from explain_engine.needs.requirements import Requirement, Requirements

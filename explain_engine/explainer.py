@@ -7,19 +7,20 @@ from typing import Any, cast
 
 import pandas as pd
 
-from explain_engine import dummies
-from explain_engine.black_box import BlackBox
+from explain_engine.choice import evaluation, refinement
+from explain_engine.choice.inquiry import Inquiry
 from explain_engine.errors import ExplainError
+from explain_engine.features import dummies
+from explain_engine.features.schema import Schema
+from explain_engine.features.values import Point, as_record
 from explain_engine.generation.generator import Generator
-from explain_engine.inquiry import Inquiry
-from explain_engine.limits import Limit, as_limits
+from explain_engine.limits.limit import Limit, as_limits
 from explain_engine.methods.catalogue import SAMPLERS
-from explain_engine.needs import evaluation, refinement
+from explain_engine.model.black_box import BlackBox
 from explain_engine.needs.context import Context
 from explain_engine.needs.options import Options
 from explain_engine.needs.requirements import Requirements
 from explain_engine.needs.translation import PAPERS_TABLE, Table
-from explain_engine.population import Population, Tabular, outline
 from explain_engine.results.counterfactuals import Counterfactuals
 from explain_engine.results.explanation import Explanation
 from explain_engine.results.importance import Importance
@@ -28,9 +29,8 @@ from explain_engine.results.rule import Rule
 from explain_engine.results.tree import Tree
 from explain_engine.sampling.custom import Draw
 from explain_engine.sampling.sampler import Sampler
-from explain_engine.schema import Schema
-from explain_engine.text.corpus import Corpus
-from explain_engine.values import Point, as_record
+from explain_engine.scopes.corpus import Corpus
+from explain_engine.scopes.population import Population, Tabular, outline
 
 
 class Explainer:

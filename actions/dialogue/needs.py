@@ -8,7 +8,7 @@ from actions.dialogue.state import State
 from actions.systems.limits import advice_limits, setback_limits
 from actions.systems.system import System
 from explain_engine import Context, Explanation, Limit, Requirements
-from explain_engine.limits import combined
+from explain_engine.limits.limit import combined
 
 Point = Mapping[str, Any]
 

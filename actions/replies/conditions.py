@@ -2,7 +2,7 @@
 
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.templates import listed
-from explain_engine.conditions import Condition
+from explain_engine.features.conditions import Condition
 
 COMPARISONS = {">": "over", ">=": "at_least", "<": "under", "<=": "at_most"}
 

@@ -6,10 +6,10 @@ from typing import Any
 from actions.replies.message import Message
 from actions.replies.reasons import bars
 from actions.replies.renderer import ReplyRenderer
+from explain_engine.features.values import as_record
 from explain_engine.results.counterfactuals import Counterfactuals
 from explain_engine.results.importance import Importance
 from explain_engine.text.pieces import words
-from explain_engine.values import as_record
 
 
 def words_message(importance: Importance, renderer: ReplyRenderer) -> Message:

@@ -12,7 +12,7 @@ from actions.systems.tables.columns import written
 from actions.systems.tables.files import Sheet, open_sheet
 from actions.systems.tables.numbers import Notation
 from actions.systems.values import BadValues, ValueReader
-from explain_engine.values import native
+from explain_engine.features.values import native
 
 
 @dataclass(frozen=True)

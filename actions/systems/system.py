@@ -16,8 +16,8 @@ from actions.systems.models.adapter import Adapter
 from actions.systems.population import Population
 from actions.systems.terms import terms_of
 from explain_engine import Explainer
-from explain_engine.lazy import cached_property
-from explain_engine.values import as_record, native
+from explain_engine.features.values import as_record, native
+from explain_engine.model.lazy import cached_property
 
 SEED = 0
 ROWS_FOR_THE_TYPICAL_ERROR = 10_000

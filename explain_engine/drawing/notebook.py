@@ -6,7 +6,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from explain_engine.drawing.plot import Plot
-from explain_engine.values import in_words
+from explain_engine.features.values import in_words
 
 SCALES = {
     "probability": "probability",

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.random import Generator as Random
 from pydantic import Field
 
-from explain_engine.feature import Floats
-from explain_engine.generation.generator import ANY_SCOPE, Design, Generator, Samples, Share
+from explain_engine.features.feature import Floats
+from explain_engine.generation.generator import ANY_SCOPE, Generator, Samples, Share
+from explain_engine.needs.design import Design
 from explain_engine.needs.options import Options
 from explain_engine.results.interactions import Group, Interactions
 from explain_engine.sampling.sampler import Sampler
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 Members = tuple[int, ...]
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from explain_engine.conditions import Condition, Operator
-from explain_engine.feature import Feature, Floats, Mask, roundest
-from explain_engine.schema import Schema
-from explain_engine.scope import Scope
+from explain_engine.features.conditions import Condition, Operator
+from explain_engine.features.feature import Feature, Floats, Mask, roundest
+from explain_engine.features.schema import Schema
+from explain_engine.scopes.scope import Scope
 
 CUTS = 20
 MOST_LEVELS = 50

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator as Random
 
-from explain_engine.feature import differs
+from explain_engine.features.feature import differs
+from explain_engine.features.values import native
 from explain_engine.generation.shapley import ShapleyValues
 from explain_engine.needs.options import Options
 from explain_engine.results.contrast import Contrast
 from explain_engine.sampling.sampler import Sampler
 from explain_engine.sampling.selection import GivenRows
-from explain_engine.scope import Scope
-from explain_engine.values import native
+from explain_engine.scopes.scope import Scope
 
 
 @dataclass(frozen=True, kw_only=True)

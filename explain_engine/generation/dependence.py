@@ -7,12 +7,13 @@ import numpy as np
 from numpy.random import Generator as Random
 from pydantic import Field
 
-from explain_engine.feature import Feature, Floats, differs, roundest
-from explain_engine.generation.generator import ANY_SCOPE, Design, Generator, Samples
+from explain_engine.features.feature import Feature, Floats, differs, roundest
+from explain_engine.generation.generator import ANY_SCOPE, Generator, Samples
+from explain_engine.needs.design import Design
 from explain_engine.needs.options import Options
 from explain_engine.results.dependence import Curve, Dependence
 from explain_engine.sampling.sampler import Sampler
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 VARIATION_TO_COVER = 0.8
 MOST_VALUES = 16

@@ -7,37 +7,17 @@ from typing import Annotated, ClassVar
 from numpy.random import Generator as Random
 from pydantic import Field
 
+from explain_engine.needs.design import Design
 from explain_engine.needs.options import Options
 from explain_engine.results.explanation import Explanation
-from explain_engine.sampling.sampler import Data, Sampler
-from explain_engine.scope import Kind, Scope
+from explain_engine.sampling.sampler import Sampler
+from explain_engine.scopes.scope import Kind, Scope
 
 Samples = Annotated[int, Field(ge=10, le=100_000)]
 Share = Annotated[float, Field(gt=0, le=1)]
 
 ANY_SCOPE: tuple[Kind, ...] = ("point", "group", "population")
 MANY_ROWS: tuple[Kind, ...] = ("group", "population")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Design:
-    """A generator in the framework's terms."""
-
-    format: str
-    proxy: str | None = None
-    """The simple model that is fitted to the samples. None if they are combined directly."""
-    criteria: tuple[str, ...] = ()
-    constraints: tuple[str, ...] = ()
-    delivery: str | None = None
-    """The step from the proxy to the explanation. None if the proxy is the explanation."""
-    iterative: bool = False
-    """Whether what it asks the model next depends on the answers so far."""
-    steers: bool = False
-    """Whether it tells the sampler which conditions the next rows must meet."""
-    recombines: bool = False
-    """Whether it makes new rows out of those that it draws."""
-    scopes: tuple[Kind, ...] = ("point",)
-    data: tuple[Data, ...] = ("table",)
 
 
 @dataclass(frozen=True, kw_only=True)

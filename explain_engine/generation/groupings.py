@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator as Random
 
-from explain_engine.feature import Floats
+from explain_engine.features.feature import Floats
 from explain_engine.generation.fidelity import caveats, commonest_share
-from explain_engine.generation.generator import MANY_ROWS, Design, Generator, Samples, Share
+from explain_engine.generation.generator import MANY_ROWS, Generator, Samples, Share
+from explain_engine.needs.design import Design
 from explain_engine.needs.options import Options
 from explain_engine.results.interactions import Group, Interactions
 from explain_engine.sampling.sampler import Sampler
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 Members = tuple[int, ...]
 Grouping = Sequence[Members]

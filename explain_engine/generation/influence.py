@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator as Random
 
-from explain_engine.feature import Floats
-from explain_engine.generation.generator import MANY_ROWS, Design, Generator, Samples
+from explain_engine.features.feature import Floats
+from explain_engine.generation.generator import MANY_ROWS, Generator, Samples
 from explain_engine.generation.reasons import importance
+from explain_engine.needs.design import Design
 from explain_engine.needs.options import Options
 from explain_engine.results.importance import Importance
 from explain_engine.sampling.sampler import Sampler
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 from explain_engine.text.schema import ABSENT, PRESENT
 
 MOST_STAND_INS = 1000

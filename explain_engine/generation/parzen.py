@@ -7,13 +7,14 @@ import numpy as np
 from numpy.random import Generator as Random
 from pydantic import Field
 
-from explain_engine.feature import Feature, Floats, Mask, differs
+from explain_engine.features.feature import Feature, Floats, Mask, differs
 from explain_engine.generation.fidelity import agreement_of, caveats
-from explain_engine.generation.generator import Design, Generator, Samples
+from explain_engine.generation.generator import Generator, Samples
+from explain_engine.needs.design import Design
 from explain_engine.needs.options import Options
 from explain_engine.results.gradient import Gradient, Slope
 from explain_engine.sampling.sampler import Sampler
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 WIDTHS = (2.0, 1.4, 1.0, 0.7, 0.5, 0.35, 0.25)
 ROWS_TO_CHOOSE_BY = 150

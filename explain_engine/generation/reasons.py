@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from explain_engine.feature import Floats
+from explain_engine.features.feature import Floats
 from explain_engine.needs.options import Options
 from explain_engine.results.importance import Contribution, Importance, Span
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 from explain_engine.text.schema import TextSchema
 
 PRINCIPAL_REASONS = 3

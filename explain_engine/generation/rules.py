@@ -6,14 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator as Random
 
-from explain_engine.conditions import Condition
-from explain_engine.feature import Floats, Mask
+from explain_engine.features.conditions import Condition
+from explain_engine.features.feature import Floats, Mask
 from explain_engine.generation.candidates import conditions_on, meeting
-from explain_engine.generation.generator import ANY_SCOPE, Design, Generator, Samples, Share
+from explain_engine.generation.generator import ANY_SCOPE, Generator, Samples, Share
+from explain_engine.needs.design import Design
 from explain_engine.needs.options import Options
 from explain_engine.results.rule import Rule
 from explain_engine.sampling.sampler import Sampler
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 MOST_CONDITIONS = 12
 TIGHTENINGS = 2

@@ -7,14 +7,15 @@ import numpy as np
 from numpy.random import Generator as Random
 from pydantic import Field
 
-from explain_engine.feature import Floats, differs
-from explain_engine.generation.generator import Design, Generator, Samples
+from explain_engine.features.feature import Floats, differs
+from explain_engine.generation.generator import Generator, Samples
 from explain_engine.generation.reasons import importance
+from explain_engine.needs.design import Design
 from explain_engine.needs.options import Options
 from explain_engine.results.importance import Importance
 from explain_engine.sampling.coalitions import plan
 from explain_engine.sampling.sampler import Sampler
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 SAMPLES = 14_500
 SAMPLES_FOR_A_POPULATION = 24_000

@@ -9,6 +9,7 @@ import pandas as pd
 from pydantic import TypeAdapter, ValidationError
 
 from explain_engine.errors import ExplainError, Inapplicable, check_choice
+from explain_engine.features.values import as_frame
 from explain_engine.generation.generator import Generator
 from explain_engine.methods.anchors import ANCHORS
 from explain_engine.methods.beta import BETA
@@ -27,13 +28,12 @@ from explain_engine.methods.surrogate_tree import SURROGATE_TREE
 from explain_engine.methods.trepan import TREPAN
 from explain_engine.methods.vin import VIN
 from explain_engine.needs.options import Options
-from explain_engine.population import Population
 from explain_engine.sampling.custom import Custom
 from explain_engine.sampling.perturbation import Marginals, Masking, PopulationValues, UniformValues
 from explain_engine.sampling.sampler import Sampler
 from explain_engine.sampling.selection import GivenRows, RealRows
 from explain_engine.sampling.text import RemoveParts, RemoveWords, ReplaceParts, ReplaceWords, SamePartOfSpeech
-from explain_engine.values import as_frame
+from explain_engine.scopes.population import Population
 
 Part = TypeVar("Part", Sampler, Generator)
 

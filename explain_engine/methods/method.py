@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from explain_engine.errors import Inapplicable
 from explain_engine.generation.generator import Generator
 from explain_engine.sampling.sampler import Sampler
-from explain_engine.scope import Kind, Scope
+from explain_engine.scopes.scope import Kind, Scope
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,1 +1,1 @@
-"""IBEX: from a context to requirements, to technical options, and to the choice among their explanations."""
+"""IBEX's three levels of a question: context, requirements and options, and Table 1 between the first two."""

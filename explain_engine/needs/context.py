@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from explain_engine.errors import check_choice
-from explain_engine.values import Point, as_record
+from explain_engine.features.values import Point, as_record
 
 PROFILES = ("technical_expert", "auditor", "domain_expert", "lay_user")
 OBJECTIVES = ("improve", "trust", "challenge", "action")

@@ -2,18 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from explain_engine.errors import ExplainError, check_choice
-from explain_engine.limits import Limit, as_limits
+from explain_engine.features.values import Point, Rows, as_frame, as_record
+from explain_engine.limits.limit import Limit, as_limits
 from explain_engine.needs.context import as_names
+from explain_engine.needs.design import HasDesign
 from explain_engine.needs.requirements import FORMATS
-from explain_engine.values import Point, Rows, as_frame, as_record
-
-if TYPE_CHECKING:
-    from explain_engine.generation.generator import Generator
-    from explain_engine.sampling.custom import Draw
-    from explain_engine.sampling.sampler import Sampler
+from explain_engine.sampling.custom import Draw
+from explain_engine.sampling.sampler import Sampler
 
 FURTHER_FORMATS = ("rule_set", "interactions", "gradient")
 """Those of single methods, which requirements never ask for."""
@@ -30,9 +28,9 @@ class Options:
     point: Point | None = None
     group: Rows | None = None
     """Rows to explain together, in place of one point or the whole population."""
-    sampler: "str | Sampler | Draw | None" = None
+    sampler: str | Sampler | Draw | None = None
     """Takes the place of the method's own."""
-    generator: "Generator | None" = None
+    generator: HasDesign | None = None
     """Takes the place of a method."""
     realism: int | None = None
     """Chooses the sampler: 1 uniform values, 2 the population's values, 3 real rows."""

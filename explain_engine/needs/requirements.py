@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from explain_engine.errors import ExplainError, check_choice
-from explain_engine.limits import Limit, as_limits
+from explain_engine.features.values import Point, as_record
+from explain_engine.limits.limit import Limit, as_limits
 from explain_engine.needs.context import as_names
-from explain_engine.values import Point, as_record
 
 FORMATS = ("rule", "tree", "importance", "dependence", "counterfactual")
 ELEMENTS: dict[str, tuple[Any, ...]] = {

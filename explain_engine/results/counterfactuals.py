@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from explain_engine.feature import Floats, Mask
-from explain_engine.outcome import Outcome
+from explain_engine.features.feature import Floats, Mask
+from explain_engine.features.values import in_words
+from explain_engine.model.outcome import Outcome
 from explain_engine.results.explanation import Explanation
-from explain_engine.scope import Scope
-from explain_engine.values import in_words
+from explain_engine.scopes.scope import Scope
 
 ALREADY = "The point already gets the target."
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from explain_engine.black_box import Scale
-from explain_engine.feature import Floats, Mask
-from explain_engine.outcome import Outcome
+from explain_engine.features.feature import Floats, Mask
+from explain_engine.features.values import in_words
+from explain_engine.model.black_box import Scale
+from explain_engine.model.outcome import Outcome
 from explain_engine.results.explanation import Explanation
-from explain_engine.scope import Scope
-from explain_engine.values import in_words
+from explain_engine.scopes.scope import Scope
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from explain_engine.drawing.notebook import draw
-from explain_engine.feature import Floats, Mask
-from explain_engine.meter import Cost
+from explain_engine.features.feature import Floats, Mask
+from explain_engine.features.values import to_json
+from explain_engine.model.meter import Cost
 from explain_engine.needs.context import Context
 from explain_engine.needs.options import Options
 from explain_engine.needs.requirements import Requirements
-from explain_engine.scope import Scope
-from explain_engine.values import to_json
+from explain_engine.scopes.scope import Scope
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from explain_engine.outcome import Outcome
+from explain_engine.features.values import in_words
+from explain_engine.model.outcome import Outcome
 from explain_engine.results.explanation import Explanation
-from explain_engine.values import in_words
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from explain_engine.feature import Floats
+from explain_engine.features.feature import Floats
 from explain_engine.results.importance import Contribution, Importance, as_weights
 
 Proxy = Callable[[pd.DataFrame], Floats]

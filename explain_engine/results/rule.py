@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explain_engine.conditions import Condition, satisfy
-from explain_engine.feature import Floats, Mask
-from explain_engine.outcome import Outcome
+from explain_engine.features.conditions import Condition, satisfy
+from explain_engine.features.feature import Floats, Mask
+from explain_engine.model.outcome import Outcome
 from explain_engine.results.explanation import Explanation
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from explain_engine.conditions import Condition
-from explain_engine.feature import Floats, Mask
+from explain_engine.features.conditions import Condition
+from explain_engine.features.feature import Floats, Mask
 from explain_engine.results.explanation import Explanation
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from math import comb
 import numpy as np
 from numpy.random import Generator as Random
 
-from explain_engine.feature import Floats, Mask
+from explain_engine.features.feature import Floats, Mask
 
 REGRESSION_FROM = 5
 """Coalitions a player. With fewer, walking through the players is the more accurate."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import pandas as pd
 from numpy.random import Generator as Random
 
-from explain_engine.conditions import Condition
 from explain_engine.errors import ExplainError
-from explain_engine.feature import Floats
+from explain_engine.features.conditions import Condition
+from explain_engine.features.feature import Floats
 from explain_engine.sampling.sampler import Sampler, Traits
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 Draw = Callable[[pd.DataFrame, pd.DataFrame, int, Random], pd.DataFrame]
 """From the rows in question, the population, a number and a source of randomness to about that many samples."""

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator as Random
 
-from explain_engine.conditions import Condition
-from explain_engine.feature import Floats
+from explain_engine.features.conditions import Condition
+from explain_engine.features.feature import Floats
 from explain_engine.sampling.sampler import Radius, Sampler, Traits
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 UNIFORM_POOL = 2000
 SPIKE = 0.1

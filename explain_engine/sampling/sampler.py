@@ -8,9 +8,9 @@ from typing import Annotated, ClassVar, Literal
 from numpy.random import Generator as Random
 from pydantic import Field
 
-from explain_engine.conditions import Condition
-from explain_engine.feature import Floats
-from explain_engine.scope import Scope
+from explain_engine.features.conditions import Condition
+from explain_engine.features.feature import Floats
+from explain_engine.scopes.scope import Scope
 from explain_engine.text.pieces import Unit
 
 Data = Literal["table", "text"]

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator as Random
 
-from explain_engine.conditions import Condition, satisfy
-from explain_engine.feature import Floats
+from explain_engine.features.conditions import Condition, satisfy
+from explain_engine.features.feature import Floats
 from explain_engine.sampling.sampler import Radius, Sampler, Traits
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 FEWEST_NEIGHBOURS = 50
 

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.random import Generator as Random
 
 from explain_engine.errors import Inapplicable
-from explain_engine.feature import Floats
+from explain_engine.features.feature import Floats
 from explain_engine.sampling.perturbation import Masking
 from explain_engine.sampling.sampler import Traits
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 from explain_engine.text.schema import ABSENT, PRESENT, TextSchema
 
 TAGGED_TEXTS = 500

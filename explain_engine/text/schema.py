@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from explain_engine.errors import ExplainError
-from explain_engine.feature import Feature, Floats
-from explain_engine.schema import Schema
+from explain_engine.features.feature import Feature, Floats
+from explain_engine.features.schema import Schema
 from explain_engine.text.pieces import CUTTERS, Piece, Unit
 
 ABSENT, PRESENT = 0.0, 1.0

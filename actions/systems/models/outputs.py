@@ -10,7 +10,7 @@ from actions.systems.models.adapter import Gives
 from actions.systems.models.bands import Bands
 from actions.systems.spelling import KnownSpellings
 from actions.systems.tables.columns import written
-from explain_engine.values import native
+from explain_engine.features.values import native
 
 MOST_CLASSES = 50
 

@@ -7,9 +7,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from explain_engine.errors import ExplainError
-from explain_engine.feature import Floats, Mask, differs
-from explain_engine.limits import Limit
-from explain_engine.scope import Scope
+from explain_engine.features.feature import Floats, Mask, differs
+from explain_engine.limits.limit import Limit
+from explain_engine.scopes.scope import Scope
 
 
 class Moves:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from explain_engine.feature import Floats, differs
+from explain_engine.features.feature import Floats, differs
 from explain_engine.generation.advice.moves import Moves
 
 Grids = Mapping[int, Floats]

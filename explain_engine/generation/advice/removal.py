@@ -9,15 +9,16 @@ import numpy as np
 from numpy.random import Generator as Random
 from pydantic import Field
 
-from explain_engine.feature import Floats
-from explain_engine.generation.generator import Design, Generator, Samples
-from explain_engine.limits import Limit
+from explain_engine.features.feature import Floats
+from explain_engine.generation.generator import Generator, Samples
+from explain_engine.limits.limit import Limit
+from explain_engine.model.outcome import Outcome
+from explain_engine.needs.design import Design
 from explain_engine.needs.options import Options
-from explain_engine.outcome import Outcome
 from explain_engine.results.counterfactuals import ALREADY, Alternative, Change, Counterfactuals
 from explain_engine.sampling.sampler import Sampler
 from explain_engine.sampling.text import RemoveWords, ReplaceWords
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 from explain_engine.text.schema import ABSENT
 
 Words = tuple[int, ...]

@@ -8,16 +8,17 @@ from numpy.random import Generator as Random
 from numpy.typing import NDArray
 from pydantic import Field
 
-from explain_engine.feature import Floats, Mask, differs
+from explain_engine.features.feature import Floats, Mask, differs
 from explain_engine.generation.advice import proposals
 from explain_engine.generation.advice.moves import Moves
 from explain_engine.generation.advice.typicality import typical
-from explain_engine.generation.generator import Design, Generator, Samples
+from explain_engine.generation.generator import Generator, Samples
+from explain_engine.model.outcome import Outcome
+from explain_engine.needs.design import Design
 from explain_engine.needs.options import Options
-from explain_engine.outcome import Outcome
 from explain_engine.results.counterfactuals import ALREADY, Alternative, Change, Counterfactuals
 from explain_engine.sampling.sampler import Sampler
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 MOST_CHANGES = 5
 GRID_SIZES = {1: (200, 50, 12), 2: (24, 12, 6)}

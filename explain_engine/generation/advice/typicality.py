@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from explain_engine.feature import Feature, Floats, Mask, differs
-from explain_engine.scope import Scope
+from explain_engine.features.feature import Feature, Floats, Mask, differs
+from explain_engine.scopes.scope import Scope
 
 NEAR = 0.1
 """Of a number's range, and of the people when they are ranked by it."""

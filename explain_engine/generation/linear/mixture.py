@@ -8,15 +8,16 @@ import pandas as pd
 from numpy.random import Generator as Random
 from pydantic import Field
 
-from explain_engine.feature import Floats
-from explain_engine.generation.generator import Design, Generator, Samples
+from explain_engine.features.feature import Floats
+from explain_engine.generation.generator import Generator, Samples
 from explain_engine.generation.linear.neighbourhood import Neighbourhood
 from explain_engine.generation.linear.terms import Basis, Pieces
 from explain_engine.generation.linear.weighted import RIDGE
+from explain_engine.needs.design import Design
 from explain_engine.needs.options import Options
 from explain_engine.results.local_model import LocalModel
 from explain_engine.sampling.sampler import Sampler
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 ROUNDS = 20
 SETTLED = 5e-3

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.random import Generator as Random
 
 from explain_engine.errors import Inapplicable
-from explain_engine.feature import Floats
+from explain_engine.features.feature import Floats
 from explain_engine.generation.linear.terms import Basis
 from explain_engine.generation.reasons import importance
 from explain_engine.needs.options import Options
 from explain_engine.results.local_model import LocalModel, Proxy
 from explain_engine.sampling.sampler import Sampler
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 FIT_FLOOR = 0.5
 """A line through XOR reaches about 0.4, since most samples are near the point."""

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from explain_engine.feature import Feature, Floats, differs
-from explain_engine.scope import Scope
+from explain_engine.features.feature import Feature, Floats, differs
+from explain_engine.scopes.scope import Scope
 
 ROWS_FOR_KNOTS = 600
 

@@ -8,14 +8,15 @@ import pandas as pd
 from numpy.random import Generator as Random
 from pydantic import Field
 
-from explain_engine.feature import Floats, Mask
-from explain_engine.generation.generator import Design, Generator, Samples
+from explain_engine.features.feature import Floats, Mask
+from explain_engine.generation.generator import Generator, Samples
 from explain_engine.generation.linear.neighbourhood import Neighbourhood
 from explain_engine.generation.linear.terms import Basis, Pieces
+from explain_engine.needs.design import Design
 from explain_engine.needs.options import Options
 from explain_engine.results.local_model import LocalModel
 from explain_engine.sampling.sampler import Sampler
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 RIDGE = 1e-6
 """Only so that variables that always move together still have one solution."""

@@ -8,18 +8,19 @@ from numpy.random import Generator as Random
 from numpy.typing import NDArray
 from pydantic import Field
 
-from explain_engine.conditions import Condition, satisfy
-from explain_engine.feature import Floats
+from explain_engine.features.conditions import Condition, satisfy
+from explain_engine.features.feature import Floats
+from explain_engine.features.values import native
 from explain_engine.generation.fidelity import hold_out
-from explain_engine.generation.generator import ANY_SCOPE, Design, Generator, Samples
+from explain_engine.generation.generator import ANY_SCOPE, Generator, Samples
 from explain_engine.generation.trees.measuring import measured
 from explain_engine.generation.trees.splits import Splitter, purity
+from explain_engine.needs.design import Design
 from explain_engine.needs.options import Options
 from explain_engine.results.tree import Leaf, Node, Split, Tree
 from explain_engine.sampling.sampler import Sampler
 from explain_engine.sampling.selection import RealRows
-from explain_engine.scope import Scope
-from explain_engine.values import native
+from explain_engine.scopes.scope import Scope
 
 LEAVES = 8
 NEARLY_PURE = 0.002

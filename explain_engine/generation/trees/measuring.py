@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from explain_engine.conditions import satisfy
-from explain_engine.feature import Floats, Mask
+from explain_engine.features.conditions import satisfy
+from explain_engine.features.feature import Floats, Mask
 from explain_engine.generation.fidelity import agreement_of, caveats
 from explain_engine.results.tree import Leaf, Node, Split, Tree, decide_rows
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 
 def measured(root: Node, rows: Floats, decisions: NDArray[Any], unseen: slice, scope: Scope) -> Tree:

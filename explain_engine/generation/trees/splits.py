@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from explain_engine.conditions import Condition
-from explain_engine.feature import Feature, Floats, roundest
-from explain_engine.schema import Schema
+from explain_engine.features.conditions import Condition
+from explain_engine.features.feature import Feature, Floats, roundest
+from explain_engine.features.schema import Schema
 
 Indices = NDArray[np.intp]
 Merit = Callable[[Floats, Floats], Floats]

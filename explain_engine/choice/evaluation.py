@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from explain_engine.choice.candidates import candidates, simplicity_of
 from explain_engine.errors import Inapplicable
-from explain_engine.needs.candidates import candidates, simplicity_of
 from explain_engine.needs.options import Options
 from explain_engine.needs.requirements import ELEMENTS, Requirements
-from explain_engine.population import Population
 from explain_engine.results.explanation import Explanation
+from explain_engine.scopes.population import Population
 
 Generate = Callable[[Options], Explanation]
 """Runs one set of options, and measures the result's generality."""

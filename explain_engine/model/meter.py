@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from explain_engine.black_box import BlackBox
-from explain_engine.feature import Floats
-from explain_engine.schema import Schema
+from explain_engine.features.feature import Floats
+from explain_engine.features.schema import Schema
+from explain_engine.model.black_box import BlackBox
 
 MOST_CELLS_A_CALL = 4_000_000
 ROWS_IN_CACHE = 1024

@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from explain_engine.black_box import BlackBox
-from explain_engine.budget import Budget
 from explain_engine.errors import ExplainError
-from explain_engine.feature import Floats, Mask
-from explain_engine.lazy import cached_property
-from explain_engine.meter import Meter, batch_size
-from explain_engine.outcome import Outcome
-from explain_engine.schema import Schema
-from explain_engine.values import native
+from explain_engine.features.feature import Floats, Mask
+from explain_engine.features.schema import Schema
+from explain_engine.features.values import native
+from explain_engine.model.black_box import BlackBox
+from explain_engine.model.budget import Budget
+from explain_engine.model.lazy import cached_property
+from explain_engine.model.meter import Meter, batch_size
+from explain_engine.model.outcome import Outcome
 
 Kind = Literal["point", "group", "population"]
 

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from pandas.api import types
 
 from explain_engine.errors import ExplainError
-from explain_engine.values import in_words, native
+from explain_engine.features.values import in_words, native
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from explain_engine.choice.candidates import MOST_ITEMS, simplicity_of
 from explain_engine.errors import Inapplicable, check_choice
-from explain_engine.needs.candidates import MOST_ITEMS, simplicity_of
 from explain_engine.needs.options import LARGEST_SIZE, Options
 from explain_engine.needs.requirements import FORMATS, Requirements
 from explain_engine.results.explanation import Explanation

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explain_engine.black_box import BlackBox
 from explain_engine.errors import ExplainError
-from explain_engine.feature import Feature
-from explain_engine.limits import Limit
-from explain_engine.population import Population
-from explain_engine.scope import Scope
+from explain_engine.features.feature import Feature
+from explain_engine.limits.limit import Limit
+from explain_engine.model.black_box import BlackBox
+from explain_engine.scopes.population import Population
+from explain_engine.scopes.scope import Scope
 from explain_engine.text.pieces import CUTTERS, Piece, Unit
 from explain_engine.text.schema import TextSchema, Word, texts_of
 

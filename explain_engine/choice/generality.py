@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from explain_engine.results.explanation import Explanation
-from explain_engine.scope import Scope
+from explain_engine.scopes.scope import Scope
 
 NEAREST = {2: 10, 3: 50}
 SHARE = 0.9

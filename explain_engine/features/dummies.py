@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from explain_engine.errors import ExplainError, check_choice
-from explain_engine.feature import UNKNOWN_LEVEL, Feature, Floats
+from explain_engine.features.feature import UNKNOWN_LEVEL, Feature, Floats
 
 NONE_SET = "none of these"
 FEWEST_ROWS_TO_DETECT = 30

@@ -8,10 +8,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from explain_engine.errors import ExplainError, check_choice
-from explain_engine.feature import Floats
-from explain_engine.lazy import cached_property
-from explain_engine.outcome import Outcome
-from explain_engine.values import native
+from explain_engine.features.feature import Floats
+from explain_engine.features.values import native
+from explain_engine.model.lazy import cached_property
+from explain_engine.model.outcome import Outcome
 
 Scale = Literal["probability", "score", "decision", "value"]
 

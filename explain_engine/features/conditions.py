@@ -9,8 +9,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from explain_engine.feature import Feature, Floats, Mask
-from explain_engine.schema import Schema
+from explain_engine.features.feature import Feature, Floats, Mask
+from explain_engine.features.schema import Schema
 
 Operator = Literal["<=", "<", ">=", ">", "in"]
 

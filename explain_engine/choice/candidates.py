@@ -7,7 +7,7 @@ from explain_engine.errors import ExplainError, Inapplicable
 from explain_engine.needs.options import Options
 from explain_engine.needs.requirements import FORMATS, Requirements
 from explain_engine.needs.translation import GLOBAL_FORMATS
-from explain_engine.population import Population
+from explain_engine.scopes.population import Population
 
 MOST_ITEMS = {
     "rule": {3: 3, 2: 5, 1: 10},

@@ -6,19 +6,19 @@ from typing import TypeVar
 
 import numpy as np
 
-from explain_engine.black_box import BlackBox
-from explain_engine.limits import Limit, combined
-from explain_engine.meter import Cost
+from explain_engine.choice import evaluation
+from explain_engine.choice.generality import with_generality
+from explain_engine.features.values import as_frame, as_record
+from explain_engine.limits.limit import Limit, combined
 from explain_engine.methods.catalogue import brought_rows, resolved
 from explain_engine.methods.method import check_pair
-from explain_engine.needs import evaluation
-from explain_engine.needs.generality import with_generality
+from explain_engine.model.black_box import BlackBox
+from explain_engine.model.meter import Cost
 from explain_engine.needs.options import Options
 from explain_engine.needs.requirements import Requirements
-from explain_engine.population import Population
 from explain_engine.results.explanation import Explanation
-from explain_engine.scope import Scope
-from explain_engine.values import as_frame, as_record
+from explain_engine.scopes.population import Population
+from explain_engine.scopes.scope import Scope
 
 Result = TypeVar("Result", bound=Explanation)
 

@@ -7,8 +7,8 @@ from typing import Any, Literal
 import numpy as np
 
 from explain_engine.errors import ExplainError, check_choice
-from explain_engine.feature import Floats, Mask
-from explain_engine.schema import Schema
+from explain_engine.features.feature import Floats, Mask
+from explain_engine.features.schema import Schema
 
 Change = Literal["any", "up", "down", "never"]
 

@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from explain_engine.dummies import Dummies
 from explain_engine.errors import ExplainError, check_choice
-from explain_engine.feature import Feature, Floats
+from explain_engine.features.dummies import Dummies
+from explain_engine.features.feature import Feature, Floats
 
 
 @dataclass(frozen=True, eq=False)

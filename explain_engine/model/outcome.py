@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from explain_engine.feature import Mask
+from explain_engine.features.feature import Mask
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from explain_engine.black_box import BlackBox
 from explain_engine.errors import ExplainError
-from explain_engine.limits import Limit, check_limits
-from explain_engine.schema import Schema
-from explain_engine.scope import Scope
+from explain_engine.features.schema import Schema
+from explain_engine.limits.limit import Limit, check_limits
+from explain_engine.model.black_box import BlackBox
+from explain_engine.scopes.scope import Scope
 from explain_engine.text.pieces import Unit
 
 MOST_ROWS = 10_000

@@ -1,0 +1,1 @@
+"""From requirements to an explanation: candidates are run, measured, chosen among and refined."""
