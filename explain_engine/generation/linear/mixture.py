@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
-import pandas as pd
 from numpy.random import Generator as Random
 from pydantic import Field
 
 from explain_engine.features.feature import Floats
 from explain_engine.generation.generator import Generator, Samples
 from explain_engine.generation.linear.neighbourhood import Neighbourhood
-from explain_engine.generation.linear.terms import Basis, Pieces
+from explain_engine.generation.linear.terms import LinearProxy, Pieces
 from explain_engine.generation.linear.weighted import RIDGE
 from explain_engine.needs.design import Design
 from explain_engine.needs.options import Options
@@ -32,15 +31,11 @@ LEAST_NOISE = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
-class Mixture:
-    basis: Basis
+class Mixture(LinearProxy):
     lines: Floats
     """By component and variable."""
     gate: Floats
     """Likewise. A row goes to the component for which this gives the most."""
-
-    def __call__(self, frame: pd.DataFrame) -> Floats:
-        return self.predict(self.basis.read(frame))
 
     def predict(self, values: Floats) -> Floats:
         return np.asarray((self.lines @ values)[(self.gate @ values).argmax(axis=0), np.arange(values.shape[1])])

@@ -1,5 +1,6 @@
 """The variables of a local linear model. Each belongs to one feature, and is 0 at the point."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -92,3 +93,17 @@ class Basis:
     def by_feature(self, entries: Floats) -> Floats:
         """By variable and feature, each variable's entry in the column of its feature."""
         return np.asarray((self.owners[:, None] == np.arange(self._width)) * entries[:, None])
+
+
+@dataclass(frozen=True, eq=False)
+class LinearProxy(ABC):
+    """A model that is fitted on a basis's variables, and can be called on the features."""
+
+    basis: Basis
+
+    def __call__(self, frame: pd.DataFrame) -> Floats:
+        return self.predict(self.basis.read(frame))
+
+    @abstractmethod
+    def predict(self, values: Floats) -> Floats:
+        """Estimate each row's score from its variables."""

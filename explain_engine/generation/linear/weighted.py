@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
-import pandas as pd
 from numpy.random import Generator as Random
 from pydantic import Field
 
 from explain_engine.features.feature import Floats, Mask
 from explain_engine.generation.generator import Generator, Samples
 from explain_engine.generation.linear.neighbourhood import Neighbourhood
-from explain_engine.generation.linear.terms import Basis, Pieces
+from explain_engine.generation.linear.terms import Basis, LinearProxy, Pieces
 from explain_engine.needs.design import Design
 from explain_engine.needs.options import Options
 from explain_engine.results.local_model import LocalModel
@@ -26,13 +25,9 @@ WORTH_A_CURVE = 0.02
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
-    basis: Basis
+class Line(LinearProxy):
     coefficients: Floats
     log_odds: bool
-
-    def __call__(self, frame: pd.DataFrame) -> Floats:
-        return self.predict(self.basis.read(frame))
 
     def predict(self, values: Floats) -> Floats:
         return _probability(self.coefficients @ values) if self.log_odds else self.coefficients @ values
