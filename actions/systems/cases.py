@@ -10,12 +10,12 @@ import pyarrow as pa
 from actions.systems import dummies
 from actions.systems.description import Description, FeatureDescription
 from actions.systems.errors import DescriptionError, refuse, suggestion, unknown
-from actions.systems.expressions import BadExpression, Expression
 from actions.systems.models.expectations import Expectations
 from actions.systems.models.inputs import Input, Inputs
 from actions.systems.spelling import KnownSpellings, fold_name
 from actions.systems.tables.columns import Column, as_text, read_column
 from actions.systems.tables.whole import Table, read_ids
+from explain_engine.limits.expression import BadExpression, Expression
 
 MOST_FEATURES = 500
 UNDESCRIBED = FeatureDescription()

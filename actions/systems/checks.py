@@ -7,8 +7,8 @@ import pandas as pd
 
 from actions.systems.description import Description
 from actions.systems.errors import suggestion, unknown
-from actions.systems.expressions import QUOTED_NAME, Expression, inlined
 from actions.systems.terms import Term
+from explain_engine.limits.expression import BadExpression, Expression
 
 
 def feature_faults(terms: Mapping[str, Term], features: pd.DataFrame) -> Iterator[str]:
@@ -44,21 +44,41 @@ def rule_faults(description: Description, terms: Mapping[str, Term]) -> Iterator
     for at, rule in enumerate(description.rules):
         key, known = f"rules.{at}.expression", [*terms, *description.derived]
         yield from unknown(key, Expression(rule.expression).names, known, "feature")
-        if re.search(
-            r"""\b(min|max|round) *\(|['"]""", QUOTED_NAME.sub("", inlined(rule.expression, description.derived))
-        ):
-            yield f"{key}: a rule, and a derived column in it, can have no min, max, round or quoted level."
+        if Expression(_inlined(rule.expression, description.derived), longest=None).has_text:
+            yield f"{key}: a rule, and a derived column in it, can have no quoted level. Use its position in `levels`."
         if rule.expression in terms:
             yield f"{key}: for one feature, set `change` under [features.{rule.expression}] instead."
 
 
 def with_rules_on_features(description: Description) -> Description:
-    """The engine knows no derived column, so a rule on one becomes a rule on what it is made of."""
+    """Rewrite each rule on a derived column as a rule on what it is made of, since the engine knows only features."""
     rules = [
-        rule.model_copy(update={"expression": inlined(rule.expression, description.derived)})
+        rule.model_copy(update={"expression": _inlined(rule.expression, description.derived)})
         for rule in description.rules
     ]
     return description.model_copy(update={"rules": rules})
+
+
+def _inlined(text: str, derived: Mapping[str, str]) -> str:
+    """Replace each derived column by its own expression, unrounded: what must not rise stays so if rounded."""
+
+    def replaced(found: re.Match[str]) -> str:
+        name = found[0].strip("`")
+        return f"({_inlined(_unrounded(derived[name]), derived)})" if name in derived else found[0]
+
+    return re.sub(r"""`[^`]+`|'[^']*'|"[^"]*"|\b[^\W\d]\w*\b(?!\s*\()""", replaced, text)
+
+
+def _unrounded(formula: str) -> str:
+    """Drop a `round(…, decimals)` that encloses the whole formula."""
+    rounded = re.fullmatch(r"round\((.*), *\d+\)", formula.strip())
+    if rounded is None:
+        return formula
+    try:
+        Expression(rounded[1])
+    except BadExpression:  # the brackets are of two calls, as in "round(a) + max(b, 2)"
+        return formula
+    return rounded[1]
 
 
 def _key(level: object) -> str:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from actions.systems.errors import DescriptionError, suggestion
-from actions.systems.expressions import Expression
+from explain_engine.limits.expression import Expression
 
 NAME = r"^[a-z][a-z0-9_]{0,39}$"
 LARGEST_FILE = 2**20

@@ -18,7 +18,6 @@ from actions.systems.cases import UNDESCRIBED, Cases, named_columns, read_cases
 from actions.systems.checks import feature_faults, rule_faults, with_rules_on_features
 from actions.systems.description import Description
 from actions.systems.errors import DescriptionError, TableError, refuse, suggestion
-from actions.systems.expressions import BadExpression, Expression
 from actions.systems.limits import advice_limits
 from actions.systems.models.adapter import Adapter, Form, Layout
 from actions.systems.models.expectations import Expectations, expectations_of
@@ -33,6 +32,7 @@ from actions.systems.tables.columns import as_text, at_cell, read_column, writte
 from actions.systems.tables.whole import Table, read_table
 from actions.systems.terms import terms_of
 from explain_engine import ExplainError, Options
+from explain_engine.limits.expression import BadExpression, Expression
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from typing import Any
 
 from actions.errors import UserFacingError
 from actions.systems.errors import suggestion
-from actions.systems.expressions import BadExpression, Expression
 from actions.systems.spelling import KnownSpellings, fold, fold_name, tidy
 from actions.systems.system import System
 from actions.systems.tables.columns import written
 from actions.systems.tables.numbers import NO_VALUE, Ambiguous, Notation
 from actions.systems.terms import Term
+from explain_engine.limits.expression import BadExpression, Expression
 
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 LONGEST_LEVEL = 200

@@ -10,8 +10,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from actions.operations import offline_answers
 from actions.systems.errors import DescriptionError
-from actions.systems.expressions import BadExpression, Expression
 from explain_engine import Context
+from explain_engine.limits.expression import BadExpression, Expression
 from explain_engine.needs.translation import PAPERS_TABLE
 from tests.systems.workbench import ADVICE, OUTCOMES, fitted
 

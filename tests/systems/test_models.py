@@ -95,6 +95,31 @@ def test_a_rule_may_rest_on_a_rounded_derived_column(bench, table, model):
     assert (advised["income"] * advised["rate"]).max() <= own["income"] * own["rate"]
 
 
+@pytest.mark.parametrize(
+    ("expression", "derived"),
+    [
+        ("max(income, 4000)", ""),
+        ("round(min(income, 9000) / 8001)", ""),
+        ("floored", "[derived]\nfloored = 'round(rate * 0) + max(income, 4000)'\n"),
+    ],
+)
+def test_a_rule_may_use_min_max_and_round(bench, table, model, expression, derived):
+    rule = f"[[rules]]\nlabel = 'cap'\nexpression = '{expression}'\nchange = 'never'\n"
+    free, capped = bench.add(table, model, OUTCOMES + ADVICE), bench.add(rest=OUTCOMES + ADVICE + derived + rule)
+    cases = free.cases.index[~free.population.favoured & (free.cases["income"] < 4000)][:12]
+    unbounded, bounded = (
+        pd.concat([offline_answers.advice(system, case).points for case in cases])["income"]
+        for system in (free, capped)
+    )
+    assert unbounded.max() > 4000 >= bounded.max()
+
+
+def test_a_rule_cannot_quote_a_level(bench, table, model):
+    rule = "[[rules]]\nlabel = 'x'\nexpression = \"savings == 'NA'\"\nchange = 'never'\n"
+    with pytest.raises(DescriptionError, match="no quoted level"):
+        bench.add(table, model, OUTCOMES + rule)
+
+
 def test_a_pipeline_of_bare_texts_gets_a_list(bench):
     texts = pd.DataFrame({"body": ["win cash now", "see you at lunch", "cash prize", "lunch today?"] * 5})
     spam = make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(texts["body"], ["rejected", "approved"] * 10)

@@ -7,7 +7,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from actions.systems.description import Description
-from actions.systems.expressions import Expression
+from explain_engine.limits.expression import Expression
 
 
 class Input(BaseModel, frozen=True):

@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
-from explain_engine.errors import ExplainError
 from explain_engine.features.feature import Floats, Mask, differs
 from explain_engine.limits.limit import Limit
+from explain_engine.limits.quantity import Quantity
 from explain_engine.scopes.scope import Scope
 
 
@@ -16,8 +15,8 @@ class Moves:
     def __init__(self, scope: Scope, free: Sequence[str] | None, limits: Mapping[str, Limit]) -> None:
         self._schema, self._point = scope.schema, scope.point
         self._limits = [limits.get(name, Limit()) for name in scope.schema.names]
-        self._rules = {key: limit for key, limit in limits.items() if key not in scope.schema.names}
-        self._now = {rule: float(self._evaluate(rule, scope.point[None])[0]) for rule in self._rules}
+        rules = {Quantity(key, scope.schema): limit for key, limit in limits.items() if key not in scope.schema.names}
+        self._rules = [(quantity, limit, float(quantity(scope.point[None])[0])) for quantity, limit in rules.items()]
         self.limited = any(limit != Limit() for limit in self._limits)
         self.free = [j for j in scope.schema.positions(free) if self._limits[j].change != "never"]
 
@@ -50,9 +49,9 @@ class Moves:
     def permitted(self, rows: Floats) -> Mask:
         """Whether whole rows obey the rules across features."""
         permitted = np.ones(len(rows), bool)
-        for rule, limit in self._rules.items():
-            if len(rows) and not np.isnan(self._now[rule]):
-                permitted &= limit.allows(self._evaluate(rule, rows), self._now[rule])
+        for quantity, limit, now in self._rules:
+            if len(rows) and not np.isnan(now):
+                permitted &= limit.allows(quantity(rows), now)
         return permitted
 
     def step(self, j: int) -> float:
@@ -81,11 +80,3 @@ class Moves:
             float(np.fmax(low, own) if limit.change == "up" else low),
             float(np.fmin(high, own) if limit.change == "down" else high),
         )
-
-    def _evaluate(self, rule: str, rows: Floats) -> Floats:
-        """Numbers are themselves in a rule, and a level is its position."""
-        columns = pd.DataFrame(rows, columns=list(self._schema.names), copy=False)
-        try:
-            return np.asarray(columns.eval(rule, engine="python"), float).reshape(len(rows))
-        except (NameError, SyntaxError, TypeError, ValueError) as error:
-            raise ExplainError(f"The limit on {rule!r} names no feature, and is no expression: {error}") from error
