@@ -15,6 +15,7 @@ from explain_engine.features.schema import Schema
 from explain_engine.features.values import Point, as_record
 from explain_engine.generation.generator import Generator
 from explain_engine.limits.limit import Limit, as_limits
+from explain_engine.limits.quantity import Quantity
 from explain_engine.methods.catalogue import SAMPLERS
 from explain_engine.model.black_box import BlackBox
 from explain_engine.needs.context import Context
@@ -158,6 +159,13 @@ class Explainer:
     def tree(self, leaves: int = 3) -> Tree:
         """The tree of at most this many leaves that agrees best with the model on the population."""
         return cast(Tree, self.run("surrogate_tree", max_size=leaves))
+
+    def quantity(self, expression: str, point: Point) -> float:
+        """Compute an expression over features for one point, as a limit on it does. NaN if a value is missing."""
+        if self._population.textual:
+            raise ExplainError("A text has no numbers for an expression.")
+        scope = self._population.scope(self._box, as_record(point))
+        return float(Quantity(expression, scope.schema)(scope.point[None])[0])
 
     def _inquiry(self) -> Inquiry:
         return Inquiry(self._box, self._population, self._limits, self._seed)

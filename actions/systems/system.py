@@ -91,9 +91,10 @@ class System:
         levels = {name: term.levels for name, term in self.terms.items() if term.described.levels}
         # The adapter has made each group of dummies one feature already.
         given: dict[str, Any] = {"levels": levels, "groups": {}, "table": self._requirements}
-        self.explainer = RememberingExplainer(
-            Explainer(model, self.cases, self.favourable, SEED, text=self.description.text, **given)
-        )
+        explainer = Explainer(model, self.cases, self.favourable, SEED, text=self.description.text, **given)
+        self.explainer = RememberingExplainer(explainer)
+        self.quantity = explainer.quantity
+        """Computes a rule's expression for one case's values."""
 
     @property
     def example(self) -> str:

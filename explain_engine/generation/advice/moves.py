@@ -19,6 +19,11 @@ class Moves:
         self._rules = [(quantity, limit, float(quantity(scope.point[None])[0])) for quantity, limit in rules.items()]
         self.limited = any(limit != Limit() for limit in self._limits)
         self.free = [j for j in scope.schema.positions(free) if self._limits[j].change != "never"]
+        self._required = [
+            j for j, one in enumerate(self._limits) if one.none_of or (one.at_least, one.at_most) != (None, None)
+        ]
+        self.forced = [j for j in self._required if not self._meets_required(j, self._point[[j]])[0]]
+        """The features whose present value breaks what is required, and which every alternative therefore changes."""
 
     def values(self, j: int, drawn: Floats, most: int) -> Floats:
         """Up to `most` new numbers, or all new levels, for one feature. They follow the drawn values."""
@@ -41,18 +46,28 @@ class Moves:
 
     def allows(self, j: int, codes: Floats) -> Mask:
         feature, limit = self._schema[j], self._limits[j]
-        allowed = limit.allows(codes, self._point[j])
+        allowed = limit.allows(codes, self._point[j]) & self._meets_required(j, codes)
         for level in limit.never:
             allowed &= codes != feature.code(level)
         return allowed
 
     def permitted(self, rows: Floats) -> Mask:
-        """Whether whole rows obey the rules across features."""
-        permitted = np.ones(len(rows), bool)
+        """Whether whole rows obey the rules across features, and meet what is required."""
+        permitted = self.meet_required(rows)
         for quantity, limit, now in self._rules:
             if len(rows) and not np.isnan(now):
                 permitted &= limit.allows(quantity(rows), now)
         return permitted
+
+    def meet_required(self, rows: Floats) -> Mask:
+        """Whether whole rows keep to every `at_least`, `at_most` and `none_of`, in changed and unchanged values."""
+        met = np.ones(len(rows), bool)
+        for j in self._required:
+            met &= self._meets_required(j, rows[:, j])
+        for quantity, limit, _ in self._rules:
+            if len(rows) and (limit.at_least, limit.at_most) != (None, None):
+                met &= limit.within_required_bounds(quantity(rows))
+        return met
 
     def step(self, j: int) -> float:
         feature = self._schema[j]
@@ -72,10 +87,16 @@ class Moves:
                 beyond[:, j] = np.where(inside, stepped, rows[:, j])
         return beyond
 
+    def _meets_required(self, j: int, codes: Floats) -> Mask:
+        feature, limit = self._schema[j], self._limits[j]
+        return limit.within_required_bounds(codes) & ~np.isin(codes, [feature.code(level) for level in limit.none_of])
+
     def _interval(self, j: int) -> tuple[float, float]:
         feature, limit, own = self._schema[j], self._limits[j], self._point[j]
         low = np.fmin(feature.low, own) if limit.low is None else limit.low
         high = np.fmax(feature.high, own) if limit.high is None else limit.high
+        low = low if limit.at_least is None else max(low, limit.at_least)
+        high = high if limit.at_most is None else min(high, limit.at_most)
         return (
             float(np.fmax(low, own) if limit.change == "up" else low),
             float(np.fmin(high, own) if limit.change == "down" else high),

@@ -12,17 +12,23 @@ Grids = Mapping[int, Floats]
 """The new values to try, by the position of their feature."""
 
 
-def count_combinations(grids: Grids, changes: int) -> float:
+def count_combinations(grids: Grids, changes: int, forced: Collection[int]) -> float:
+    """Count the rows with this many changes, among which are all the forced ones."""
     sums = np.ones(1)
-    for grid in grids.values():
-        sums = np.convolve(sums, [1, len(grid)])[: changes + 1]
+    for j, grid in grids.items():
+        sums = np.convolve(sums, [0 if j in forced else 1, len(grid)])[: changes + 1]
     return float(sums[changes]) if changes < len(sums) else 0.0
 
 
-def every_combination(point: Floats, grids: Grids, changes: int, settled: Collection[frozenset[int]]) -> Floats:
-    """All of them, but for those that only add to a set of features that is enough alone."""
+def every_combination(
+    point: Floats, grids: Grids, changes: int, forced: Collection[int], settled: Collection[frozenset[int]]
+) -> Floats:
+    """Build all those rows, but for those that only add to a set of features that is enough alone."""
     blocks = [np.empty((0, len(point)))]
-    for group in combinations(grids, changes):
+    if changes < len(forced) or any(j not in grids for j in forced):
+        return blocks[0]
+    for others in combinations([j for j in grids if j not in forced], changes - len(forced)):
+        group = (*forced, *others)
         if not any(enough <= set(group) for enough in settled):
             block = np.full((*(len(grids[j]) for j in group), len(point)), point)
             for j, along in zip(group, np.ix_(*(grids[j] for j in group)), strict=True):

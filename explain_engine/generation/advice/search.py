@@ -86,7 +86,7 @@ class Search:
         found = failed = np.empty((0, len(self._point)))
         settled: set[frozenset[int]] = set()
         most = self._options.max_size or MOST_CHANGES
-        for changes in range(self._options.min_size, most + 1):
+        for changes in range(max(self._options.min_size, len(self._moves.forced)), most + 1):
             # One call may go to ranking the failed rows, and the final check must keep its own.
             if not self._scope.budget.allows(0, calls=(changes > 1) + 2 * self._calls_a_check):
                 break
@@ -138,8 +138,8 @@ class Search:
     ) -> Floats:
         for size in GRID_SIZES.get(changes, COARSE_GRID_SIZES):
             grids = self._grids(drawn, size)
-            if changes == 1 or proposals.count_combinations(grids, changes) <= samples:
-                rows = proposals.every_combination(self._point, grids, changes, settled)
+            if changes == 1 or proposals.count_combinations(grids, changes, self._moves.forced) <= samples:
+                rows = proposals.every_combination(self._point, grids, changes, self._moves.forced, settled)
                 break
         else:
             self.partial = True
@@ -162,9 +162,11 @@ class Search:
     def _cheap_pairs(self, drawn: Floats) -> Floats:
         """Most searches go on to pairs. If these cost less than a call does, they are asked about in the first one."""
         grids = self._grids(drawn, GRID_SIZES[2][0])
-        if proposals.count_combinations(grids, 2) > min(ROWS_WORTH_A_CALL, self._scope.budget.left / 10):
+        if proposals.count_combinations(grids, 2, self._moves.forced) > min(
+            ROWS_WORTH_A_CALL, self._scope.budget.left / 10
+        ):
             return drawn[:0]
-        rows = proposals.every_combination(self._point, grids, 2, ())
+        rows = proposals.every_combination(self._point, grids, 2, self._moves.forced, ())
         return np.asarray(rows[self._moves.permitted(rows)])
 
     def _affordable(self, rows: Floats) -> Floats:
@@ -180,7 +182,8 @@ class Search:
             checked = self._scope.budget.grant(len(row), SHARE_A_STEP)
             undone = rows[row[:checked]]
             undone[np.arange(checked), column[:checked]] = self._point[column[:checked]]
-            accepted[row[:checked][self.target.met(self._scope.decide(undone))]] = False
+            needless = self.target.met(self._scope.decide(undone)) & self._moves.meet_required(undone)
+            accepted[row[:checked][needless]] = False
             accepted[row[checked:]] = False
         return accepted
 
