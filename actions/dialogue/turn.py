@@ -6,6 +6,7 @@ from typing import Any
 
 from actions.dialogue.services import Services
 from actions.dialogue.state import State
+from actions.replies.charts import Chart
 from actions.replies.explanations import explanation_message
 from actions.replies.message import Button, Message
 from actions.replies.renderer import ReplyRenderer
@@ -104,7 +105,7 @@ class Turn:
         self.probed = self.probed or most is None or self.store.spend_what_if(self.conversation, self.id, most)
         return self.probed
 
-    def say(self, key: str, /, chart: dict[str, Any] | None = None, **values: Any) -> None:
+    def say(self, key: str, /, chart: Chart | None = None, **values: Any) -> None:
         self.messages.append(Message(text=self.renderer.text(key, **values), chart=chart))
 
     def offer(self, *steps: str | Button) -> None:

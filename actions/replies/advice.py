@@ -1,8 +1,8 @@
 """Counterfactuals, as advice: now → needed."""
 
 from collections.abc import Sequence
-from typing import Any
 
+from actions.replies.charts import ChangedValue, ChangeOption, ChangesChart
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.templates import capital
@@ -37,20 +37,20 @@ def change_text(change: Change, renderer: ReplyRenderer) -> str:
 
 def changes_chart(
     options: Sequence[Sequence[Change]], title: str, renderer: ReplyRenderer, caption: str = ""
-) -> dict[str, Any]:
+) -> ChangesChart:
     drawn = [
-        {
-            "title": renderer.text("advice.option", number=number) if len(options) > 1 else "",
-            "changes": [
-                {
-                    "label": capital(renderer.label(change.feature)),
-                    "now": renderer.shown(change.feature, change.now),
-                    "needed": renderer.shown(change.feature, change.needed),
-                }
+        ChangeOption(
+            title=renderer.text("advice.option", number=number) if len(options) > 1 else "",
+            changes=[
+                ChangedValue(
+                    label=capital(renderer.label(change.feature)),
+                    now=renderer.shown(change.feature, change.now),
+                    needed=renderer.shown(change.feature, change.needed),
+                )
                 for change in changes
             ],
-        }
+        )
         for number, changes in enumerate(options, 1)
     ]
-    chart = {"type": "changes", "title": title, "caption": caption or renderer.text("advice.needed"), "options": drawn}
-    return chart | {"alt": renderer.text("advice.alt", options=drawn)}
+    alt = renderer.text("advice.alt", options=[option.model_dump() for option in drawn])
+    return ChangesChart(title=title, caption=caption or renderer.text("advice.needed"), options=drawn, alt=alt)

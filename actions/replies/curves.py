@@ -1,7 +1,6 @@
 """Dependence curves, in words and drawn."""
 
-from typing import Any
-
+from actions.replies.charts import Axis, CurvePoint, CurvesChart, FeatureCurve
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.templates import capital, percent
@@ -33,36 +32,35 @@ def curve_text(curve: Curve, dependence: Dependence, renderer: ReplyRenderer) ->
     )
 
 
-def curves_chart(dependence: Dependence, renderer: ReplyRenderer) -> dict[str, Any] | None:
+def curves_chart(dependence: Dependence, renderer: ReplyRenderer) -> CurvesChart | None:
     if dependence.empty:
         return None
     scores = [score for curve in dependence.curves for score in curve.scores]
     low, high = (min(scores), max(scores)) if dependence.scale == "score" else (0.0, 1.0)
     in_percent = renderer.numbers and dependence.scale == "probability"
-    axis = {
-        "title": renderer.text("curves.axis", probability=dependence.scale == "probability"),
-        "low": percent(0) if in_percent else renderer.text("curves.low"),
-        "high": percent(1) if in_percent else renderer.text("curves.high"),
-    }
-    return {
-        "type": "curves",
-        "title": renderer.text("curves.title", local=dependence.options.point is not None),
-        "axis": axis,
-        "curves": [_drawn(curve, low, high, renderer) for curve in dependence.curves],
-        "alt": "\n".join(curve_text(curve, dependence, renderer) for curve in dependence.curves),
-    }
+    axis = Axis(
+        title=renderer.text("curves.axis", probability=dependence.scale == "probability"),
+        low=percent(0) if in_percent else renderer.text("curves.low"),
+        high=percent(1) if in_percent else renderer.text("curves.high"),
+    )
+    return CurvesChart(
+        title=renderer.text("curves.title", local=dependence.options.point is not None),
+        axis=axis,
+        curves=[_feature_curve(curve, low, high, renderer) for curve in dependence.curves],
+        alt="\n".join(curve_text(curve, dependence, renderer) for curve in dependence.curves),
+    )
 
 
-def _drawn(curve: Curve, low: float, high: float, renderer: ReplyRenderer) -> dict[str, Any]:
+def _feature_curve(curve: Curve, low: float, high: float, renderer: ReplyRenderer) -> FeatureCurve:
     # A missing value has no place on a number line, so such a curve is drawn level by level.
     is_line = renderer.system.terms[curve.feature].numeric and None not in curve.values
     points = [
-        {
-            "x": value if is_line else at,
-            "label": renderer.shown(curve.feature, value),
-            "y": round((score - low) / (high - low), 4),
-        }
+        CurvePoint(
+            x=value if is_line else at,
+            label=renderer.shown(curve.feature, value),
+            y=round((score - low) / (high - low), 4),
+        )
         for at, (value, score) in enumerate(zip(curve.values, curve.scores, strict=True))
     ]
-    kind = "line" if is_line else "levels"
-    return {"label": capital(renderer.label(curve.feature)), "kind": kind, "points": points, "here": curve.own}
+    label = capital(renderer.label(curve.feature))
+    return FeatureCurve(label=label, kind="line" if is_line else "levels", points=points, here=curve.own)

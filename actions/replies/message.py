@@ -1,9 +1,8 @@
 """What is sent to a person, on any channel."""
 
-from typing import Any
-
 from pydantic import BaseModel
 
+from actions.replies.charts import Chart
 from actions.requests.reading import Reading
 
 
@@ -23,5 +22,5 @@ class Link(BaseModel):
 class Message(BaseModel):
     text: str
     buttons: list[Button] = []
-    chart: dict[str, Any] | None = None
+    chart: Chart | None = None
     link: Link | None = None

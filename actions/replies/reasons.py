@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from actions.replies.charts import Bar, BarsChart, Legend
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.templates import capital
@@ -12,7 +13,7 @@ def reasons_message(importance: Importance, renderer: ReplyRenderer) -> Message:
     if importance.options.point is None:
         labels = [renderer.label(name) for name in importance.features]
         text = renderer.text("reasons.general", labels=labels, left_out=len(importance.left_out))
-        return Message(text=text, chart=bars(importance, renderer, renderer.text("reasons.general_title")))
+        return Message(text=text, chart=bars_chart(importance, renderer, renderer.text("reasons.general_title")))
     text = renderer.text(
         "reasons.short" if importance.size < 3 and importance.left_out else "reasons.full",
         outcome=renderer.system.outcome(importance.decision),
@@ -25,11 +26,11 @@ def reasons_message(importance: Importance, renderer: ReplyRenderer) -> Message:
             renderer.owned(name) for name in importance.features if renderer.system.terms[name].described.protected
         ],
     )
-    return Message(text=text, chart=bars(importance, renderer, renderer.text("reasons.title")))
+    return Message(text=text, chart=bars_chart(importance, renderer, renderer.text("reasons.title")))
 
 
-def bars(importance: Importance, renderer: ReplyRenderer, title: str) -> dict[str, Any] | None:
-    """Bars to the right speak for the decision."""
+def bars_chart(importance: Importance, renderer: ReplyRenderer, title: str) -> BarsChart | None:
+    """Chart the weights that are not zero. Bars to the right speak for the decision."""
     contributions = [one for one in importance.contributions if one.weight][:12]
     if not contributions:
         return None
@@ -37,20 +38,20 @@ def bars(importance: Importance, renderer: ReplyRenderer, title: str) -> dict[st
     longest = max(abs(one.weight) for one in contributions)
     sides = [renderer.text("reasons.side", helped=helped) for helped in (favourable, not favourable)]
     legend = (
-        {"right": sides[0], "left": sides[1]} if local else {"right": renderer.text("reasons.influence"), "left": ""}
+        Legend(right=sides[0], left=sides[1]) if local else Legend(right=renderer.text("reasons.influence"), left="")
     )
-    drawn: list[dict[str, Any]] = [
-        {
-            "label": capital(renderer.label(one.feature)),
-            "value": renderer.shown(one.feature, one.value) if local else "",
-            "length": round(one.weight / longest, 3),
-            "tone": ("good" if (one.weight > 0) == favourable else "bad") if local else "neutral",
-            "note": "" if renderer.lay else _weight(one, importance),
-        }
+    drawn = [
+        Bar(
+            label=capital(renderer.label(one.feature)),
+            value=renderer.shown(one.feature, one.value) if local else "",
+            length=round(one.weight / longest, 3),
+            tone=("good" if (one.weight > 0) == favourable else "bad") if local else "neutral",
+            note="" if renderer.lay else _weight(one, importance),
+        )
         for one in contributions
     ]
-    alt = renderer.text("reasons.alt", bars=drawn, legend=legend)
-    return {"type": "bars", "title": title, "legend": legend, "bars": drawn, "alt": alt}
+    alt = renderer.text("reasons.alt", bars=[bar.model_dump() for bar in drawn], legend=legend.model_dump())
+    return BarsChart(title=title, legend=legend, bars=drawn, alt=alt)
 
 
 def _weight(contribution: Contribution, importance: Importance) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from actions.replies.charts import ToneName
 from actions.replies.message import Button
 from actions.replies.templates import has_template, render
 from actions.requests.reading import Reading
@@ -78,7 +79,7 @@ class ReplyRenderer:
         shown = self.shown(feature, value)
         return shown if self.system.terms[feature].numeric else f"“{shown}”"
 
-    def tone(self, decision: Any) -> str:
+    def tone(self, decision: Any) -> ToneName:
         return "good" if self.system.is_favourable(decision) else "bad"
 
     def is_record(self, point: object) -> bool:

@@ -1,10 +1,10 @@
 """Rules and trees, in words and drawn."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 import pandas as pd
 
+from actions.replies.charts import RuleChart, TreeChart, TreeLeaf, TreeQuestion
 from actions.replies.conditions import condition_text
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
@@ -32,16 +32,15 @@ def rule_message(rule: Rule, renderer: ReplyRenderer) -> Message:
         common=((renderer.system.population.decisions == rule.outcome.label) != rule.outcome.negated).mean(),
         rough="rough" in rule.notes,
     )
-    chart = {
-        "type": "rule",
-        "title": renderer.text("rules.rule_title"),
-        "conditions": conditions,
-        "outcome": capital(verdict),
-        "tone": "bad" if rule.outcome.negated else renderer.tone(rule.outcome.label),
-        "alt": renderer.text(
+    chart = RuleChart(
+        title=renderer.text("rules.rule_title"),
+        conditions=conditions,
+        outcome=capital(verdict),
+        tone="bad" if rule.outcome.negated else renderer.tone(rule.outcome.label),
+        alt=renderer.text(
             "rules.path", conditions=[condition_text(one, renderer, " ") for one in rule.conditions], verdict=verdict
         ),
-    }
+    )
     return Message(text=text, chart=chart if conditions else None)
 
 
@@ -71,11 +70,8 @@ def tree_message(tree: Tree, renderer: ReplyRenderer) -> Message:
         baseline=tree.quality["baseline"],
         exception="exception" in tree.notes,
     )
-    drawn = _drawn(tree.root, row, renderer)
-    return Message(
-        text=text,
-        chart={"type": "tree", "title": renderer.text("rules.tree_title"), "root": drawn, "alt": "\n".join(paths)},
-    )
+    root = _chart_node(tree.root, row, renderer)
+    return Message(text=text, chart=TreeChart(title=renderer.text("rules.tree_title"), root=root, alt="\n".join(paths)))
 
 
 def _verdict(leaf: Leaf, renderer: ReplyRenderer) -> str:
@@ -90,20 +86,19 @@ def _paths(node: Node, above: tuple[Condition, ...]) -> Iterator[tuple[tuple[Con
         yield from _paths(node.no, (*above, node.condition.negated()))
 
 
-def _drawn(node: Node, row: pd.DataFrame | None, renderer: ReplyRenderer) -> dict[str, Any]:
-    """`row` is the person's, for as long as their way leads through the node."""
+def _chart_node(node: Node, row: pd.DataFrame | None, renderer: ReplyRenderer) -> TreeQuestion | TreeLeaf:
+    """Word a node and those below it. `row` is the person's, for as long as their way leads through the node."""
     if isinstance(node, Leaf):
-        note = renderer.text("rules.leaf_note", share=node.share, agreement=node.agreement)
-        return {
-            "outcome": capital(_verdict(node, renderer)),
-            "tone": renderer.tone(node.decision),
-            "note": note,
-            "on_path": row is not None,
-        }
+        return TreeLeaf(
+            outcome=capital(_verdict(node, renderer)),
+            tone=renderer.tone(node.decision),
+            note=renderer.text("rules.leaf_note", share=node.share, agreement=node.agreement),
+            on_path=row is not None,
+        )
     yes = row is not None and bool(node.condition.covers(row)[0])
-    return {
-        "question": capital(condition_text(node.condition, renderer)) + "?",
-        "yes": _drawn(node.yes, row if yes else None, renderer),
-        "no": _drawn(node.no, None if yes else row, renderer),
-        "on_path": row is not None,
-    }
+    return TreeQuestion(
+        question=capital(condition_text(node.condition, renderer)) + "?",
+        yes=_chart_node(node.yes, row if yes else None, renderer),
+        no=_chart_node(node.no, None if yes else row, renderer),
+        on_path=row is not None,
+    )

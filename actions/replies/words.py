@@ -1,10 +1,10 @@
 """Explanations of a text, with its words highlighted."""
 
 from collections.abc import Mapping
-from typing import Any
 
+from actions.replies.charts import Legend, TextPiece, ToneName, WordsChart
 from actions.replies.message import Message
-from actions.replies.reasons import bars
+from actions.replies.reasons import bars_chart
 from actions.replies.renderer import ReplyRenderer
 from explain_engine.features.values import as_record
 from explain_engine.results.counterfactuals import Counterfactuals
@@ -16,7 +16,7 @@ def words_message(importance: Importance, renderer: ReplyRenderer) -> Message:
     point = importance.options.point
     if not isinstance(point, Mapping):
         text = renderer.text("words.general", words=[renderer.label(word) for word in importance.features])
-        return Message(text=text, chart=bars(importance, renderer, renderer.text("reasons.general_title")))
+        return Message(text=text, chart=bars_chart(importance, renderer, renderer.text("reasons.general_title")))
     outcome = renderer.system.outcome(importance.decision)
     weights = {one.feature: one.weight for one in importance.contributions if one.weight}
     toward = [renderer.label(word) for word, weight in weights.items() if weight > 0]
@@ -32,15 +32,14 @@ def words_message(importance: Importance, renderer: ReplyRenderer) -> Message:
     sides = [
         (renderer.text(key, outcome=outcome), said) for key, said in (("words.toward", toward), ("words.away", against))
     ]
-    tones = ("good", "bad") if renderer.system.is_favourable(importance.decision) else ("bad", "good")
-    chart = {
-        "title": renderer.text("words.title"),
-        "legend": {"right": sides[0][0], "left": sides[1][0]},
-        "alt": renderer.text("words.alt", sides=sides),
-    }
-    return Message(
-        text=text, chart=chart | _highlighted(renderer.system.text_of(point), weights, tones) if weights else None
+    favourable = renderer.system.is_favourable(importance.decision)
+    chart = WordsChart(
+        title=renderer.text("words.title"),
+        legend=Legend(right=sides[0][0], left=sides[1][0]),
+        alt=renderer.text("words.alt", sides=sides),
+        words=_highlighted(renderer.system.text_of(point), weights, ("good", "bad") if favourable else ("bad", "good")),
     )
+    return Message(text=text, chart=chart if weights else None)
 
 
 def removal_message(advice: Counterfactuals, renderer: ReplyRenderer) -> Message:
@@ -62,15 +61,15 @@ def removal_message(advice: Counterfactuals, renderer: ReplyRenderer) -> Message
     )
 
 
-def text_chart(text: str, title: str, renderer: ReplyRenderer, removed: list[str] | None = None) -> dict[str, Any]:
+def text_chart(text: str, title: str, renderer: ReplyRenderer, removed: list[str] | None = None) -> WordsChart:
     remove = renderer.text("words.remove")
     alt = renderer.text("words.alt", sides=[(remove, [renderer.label(word) for word in removed])]) if removed else text
-    chart = {"title": renderer.text(title), "legend": {"right": remove, "left": ""}, "alt": alt}
-    return chart | _highlighted(text, dict.fromkeys(removed or (), 1.0), ("neutral", "neutral"))
+    pieces = _highlighted(text, dict.fromkeys(removed or (), 1.0), ("neutral", "neutral"))
+    return WordsChart(title=renderer.text(title), legend=Legend(right=remove, left=""), alt=alt, words=pieces)
 
 
-def _highlighted(text: str, weights: Mapping[str, float], tones: tuple[str, str]) -> dict[str, Any]:
-    """Consecutive pieces that spell the text. `tones` are for a weight above zero, and for one below."""
+def _highlighted(text: str, weights: Mapping[str, float], tones: tuple[ToneName, ToneName]) -> list[TextPiece]:
+    """Cut the text into consecutive pieces with their weights. `tones` are for a weight above zero, and one below."""
     strongest = max(map(abs, weights.values()), default=1)
     lengths = {word.lower(): round(weight / strongest, 3) for word, weight in weights.items()}
     pieces, at = [], 0
@@ -78,9 +77,8 @@ def _highlighted(text: str, weights: Mapping[str, float], tones: tuple[str, str]
         if length := lengths.get(key):
             pieces += [(text[at:start], 0.0), (text[start:end], length)]
             at = end
-    drawn = [
-        {"text": piece, "length": length, "tone": tones[length < 0] if length else "neutral"}
+    return [
+        TextPiece(text=piece, length=length, tone=tones[length < 0] if length else "neutral")
         for piece, length in [*pieces, (text[at:], 0.0)]
         if piece
     ]
-    return {"type": "words", "words": drawn}

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from pydantic import ValidationError
 from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
+
+from actions.replies.charts import BarsChart, TableChart, read_chart
 
 BAR_WIDTH = 20
 COLOURS = {"good": "green", "bad": "red", "neutral": "blue"}
@@ -44,19 +47,21 @@ def plain(text: str, style: str = "") -> Text:
     return Text(CONTROL_CHARACTERS.sub(" ", text), style)
 
 
-def _drawn(chart: Mapping[str, Any]) -> RenderableType:
+def _drawn(sent: Mapping[str, Any]) -> RenderableType:
+    try:
+        chart = read_chart(sent)
+    except ValidationError:  # a later release's server may send another type
+        return plain(sent["alt"])
     table = Table.grid(padding=(0, 2))
-    if chart["type"] == "bars":
-        for bar in chart["bars"]:
-            side = chart["legend"]["right" if bar["length"] > 0 else "left"].lower()
-            length = max(1, round(BAR_WIDTH * abs(bar["length"])))
-            table.add_row(
-                plain(bar["label"]), plain("█" * length, COLOURS[bar["tone"]]), plain(bar["note"] or side, "dim")
-            )
+    if isinstance(chart, BarsChart):
+        for bar in chart.bars:
+            side = (chart.legend.right if bar.length > 0 else chart.legend.left).lower()
+            length = max(1, round(BAR_WIDTH * abs(bar.length)))
+            table.add_row(plain(bar.label), plain("█" * length, COLOURS[bar.tone]), plain(bar.note or side, "dim"))
         return table
-    if chart["type"] == "table":
-        table.add_row(*(plain(heading, "underline") for heading in chart["columns"]))
-        for row in chart["rows"]:
+    if isinstance(chart, TableChart):
+        table.add_row(*(plain(heading, "underline") for heading in chart.columns))
+        for row in chart.rows:
             table.add_row(*map(plain, row))
         return table
-    return plain(chart["alt"])
+    return plain(chart.alt)

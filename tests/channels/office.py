@@ -42,11 +42,11 @@ class Office:
     def said_by(self, person):
         return [turn.text for turn in self.store.history(self.conversation(person))[1:]]
 
-    def add_reply(self, person, **message):
+    def add_reply(self, person, chart=None, **message):
         """For replies of a size and shape that no built-in system gives."""
         last = self.store.last_turn(self.conversation(person))
         turn = next_turn(last.conversation_id, last.number + 1, last.state)
-        turn.messages, turn.answered = [Message(**message).model_dump(mode="json")], True
+        turn.messages, turn.answered = [Message(**message).model_dump(mode="json") | {"chart": chart}], True
         with self.store.sessions.begin() as session:
             session.add(turn)
             session.execute(mark_for_delivery(turn.conversation_id, turn.number))

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
+from actions.replies.message import Message
 from bot.channels.charts.picture import picture
 from tests.running import ROOT
 
@@ -45,6 +46,12 @@ def test_every_chart_of_the_widget_is_drawn(name):
 @pytest.mark.parametrize("name", ["bars_both_ways", "changes", "rule", "small_tree", "curves", "table", "words"])
 def test_long_words_are_wrapped(name):
     assert keeps_its_margins(pixels(with_long_words(CHARTS[name])))
+
+
+@pytest.mark.parametrize("name", CHARTS)
+def test_a_message_keeps_its_chart_as_the_widget_reads_it(name):
+    sent = Message(text="", chart=CHARTS[name]).model_dump(mode="json", exclude_unset=True)
+    assert sent["chart"] == CHARTS[name]
 
 
 def test_bars_are_as_long_as_their_weights():

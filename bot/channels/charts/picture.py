@@ -2,34 +2,52 @@
 
 import logging
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, assert_never
 
+from pydantic import ValidationError
+
+from actions.replies.charts import Chart, read_chart
 from bot.channels.charts import curves, statements, weights
 from bot.channels.charts.canvas import LEFT, RIGHT, Canvas, Pen, Undrawable
 
-DRAWERS = {
-    "bars": weights.draw_bars,
-    "words": weights.draw_words,
-    "changes": statements.draw_changes,
-    "rule": statements.draw_rule,
-    "tree": statements.draw_tree,
-    "table": statements.draw_table,
-    "curves": curves.draw_curves,
-}
 TITLE = Pen(15, bold=True)
 
 logger = logging.getLogger(__name__)
 
 
-def picture(chart: Mapping[str, Any]) -> bytes | None:
-    """None if it would not be legible, or cannot be drawn. Its text then stands in for it."""
+def picture(sent: Mapping[str, Any]) -> bytes | None:
+    """Draw a stored chart. None if it would not be legible, or cannot be drawn: its text then stands in for it."""
     try:
-        canvas = Canvas()
-        canvas.y = canvas.write(chart["title"], LEFT, RIGHT, canvas.y, TITLE)
-        DRAWERS[chart["type"]](canvas, chart)
+        chart, canvas = read_chart(sent), Canvas()
+        canvas.y = canvas.write(chart.title, LEFT, RIGHT, canvas.y, TITLE)
+        _draw_body(canvas, chart)
         return canvas.png()
     except Undrawable:
+        return None
+    except ValidationError:
+        # The error itself quotes the chart, and so a person's values.
+        logger.error("A chart is of no known type or shape")
         return None
     except Exception:
         logger.exception("A chart could not be drawn")
         return None
+
+
+def _draw_body(canvas: Canvas, chart: Chart) -> None:
+    match chart.type:
+        case "bars":
+            weights.draw_bars(canvas, chart)
+        case "words":
+            weights.draw_words(canvas, chart)
+        case "changes":
+            statements.draw_changes(canvas, chart)
+        case "rule":
+            statements.draw_rule(canvas, chart)
+        case "tree":
+            statements.draw_tree(canvas, chart)
+        case "table":
+            statements.draw_table(canvas, chart)
+        case "curves":
+            curves.draw_curves(canvas, chart)
+        case _:
+            assert_never(chart)

@@ -1,8 +1,8 @@
 """Charts that are mostly words in boxes: changes, rules, trees and tables."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
+from actions.replies.charts import ChangesChart, RuleChart, TableChart, TreeChart, TreeLeaf, TreeQuestion
 from bot.channels.charts.canvas import (
     BRAND,
     BRAND_TINT,
@@ -27,16 +27,16 @@ NARROWEST_NODE = 130
 ACCENT, ASIDE = Pen(colour=BRAND, bold=True), Pen(colour=MUTED)
 
 
-def draw_changes(canvas: Canvas, chart: Mapping[str, Any]) -> None:
-    for option in chart["options"]:
-        if option.get("title"):
-            canvas.y = canvas.write(option["title"], LEFT, RIGHT, canvas.y + 14, ACCENT) - 4
-        for change in option["changes"]:
-            top = canvas.write(change["label"], LEFT, RIGHT, canvas.y + 8) + 4
-            now = (LEFT, WIDTH / 2 - 14, WASH), [("Now", SMALL), (change["now"], PLAIN)]
+def draw_changes(canvas: Canvas, chart: ChangesChart) -> None:
+    for option in chart.options:
+        if option.title:
+            canvas.y = canvas.write(option.title, LEFT, RIGHT, canvas.y + 14, ACCENT) - 4
+        for change in option.changes:
+            top = canvas.write(change.label, LEFT, RIGHT, canvas.y + 8) + 4
+            now = (LEFT, WIDTH / 2 - 14, WASH), [("Now", SMALL), (change.now, PLAIN)]
             then = (
                 (WIDTH / 2 + 14, RIGHT, BRAND_TINT),
-                [(chart.get("caption", "Needed"), SMALL), (change["needed"], ACCENT)],
+                [(chart.caption, SMALL), (change.needed, ACCENT)],
             )
             canvas.y = max(_padded(canvas, texts, left, right, top) for (left, right, _), texts in (now, then))
             for (left, right, fill), _ in (now, then):
@@ -44,59 +44,59 @@ def draw_changes(canvas: Canvas, chart: Mapping[str, Any]) -> None:
             canvas.put("→", WIDTH / 2 - 5.5, (top + canvas.y - ASIDE.leading) / 2, ASIDE)
 
 
-def draw_rule(canvas: Canvas, chart: Mapping[str, Any]) -> None:
-    left, conditions = LEFT + 42, chart["conditions"]
+def draw_rule(canvas: Canvas, chart: RuleChart) -> None:
+    left, conditions = LEFT + 42, chart.conditions
     for place, condition in enumerate(conditions):
         top = canvas.y + PADDING
         canvas.put("and" if place else "If", LEFT, top + PADDING, ASIDE)
         canvas.y = _padded(canvas, [(condition, PLAIN)], left, RIGHT, top)
         canvas.box(left, top, RIGHT, canvas.y, WASH)
     canvas.put("then" if conditions else "All", LEFT, canvas.y + 2 * PADDING, ASIDE)
-    _outcome(canvas, chart, left)
+    _outcome(canvas, TreeLeaf(outcome=chart.outcome, tone=chart.tone, note="", on_path=False), left)
 
 
-def draw_tree(canvas: Canvas, chart: Mapping[str, Any]) -> None:
+def draw_tree(canvas: Canvas, chart: TreeChart) -> None:
     """It grows down the page, since a phone has no room for leaves side by side."""
-    _subtree(canvas, chart["root"], LEFT)
+    _subtree(canvas, chart.root, LEFT)
 
 
-def draw_table(canvas: Canvas, chart: Mapping[str, Any]) -> None:
-    columns = len(chart["columns"])
+def draw_table(canvas: Canvas, chart: TableChart) -> None:
+    columns = len(chart.columns)
     size = 12.5 if columns < 4 else 11
     # The first column holds the names, which are longer than the values.
     share = (RIGHT - LEFT + PADDING) / (columns + 0.4 * (columns > 2))
     edges = [LEFT, *(RIGHT + PADDING - share * later for later in reversed(range(columns)))]
     canvas.y += 4
-    for place, row in enumerate([chart["columns"], *chart["rows"]]):
+    for place, row in enumerate([chart.columns, *chart.rows]):
         pen, top = Pen(size) if place else Pen(size, MUTED, bold=True), canvas.y + 6
         cells = zip(row, edges, edges[1:], strict=False)
         canvas.y = max(canvas.write(cell, left, right - PADDING, top, pen) for cell, left, right in cells) + 6
         canvas.line([(LEFT, canvas.y), (RIGHT, canvas.y)], LINE if place else MUTED, 0.6)
 
 
-def _subtree(canvas: Canvas, node: Mapping[str, Any], edge: float, answer: str = "") -> None:
-    left, top, is_own = edge + 30 * bool(answer), canvas.y + PADDING, node.get("on_path")
+def _subtree(canvas: Canvas, node: TreeQuestion | TreeLeaf, edge: float, answer: str = "") -> None:
+    left, top, is_own = edge + 30 * bool(answer), canvas.y + PADDING, node.on_path
     if RIGHT - left < NARROWEST_NODE:
         raise Undrawable
     canvas.put(answer, edge, top + PADDING + 1, Pen(SMALL.size, BRAND, bold=True) if is_own else SMALL)
-    if not node.get("question"):
-        return _outcome(canvas, node, left)
-    fork = canvas.y = _padded(canvas, [(node["question"], PLAIN)], left, RIGHT, top)
+    if isinstance(node, TreeLeaf):
+        _outcome(canvas, node, left)
+        return
+    fork = canvas.y = _padded(canvas, [(node.question, PLAIN)], left, RIGHT, top)
     canvas.box(left, top, RIGHT, fork, WASH, BRAND if is_own else "none")
     stem = left + 6 if not answer else edge + 6
-    for name in ("yes", "no"):
+    for name, child in (("Yes", node.yes), ("No", node.no)):
         level = canvas.y + 2 * PADDING + PLAIN.leading / 2
-        style = (BRAND, 2.0) if node[name].get("on_path") else (LINE, 1.0)
+        style = (BRAND, 2.0) if child.on_path else (LINE, 1.0)
         canvas.line([(stem, fork), (stem, level), (stem + BRANCH - 4, level)], *style)
-        _subtree(canvas, node[name], stem + BRANCH, name.capitalize())
-    return None
+        _subtree(canvas, child, stem + BRANCH, name)
 
 
-def _outcome(canvas: Canvas, leaf: Mapping[str, Any], left: float) -> None:
-    tone, top, is_own = Tone.named(leaf["tone"]), canvas.y + PADDING, leaf.get("on_path")
+def _outcome(canvas: Canvas, leaf: TreeLeaf, left: float) -> None:
+    tone, top, is_own = Tone.named(leaf.tone), canvas.y + PADDING, leaf.on_path
     texts = [
-        (f"{tone.mark} {leaf['outcome']}", Pen(STRONG.size, tone.colour, bold=True)),
-        (leaf.get("note") or "", SMALL),
+        (f"{tone.mark} {leaf.outcome}", Pen(STRONG.size, tone.colour, bold=True)),
+        (leaf.note, SMALL),
     ]
     canvas.y = _padded(canvas, [*texts, ("You" if is_own else "", ACCENT)], left, RIGHT, top)
     canvas.box(left, top, RIGHT, canvas.y, tone.tint, BRAND if is_own else "none")

@@ -1,11 +1,11 @@
 """Charts of how much each thing weighed: as bars, or as highlights in a text."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from matplotlib.colors import to_hex
 
+from actions.replies.charts import Bar, BarsChart, Legend, TextPiece, WordsChart
 from bot.channels.charts.canvas import INK, LEFT, MUTED, PLAIN, RIGHT, SMALL, WASH, Canvas, Pen, Tone
 
 INDENT = LEFT + 20
@@ -13,44 +13,44 @@ VALUE = Pen(colour=MUTED)
 WORD_LEADING = 23
 
 
-def draw_bars(canvas: Canvas, chart: Mapping[str, Any]) -> None:
-    bars = chart["bars"]
-    lengths = [0, *(bar["length"] for bar in bars)]
+def draw_bars(canvas: Canvas, chart: BarsChart) -> None:
+    bars = chart.bars
+    lengths = [0, *(bar.length for bar in bars)]
     unit = (RIGHT - INDENT) / max(1, max(lengths) - min(lengths))
     # Zero sits where both sides just fit, so bars that all point one way get the whole width.
     zero = INDENT + (min(lengths) and (RIGHT - INDENT) * min(lengths) / (min(lengths) - max(lengths)))
-    for tone, text in _legend(chart, bars):
+    for tone, text in _legend(chart.legend, bars):
         canvas.put(tone.mark, LEFT, canvas.y + 4, Pen(SMALL.size, tone.colour, bold=True))
         canvas.y = canvas.write(text, INDENT, RIGHT, canvas.y + 4, SMALL)
     for bar in bars:
-        tone, top = Tone.named(bar["tone"]), canvas.y + 12
+        tone, top = Tone.named(bar.tone), canvas.y + 12
         canvas.put(tone.mark, LEFT, top, Pen(colour=tone.colour, bold=True))
-        below = canvas.write(bar["label"], INDENT, RIGHT, top)
-        is_abreast = canvas.width(" ".join(f"{bar['label']} ··· {bar['value']}".split())) <= RIGHT - INDENT
-        top = max(below, canvas.write(bar["value"], INDENT, RIGHT, top if is_abreast else below, VALUE, "right")) + 4
-        start, end = sorted((zero, zero + unit * bar["length"]))
+        below = canvas.write(bar.label, INDENT, RIGHT, top)
+        is_abreast = canvas.width(" ".join(f"{bar.label} ··· {bar.value}".split())) <= RIGHT - INDENT
+        top = max(below, canvas.write(bar.value, INDENT, RIGHT, top if is_abreast else below, VALUE, "right")) + 4
+        start, end = sorted((zero, zero + unit * bar.length))
         canvas.box(INDENT, top, RIGHT, top + 10, WASH)
         canvas.box(start, top, max(end, start + 2), top + 10, tone.colour)
         if min(lengths) < 0 < max(lengths):
             canvas.line([(zero, top - 3), (zero, top + 13)], INK)
-        canvas.y = canvas.write(bar.get("note") or "", INDENT, RIGHT, top + 13, SMALL)
+        canvas.y = canvas.write(bar.note, INDENT, RIGHT, top + 13, SMALL)
 
 
-def draw_words(canvas: Canvas, chart: Mapping[str, Any]) -> None:
+def draw_words(canvas: Canvas, chart: WordsChart) -> None:
     x, top, space = float(LEFT), canvas.y + 10, canvas.width("n n") - canvas.width("nn")
-    for piece in chart["words"]:
-        for run in re.findall(r"\s+|\S+", piece["text"]):
+    for piece in chart.words:
+        for run in re.findall(r"\s+|\S+", piece.text):
             x += space * run.isspace()
             for word in canvas.lines(run, RIGHT - LEFT):
                 width = canvas.width(word)
                 if x + width > RIGHT:
                     x, top = LEFT, top + WORD_LEADING
                 canvas.put(word, x, top)
-                if piece["length"]:
-                    _highlight(canvas, x, top, width, Tone.named(piece["tone"]), abs(piece["length"]))
+                if piece.length:
+                    _highlight(canvas, x, top, width, Tone.named(piece.tone), abs(piece.length))
                 x += width
     canvas.y = top + WORD_LEADING
-    for tone, text in _legend(chart, chart["words"]):
+    for tone, text in _legend(chart.legend, chart.words):
         _highlight(canvas, LEFT + 2, canvas.y + 8, 14, tone, 0.5)
         canvas.y = canvas.write(text, LEFT + 26, RIGHT, canvas.y + 9, SMALL)
 
@@ -63,9 +63,9 @@ def _highlight(canvas: Canvas, left: float, top: float, width: float, tone: Tone
         canvas.line([(left, bottom + below), (left + width, bottom + below)], tone.colour)
 
 
-def _legend(chart: Mapping[str, Any], items: Sequence[Mapping[str, Any]]) -> Iterator[tuple[Tone, str]]:
-    """The entries that are in use, each with the tone of the items on its side of zero."""
-    for side, sign in (("right", 1), ("left", -1)):
-        item = next((item for item in items if sign * item["length"] > 0), None)
-        if item and (text := (chart.get("legend") or {}).get(side)):
-            yield Tone.named(item["tone"]), text
+def _legend(legend: Legend, items: Sequence[Bar | TextPiece]) -> Iterator[tuple[Tone, str]]:
+    """Yield the entries that are in use, each with the tone of the items on its side of zero."""
+    for text, sign in ((legend.right, 1), (legend.left, -1)):
+        item = next((item for item in items if sign * item.length > 0), None)
+        if item and text:
+            yield Tone.named(item.tone), text
