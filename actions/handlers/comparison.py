@@ -58,8 +58,7 @@ def _with_similar(turn: Turn) -> None:
     if unlike.sum() >= SMALLEST_GROUP:
         # Not the stored kind of explanation: its options would hold these people's records.
         for name in _decisive(turn, [system.record(case) for case in unlike.index[unlike]]):
-            typical = population.typical(name, unlike)
-            typical = float(f"{typical:.2g}") if system.terms[name].numeric and typical is not None else typical
+            typical = population.rounded(name, population.typical(name, unlike))
             if typical not in (None, point[name]):
                 rows.append((renderer.label(name), renderer.shown(name, point[name]), renderer.shown(name, typical)))
     turn.say(

@@ -69,9 +69,9 @@ def _reason(contribution: Contribution, importance: Importance, renderer: ReplyR
         and not term.described.protected
         and not renderer.own_case_only
     ):
-        typical = population.typical(name, population.favoured)
-    if typical is not None and term.numeric and typical != contribution.value:
-        typical = float(f"{typical:.2g}")
+        typical = population.typical_of_favoured(name)
+    if typical != contribution.value:
+        typical = population.rounded(name, typical)
     return {
         "name": renderer.owned(name),
         "value": renderer.shown(name, contribution.value),

@@ -1,7 +1,7 @@
 """A system's cases with the model's decision on each, and what may be said of them in aggregate."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -18,9 +18,20 @@ class Population:
     decisions: pd.Series
     favoured: pd.Series
     terms: Mapping[str, Term]
+    _typical_of_favoured: dict[str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def typical_of_favoured(self, name: str) -> Any:
+        """Give the typical value among the cases with the favourable outcome. Every "why" asks, so it is kept."""
+        if name not in self._typical_of_favoured:
+            self._typical_of_favoured[name] = self.typical(name, self.favoured)
+        return self._typical_of_favoured[name]
+
+    def rounded(self, name: str, typical: Any) -> Any:
+        """Round a typical number to the two digits that a person is told. A level, or None, stays as it is."""
+        return float(f"{typical:.2g}") if typical is not None and self.terms[name].numeric else typical
 
     def typical(self, name: str, among: pd.Series | None = None) -> Any:
-        """The median of a number or the most common level; None if there are too few cases to say."""
+        """Compute the median of a number or the most common level; None if there are too few cases to say."""
         column = (self.cases[name] if among is None else self.cases.loc[among, name]).dropna()
         if len(column) < SMALLEST_GROUP:
             return None
