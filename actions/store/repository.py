@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Engine, Select, delete, func, select, text, update
+from sqlalchemy import Engine, Select, func, select, text, update
 from sqlalchemy.orm import sessionmaker
 
+from actions.store.drafts import add_turn
 from actions.store.erasure import Erasure
 from actions.store.keys import Keys
 from actions.store.links import Links, in_force
@@ -55,12 +56,9 @@ class Store:
             return session.scalar(query)
 
     def begin_turn(self, turn: TurnRow) -> str:
-        """Drops the draft that a crash may have left."""
+        """Store a turn's draft, and give its id."""
         with self.sessions.begin() as session:
-            session.execute(
-                delete(TurnRow).filter_by(conversation_id=turn.conversation_id, number=turn.number, answered=False)
-            )
-            session.add(turn)
+            add_turn(session, turn)
         return turn.id
 
     def turn(self, turn: str) -> TurnRow | None:

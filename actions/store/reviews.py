@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Select, delete, select, update
+from sqlalchemy import ColumnElement, Select, select, update
 
 from actions.store.chats import mark_for_delivery
+from actions.store.drafts import add_turn
 from actions.store.tables import ConversationRow, LinkRow, ReviewRow, Sessions, TurnRow, now
 
 
@@ -56,10 +57,7 @@ class Reviews:
             if session.scalar(closing.returning(ReviewRow.id)) is None:
                 return False
             for turn in turns:
-                session.execute(
-                    delete(TurnRow).filter_by(conversation_id=turn.conversation_id, number=turn.number, answered=False)
-                )
-                session.add(turn)
+                add_turn(session, turn)
                 session.execute(mark_for_delivery(turn.conversation_id, turn.number))
         return True
 
