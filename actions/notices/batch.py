@@ -21,19 +21,19 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Written:
+class RowResult:
     outcome: str = ""
     notice: Notice | None = None
     """None for a favourable row."""
     fault: str | None = None
 
 
-def write_batch(system: System, batch: Batch) -> list[Written]:
+def write_batch(system: System, batch: Batch) -> list[RowResult]:
     shared = system.over(BatchingModel)
     return run_batched([partial(write_row, shared, batch, row) for row in batch.rows])
 
 
-def write_row(system: System, batch: Batch, row: CaseLine) -> Written:
+def write_row(system: System, batch: Batch, row: CaseLine) -> RowResult:
     decided = Decided(values=row.values or {})
     try:
         verdict = system.decide(decided.values)
@@ -41,5 +41,5 @@ def write_row(system: System, batch: Batch, row: CaseLine) -> Written:
     except ModelUnavailable:
         raise  # every other row would fail too
     except Exception as error:
-        return Written(fault=f"The model fails on it: {error}"[:300])
-    return Written(system.outcome(verdict.decision), notice)
+        return RowResult(fault=f"The model fails on it: {error}"[:300])
+    return RowResult(system.outcome(verdict.decision), notice)

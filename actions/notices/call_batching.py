@@ -29,13 +29,13 @@ class Call:
 
 
 class BatchingModel:
-    """For use inside `side_by_side` only."""
+    """A model whose small calls wait to be joined with others. For use inside `run_batched` only."""
 
     def __init__(self, model: Any) -> None:
         self.classes_ = model.classes_
         for name in METHODS:
             if hasattr(model, name):
-                setattr(self, name, partial(_ask, getattr(model, name)))
+                setattr(self, name, partial(_call_when_batched, getattr(model, name)))
 
 
 def run_batched(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
@@ -46,19 +46,19 @@ def run_batched(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
         for at in waiting:
             alike[given[at].method, *given[at].rows.dtypes].append(at)
         for places in alike.values():
-            for at, answer in zip(places, _answers([given[at] for at in places]), strict=True):
+            for at, answer in zip(places, _call_together([given[at] for at in places]), strict=True):
                 given[at] = runners[at].switch(answer)
     return given
 
 
-def _ask(method: Callable[[pd.DataFrame], NDArray[Any]], rows: pd.DataFrame) -> NDArray[Any]:
+def _call_when_batched(method: Callable[[pd.DataFrame], NDArray[Any]], rows: pd.DataFrame) -> NDArray[Any]:
     scheduler = getcurrent().parent
     answer = scheduler.switch(Call(method, rows)) if scheduler is not None and len(rows) < ENOUGH_ROWS else None
     return method(rows) if answer is None else np.asarray(answer)
 
 
-def _answers(calls: Sequence[Call]) -> Sequence[NDArray[Any] | None]:
-    """If the model fails, each case is left to ask for itself, so that the failure falls on the one that caused it."""
+def _call_together(calls: Sequence[Call]) -> Sequence[NDArray[Any] | None]:
+    """Make the calls as one. If that fails, each case asks for itself, so that the failure falls on its cause."""
     try:
         together = np.asarray(calls[0].method(pd.concat([call.rows for call in calls], ignore_index=True)))
     except Exception:

@@ -6,11 +6,12 @@ import json
 import re
 import sqlite3
 from collections.abc import Iterable, Sequence
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
 from actions.errors import UserFacingError
-from actions.notices.batch import Written
+from actions.notices.batch import RowResult
 from actions.notices.notice import MOST_REASONS
 from actions.notices.page import notice_page
 from actions.systems.rows import CaseLine
@@ -26,9 +27,15 @@ TABLES = """
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
-class Folder:
+class RowStatus(Enum):
+    TO_WRITE = auto()
+    DONE = auto()
+    BAD = auto()
+
+
+class NoticeFolder:
     def __init__(self, path: Path, made_with: str) -> None:
-        """A notice is written again if its row or `made_with` has changed."""
+        """Open or make the folder. A notice is written again if its row or `made_with` has changed."""
         path.mkdir(parents=True, exist_ok=True)
         self._path, self._made_with = path, made_with
         self._progress = sqlite3.connect(path / PROGRESS, timeout=0)
@@ -42,19 +49,21 @@ class Folder:
         for name in (SUMMARY, BAD_ROWS):
             (path / name).unlink(missing_ok=True)
 
-    def needs(self, row: CaseLine) -> bool:
-        """False if the row is done already, or bad."""
+    def register(self, row: CaseLine) -> RowStatus:
+        """Record that the table has this row, and say whether its notice is still to be written."""
         known = self._progress.execute("SELECT row, made_from, file FROM cases WHERE key = ?", [_key(row)]).fetchone()
         earlier, made_from, file = known or (None, None, None)
         if row.fault or earlier is not None:
             self._fault(row, row.fault or f"Its id is that of row {earlier} too.")
-            return False
+            return RowStatus.BAD
         self._progress.execute(
             "INSERT INTO cases (key, row) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET row = ?2", [_key(row), row.number]
         )
-        return made_from != self._made_from(row) or not (file is None or (self._path / file).exists())
+        is_done = made_from == self._fingerprint(row) and (file is None or (self._path / file).exists())
+        return RowStatus.DONE if is_done else RowStatus.TO_WRITE
 
-    def keep(self, rows: Sequence[CaseLine], results: Sequence[Written]) -> None:
+    def save(self, rows: Sequence[CaseLine], results: Sequence[RowResult]) -> None:
+        """Write a batch's notices, and record its rows as done."""
         for row, written in zip(rows, results, strict=True):
             page, summary = self._path / _file_name(row.id), None
             if written.notice:
@@ -73,7 +82,7 @@ class Folder:
             if written.fault:
                 self._fault(row, written.fault)
             done = (
-                None if written.fault else self._made_from(row),
+                None if written.fault else self._fingerprint(row),
                 summary and page.name,
                 json.dumps(summary),
                 _key(row),
@@ -107,7 +116,7 @@ class Folder:
     def _fault(self, row: CaseLine, fault: str) -> None:
         self._progress.execute("INSERT INTO faults VALUES (?, ?, ?)", [row.number, row.id, fault])
 
-    def _made_from(self, row: CaseLine) -> str:
+    def _fingerprint(self, row: CaseLine) -> str:
         return hashlib.sha256(repr([self._made_with, row.id, row.values]).encode()).hexdigest()
 
     def _write(self, name: str, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -119,7 +128,7 @@ class Folder:
 
 
 def _key(row: CaseLine) -> str:
-    """Some file systems do not tell letter case apart."""
+    """Give a row's id without letter case, which some file systems do not tell apart."""
     return row.id.casefold()
 
 

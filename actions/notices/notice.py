@@ -33,7 +33,7 @@ class Notice(BaseModel):
 
 
 def notice_of(system: System, case: str, decided: Decided, contact: str, today: date) -> Notice:
-    """Of a decision that is the model's, or has the operator's own reasons."""
+    """Word the notice of a decision that is the model's, or has the operator's own reasons."""
     renderer, by_rule = ReplyRenderer(system, case, record=decided.values, own_case_only=True), bool(decided.reasons)
     decision = decided.decision if by_rule else system.decide(decided.values).decision
     reasons, left_out = (decided.reasons, 0) if by_rule else _reasons(renderer, decided)

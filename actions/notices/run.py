@@ -6,8 +6,8 @@ from concurrent.futures import Future
 from datetime import date
 from itertools import islice
 
-from actions.notices.batch import Batch, Written
-from actions.notices.folder import Folder
+from actions.notices.batch import Batch, RowResult
+from actions.notices.folder import NoticeFolder, RowStatus
 from actions.notices.workers import Workers
 from actions.systems.rows import CaseLine
 
@@ -16,29 +16,31 @@ BATCHES_A_WORKER = 3
 
 
 def write_notices(
-    rows: Iterable[CaseLine], folder: Folder, workers: Workers, contact: str, advance: Callable[[int], None]
+    rows: Iterable[CaseLine], folder: NoticeFolder, workers: Workers, contact: str, advance: Callable[[int], None]
 ) -> int:
-    """Gives the number of notices in the folder."""
-    under_way: deque[tuple[list[CaseLine], Future[list[Written]]]] = deque()
+    """Write the notices that the folder lacks, and give the number that it then has."""
+    under_way: deque[tuple[list[CaseLine], Future[list[RowResult]]]] = deque()
 
-    def keep_the_oldest() -> None:
+    def save_the_oldest() -> None:
         batch, result = under_way.popleft()
-        folder.keep(batch, result.result())
+        folder.save(batch, result.result())
         advance(len(batch))
 
-    needed, today = _needed(rows, folder, advance), date.today()
+    needed, today = _rows_to_write(rows, folder, advance), date.today()
     while batch := list(islice(needed, ROWS_A_BATCH)):
         under_way.append((batch, workers.submit(Batch(batch, contact, today))))
         if len(under_way) > BATCHES_A_WORKER * workers.count:
-            keep_the_oldest()
+            save_the_oldest()
     while under_way:
-        keep_the_oldest()
+        save_the_oldest()
     return folder.finish()
 
 
-def _needed(rows: Iterable[CaseLine], folder: Folder, advance: Callable[[int], None]) -> Iterator[CaseLine]:
+def _rows_to_write(
+    rows: Iterable[CaseLine], folder: NoticeFolder, advance: Callable[[int], None]
+) -> Iterator[CaseLine]:
     for row in rows:
-        if folder.needs(row):
+        if folder.register(row) is RowStatus.TO_WRITE:
             yield row
         else:
             advance(1)

@@ -12,7 +12,7 @@ from typing import Any
 import loky
 
 from actions.errors import UserFacingError
-from actions.notices.batch import Batch, Written, write_batch
+from actions.notices.batch import Batch, RowResult, write_batch
 from actions.systems.storage import read_version
 
 ONE_THREAD_EACH = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -24,7 +24,7 @@ CONNECT_SECONDS = 10
 @dataclass(frozen=True)
 class Workers:
     count: int
-    submit: Callable[[Batch], Future[list[Written]]]
+    submit: Callable[[Batch], Future[list[RowResult]]]
 
 
 @contextmanager
@@ -39,7 +39,7 @@ def local_workers(version: Path, count: int | None) -> Iterator[Workers]:
 
 @contextmanager
 def dask_workers(version: Path, scheduler: str) -> Iterator[Workers]:
-    """The workers need Askwhy installed, but not its home: they are sent the system's files."""
+    """Connect to a Dask cluster. Its workers need Askwhy installed, but not its home: they are sent the system."""
     try:
         import distributed
     except ImportError:
@@ -70,7 +70,7 @@ class PackedSystem:
     def __reduce__(self) -> tuple[Any, ...]:
         return PackedSystem, (self._files,)
 
-    def write(self, batch: Batch) -> list[Written]:
+    def write(self, batch: Batch) -> list[RowResult]:
         if not hasattr(self, "_system"):
             with tempfile.TemporaryDirectory() as folder:
                 for name, content in self._files.items():
@@ -83,5 +83,5 @@ class PackedSystem:
 _system_in = cache(read_version)
 
 
-def _from_folder(version: Path, batch: Batch) -> list[Written]:
+def _from_folder(version: Path, batch: Batch) -> list[RowResult]:
     return write_batch(_system_in(version), batch)

@@ -14,7 +14,7 @@ from actions.systems.values import BadValues, read_decision, read_values
 def post_case(
     store: Store, system: System, sent: Mapping[str, Any], case: str | None, decision: Any, reasons: Sequence[str]
 ) -> CaseRow:
-    """Sending the same case again is harmless. A recorded case never changes."""
+    """Record a case that the operator sends. Sending it again is harmless, and a recorded case never changes."""
     values = read_values(system, sent)
     unfavourable = [outcome for outcome in system.outcomes if not system.is_favourable(outcome)]
     if decision is None and reasons and len(unfavourable) != 1:
@@ -32,7 +32,7 @@ def post_case(
 
 
 def case_of_table(store: Store, system: System, typed: str) -> CaseRow:
-    """One that is recorded already stays with its own values and version."""
+    """Record a case of the system's table. One that is recorded already keeps its own values and version."""
     if recorded := store.links.case(system.name, typed.strip()):
         return recorded
     case = system.case(typed)
@@ -40,7 +40,7 @@ def case_of_table(store: Store, system: System, typed: str) -> CaseRow:
 
 
 def link_url(base: str, token: str) -> str:
-    """The token is the fragment, which a browser sends to no server and no proxy."""
+    """Build a link's address. The token is the fragment, which a browser sends to no server and no proxy."""
     return f"{base}/case#{token}"
 
 

@@ -38,13 +38,13 @@ def launch_report(system: System, size: int) -> LaunchReport:
     protected = [term for term in system.terms.values() if term.described.protected]
     reasons = Counter(name for case in asked if protected for name in _principal_reasons(system, case))
     advised = [_first_advice(system, case) for case in asked]
-    changes = Counter(_told(system, change) for advice in advised for change in advice)
+    changes = Counter(_change_text(system, change) for advice in advised for change in advice)
     return LaunchReport(
         unfavourable=len(refused),
         asked=len(asked),
         tried=len(rows),
         as_reason={term.label: reasons[term.name] for term in protected},
-        turned_alone={term.label: _turned_alone(system, term, rows) for term in protected},
+        turned_alone={term.label: _count_turned_alone(system, term, rows) for term in protected},
         advice=changes.most_common(),
         without_advice=advised.count(()),
     )
@@ -62,7 +62,7 @@ def _first_advice(system: System, case: str) -> tuple[Change, ...]:
     return found.alternatives[0].changes if isinstance(found, Counterfactuals) and found.alternatives else ()
 
 
-def _told(system: System, change: Change) -> str:
+def _change_text(system: System, change: Change) -> str:
     if system.textual:
         return f"remove “{change.feature}”"
     term = system.terms[change.feature]
@@ -71,8 +71,8 @@ def _told(system: System, change: Change) -> str:
     return f"{'give' if change.now is None else 'raise' if change.needed > change.now else 'lower'} {term.label}"
 
 
-def _turned_alone(system: System, term: Term, rows: pd.DataFrame) -> int:
-    """How many rows get another outcome with another value of this feature, and all else the same."""
+def _count_turned_alone(system: System, term: Term, rows: pd.DataFrame) -> int:
+    """Count the rows that get another outcome with another value of this feature, and all else the same."""
     decided = system.population.decisions[rows.index].to_numpy()
     turned = pd.Series(False, rows.index)
     for value in _values_to_try(term, system.cases[term.name]):

@@ -9,18 +9,18 @@ from actions.store.tables import ExplanationRow
 from actions.systems.catalogue import Catalogue
 from actions.systems.system import Versions
 
-NO_PART_OF_IT = ("cost", "id", "parent")
-LAST_DIGITS = 1e-9
-"""They depend on the processor, and on how many threads add a sum up."""
+IGNORED_KEYS = ("cost", "id", "parent")
+TOLERANCE = 1e-9
+"""The last digits depend on the processor, and on how many threads add a sum up."""
 
 
 def replayed(row: ExplanationRow, catalogue: Catalogue) -> list[tuple[str, Any, Any]]:
-    """Where it differs: the place, the stored value and today's."""
+    """Replay an explanation, and list where it differs: the place, the stored value and today's."""
     versions = Versions(row.engine_version, row.model_version, row.population_version, row.description_version)
     stored = as_told(row)
     today = catalogue.get(row.system, versions.key).explainer.replay(stored).to_dict()
     return list(
-        _differences("", *({key: told[key] for key in told if key not in NO_PART_OF_IT} for told in (stored, today)))
+        _differences("", *({key: told[key] for key in told if key not in IGNORED_KEYS} for told in (stored, today)))
     )
 
 
@@ -32,7 +32,7 @@ def _differences(place: str, stored: Any, today: Any) -> Iterator[tuple[str, Any
         for at, pair in enumerate(zip(stored, today, strict=True)):
             yield from _differences(f"{place}[{at}]", *pair)
     elif isinstance(stored, float) and isinstance(today, float):
-        if not math.isclose(stored, today, rel_tol=LAST_DIGITS, abs_tol=LAST_DIGITS**2):
+        if not math.isclose(stored, today, rel_tol=TOLERANCE, abs_tol=TOLERANCE**2):
             yield place, stored, today
     elif stored != today:
         yield place, stored, today

@@ -29,7 +29,7 @@ def advice_message(advice: Counterfactuals, renderer: ReplyRenderer) -> Message:
 
 
 def change_text(change: Change, renderer: ReplyRenderer) -> str:
-    """As in "your loan amount at 6,000 DM instead of 9,000 DM"."""
+    """Word a change, as in "your loan amount at 6,000 DM instead of 9,000 DM"."""
     name = change.feature
     now, needed = renderer.quoted(name, change.now), renderer.quoted(name, change.needed)
     return renderer.text("advice.change", name=renderer.owned(name), now=now, needed=needed)

@@ -8,7 +8,7 @@ COMPARISONS = {">": "over", ">=": "at_least", "<": "under", "<=": "at_most"}
 
 
 def condition_text(condition: Condition, renderer: ReplyRenderer, between: str = ": ") -> str:
-    """As in "loan amount: over 7,000 DM"."""
+    """Word a condition, as in "loan amount: over 7,000 DM"."""
     name = condition.feature.name
     if renderer.system.textual:
         return renderer.text("words.has", word=renderer.label(name), has=True in condition.value)
@@ -26,11 +26,12 @@ def condition_text(condition: Condition, renderer: ReplyRenderer, between: str =
 
 def _levels(condition: Condition, missing: bool, renderer: ReplyRenderer) -> str:
     term = renderer.system.terms[condition.feature.name]
-    inside = [renderer.quoted(term.name, level) for level in [*condition.value, *[None] * missing]]
-    others = [level for level in term.levels if level not in condition.value]
-    outside = [
-        renderer.quoted(term.name, level) for level in [*others, *[None] * (term.may_be_missing and not missing)]
-    ]
+    inside = [renderer.quoted(term.name, level) for level in condition.value]
+    outside = [renderer.quoted(term.name, level) for level in term.levels if level not in condition.value]
+    if missing:
+        inside.append(renderer.quoted(term.name, None))
+    elif term.may_be_missing:
+        outside.append(renderer.quoted(term.name, None))
     if 0 < len(outside) < len(inside) and (len(outside) < 3 or not term.ordered):
         return renderer.text("phrases.anything_but", values=outside)
     if term.ordered and len(inside) > 2 and not missing:

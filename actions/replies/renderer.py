@@ -31,7 +31,7 @@ class ReplyRenderer:
         return self.chosen
 
     def asked_for(self, explanation: Explanation) -> "ReplyRenderer":
-        """With probabilities only if the explanation's requirements prefer them."""
+        """Copy this renderer, with probabilities only if the explanation's requirements prefer them."""
         nature = explanation.requirements["nature"].values if explanation.requirements else ()
         return replace(self, numbers=nature[0]) if nature else self
 
@@ -59,7 +59,7 @@ class ReplyRenderer:
         return has_template(key)
 
     def button(self, intent: str, label: str | None = None, reading: Reading | None = None, **values: Any) -> Button:
-        """Labelled by the template buttons.LABEL, which is the intent's own unless one is named."""
+        """Make a button, labelled by the template buttons.LABEL, which is the intent's own unless one is named."""
         return Button(
             label=self.text(f"buttons.{label or intent}", **values), intent=intent, reading=reading or Reading()
         )
@@ -68,14 +68,14 @@ class ReplyRenderer:
         return self.text("phrases.word", word=feature) if self.system.textual else self.system.terms[feature].label
 
     def owned(self, feature: str) -> str:
-        """As in "your savings"."""
+        """Name a feature as the person's own, as in "your savings"."""
         return self.text("phrases.owned", label=self.label(feature))
 
     def shown(self, feature: str, value: Any) -> str:
         return self.system.terms[feature].show(value)
 
     def quoted(self, feature: str, value: Any) -> str:
-        """For the middle of a sentence, where a level needs marking off and a number does not."""
+        """Word a value for the middle of a sentence, where a level needs quotation marks and a number does not."""
         shown = self.shown(feature, value)
         return shown if self.system.terms[feature].numeric else f"“{shown}”"
 

@@ -39,10 +39,10 @@ logger = logging.getLogger(__name__)
 
 
 def render(key: str, wording: Wording | None = None, /, **values: Any) -> str:
-    """The template `key` is FILE.NAME in the wording folder, unless `wording` has its own. The result is plain text."""
+    """Render the template FILE.NAME as plain text, from the wording folder unless `wording` has its own."""
     if wording:
         try:
-            return _reworded(tuple(_flat(wording).items())).get_template(key).render(values).strip()
+            return _reworded_environment(tuple(_flat(wording).items())).get_template(key).render(values).strip()
         except Exception as error:
             # A slip in a rare branch of an operator's template must not cost a person their answer.
             logger.warning("The rewording of %s failed with %s, so the standard one is used", key, type(error).__name__)
@@ -83,11 +83,13 @@ def capital(text: str) -> str:
 
 def counted(number: int, noun: str = "") -> str:
     words = SMALL_NUMBERS[number] if number < len(SMALL_NUMBERS) else f"{number:,}"
-    return f"{words} {noun}{'s' * (number != 1)}" if noun else words
+    if not noun:
+        return words
+    return f"{words} {noun}" if number == 1 else f"{words} {noun}s"
 
 
 def percent(share: float) -> str:
-    """Never rounded to all or nothing."""
+    """Word a share as a percentage, never rounded to all or nothing."""
     if 0 < share < 0.005 or 0.995 <= share < 1:
         return "under 1%" if share < 0.5 else "over 99%"
     return f"{share:.0%}"
@@ -108,15 +110,15 @@ def _templates() -> dict[str, str]:
 
 @cache
 def _environment() -> Environment:
-    return _made(Environment, _templates())
+    return _build_environment(Environment, _templates())
 
 
 @lru_cache(REWORDINGS_IN_MEMORY)
-def _reworded(own: tuple[tuple[str, str], ...]) -> Environment:
-    return _made(ImmutableSandboxedEnvironment, _templates() | dict(own))
+def _reworded_environment(own: tuple[tuple[str, str], ...]) -> Environment:
+    return _build_environment(ImmutableSandboxedEnvironment, _templates() | dict(own))
 
 
-def _made(kind: type[Environment], templates: Mapping[str, str]) -> Environment:
+def _build_environment(kind: type[Environment], templates: Mapping[str, str]) -> Environment:
     environment = kind(loader=DictLoader(templates), undefined=StrictUndefined, trim_blocks=True)
     environment.filters |= {
         "listed": listed,

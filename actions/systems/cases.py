@@ -33,15 +33,15 @@ class Cases:
 
 
 def named_columns(description: Description, expected: Expectations) -> list[str]:
-    """Every name that a column might have. Where two spellings differ, the description's comes first."""
-    named = [name for _, name in _mentions(description)]
+    """List every name that a column might have. Where two spellings differ, the description's comes first."""
+    named = [name for _, name in _columns_named(description)]
     spell = KnownSpellings(named, fold_name)
     return [*named, *description.derived, *(name for name in expected.names if spell(name) is None)]
 
 
 def read_cases(table: Table, description: Description, expected: Expectations) -> Cases:
-    """Takes the features' cells out of `table`."""
-    taken = _taken(table, description, expected)
+    """Read the features, the ids and the model's inputs. The features' cells are taken out of `table`."""
+    taken = _model_columns(table, description, expected)
     sources = [name for text in description.derived.values() for name in Expression(text).names]
     groups = {name: one for name, one in description.features.items() if one.dummies}
     members = [dummy for one in groups.values() for dummy in one.dummies.values()]
@@ -72,8 +72,8 @@ def read_cases(table: Table, description: Description, expected: Expectations) -
     return Cases(description, features, ids, inputs, notes)
 
 
-def _mentions(description: Description) -> list[tuple[str, str]]:
-    """Each column that the description counts on, with the key that names it."""
+def _columns_named(description: Description) -> list[tuple[str, str]]:
+    """List each column that the description counts on, with the key that names it."""
     single = {"id": description.id, "target": description.target, "text": description.text}
     named = [(key, name) for key, name in single.items() if name] + [("ignore", name) for name in description.ignore]
     for name, feature in description.features.items():
@@ -83,14 +83,14 @@ def _mentions(description: Description) -> list[tuple[str, str]]:
     return named + [(key, name) for key, text in formulas.items() for name in Expression(text).names]
 
 
-def _taken(table: Table, description: Description, expected: Expectations) -> dict[str, str]:
-    """The columns that the model takes, in its order, each with the model's name for it."""
+def _model_columns(table: Table, description: Description, expected: Expectations) -> dict[str, str]:
+    """Find the columns that the model takes, in its order, each with the model's name for it."""
     have, derived = list(table.cells), list(description.derived)
     groups = [name for name, feature in description.features.items() if feature.dummies]
     faults = [
         f"features.{name}: a group of dummies needs a name that no column has." for name in groups if name in have
     ]
-    for key, name in _mentions(description):
+    for key, name in _columns_named(description):
         earlier = derived[: derived.index(key.partition(".")[2])] if key.startswith("derived.") else []
         if name in derived and name not in earlier:
             faults.append(f"{key}: {name!r} is derived, so only a derived column further down can name it.")
@@ -128,13 +128,13 @@ def _read(table: Table, name: str, description: Description, known: list[Any]) -
 
 
 def _features(values: dict[str, pd.Series], groups: dict[str, FeatureDescription]) -> pd.DataFrame:
-    """A group takes the place of its first dummy."""
+    """Build the table of features, in which a group takes the place of its first dummy."""
     owners = {dummy: name for name, group in groups.items() for dummy in group.dummies.values()}
     names = dict.fromkeys(owners.get(name, name) for name in values)
     if len(names) > MOST_FEATURES:
         raise DescriptionError(f"data: there are {len(names):,} features, and the limit is {MOST_FEATURES}.")
     features = {
-        name: dummies.collapsed(name, groups[name], values) if name in groups else values[name] for name in names
+        name: dummies.as_one_feature(name, groups[name], values) if name in groups else values[name] for name in names
     }
     refuse(f"data: the column {name!r} has no values at all." for name in features if features[name].isna().all())
     return pd.DataFrame(features, copy=False)
@@ -150,7 +150,7 @@ def _input(column: str, name: str, read: Column, stored: Any, expected: Expectat
 
 
 def _check_derived(table: Table, description: Description, inputs: Inputs, features: pd.DataFrame) -> None:
-    """A formula that differs from the table's own column would explain decisions that were not made."""
+    """Refuse a formula that differs from the table's own column: it would explain decisions that were not made."""
     if not description.derived:
         return
     try:
@@ -159,9 +159,9 @@ def _check_derived(table: Table, description: Description, inputs: Inputs, featu
         raise DescriptionError(f"derived: one of {', '.join(description.derived)} fails, as {error}.") from None
     for name in description.derived.keys() & table.cells.keys():
         given = pd.to_numeric(read_column(table.cells[name], table.notation, UNDESCRIBED, []).values, errors="coerce")
-        if (wrong := pd.Series(~agree(computed[name], given), features.index)).any():
+        if (wrong := pd.Series(~nearly_equal(computed[name], given), features.index)).any():
             row, text = wrong.index[wrong][0], description.derived[name]
-            decimals = next((at for at in range(9) if agree(computed[name].round(at), given).all()), None)
+            decimals = next((at for at in range(9) if nearly_equal(computed[name].round(at), given).all()), None)
             hint = "Mend the formula" if decimals is None else f'The table rounds it: write "round({text}, {decimals})"'
             raise DescriptionError(
                 f"derived.{name}: for row {row} it gives {computed[name][row]:.10g}, "
@@ -169,7 +169,7 @@ def _check_derived(table: Table, description: Description, inputs: Inputs, featu
             )
 
 
-def agree(computed: Any, given: Any) -> Any:
+def nearly_equal(computed: Any, given: Any) -> Any:
     return np.isclose(np.asarray(computed, float), np.asarray(given, float), rtol=1e-6, atol=1e-12, equal_nan=True)
 
 

@@ -46,18 +46,21 @@ class Catalogue:
         self.on_model_call: Callable[[str, int], None] = lambda _system, _rows: None
 
     def descriptions(self) -> dict[str, Description]:
-        """Of the public systems. Others are never named to a stranger."""
+        """Give the public systems' descriptions. Others are never named to a stranger."""
         added = {name: self._described(name, entry["version"]) for name, entry in self._added().items()}
         return {name: one for name, one in (self._built_in | added).items() if one is not None and one.public}
 
     def public(self, name: str) -> System:
-        """A private system is refused in the same words as one that does not exist."""
+        """Get a public system. A private one is refused in the same words as one that does not exist."""
         if name not in self.descriptions():
             raise _unknown(name, self.descriptions())
         return self.get(name)
 
     def get(self, name: str, version: str | None = None) -> System:
-        """Loaded, and if need be trained, on first use. `version` is a `Versions.key`; by default the current."""
+        """Get a system, which is loaded or trained on first use.
+
+        `version` is a `Versions.key`; by default the current.
+        """
         if name in self._built_in and name not in self._up_to_date:
             self._add_built_in(name)
         offered = self._index() if name in self._built_in else self._added()
@@ -94,7 +97,7 @@ class Catalogue:
         return candidate.system
 
     def _add_built_in(self, name: str) -> None:
-        """Again whenever an upgrade has changed its files, or the library that trains it."""
+        """Train and register a built-in system, and again whenever its files or the library that trains it change."""
         files = sorted(file for file in (BUILT_IN / name).iterdir() if file.is_file())
         source = digest(installed("scikit-learn"), *(file.read_bytes() for file in files))
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -104,7 +107,7 @@ class Catalogue:
         self._up_to_date.add(name)
 
     def _remembered(self, name: str, key: str, current: str) -> System | None:
-        """The current version stays in memory. One that it has replaced joins those that take turns."""
+        """Find a version in memory. The current one always stays there, and earlier ones only while they are in use."""
         with self._memory:
             held = self._current.get(name)
             if held is not None and held.versions.key != current:
@@ -114,7 +117,7 @@ class Catalogue:
             return self._current.get(name) if key == current else self._earlier.get((name, key))
 
     def _index(self) -> Index:
-        """Read at every call: it is small, and a file's time is too coarse to tell two quick changes apart."""
+        """Read the index anew: it is small, and a file's time is too coarse to tell two quick changes apart."""
         file = self._folder / "index.json"
         try:
             index: Index = json.loads(file.read_bytes())

@@ -7,18 +7,19 @@ import pandas as pd
 
 from actions.systems.description import FeatureDescription
 from actions.systems.errors import TableError
-from actions.systems.tables.columns import TEXT, at_cell
+from actions.systems.tables.columns import TEXT, cell_error
 from explain_engine.features.dummies import detect
 
 OVERLAPS_EXPECTED = 5
 """Columns that would be set together this often by chance, and never are, belong together."""
 
 
-def collapsed(name: str, group: FeatureDescription, columns: Mapping[str, pd.Series]) -> pd.Series:
+def as_one_feature(name: str, group: FeatureDescription, columns: Mapping[str, pd.Series]) -> pd.Series:
+    """Turn a group's dummy columns into one column of levels."""
     block = pd.DataFrame({level: columns[dummy] for level, dummy in group.dummies.items()})
     for dummy in group.dummies.values():
         if (wrong := ~columns[dummy].isin([0, 1])).any():
-            raise at_cell(columns[dummy].rename(dummy), wrong, f"is not 0 or 1, as a dummy of {name!r} must be.")
+            raise cell_error(columns[dummy].rename(dummy), wrong, f"is not 0 or 1, as a dummy of {name!r} must be.")
     marks = block.to_numpy(bool)
     counts = pd.Series(marks.sum(axis=1), block.index)
     if counts.max() > 1:
@@ -30,13 +31,13 @@ def collapsed(name: str, group: FeatureDescription, columns: Mapping[str, pd.Ser
 
 
 def complete_groups(columns: Mapping[str, pd.Series], left_alone: Collection[str]) -> dict[str, FeatureDescription]:
-    """Neighbours of which every row has exactly one set."""
+    """Find neighbouring columns of which every row has exactly one set."""
     found = detect(pd.DataFrame(dict(columns), copy=False), left_alone)
     return {name: FeatureDescription(dummies=_by_level(name, members)) for name, members in found.items()}
 
 
 def groups_with_baseline(columns: Mapping[str, pd.Series]) -> dict[str, FeatureDescription]:
-    """Columns with a common prefix of which no row has two set, as `drop_first` leaves them."""
+    """Find columns with a common prefix of which no row has two set, as `drop_first` leaves them."""
     binary = [name for name, column in columns.items() if column.dtype.kind in "bi" and column.isin([0, 1]).all()]
     prefixes = {name[:at] for name in binary for at, letter in enumerate(name) if letter == "_" and at}
     groups: dict[str, FeatureDescription] = {}

@@ -28,16 +28,16 @@ def suggestion(name: str, known: Collection[str]) -> str:
     lowered = {one.lower(): one for one in known}
     if close := get_close_matches(name.lower(), lowered, n=1):
         return f"Did you mean {lowered[close[0]]!r}?"
-    more = ", …" * (len(known) > MOST_LISTED)
+    more = ", …" if len(known) > MOST_LISTED else ""
     return f"There are: {', '.join(list(known)[:MOST_LISTED])}{more}." if known else "There are none."
 
 
 def unknown(key: str, names: Iterable[str], known: Collection[str], what: str) -> list[str]:
-    """A fault for each name that is not known."""
+    """Word a fault for each name that is not known."""
     return [f"{key}: {name!r} is no {what}. {suggestion(name, known)}" for name in names if name not in known]
 
 
 def refuse(faults: Iterable[str]) -> None:
-    """All at once, so that they can be mended in one go."""
+    """Raise all the faults as one error, so that they can be mended in one go. With none, do nothing."""
     if told := "\n".join(dict.fromkeys(faults)):
         raise DescriptionError(told)

@@ -14,7 +14,10 @@ def advice_limits(description: Description, terms: Mapping[str, Term]) -> dict[s
 
 
 def setback_limits(terms: Mapping[str, Term]) -> dict[str, Limit]:
-    """For a favourable case, what would turn it is a warning: the same features may move, and either way."""
+    """Give the limits for a favourable case.
+
+    What would turn it is a warning, so the same features may go either way.
+    """
     return {
         name: replace(_limit(term), change="any" if term.advisable else "never", never=())
         for name, term in terms.items()

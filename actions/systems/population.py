@@ -38,7 +38,7 @@ class Population:
         return column.quantile(0.5, "nearest").item() if self.terms[name].numeric else column.mode().tolist()[0]
 
     def nearest(self, point: Mapping[str, Any], count: int, but: str | None) -> pd.Index:
-        """By Gower's distance, without the case `but`."""
+        """Find the cases nearest to the point by Gower's distance, without the case `but`."""
         distance = pd.Series(0.0, self.cases.index)
         for name, term in self.terms.items():
             column, own = self.cases[name], point[name]

@@ -28,7 +28,7 @@ from actions.systems.models.sources import Source
 from actions.systems.spelling import KnownSpellings
 from actions.systems.storage import Manifest, Version
 from actions.systems.system import System, Versions
-from actions.systems.tables.columns import as_text, at_cell, read_column, written
+from actions.systems.tables.columns import as_text, cell_error, read_column, written
 from actions.systems.tables.whole import Table, read_table
 from actions.systems.terms import terms_of
 from explain_engine import ExplainError, Options
@@ -50,7 +50,7 @@ def prepare(path: Path) -> Candidate:
     source = Source.named(description.model, path.parent)
     model = source.load_new(description)
     expected = expectations_of(model)
-    with _in_the_table():
+    with _reporting_table_errors():
         table = read_table(path.parent / description.data, named_columns(description, expected), description.decimal)
         unseen = _unseen(model, source, table, description)
         cases = read_cases(table, description, expected)
@@ -61,7 +61,7 @@ def prepare(path: Path) -> Candidate:
         model, source = _trained(model, source, table, cases, unseen)
         expected = expectations_of(model)
 
-    with on_the_tables_rows(cases.features):
+    with reporting_model_errors(cases.features):
         layout = Layout(inputs=cases.inputs, form=form_of(model, description, expected))
         answers = Adapter(model, cases.description, layout).answers(cases.features)
         gives, classes = outputs_of(model, answers, description)
@@ -70,10 +70,10 @@ def prepare(path: Path) -> Candidate:
         layout = layout.model_copy(update={"gives": gives, "classes": classes})
         adapter = Adapter(model, description, layout)
         decisions = answers.iloc[:, 0].to_numpy() if adapter.takes_labels else adapter.predict(cases.features)
-        probes = Probes.taken(adapter, cases.features)
-        if not probes.hold_for(adapter, cases.features):
+        probes = Probes.record(adapter, cases.features)
+        if not probes.still_match(adapter, cases.features):
             raise DescriptionError("model: it gives other answers when it is asked again. Fix its random seed.")
-    with _in_the_table():
+    with _reporting_table_errors():
         truth = _truth(table, description, layout)[unseen].set_axis(cases.ids[unseen]).dropna()
 
     requirements = path.parent / description.requirements if description.requirements else None
@@ -88,10 +88,10 @@ def prepare(path: Path) -> Candidate:
     )
     manifest = Manifest(description=description, kind=source.kind, folder=source.folder, layout=layout, probes=probes)
     features, decided = cases.features.set_axis(cases.ids), pd.Series(decisions, cases.ids)
-    with on_the_tables_rows():
+    with reporting_model_errors():
         system = System(description, features, truth, adapter, versions, decisions=decided, requirements=requirements)
-        _try_out(system)
-    notes = [*cases.notes, *_cautions(system, layout.form, cases.inputs)]
+        _check_by_explaining(system)
+    notes = [*cases.notes, *_warnings(system, layout.form, cases.inputs)]
     return Candidate(
         system, Version(versions.key, manifest, source.content, features, truth, decided, requirements), notes
     )
@@ -109,8 +109,8 @@ def form_of(model: Any, description: Description, expected: Expectations) -> For
 
 
 @contextmanager
-def on_the_tables_rows(features: pd.DataFrame | None = None) -> Iterator[None]:
-    """An operator's model may raise anything."""
+def reporting_model_errors(features: pd.DataFrame | None = None) -> Iterator[None]:
+    """Turn whatever an operator's model raises into an error that says what to mend."""
     try:
         yield
     except UserFacingError:
@@ -126,7 +126,7 @@ def on_the_tables_rows(features: pd.DataFrame | None = None) -> Iterator[None]:
 
 
 @contextmanager
-def _in_the_table() -> Iterator[None]:
+def _reporting_table_errors() -> Iterator[None]:
     try:
         yield
     except TableError as error:
@@ -134,7 +134,7 @@ def _in_the_table() -> Iterator[None]:
 
 
 def _fingerprint(frame: pd.DataFrame) -> str:
-    """Of the values, so that the same table is the same version in whichever way it was saved."""
+    """Hash a table's values, so that the same table is the same version in whichever way it was saved."""
     rows = pd.util.hash_pandas_object(frame, index=False).to_numpy().tobytes()
     return digest(rows, json.dumps(list(map(str, frame.columns))))
 
@@ -153,7 +153,7 @@ def _unseen(model: Any, source: Source, table: Table, description: Description) 
                 f'`target` column. For a function in it, write "{Path(description.model).stem}:FUNCTION".'
             )
         whole = pd.DataFrame({name: _values(table, name, description) for name in table.cells})
-        with on_the_tables_rows():
+        with reporting_model_errors():
             return pd.Series(model.unseen(whole), table.rows, bool)
     if isinstance(description.unseen, bool):
         return pd.Series(description.unseen, table.rows)
@@ -169,17 +169,17 @@ def _unseen(model: Any, source: Source, table: Table, description: Description) 
 
 
 def _trained(recipe: Any, source: Source, table: Table, cases: Cases, unseen: pd.Series) -> tuple[Any, Source]:
-    """What is kept is the fitted model, so that a later recipe or library cannot change this version."""
+    """Train a recipe's model. The fitted model is what is kept, so a later recipe or library cannot change it."""
     outcomes = _values(table, cases.description.target or "", cases.description)
     saved = io.BytesIO()
-    with on_the_tables_rows():
+    with reporting_model_errors():
         model = recipe.train(Inputs(cases.inputs, cases.description)(cases.features[~unseen]), outcomes[~unseen])
         joblib.dump(model, saved)
     return model, replace(source, kind="joblib", content=saved.getvalue())
 
 
 def _truth(table: Table, description: Description, layout: Layout) -> pd.Series:
-    """The true outcomes as the model names them, or a regressor's true values."""
+    """Read the true outcomes as the model names them, or a regressor's true values."""
     if description.target is None:
         return pd.Series(None, table.rows, object)
     cells = table.cells[description.target]
@@ -194,11 +194,11 @@ def _truth(table: Table, description: Description, layout: Layout) -> pd.Series:
     known = {text: spell(text) for text in texts.dropna().unique() if text.strip()}
     for text in (text for text in known if known[text] is None):
         hint = f"{suggestion(text, list(map(str, layout.classes)))} An outcome's `label` is also understood."
-        raise at_cell(texts, texts == text, f"is no outcome of the model, as those of the `target` must be. {hint}")
+        raise cell_error(texts, texts == text, f"is no outcome of the model, as those of the `target` must be. {hint}")
     return texts.astype(object).map({text: str(names[name or ""]) for text, name in known.items()})
 
 
-def _try_out(system: System) -> None:
+def _check_by_explaining(system: System) -> None:
     example = system.description.example
     if example and system.find(example) is None:
         raise DescriptionError(
@@ -208,7 +208,7 @@ def _try_out(system: System) -> None:
     system.explainer.explain(Options(format="counterfactual", point=system.record(system.example), limits=limits))
 
 
-def _cautions(system: System, form: str, inputs: list[Input]) -> Iterator[str]:
+def _warnings(system: System, form: str, inputs: list[Input]) -> Iterator[str]:
     if form == "array":
         order = ", ".join(one.column for one in inputs)
         yield f"The model knows no column names. Check that it was fitted on this order: {order}."

@@ -27,7 +27,7 @@ class CaseLine:
 
 
 def read_rows(system: System, file: Path) -> Iterator[CaseLine]:
-    """A file that cannot be used at all is refused at once. Columns that the system does not know are passed over."""
+    """Read a file's cases, passing over unknown columns. A file that cannot be used at all is refused at once."""
     reader, id_column = ValueReader(system), system.description.id
     sheet = open_sheet(file, [*reader.columns, *filter(None, [id_column])])
     if lacking := reader.lacking(dict.fromkeys(sheet.columns)):
@@ -59,6 +59,6 @@ def _rows(system: System, reader: ValueReader, sheet: Sheet, id_column: str | No
 
 
 def _plain(cell: Any) -> Any:
-    """Parquet also has decimals and dates."""
+    """Turn a cell into a text, a number or None. Parquet also has decimals and dates."""
     value = native(cell)
     return value if isinstance(value, str | int | float | None) else str(value)

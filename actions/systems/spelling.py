@@ -13,7 +13,7 @@ def fold(text: str) -> str:
 
 
 def fold_name(name: str) -> str:
-    """In a column's name, a space, a hyphen and an underscore are also the same."""
+    """Fold a column's name, in which a space, a hyphen and an underscore are also the same."""
     return fold(name.replace("_", " ").replace("-", " "))
 
 

@@ -60,8 +60,11 @@ class System:
         decisions: pd.Series,
         requirements: Path | None = None,
     ) -> None:
-        """`cases` has the features, by case id. `truth` has the true outcomes, or a regressor's true values, of the
-        cases unseen in training. `requirements` replaces Table 1."""
+        """Put a system together.
+
+        `cases` has the features, by case id. `truth` has the true outcomes, or a regressor's true values, of the cases
+        unseen in training. `requirements` replaces Table 1.
+        """
         self.description, self.name = description, description.name
         self.cases, self.versions = cases, versions
         self.textual = description.text is not None
@@ -80,7 +83,7 @@ class System:
         self._use(model)
 
     def over(self, wrap: Callable[[Any], Any]) -> "System":
-        """This system with memories of its own, asking `wrap(model)`: a classifier of the features, as `model` is."""
+        """Copy this system with its own caches, to ask `wrap(model)`: a classifier of the features, as `model` is."""
         other = copy(self)
         other._use(wrap(self.model))
         return other
@@ -105,7 +108,7 @@ class System:
         return str(point[self.description.text or ""] or "")
 
     def find(self, typed: str) -> str | None:
-        """The id of a case, whatever the letter case in which it was typed."""
+        """Find the id of a case, whatever the letter case in which it was typed."""
         typed = typed.strip()
         return typed if typed in self.cases.index else self._ids_in_lower_case.get(typed.lower())
 
@@ -126,7 +129,7 @@ class System:
         return described is not None and described.favourable
 
     def outcome(self, decision: Any) -> str:
-        """Completes "the application was …"."""
+        """Word a decision so that it completes "the application was …"."""
         described = self.description.outcomes.get(str(decision))
         return (described and described.label) or str(decision)
 
@@ -174,7 +177,7 @@ class System:
 
 
 def _cell(value: Any, dtype: Any) -> pd.Series:
-    """In the column's dtype, unless that cannot hold it, as whole numbers cannot hold a half or a blank."""
+    """Make a column of one value, in the given dtype unless that cannot hold it, as integers cannot hold a blank."""
     if dtype.kind == "i" and (value is None or value % 1 or abs(value) >= 2**63):
         return pd.Series([value], dtype=float)
     return pd.Series([value], dtype=object if dtype.kind == "b" and value is None else dtype)

@@ -42,7 +42,7 @@ class Term:
         return self.described.change != "never" and not self.described.protected
 
     def show(self, value: Any) -> str:
-        """A value in the description's words and units."""
+        """Word a value with the description's labels and units."""
         if pd.isna(value):
             return "not given"
         if isinstance(value, bool | np.bool_):

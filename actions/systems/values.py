@@ -9,7 +9,7 @@ from actions.systems.errors import suggestion
 from actions.systems.spelling import KnownSpellings, fold, fold_name, tidy
 from actions.systems.system import System
 from actions.systems.tables.columns import written
-from actions.systems.tables.numbers import NO_VALUE, Ambiguous, Notation
+from actions.systems.tables.numbers import NO_VALUE, AmbiguousNumber, Notation
 from actions.systems.terms import Term
 from explain_engine.limits.expression import BadExpression, Expression
 
@@ -24,12 +24,12 @@ class BadValues(UserFacingError):
 
 
 def read_values(system: System, sent: Mapping[str, Any]) -> dict[str, Any]:
-    """One value for each feature, as the table spells it, from the features or from the table's own columns."""
+    """Read one value for each feature, as the table spells it, from the features or from the table's own columns."""
     return ValueReader(system).read(sent, Notation(system.description.decimal))
 
 
 def read_decision(system: System, sent: Any) -> Any:
-    """The outcome that is named by its key or its label, or in which a regressor's output lies."""
+    """Find the outcome that is named by its key or its label, or in which a regressor's output lies."""
     known = {system.outcome(one): one for one in system.outcomes} | {str(one): one for one in system.outcomes}
     known |= {written(one): one for one in system.outcomes}
     if (name := KnownSpellings(known)(written(sent))) is not None:
@@ -49,7 +49,7 @@ class ValueReader:
         aside = filter(None, (described.id, described.target, *described.ignore))
         self._spell = KnownSpellings([*self.columns, *aside], fold_name)
         self._derived = {name: Expression(text) for name, text in described.derived.items()}
-        self._levels = {name: _level_speller(term) for name, term in system.terms.items()}
+        self._levels = {name: _level_spellings(term) for name, term in system.terms.items()}
 
     def lacking(self, given: Mapping[str, Any]) -> list[str]:
         def has_dummies(name: str) -> bool:
@@ -65,7 +65,7 @@ class ValueReader:
             return {name: _text(name, given[name]) for name in self._system.cases.columns}
         values = {name: self._value(term, given, notation) for name, term in self._system.terms.items()}
         self._check_derived(values, given, notation)
-        self._check_novelties(values)
+        self._check_unseen_values(values)
         return values
 
     def _named(self, sent: Mapping[str, Any]) -> dict[str, Any]:
@@ -115,7 +115,7 @@ class ValueReader:
         return levels[code] if number is not None and (code := spell(written(number))) else text
 
     def _check_derived(self, values: Mapping[str, Any], given: Mapping[str, Any], notation: Notation) -> None:
-        """One that was sent may be rounded, but may not say something else than the features do."""
+        """Refuse a derived value that was sent and says something else than the features do. It may be rounded."""
         known = {name: _as_operand(value) for name, value in values.items()}
         known |= {
             dummy: values[name] == level for name, one in self._groups.items() for level, dummy in one.dummies.items()
@@ -132,8 +132,8 @@ class ValueReader:
             ):
                 raise BadValues(f"values.{name}: it is {sent:g}, but the other values make it {known[name]:.6g}.")
 
-    def _check_novelties(self, values: Mapping[str, Any]) -> None:
-        """Only the model can say whether it takes a level, or a blank, that the table does not have."""
+    def _check_unseen_values(self, values: Mapping[str, Any]) -> None:
+        """Refuse a level or a blank that the table does not have, unless the model takes it."""
         novel = [
             term
             for name, term in self._system.terms.items()
@@ -152,13 +152,13 @@ class ValueReader:
             raise BadValues(f"values.{term.name}: the model cannot take {told}. {hint}") from None
 
 
-def _level_speller(term: Term) -> tuple[KnownSpellings, dict[str, Any]]:
+def _level_spellings(term: Term) -> tuple[KnownSpellings, dict[str, Any]]:
     levels = {str(level): level for level in term.levels}
     return KnownSpellings(levels), levels
 
 
 def _as_operand(value: Any) -> Any:
-    """A level that is a code counts as its number."""
+    """Turn a level that is a code into its number."""
     number = Notation(".").number(value) if isinstance(value, str) else None
     return value if number is None else number
 
@@ -168,7 +168,7 @@ def _number(name: str, sent: Any, notation: Notation) -> float | None:
         return None
     try:
         number = notation.number(sent.strip()) if isinstance(sent, str) else sent
-    except Ambiguous as error:
+    except AmbiguousNumber as error:
         raise BadValues(f"values.{name}: {error}") from None
     if number is None or (isinstance(sent, bool)) or not abs(number) < LARGEST_NUMBER:
         raise BadValues(f"values.{name}: {_quoted(sent)} is not possible. Expected: a number.")

@@ -29,7 +29,7 @@ def notices(
     """Write a notice for every unfavourable row. Run it again to go on after an interruption."""
     console = Console(stderr=True, soft_wrap=True)
     with plain_errors():
-        from actions.notices.folder import BAD_ROWS, SUMMARY, Folder
+        from actions.notices.folder import BAD_ROWS, SUMMARY, NoticeFolder
         from actions.notices.run import write_notices
         from actions.notices.workers import dask_workers, local_workers
         from actions.systems.rows import read_rows
@@ -44,7 +44,7 @@ def notices(
         )
         with (
             dask_workers(version, scheduler) if scheduler else local_workers(version, workers) as pool,
-            closing(Folder(out, f"{found.name} {found.versions} {contact}")) as folder,
+            closing(NoticeFolder(out, f"{found.name} {found.versions} {contact}")) as folder,
             Progress(
                 BarColumn(), TextColumn("{task.completed:,.0f} rows"), TimeElapsedColumn(), console=console
             ) as bar,

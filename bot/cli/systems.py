@@ -49,13 +49,13 @@ def add(
         from actions.operations.checking import check_system
         from actions.operations.launch_report import launch_report
         from actions.operations.offline_answers import worded_reasons
-        from actions.systems.preparing import on_the_tables_rows
+        from actions.systems.preparing import reporting_model_errors
         from bot.cli.report import report
 
         catalogue = settings_with(home=home).catalogue()
         candidate = check_system(description)
         system = candidate.system
-        with on_the_tables_rows():
+        with reporting_model_errors():
             _, message = worded_reasons(system, system.example)
             found = launch_report(system, sample)
         catalogue.register(candidate)

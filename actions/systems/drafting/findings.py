@@ -17,7 +17,7 @@ from actions.systems.models.adapter import Adapter, Layout
 from actions.systems.models.expectations import Expectations, expectations_of
 from actions.systems.models.outputs import MOST_CLASSES, is_quantity
 from actions.systems.models.sources import Source
-from actions.systems.preparing import form_of, on_the_tables_rows
+from actions.systems.preparing import form_of, reporting_model_errors
 from actions.systems.spelling import KnownSpellings, fold
 from actions.systems.tables.columns import as_text, written
 from actions.systems.tables.files import UNNAMED
@@ -53,7 +53,7 @@ def examine(file: Path, model_name: str, decimal: str | None = None) -> Findings
     cases = read_cases(table, description, expected)
 
     rows = cases.features[:: 1 + len(cases.features) // ROWS_ASKED]
-    with on_the_tables_rows(cases.features):
+    with reporting_model_errors(cases.features):
         layout = Layout(inputs=cases.inputs, form=form_of(model, description, expected))
         answers = Adapter(model, cases.description, layout).answers(rows).set_axis(rows.index)
     columns = {str(name): column for name, column in cases.features.items()}
@@ -62,7 +62,7 @@ def examine(file: Path, model_name: str, decimal: str | None = None) -> Findings
     derived = guesses.ratios(columns)
     features = cases.features.drop(columns=[*derived, *members & columns.keys()])
     features = features.assign(
-        **{name: dummies.collapsed(name, groups[name], columns) for name in groups.keys() - columns}
+        **{name: dummies.as_one_feature(name, groups[name], columns) for name in groups.keys() - columns}
     )
     found = _outcomes(model, answers, {name: cells[rows.index] for name, cells in others.items()})
     found["ignore"] = [name for name in others if name != found["target"]]
@@ -72,7 +72,7 @@ def examine(file: Path, model_name: str, decimal: str | None = None) -> Findings
 
 
 def _roles(table: Table, model: Any, expected: Expectations) -> dict[str, Any]:
-    """Which columns are no features. A model that knows its columns' names leaves only the id to be guessed."""
+    """Guess which columns are no features. A model that knows its columns' names leaves only the id to be guessed."""
     texts = {name: as_text(cells[:ROWS_ASKED]).fillna("").str.strip() for name, cells in table.cells.items()}
     wordy = [name for name in texts if texts[name].str.count(" ").mean() >= WORDS_IN_A_TEXT - 1]
     wordy = [name for name in wordy if texts[name].nunique() > len(texts[name]) / 2]
@@ -115,7 +115,7 @@ def _outcomes(model: Any, answers: pd.DataFrame, others: dict[str, pd.Series]) -
 
 
 def _target(keys: list[str], decisions: pd.Series, others: dict[str, pd.Series]) -> tuple[str | None, dict[str, str]]:
-    """The spare column that agrees best with the model, and its word for each class where that is only a code."""
+    """Find the spare column that agrees best with the model, and its word for each class that is only a code."""
     spell, found = KnownSpellings([*keys, *(key.removesuffix(".0") for key in keys)]), []
     for name, cells in others.items():
         texts = as_text(cells).str.strip().replace("", None).dropna()
@@ -127,7 +127,7 @@ def _target(keys: list[str], decisions: pd.Series, others: dict[str, pd.Series])
         else:
             labels = texts.groupby(decisions).agg(lambda own: own.mode()[0]).to_dict()
             coded = all(key.isdecimal() for key in keys) and len(set(labels.values())) == texts.nunique() == len(keys)
-            agreement = coded * (texts == decisions[texts.index].map(labels)).mean()
+            agreement = (texts == decisions[texts.index].map(labels)).mean() if coded else 0.0
         if agreement >= AGREEMENT_OF_A_TARGET:
             found.append((agreement, name, labels))
     return max(found, key=lambda one: one[0])[1:] if found else (None, {})
@@ -139,7 +139,7 @@ def _bands(values: pd.Series, others: dict[str, pd.Series]) -> dict[str, Any]:
     target = max((name for name in likeness if likeness[name] >= 0.3), key=likeness.__getitem__, default=None)
     rounded = (float(f"{values.median():.{digits}g}") for digits in range(2, 16))
     middle = next((one for one in rounded if 0.3 <= (values < one).mean() <= 0.7), float(values.median()))
-    low_is_wanted = guesses.welcome(target or "") < 0
+    low_is_wanted = guesses.desirability(target or "") < 0
     outcomes = {
         "low": OutcomeDescription(label="rated low", below=middle, favourable=low_is_wanted),
         "high": OutcomeDescription(label="rated high", at_least=middle, favourable=not low_is_wanted),

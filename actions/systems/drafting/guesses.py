@@ -7,15 +7,17 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from actions.systems.cases import agree
+from actions.systems.cases import nearly_equal
 
 PROTECTED = (
     "age birth birthdate born dob sex gender race racial ethnic ethnicity religion religious faith marital married "
     "spouse pregnant pregnancy disabled disability nationality citizen citizenship foreign immigrant native origin "
     "orientation veteran caste male female"
 )
-WELCOME = "approved approve approval accepted accept granted good eligible pass passed paid repaid hired admitted ham"
-UNWELCOME = (
+DESIRABLE_WORDS = (
+    "approved approve approval accepted accept granted good eligible pass passed paid repaid hired admitted ham"
+)
+UNDESIRABLE_WORDS = (
     "rejected reject refused declined denied bad default defaulted fraud spam churn churned fail failed risk risky "
     "late cost loss premium"
 )
@@ -56,25 +58,25 @@ def looks_like_an_id(name: str) -> bool:
     return bool(ID_WORDS & set(words(name)[-1:]))
 
 
-def welcome(name: str) -> int:
-    """1 if people would want what the name says, -1 if they would not, and 0 if it does not tell."""
+def desirability(name: str) -> int:
+    """Score a name: 1 if people would want what it says, -1 if they would not, and 0 if it does not tell."""
     said = set(words(name))
-    leaning = bool(said & set(WELCOME.split())) - bool(said & set(UNWELCOME.split()))
+    leaning = bool(said & set(DESIRABLE_WORDS.split())) - bool(said & set(UNDESIRABLE_WORDS.split()))
     return -leaning if said & NEGATIONS and len(said) > 1 else leaning
 
 
 def favourable(labels: Mapping[str, str], target: str) -> str:
-    """By an outcome's own words, or else by whether it affirms what the target's name says."""
+    """Guess the outcome that people want, by its own words or else by whether it affirms the target's name."""
 
     def appeal(key: str) -> tuple[int, int]:
         affirms = labels[key].lower() in ("1", "1.0", "true", "yes", "y", "high")
-        return welcome(labels[key]), (1 if affirms else -1) * (welcome(target) or 1)
+        return desirability(labels[key]), (1 if affirms else -1) * (desirability(target) or 1)
 
     return max(labels, key=appeal)
 
 
 def order(levels: Collection[str]) -> list[str] | None:
-    """Lowest first, if the levels are on a known scale or each has a number of its own."""
+    """Sort levels lowest first, if they are on a known scale or each has a number of its own."""
     for scale in (scale.split("|") for scale in SCALES):
         if len(levels) > 1 and all(level.lower() in scale for level in levels):
             return sorted(levels, key=lambda level: scale.index(level.lower()))
@@ -85,7 +87,7 @@ def order(levels: Collection[str]) -> list[str] | None:
 
 
 def step(column: pd.Series) -> float:
-    """The table's own grid, or else a power of ten that is small beside its spread."""
+    """Guess a step for advice: the table's own grid, or else a power of ten that is small beside its spread."""
     values = column.dropna()
     whole = bool((values % 1 == 0).all())
     grid = int(np.gcd.reduce(values.to_numpy("int64"))) if whole else 0
@@ -94,7 +96,7 @@ def step(column: pd.Series) -> float:
 
 
 def ratios(columns: Mapping[str, pd.Series]) -> dict[str, str]:
-    """Columns that are one other column over another, perhaps rounded or in per cent."""
+    """Find columns that are one other column over another, perhaps rounded or in per cent."""
     numeric = [name for name, column in columns.items() if column.dtype.kind in "if" and column.nunique() > 10]
     top = {name: columns[name].to_numpy(float)[:ROWS_COMPARED] for name in numeric[:MOST_COLUMNS_COMPARED]}
     found: dict[str, str] = {}
@@ -117,10 +119,10 @@ def _ratio(
             continue
         exact = (factor * whole[above] / whole[below]).replace([np.inf, -np.inf], np.nan)
         text = f"{lead}{_quoted(above)} / {_quoted(below)}"
-        if agree(exact, whole[name]).all():
+        if nearly_equal(exact, whole[name]).all():
             return text
         for decimals in range(1, 7):
-            if agree(exact.round(decimals), whole[name]).all():
+            if nearly_equal(exact.round(decimals), whole[name]).all():
                 return f"round({text}, {decimals})"
     return None
 

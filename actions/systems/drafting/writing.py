@@ -47,7 +47,7 @@ class Draft:
 
 
 def draft(table: Path, model: str, folder: Path, decimal: str | None = None) -> Draft:
-    """`folder` is where the description will be."""
+    """Draft a description of a table and a model. `folder` is where it will be saved."""
     findings = examine(table, model, decimal)
     described, written = findings.description, Draft()
     is_file = not (model.startswith(("http://", "https://")) or FUNCTION.fullmatch(model))
@@ -144,7 +144,7 @@ def _kind(term: Term, column: pd.Series) -> Iterator[str]:
 
 
 def _path(file: Path, folder: Path) -> str:
-    """Relative if the file is in the folder, and else whole, so that the description can be moved."""
+    """Write a path: relative if the file is in the folder, and else whole, so that the description can be moved."""
     whole, base = Path(os.path.normpath(file.absolute())), Path(os.path.normpath(folder.absolute()))
     return (whole.relative_to(base) if whole.is_relative_to(base) else whole).as_posix()
 
@@ -154,7 +154,7 @@ def _key(name: str) -> str:
 
 
 def _value(value: Any) -> str:
-    """On one line, which the library does not offer for lists and tables."""
+    """Write a value as TOML on one line, which the library does not offer for lists and tables."""
     if isinstance(value, list):
         return f"[{', '.join(map(_value, value))}]"
     if isinstance(value, dict):

@@ -62,7 +62,7 @@ class Adapter:
         return np.asarray(self.classes_[scores.argmax(axis=1)])
 
     def scores(self, features: pd.DataFrame) -> NDArray[np.float64]:
-        """One column a class."""
+        """Compute the scores, one column a class."""
         if self.bands is not None:
             return self.bands.scores(self.quantities(features))
         gives = self._layout.gives
@@ -79,13 +79,13 @@ class Adapter:
         return self._numbers(features)[:, 0]
 
     def answers(self, features: pd.DataFrame, method: Callable[[Any], Any] | None = None) -> pd.DataFrame:
-        """As the model gives them, asked in parts so that a large table takes bounded memory."""
+        """Call the model, in parts so that a large table takes bounded memory, and give its answers as they are."""
         self.before_call()
         size, parts = max(1, CELLS_A_CALL // len(self._layout.inputs)), []
         for at in range(0, len(features), size):
             rows = self._inputs(features.iloc[at : at + size])
             self.on_call(len(rows))
-            parts.append(pd.DataFrame((method or self._predict)(self._formed(rows))))
+            parts.append(pd.DataFrame((method or self._predict)(self._in_model_form(rows))))
             if len(parts[-1]) != len(rows):
                 raise ModelUnavailable(f"model: it gave {len(parts[-1])} answers for {len(rows)} rows.")
         return parts[0] if len(parts) == 1 else pd.concat(parts)
@@ -96,7 +96,7 @@ class Adapter:
             raise ModelUnavailable("model: for some rows it gave no finite number.")
         return numbers
 
-    def _formed(self, rows: pd.DataFrame) -> Any:
+    def _in_model_form(self, rows: pd.DataFrame) -> Any:
         if self._layout.form == "texts":
             return rows.iloc[:, 0].tolist()
         return rows.to_numpy() if self._layout.form == "array" else rows

@@ -38,7 +38,7 @@ class Bands:
         return np.array(self.names, object)[np.searchsorted(self._edges, np.asarray(values, float), side="right")]
 
     def scores(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
-        """In the output's own unit. What speaks for any unfavourable band is what leads away from the favourable."""
+        """Score each band in the output's unit. What speaks for an unfavourable one leads away from the favourable."""
         inside = np.minimum(values - self._goal[0], self._goal[1] - values)
         return np.outer(inside, np.where(self._wanted, 1.0, -1.0))
 
@@ -47,7 +47,7 @@ class Bands:
         return dict(zip(("at_least", "below"), ends, strict=True))
 
     def show(self, *values: float) -> list[str]:
-        """With enough digits that each stays in its band, and that those that differ look different."""
+        """Word values with enough digits that each stays in its band, and that those that differ look different."""
         for digits in range(FEWEST_DIGITS, MOST_DIGITS + 1):
             rounded = list(_rounded(values, digits))
             if (self.outcomes(rounded) == self.outcomes(values)).all() and len(set(rounded)) == len(set(values)):

@@ -54,7 +54,7 @@ def _names(model: Any) -> list[str]:
 
 
 def _parts(part: Any, columns: Sequence[str]) -> Iterator[tuple[Any, Sequence[str]]]:
-    """Each fitted step, with the table's columns that it gets. It stops at a step that may change their values."""
+    """Yield each fitted step with the table's columns that it gets, up to a step that may change their values."""
     columns = _names(part) or columns
     yield part, columns
     for _, step in getattr(part, "steps", ()):
@@ -87,12 +87,19 @@ def _boosters_categories(part: Any, columns: Sequence[str]) -> dict[str, list[An
         if not hasattr(part.get_booster(), "get_categories"):
             raise DescriptionError("model: only XGBoost 3.1 and later remember a model's categories. Upgrade it.")
         kept = dict(part.get_booster().get_categories(export_to_arrow=True).to_arrow() or ())
-        return {name: _intact(kept.get(name)) for name, kind in zip(columns, kinds, strict=True) if kind == "c"}
+        return {
+            name: _undamaged_categories(kept.get(name))
+            for name, kind in zip(columns, kinds, strict=True)
+            if kind == "c"
+        }
     return {}
 
 
-def _intact(categories: Any) -> list[Any]:
-    """XGBoost 3.2 counts characters where it stores bytes, and so cuts up names that go beyond ASCII."""
+def _undamaged_categories(categories: Any) -> list[Any]:
+    """List a booster's categories, or none if they may be damaged.
+
+    XGBoost 3.2 counts characters where it stores bytes, and so cuts up names that go beyond ASCII.
+    """
     if categories is None:
         return []
     is_cut = categories.type == "string" and not all(name.isascii() for name in categories.cast("binary").to_pylist())

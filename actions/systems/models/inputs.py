@@ -27,7 +27,7 @@ class Inputs:
         self._groups = {name: one for name, one in description.features.items() if one.dummies}
 
     def columns(self, features: pd.DataFrame) -> dict[str, pd.Series]:
-        """The features, with their dummies and what is derived from them."""
+        """Compute the features' dummies and derived columns, and give them with the features."""
         columns = {str(name): column for name, column in features.items()}
         for name, group in self._groups.items():
             if not features[name].isin([*group.dummies, *filter(None, [group.baseline])]).all():
@@ -52,7 +52,7 @@ def _spelt(column: pd.Series, input: Input) -> pd.Series:
 
 
 def _cast(column: pd.Series, input: Input) -> pd.Series:
-    """To the dtype of the table, unless a value would be lost: half a month stays half a month."""
+    """Cast a column to the table's dtype, unless a value would be lost: half a month stays half a month."""
     if input.dtype == "object":
         column = column.astype(object).where(column.notna(), float("nan"))
     elif input.dtype != "str" and column.dtype != input.dtype:
@@ -63,5 +63,5 @@ def _cast(column: pd.Series, input: Input) -> pd.Series:
             column = cast if not exact or (cast == column).all() else column
     if input.categories is None:
         return column
-    unheard = [level for level in column.dropna().unique() if level not in input.categories]
-    return column.astype(pd.CategoricalDtype([*input.categories, *unheard]))
+    unseen = [level for level in column.dropna().unique() if level not in input.categories]
+    return column.astype(pd.CategoricalDtype([*input.categories, *unseen]))

@@ -23,7 +23,7 @@ def is_quantity(model: Any, answers: pd.DataFrame) -> bool:
 
 
 def outputs_of(model: Any, answers: pd.DataFrame, description: Description) -> tuple[Gives, list[Any]]:
-    """`answers` are the model's own, for the table's rows."""
+    """Find what kind of answer a model gives, and its classes, from its own `answers` for the table's rows."""
     if answers.isna().any(axis=None):
         raise DescriptionError("model: for some of the table's rows it gives no answer (NaN or None).")
     numeric = all(dtype.kind in "iuf" for dtype in answers.dtypes)
@@ -52,7 +52,7 @@ def outputs_of(model: Any, answers: pd.DataFrame, description: Description) -> t
 
 
 def described_outcomes(description: Description, gives: Gives, classes: list[Any]) -> dict[str, OutcomeDescription]:
-    """One for each class, under the class's own spelling."""
+    """Check the described outcomes, and give one for each class, under the class's own spelling."""
     names = {spelling: str(label) for label in classes for spelling in (str(label), written(label))}
     spell = KnownSpellings(names)
     outcomes = {names.get(spell(key) or "", key): one for key, one in description.outcomes.items()}

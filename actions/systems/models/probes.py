@@ -25,14 +25,14 @@ class Probes(BaseModel, frozen=True):
     scores: list[list[float]]
 
     @classmethod
-    def taken(cls, model: Adapter, cases: pd.DataFrame, positions: list[int] | None = None) -> "Probes":
+    def record(cls, model: Adapter, cases: pd.DataFrame, positions: list[int] | None = None) -> "Probes":
         positions = positions or np.unique(np.linspace(0, len(cases) - 1, PROBE_ROWS).astype(int)).tolist()
         rows = cases.iloc[positions]
         scores = model.scores(rows).tolist() if model.scored else []
         return cls(positions=positions, decisions=model.predict(rows).tolist(), scores=scores)
 
-    def hold_for(self, model: Adapter, cases: pd.DataFrame) -> bool:
-        now = Probes.taken(model, cases, self.positions)
+    def still_match(self, model: Adapter, cases: pd.DataFrame) -> bool:
+        now = Probes.record(model, cases, self.positions)
         slack = TOLERANCE * np.abs(self.scores).max(initial=0)
         alike = np.shape(now.scores) == np.shape(self.scores) and np.allclose(now.scores, self.scores, 0, slack)
         return now.decisions == self.decisions and alike
@@ -58,7 +58,7 @@ class ModelDriftCheck:
                 return
             self._checking = True
             try:
-                unchanged = self._probes.hold_for(self._model, self._cases)
+                unchanged = self._probes.still_match(self._model, self._cases)
             finally:
                 self._checking = False
             if not unchanged:

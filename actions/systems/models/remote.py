@@ -13,11 +13,11 @@ from actions.systems.errors import DescriptionError, ModelUnavailable
 
 ATTEMPTS = 3
 FIRST_WAIT_SECONDS = 0.25
-PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+TRANSIENT_STATUSES = (408, 429, 500, 502, 503, 504)
 DATATYPES = {"b": "BOOL", "i": "INT64", "u": "INT64", "f": "FP64"}
 
 
-class _Passing(ModelUnavailable):
+class _TransientFailure(ModelUnavailable):
     """A failure that another attempt may not meet."""
 
 
@@ -43,7 +43,7 @@ class RemoteModel:
     def _ask(self, frame: pd.DataFrame) -> pd.DataFrame:
         body = _mlflow_request(frame) if self._is_mlflow else _kserve_request(frame, self._settings)
         retrying = Retrying(
-            retry=retry_if_exception_type(_Passing),
+            retry=retry_if_exception_type(_TransientFailure),
             stop=stop_after_attempt(ATTEMPTS),
             wait=wait_exponential(FIRST_WAIT_SECONDS),
             reraise=True,
@@ -61,13 +61,13 @@ class RemoteModel:
         try:
             response = self._client.post(self._url, json=body, headers=self._credentials())
         except httpx.TimeoutException:
-            raise self._failure(f"did not answer within {self._settings.timeout:g} s", _Passing) from None
+            raise self._failure(f"did not answer within {self._settings.timeout:g} s", _TransientFailure) from None
         except httpx.RequestError as error:
-            raise self._failure(f"cannot be reached ({type(error).__name__})", _Passing) from None
+            raise self._failure(f"cannot be reached ({type(error).__name__})", _TransientFailure) from None
         status = response.status_code
         if not response.is_success:
             hint = "Check `remote.token_variable` and its token" if status in (401, 403) else "Its own log may say why"
-            kind = _Passing if status in PASSING_STATUSES else ModelUnavailable
+            kind = _TransientFailure if status in TRANSIENT_STATUSES else ModelUnavailable
             raise self._failure(f"answered with status {status}. {hint}", kind)
         return response
 
@@ -85,7 +85,7 @@ class RemoteModel:
 
 
 def _listed(column: pd.Series) -> list[Any]:
-    """JSON has null, but neither NaN nor dates."""
+    """List a column's values for JSON, which has null but neither NaN nor dates."""
     plain = column.astype(str) if column.dtype.kind == "M" else column
     return list(plain.astype(object).where(column.notna(), None))
 
@@ -119,7 +119,7 @@ def _datatype(column: pd.Series) -> dict[str, Any]:
 
 
 def _kserve_answers(reply: Any) -> pd.DataFrame:
-    """One matrix, or a column for each of several outputs."""
+    """Read a KServe reply: one matrix, or a column for each of several outputs."""
     outputs = {one["name"]: np.reshape(one["data"], (one["shape"][0], -1)) for one in reply["outputs"]}
     if len(outputs) == 1:
         return pd.DataFrame(next(iter(outputs.values())))

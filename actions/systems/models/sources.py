@@ -56,7 +56,7 @@ class Source:
         return self.kind in ("function", "remote")
 
     def load_new(self, description: Description) -> Any:
-        """One that is being added has no probe rows yet to show that another scikit-learn reads it rightly."""
+        """Load a model that is being added. It has no probe rows yet, so one from another scikit-learn is refused."""
         with warnings.catch_warnings():
             warnings.simplefilter("error", InconsistentVersionWarning)
             return self.load(description)
@@ -127,7 +127,7 @@ def _imported(module: str) -> ModuleType:
 
 
 def _executed(code: bytes, origin: Path) -> ModuleType:
-    """The kept code under a name of its own, so that versions live side by side, but at its original place."""
+    """Run kept code as a module at its original place, under a name of its own so that versions can coexist."""
     module = ModuleType(f"askwhy_model_{uuid4().hex}")
     module.__file__ = str(origin)
     # A dataclass looks its module up while it is being defined. Later, the entry would only keep the model in memory.

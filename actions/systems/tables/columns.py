@@ -11,13 +11,13 @@ from pandas.api import types
 from actions.systems.description import FeatureDescription
 from actions.systems.errors import TableError, suggestion
 from actions.systems.spelling import KnownSpellings, fold, tidy
-from actions.systems.tables.numbers import NO_VALUE, PATTERNS, Ambiguous, Notation, is_blank
+from actions.systems.tables.numbers import NO_VALUE, PATTERNS, AmbiguousNumber, Notation, is_blank
 
 TEXT = pd.StringDtype("python", na_value=np.nan)
 """Models read Python's strings much faster than Arrow's."""
 TRUTHS = {"true": True, "false": False}
 MOST_LEVELS = 5000
-NUMBERS_THAT_MAKE_A_QUANTITY = 10
+MOST_DISTINCT_CODES = 10
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,10 @@ class Column:
 
 
 def read_column(cells: pd.Series, notation: Notation, described: FeatureDescription, known: Sequence[Any]) -> Column:
-    """`known` are the levels that the model was fitted on, if it tells."""
+    """Read cells as numbers, truth values or levels.
+
+    `known` are the levels that the model was fitted on, if it tells.
+    """
     spelt = [level for level in known if isinstance(level, str)]
     worded = any(notation.number(one) is None and fold(one) not in TRUTHS for one in described.levels)
     if not (spelt or worded) and (plain := _plain(cells, notation, described)) is not None:
@@ -42,7 +45,7 @@ def read_column(cells: pd.Series, notation: Notation, described: FeatureDescript
 
 
 def as_text(cells: pd.Series) -> pd.Series:
-    """With 12.0 as "12", and each distinct text held once."""
+    """Turn cells into texts, with 12.0 as "12", and each distinct text held once."""
     codes, distinct = pd.factorize(cells)
     texts = pd.array([written(one) for one in distinct.tolist()], dtype=TEXT)
     return pd.Series(texts.take(codes, allow_fill=True), cells.index, name=cells.name)
@@ -52,13 +55,14 @@ def written(value: Any) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
-def at_cell(cells: pd.Series, wrong: pd.Series, fault: str) -> TableError:
+def cell_error(cells: pd.Series, wrong: pd.Series, fault: str) -> TableError:
+    """Make an error that names the first wrong cell."""
     row: Any = wrong.idxmax()
     return TableError(f"row {row}, column {cells.name!r}: {written(cells[row])[:60]!r} {fault}")
 
 
 def _plain(cells: pd.Series, notation: Notation, described: FeatureDescription) -> Column | None:
-    """Numbers or truth values. None for levels."""
+    """Read cells as numbers or truth values. None if they are levels."""
     if types.is_bool_dtype(cells):
         return Column(cells, "bool")
     if types.is_numeric_dtype(cells):
@@ -74,27 +78,27 @@ def _plain(cells: pd.Series, notation: Notation, described: FeatureDescription) 
         return Column(truths.astype(object).reindex(cells.index), "object") if blank.any() else Column(truths, "bool")
     try:
         numbers = notation.numbers(given)
-    except Ambiguous as error:
+    except AmbiguousNumber as error:
         raise TableError(f"row {given.str.contains('[.,]').idxmax()}, column {cells.name!r}: {error}") from None
     if numbers is not None:
         return _quantity(cells, numbers.reindex(cells.index))
     fits = max((given.str.fullmatch(pattern) for pattern in PATTERNS.values()), key=pd.Series.sum)
-    mostly = fits.mean() > 0.5 and given[fits].nunique() > NUMBERS_THAT_MAKE_A_QUANTITY
+    mostly = fits.mean() > 0.5 and given[fits].nunique() > MOST_DISTINCT_CODES
     if mostly or described.unit or described.range or described.step:
-        raise at_cell(given, ~fits, "is not a number like the rest. Mend or empty it, or give the feature `levels`.")
+        raise cell_error(given, ~fits, "is not a number like the rest. Mend or empty it, or give the feature `levels`.")
     return None
 
 
 def _quantity(cells: pd.Series, numbers: pd.Series, dtype: Any = None) -> Column:
-    if (endless := numbers.abs() == np.inf).any():
-        raise at_cell(cells, endless, "is not a finite number. Mend or empty it.")
+    if (infinite := numbers.abs() == np.inf).any():
+        raise cell_error(cells, infinite, "is not a finite number. Mend or empty it.")
     if ((numbers % 1 == 0) & (numbers.abs() < 2**53)).all():
         numbers = numbers.astype("int64")
     return Column(numbers, str(numbers.dtype if dtype is None else dtype))
 
 
 def _coded(plain: Column, described: FeatureDescription, notation: Notation) -> Column:
-    """Numbers that stand for levels: nothing lies between two of them."""
+    """Turn numbers into the levels that they stand for, so that nothing lies between two of them."""
     listed = {notation.number(level): level for level in described.levels}
     codes: set[Any] = {*plain.values.dropna().unique().tolist(), *listed} - {None}
     names = {code: listed.get(code, written(code)) for code in sorted(codes)}
@@ -103,7 +107,7 @@ def _coded(plain: Column, described: FeatureDescription, notation: Notation) -> 
 
 
 def _levels(cells: pd.Series, described: FeatureDescription, known: Sequence[str], *, takes_missing: bool) -> Column:
-    """Spelt as the description does, or else as the model does, or else as most rows do."""
+    """Read cells as levels, spelt as the description does, or else as the model does, or else as most rows do."""
     texts = as_text(cells)
     seen = [text for text in texts.value_counts().index if tidy(text)]
     _check_count(cells, len(seen))
@@ -113,13 +117,13 @@ def _levels(cells: pd.Series, described: FeatureDescription, known: Sequence[str
     names = {text: spell(tidy(text)) or commonest(text) or text for text in seen}
     notes = []
     strange = [text for text in seen if known and in_model(text) is None]
-    if takes_missing and (voids := [text for text in strange if fold(text) in NO_VALUE]):
-        notes.append(f"{cells.name}: {voids[0]!r} is read as no value, as it was when the model was fitted.")
-        names = {text: name for text, name in names.items() if text not in voids}
-        strange = [text for text in strange if text not in voids]
+    if takes_missing and (blanks := [text for text in strange if fold(text) in NO_VALUE]):
+        notes.append(f"{cells.name}: {blanks[0]!r} is read as no value, as it was when the model was fitted.")
+        names = {text: name for text, name in names.items() if text not in blanks}
+        strange = [text for text in strange if text not in blanks]
     if strange and len(strange) == len(names):
         fault = f"is no level that the model knows, nor is any other in the column. {suggestion(strange[0], known)}"
-        raise at_cell(texts, texts == strange[0], fault)
+        raise cell_error(texts, texts == strange[0], fault)
     if strange:
         notes.append(f"{cells.name}: the model was not fitted on {', '.join(map(repr, strange[:5]))}.")
     if respelt := [text for text, name in names.items() if tidy(text) != name]:

@@ -54,7 +54,10 @@ class Sheet:
 
 
 def open_sheet(file: Path, names: Collection[str] = ()) -> Sheet:
-    """The header is the row that has the most of `names`, and a column with one of them gets that spelling."""
+    """Open a table.
+
+    The header is the row with the most of `names`, and a column with one of them gets that spelling.
+    """
     if not file.is_file():
         raise TableError(f"There is no file {file}.")
     suffix = file.suffix.lower()
@@ -175,7 +178,7 @@ def _sheet(
 
 
 def _header(top: list[Sequence[str]], spell: KnownSpellings) -> int:
-    """Failing known names, the first row that is about as full as any: a title has fewer cells."""
+    """Find the header: the row with the most known names, or else the first about as full as any, unlike a title."""
     known = [len({spell(cell) for cell in cells} - {None}) for cells in top]
     if max(known):
         return known.index(max(known))

@@ -23,7 +23,7 @@ def _pattern(mark: str) -> str:
 PATTERNS = {mark: _pattern(mark) for mark in MARKS}
 
 
-class Ambiguous(ValueError):
+class AmbiguousNumber(ValueError):
     def __init__(self, text: str) -> None:
         super().__init__(
             f"{text!r} may have a decimal mark or a thousands mark. "
@@ -48,7 +48,7 @@ class Notation:
         return cls(declared or (shown.pop() if len(shown) == 1 else None), separator == ",")
 
     def number(self, text: str) -> float | None:
-        """None if the text is no number."""
+        """Read a number. None if the text is no number."""
         readings = {
             mark: float(re.sub(f"[{MARKS[mark]}{SPACERS}]", "", text).replace(",", ".").replace("−", "-"))
             for mark, pattern in PATTERNS.items()
@@ -56,24 +56,24 @@ class Notation:
         }
         if not readings:
             return None
-        number = readings[self._settled(list(readings), text if len(set(readings.values())) > 1 else None)]
+        number = readings[self._decimal_mark(list(readings), text if len(set(readings.values())) > 1 else None)]
         return number if math.isfinite(number) else None
 
     def numbers(self, texts: pd.Series) -> pd.Series | None:
-        """None unless all are numbers with the same decimal mark."""
+        """Read a column of numbers. None unless all are numbers with the same decimal mark."""
         marks = marks_fitting(texts)
         if not marks:
             return None
         doubtful = texts[texts.str.contains("[.,]")] if len(marks) > 1 else texts[:0]
-        mark = self._settled(marks, doubtful.iloc[0] if len(doubtful) else None)
+        mark = self._decimal_mark(marks, doubtful.iloc[0] if len(doubtful) else None)
         plain = texts.str.replace(f"[{MARKS[mark]}{SPACERS}]|^[+]", "", regex=True)
         return plain.str.replace(",", ".").str.replace("−", "-").astype("float64[pyarrow]").astype(float)
 
-    def _settled(self, marks: list[str], doubtful: str | None) -> str:
+    def _decimal_mark(self, marks: list[str], doubtful: str | None) -> str:
         if doubtful is None:
             return marks[0]
         if self.mark is None and not (self.point_is_decimal and "." in doubtful):
-            raise Ambiguous(doubtful)
+            raise AmbiguousNumber(doubtful)
         return self.mark or "."
 
 
@@ -82,7 +82,7 @@ def is_blank(texts: pd.Series) -> pd.Series:
 
 
 def marks_fitting(texts: pd.Series) -> list[str]:
-    """The decimal marks under which every text is a number."""
+    """List the decimal marks under which every text is a number."""
     return [
         mark
         for mark, pattern in PATTERNS.items()

@@ -9,7 +9,7 @@ from pandas.api import types
 
 from actions.systems.errors import TableError
 from actions.systems.spelling import fold
-from actions.systems.tables.columns import as_text, at_cell
+from actions.systems.tables.columns import as_text, cell_error
 from actions.systems.tables.files import UNNAMED, open_sheet
 from actions.systems.tables.numbers import Notation
 
@@ -43,13 +43,13 @@ def read_table(file: Path, names: Collection[str], decimal: str | None = None) -
 
 
 def read_ids(cells: pd.Series) -> pd.Index:
-    """Always texts, so that leading zeros stay."""
+    """Read ids as texts, so that leading zeros stay. An empty or repeated one is refused."""
     ids = (cells if types.is_string_dtype(cells) else as_text(cells)).astype("str").str.strip().fillna("")
     if (empty := ids == "").any():
-        raise at_cell(ids, empty, "is empty, and every row needs an id.")
+        raise cell_error(ids, empty, "is empty, and every row needs an id.")
     if (again := ids.duplicated()).any():
         first = (ids == ids[again].iloc[0]).idxmax()
-        raise at_cell(ids, again, f"is also the id of row {first}, and every row needs its own.")
+        raise cell_error(ids, again, f"is also the id of row {first}, and every row needs its own.")
     return pd.Index(ids.array)
 
 

@@ -28,11 +28,11 @@ BRAND, BRAND_TINT = "#16406b", "#e4ecf5"
 
 
 class Undrawable(Exception):
-    """It is too tall, or has a character that the font lacks."""
+    """A chart is too tall, or has a character that the font lacks."""
 
 
 @dataclass(frozen=True)
-class Pen:
+class TextStyle:
     size: float = 13
     colour: str = INK
     bold: bool = False
@@ -47,12 +47,12 @@ class Pen:
         return FontProperties(family="DejaVu Sans", size=self.size, weight="bold" if self.bold else "normal")
 
 
-PLAIN, STRONG, SMALL = Pen(), Pen(bold=True), Pen(11.5, MUTED)
+PLAIN, STRONG, SMALL = TextStyle(), TextStyle(bold=True), TextStyle(11.5, MUTED)
 
 
 @dataclass(frozen=True)
 class Tone:
-    """It has a mark as well as a colour, for those who cannot tell the colours apart."""
+    """How good or bad news looks: a colour, and a mark for those who cannot tell the colours apart."""
 
     mark: str
     colour: str
@@ -70,22 +70,22 @@ class Canvas:
         """Where the next thing goes."""
         self._artists: list[Artist] = []
         self._figure = Figure(dpi=72 * PIXELS_A_POINT)
-        self._ruler: RendererBase = RendererAgg(1, 1, self._figure.dpi)  # type: ignore[no-untyped-call]
+        self._text_renderer: RendererBase = RendererAgg(1, 1, self._figure.dpi)  # type: ignore[no-untyped-call]
 
-    def width(self, text: str, pen: Pen = PLAIN) -> float:
-        font = get_font(findfont(pen.font))
+    def width(self, text: str, style: TextStyle = PLAIN) -> float:
+        font = get_font(findfont(style.font))
         if not all(font.get_char_index(ord(character)) for character in text):
             raise Undrawable
-        return self._ruler.get_text_width_height_descent(text, pen.font, ismath=False)[0] / PIXELS_A_POINT
+        return self._text_renderer.get_text_width_height_descent(text, style.font, ismath=False)[0] / PIXELS_A_POINT
 
-    def lines(self, text: str, room: float, pen: Pen = PLAIN) -> list[str]:
+    def lines(self, text: str, room: float, style: TextStyle = PLAIN) -> list[str]:
         def fits(line: str) -> bool:
-            return self.width(line, pen) <= room
+            return self.width(line, style) <= room
 
         lines, rest = [], " ".join(text.split())
         while rest:
             # No glyph is narrower than a fifth of its size, which bounds what has to be measured.
-            most = rest[: int(5 * room / pen.size) + 1]
+            most = rest[: int(5 * room / style.size) + 1]
             line = most if fits(most) else beginning(most, fits)
             if line != rest and " " in rest[: len(line) + 1]:
                 line = rest[: rest.rindex(" ", 0, len(line) + 1)]
@@ -99,20 +99,28 @@ class Canvas:
         left: float,
         right: float,
         top: float,
-        pen: Pen = PLAIN,
+        style: TextStyle = PLAIN,
         side: Literal["left", "right"] = "left",
     ) -> float:
-        """Wrapped between the two edges. Gives the place below it."""
-        for line in self.lines(text, right - left, pen):
-            self.put(line, left if side == "left" else right - self.width(line, pen), top, pen)
-            top += pen.leading
+        """Write a text, wrapped between the two edges, and give the place below it."""
+        for line in self.lines(text, right - left, style):
+            self.put(line, left if side == "left" else right - self.width(line, style), top, style)
+            top += style.leading
         return top
 
-    def put(self, line: str, left: float, top: float, pen: Pen = PLAIN) -> None:
+    def put(self, line: str, left: float, top: float, style: TextStyle = PLAIN) -> None:
         if top > TALLEST:
             raise Undrawable
         self._artists.append(
-            Text(left, top + pen.size, line, color=pen.colour, fontproperties=pen.font, parse_math=False, usetex=False)
+            Text(
+                left,
+                top + style.size,
+                line,
+                color=style.colour,
+                fontproperties=style.font,
+                parse_math=False,
+                usetex=False,
+            )
         )
 
     def box(self, left: float, top: float, right: float, bottom: float, fill: str, edge: str = "none") -> None:
@@ -120,7 +128,7 @@ class Canvas:
         self._artists.append(FancyBboxPatch((left, top), right - left, bottom - top, rounding, fc=fill, ec=edge))
 
     def line(self, points: Sequence[tuple[float, float]], colour: str = LINE, thickness: float = 1) -> None:
-        """Where two run together, the thicker is on top."""
+        """Draw a line through the points. Where two run together, the thicker is on top."""
         across, down = zip(*points, strict=True)
         self._artists.append(Line2D(across, down, linewidth=thickness, color=colour, zorder=2 + thickness / 10))
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from actions.replies.charts import Axis, CurvePoint, CurvesChart
-from bot.channels.charts.canvas import BRAND, LEFT, MUTED, RIGHT, SMALL, STRONG, WASH, WIDTH, Canvas, Pen
+from bot.channels.charts.canvas import BRAND, LEFT, MUTED, RIGHT, SMALL, STRONG, WASH, WIDTH, Canvas, TextStyle
 
 PLOT_LEFT, PLOT_HEIGHT = LEFT + 50, 90
 RAIL_LEFT, RAIL_RIGHT = WIDTH / 2 + 10, RIGHT - 6
-LEVEL, OWN = Pen(12), Pen(12, BRAND, bold=True)
+LEVEL, OWN = TextStyle(12), TextStyle(12, BRAND, bold=True)
 
 Points = Sequence[CurvePoint]
 
@@ -34,7 +34,7 @@ def _line(canvas: Canvas, points: Points, here: int | None, axis: Axis) -> None:
     canvas.line(placed, BRAND, 2)
     canvas.write(axis.high, LEFT, PLOT_LEFT - 6, top, SMALL, "right")
     canvas.write(axis.low, LEFT, PLOT_LEFT - 6, bottom - SMALL.leading, SMALL, "right")
-    canvas.y = _ends(canvas, first.label, last.label, PLOT_LEFT, bottom + 4)
+    canvas.y = _label_ends(canvas, first.label, last.label, PLOT_LEFT, bottom + 4)
     if here is not None:
         (x, y), own = placed[here], " ".join(f"You: {points[here].label}".split())
         canvas.line([(x, y), (x, bottom)], BRAND, 0.8)
@@ -51,9 +51,9 @@ def _levels(canvas: Canvas, points: Points, here: int | None, axis: Axis) -> Non
         level = (top + canvas.y) / 2
         canvas.line([(RAIL_LEFT, level), (RAIL_RIGHT, level)])
         canvas.dot(RAIL_LEFT + (RAIL_RIGHT - RAIL_LEFT) * point.y, level, *((6, BRAND) if is_own else (4.5, MUTED)))
-    canvas.y = _ends(canvas, axis.low, axis.high, RAIL_LEFT, canvas.y + 4)
+    canvas.y = _label_ends(canvas, axis.low, axis.high, RAIL_LEFT, canvas.y + 4)
 
 
-def _ends(canvas: Canvas, first: str, last: str, left: float, top: float) -> float:
+def _label_ends(canvas: Canvas, first: str, last: str, left: float, top: float) -> float:
     middle = (left + RIGHT) / 2
     return max(canvas.write(first, left, middle, top, SMALL), canvas.write(last, middle, RIGHT, top, SMALL, "right"))

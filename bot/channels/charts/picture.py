@@ -8,9 +8,9 @@ from pydantic import ValidationError
 
 from actions.replies.charts import Chart, read_chart
 from bot.channels.charts import curves, statements, weights
-from bot.channels.charts.canvas import LEFT, RIGHT, Canvas, Pen, Undrawable
+from bot.channels.charts.canvas import LEFT, RIGHT, Canvas, TextStyle, Undrawable
 
-TITLE = Pen(15, bold=True)
+TITLE = TextStyle(15, bold=True)
 
 logger = logging.getLogger(__name__)
 

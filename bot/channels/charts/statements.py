@@ -16,7 +16,7 @@ from bot.channels.charts.canvas import (
     WASH,
     WIDTH,
     Canvas,
-    Pen,
+    TextStyle,
     Tone,
     Undrawable,
 )
@@ -24,7 +24,7 @@ from bot.channels.charts.canvas import (
 PADDING = 8
 BRANCH = 14
 NARROWEST_NODE = 130
-ACCENT, ASIDE = Pen(colour=BRAND, bold=True), Pen(colour=MUTED)
+ACCENT, ASIDE = TextStyle(colour=BRAND, bold=True), TextStyle(colour=MUTED)
 
 
 def draw_changes(canvas: Canvas, chart: ChangesChart) -> None:
@@ -38,7 +38,7 @@ def draw_changes(canvas: Canvas, chart: ChangesChart) -> None:
                 (WIDTH / 2 + 14, RIGHT, BRAND_TINT),
                 [(chart.caption, SMALL), (change.needed, ACCENT)],
             )
-            canvas.y = max(_padded(canvas, texts, left, right, top) for (left, right, _), texts in (now, then))
+            canvas.y = max(_write_padded(canvas, texts, left, right, top) for (left, right, _), texts in (now, then))
             for (left, right, fill), _ in (now, then):
                 canvas.box(left, top, right, canvas.y, fill)
             canvas.put("→", WIDTH / 2 - 5.5, (top + canvas.y - ASIDE.leading) / 2, ASIDE)
@@ -49,14 +49,14 @@ def draw_rule(canvas: Canvas, chart: RuleChart) -> None:
     for place, condition in enumerate(conditions):
         top = canvas.y + PADDING
         canvas.put("and" if place else "If", LEFT, top + PADDING, ASIDE)
-        canvas.y = _padded(canvas, [(condition, PLAIN)], left, RIGHT, top)
+        canvas.y = _write_padded(canvas, [(condition, PLAIN)], left, RIGHT, top)
         canvas.box(left, top, RIGHT, canvas.y, WASH)
     canvas.put("then" if conditions else "All", LEFT, canvas.y + 2 * PADDING, ASIDE)
     _outcome(canvas, TreeLeaf(outcome=chart.outcome, tone=chart.tone, note="", on_path=False), left)
 
 
 def draw_tree(canvas: Canvas, chart: TreeChart) -> None:
-    """It grows down the page, since a phone has no room for leaves side by side."""
+    """Draw a tree down the page, since a phone has no room for leaves side by side."""
     _subtree(canvas, chart.root, LEFT)
 
 
@@ -64,47 +64,49 @@ def draw_table(canvas: Canvas, chart: TableChart) -> None:
     columns = len(chart.columns)
     size = 12.5 if columns < 4 else 11
     # The first column holds the names, which are longer than the values.
-    share = (RIGHT - LEFT + PADDING) / (columns + 0.4 * (columns > 2))
+    share = (RIGHT - LEFT + PADDING) / (columns + 0.4 if columns > 2 else columns)
     edges = [LEFT, *(RIGHT + PADDING - share * later for later in reversed(range(columns)))]
     canvas.y += 4
     for place, row in enumerate([chart.columns, *chart.rows]):
-        pen, top = Pen(size) if place else Pen(size, MUTED, bold=True), canvas.y + 6
+        style, top = TextStyle(size) if place else TextStyle(size, MUTED, bold=True), canvas.y + 6
         cells = zip(row, edges, edges[1:], strict=False)
-        canvas.y = max(canvas.write(cell, left, right - PADDING, top, pen) for cell, left, right in cells) + 6
+        canvas.y = max(canvas.write(cell, left, right - PADDING, top, style) for cell, left, right in cells) + 6
         canvas.line([(LEFT, canvas.y), (RIGHT, canvas.y)], LINE if place else MUTED, 0.6)
 
 
 def _subtree(canvas: Canvas, node: TreeQuestion | TreeLeaf, edge: float, answer: str = "") -> None:
-    left, top, is_own = edge + 30 * bool(answer), canvas.y + PADDING, node.on_path
+    left, top, is_own = edge + 30 if answer else edge, canvas.y + PADDING, node.on_path
     if RIGHT - left < NARROWEST_NODE:
         raise Undrawable
-    canvas.put(answer, edge, top + PADDING + 1, Pen(SMALL.size, BRAND, bold=True) if is_own else SMALL)
+    canvas.put(answer, edge, top + PADDING + 1, TextStyle(SMALL.size, BRAND, bold=True) if is_own else SMALL)
     if isinstance(node, TreeLeaf):
         _outcome(canvas, node, left)
         return
-    fork = canvas.y = _padded(canvas, [(node.question, PLAIN)], left, RIGHT, top)
+    fork = canvas.y = _write_padded(canvas, [(node.question, PLAIN)], left, RIGHT, top)
     canvas.box(left, top, RIGHT, fork, WASH, BRAND if is_own else "none")
     stem = left + 6 if not answer else edge + 6
     for name, child in (("Yes", node.yes), ("No", node.no)):
         level = canvas.y + 2 * PADDING + PLAIN.leading / 2
-        style = (BRAND, 2.0) if child.on_path else (LINE, 1.0)
-        canvas.line([(stem, fork), (stem, level), (stem + BRANCH - 4, level)], *style)
+        stroke = (BRAND, 2.0) if child.on_path else (LINE, 1.0)
+        canvas.line([(stem, fork), (stem, level), (stem + BRANCH - 4, level)], *stroke)
         _subtree(canvas, child, stem + BRANCH, name)
 
 
 def _outcome(canvas: Canvas, leaf: TreeLeaf, left: float) -> None:
     tone, top, is_own = Tone.named(leaf.tone), canvas.y + PADDING, leaf.on_path
     texts = [
-        (f"{tone.mark} {leaf.outcome}", Pen(STRONG.size, tone.colour, bold=True)),
+        (f"{tone.mark} {leaf.outcome}", TextStyle(STRONG.size, tone.colour, bold=True)),
         (leaf.note, SMALL),
     ]
-    canvas.y = _padded(canvas, [*texts, ("You" if is_own else "", ACCENT)], left, RIGHT, top)
+    canvas.y = _write_padded(canvas, [*texts, ("You" if is_own else "", ACCENT)], left, RIGHT, top)
     canvas.box(left, top, RIGHT, canvas.y, tone.tint, BRAND if is_own else "none")
 
 
-def _padded(canvas: Canvas, texts: Sequence[tuple[str, Pen]], left: float, right: float, top: float) -> float:
-    """Gives the bottom of the box that they need."""
+def _write_padded(
+    canvas: Canvas, texts: Sequence[tuple[str, TextStyle]], left: float, right: float, top: float
+) -> float:
+    """Write texts one below another, and give the bottom of the box that they need."""
     top += PADDING
-    for text, pen in texts:
-        top = canvas.write(text, left + PADDING, right - PADDING, top, pen)
+    for text, style in texts:
+        top = canvas.write(text, left + PADDING, right - PADDING, top, style)
     return top + PADDING

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from matplotlib.colors import to_hex
 
 from actions.replies.charts import Bar, BarsChart, Legend, TextPiece, WordsChart
-from bot.channels.charts.canvas import INK, LEFT, MUTED, PLAIN, RIGHT, SMALL, WASH, Canvas, Pen, Tone
+from bot.channels.charts.canvas import INK, LEFT, MUTED, PLAIN, RIGHT, SMALL, WASH, Canvas, TextStyle, Tone
 
 INDENT = LEFT + 20
-VALUE = Pen(colour=MUTED)
+VALUE = TextStyle(colour=MUTED)
 WORD_LEADING = 23
 
 
@@ -20,14 +20,14 @@ def draw_bars(canvas: Canvas, chart: BarsChart) -> None:
     # Zero sits where both sides just fit, so bars that all point one way get the whole width.
     zero = INDENT + (min(lengths) and (RIGHT - INDENT) * min(lengths) / (min(lengths) - max(lengths)))
     for tone, text in _legend(chart.legend, bars):
-        canvas.put(tone.mark, LEFT, canvas.y + 4, Pen(SMALL.size, tone.colour, bold=True))
+        canvas.put(tone.mark, LEFT, canvas.y + 4, TextStyle(SMALL.size, tone.colour, bold=True))
         canvas.y = canvas.write(text, INDENT, RIGHT, canvas.y + 4, SMALL)
     for bar in bars:
         tone, top = Tone.named(bar.tone), canvas.y + 12
-        canvas.put(tone.mark, LEFT, top, Pen(colour=tone.colour, bold=True))
+        canvas.put(tone.mark, LEFT, top, TextStyle(colour=tone.colour, bold=True))
         below = canvas.write(bar.label, INDENT, RIGHT, top)
-        is_abreast = canvas.width(" ".join(f"{bar.label} ··· {bar.value}".split())) <= RIGHT - INDENT
-        top = max(below, canvas.write(bar.value, INDENT, RIGHT, top if is_abreast else below, VALUE, "right")) + 4
+        fits_one_line = canvas.width(" ".join(f"{bar.label} ··· {bar.value}".split())) <= RIGHT - INDENT
+        top = max(below, canvas.write(bar.value, INDENT, RIGHT, top if fits_one_line else below, VALUE, "right")) + 4
         start, end = sorted((zero, zero + unit * bar.length))
         canvas.box(INDENT, top, RIGHT, top + 10, WASH)
         canvas.box(start, top, max(end, start + 2), top + 10, tone.colour)
@@ -40,7 +40,8 @@ def draw_words(canvas: Canvas, chart: WordsChart) -> None:
     x, top, space = float(LEFT), canvas.y + 10, canvas.width("n n") - canvas.width("nn")
     for piece in chart.words:
         for run in re.findall(r"\s+|\S+", piece.text):
-            x += space * run.isspace()
+            if run.isspace():
+                x += space
             for word in canvas.lines(run, RIGHT - LEFT):
                 width = canvas.width(word)
                 if x + width > RIGHT:
@@ -56,7 +57,7 @@ def draw_words(canvas: Canvas, chart: WordsChart) -> None:
 
 
 def _highlight(canvas: Canvas, left: float, top: float, width: float, tone: Tone, strength: float) -> None:
-    """Underlined twice if it is favourable, so that colour is not the only sign."""
+    """Highlight a word. It is underlined twice if it is favourable, so that colour is not the only sign."""
     fill, bottom = to_hex((tone.colour, 0.1 + 0.3 * min(1, strength)), keep_alpha=True), top + PLAIN.leading
     canvas.box(left - 1.5, top, left + width + 1.5, bottom, fill)
     for below in (0, 2.5) if tone == Tone.named("good") else (0,):
