@@ -17,6 +17,7 @@ from fastapi import APIRouter, FastAPI
 from actions.dialogue.services import Services
 from actions.dialogue.state import State
 from actions.errors import UserFacingError
+from actions.server.allocator import share_one_heap
 from actions.server.executor import Actions
 from bot.channels.wiring import Channels
 from bot.gateway.action_app import action_app
@@ -59,6 +60,7 @@ class Service:
 @contextmanager
 def running(settings: Settings, progress: Callable[[str], None], *, with_channels: bool = True) -> Iterator[Service]:
     """Entered once a message would be answered. Until then the page is served, and says that Askwhy is starting."""
+    share_one_heap()
     with ExitStack() as stack:
         public = stack.enter_context(listener(settings.host, settings.port))
         internal = stack.enter_context(inner_listener(settings.actions_url, "ASKWHY_ACTIONS_URL"))

@@ -7,6 +7,8 @@ from concurrent.futures import Future
 from threading import Lock, Thread
 from typing import TypeVar
 
+from actions.server.allocator import release_free_memory
+
 MOST_THREADS_A_SYSTEM = 64
 
 Result = TypeVar("Result")
@@ -39,6 +41,10 @@ class ActionThreads:
             finally:
                 with self._guard:
                     self._running[system] -= 1
+                    is_last = self._running.total() == 0
+                # While other actions run, they would take the pages straight back.
+                if is_last:
+                    release_free_memory()
 
         Thread(target=in_thread, daemon=True).start()  # a daemon does not keep the service from stopping
         return await asyncio.wait_for(asyncio.wrap_future(outcome), self._seconds)
