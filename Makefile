@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export ASKWHY_HOME ?= $(CURDIR)/.cache/home
 
-.PHONY: run test check bench lock
+.PHONY: run test check bench lock rasa-train rasa-test rasa-shell
 
 run: .venv/installed
 	$(BIN)/askwhy serve
@@ -19,6 +19,10 @@ check: .venv/installed
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks.peers
+
+# `rasa train`, `rasa test core` and `rasa shell nlu` on bot/rasa_project, in Rasa's pinned environment.
+rasa-train rasa-test rasa-shell: rasa-%: .venv/installed
+	$(BIN)/python -m bot.rasa_host $*
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \

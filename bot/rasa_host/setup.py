@@ -1,5 +1,6 @@
 """Makes what Rasa needs in order to run: the embedding model, its own environment, and the trained dialogue."""
 
+import os
 import shutil
 import sys
 from collections.abc import Callable, Mapping
@@ -17,6 +18,8 @@ PYTHON = "3.11"
 EMBEDDING = "Xenova/all-MiniLM-L6-v2"
 EMBEDDING_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 EMBEDDING_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+NOT_TRAINED_ON = ("embedding", "results", "tests")
+"""Folders of the project. `results` is where Rasa's own commands write, unless they are told otherwise."""
 
 
 @dataclass(frozen=True)
@@ -28,23 +31,16 @@ class Prepared:
     model: Path
     """The trained model, beside the files that it was trained from."""
 
-    def command(self, task: str) -> Command:
+    def python(self, *arguments: str | Path) -> Command:
+        """The command that runs the interpreter of Rasa's environment with these arguments."""
         # Isolated, so that a PYTHONPATH meant for Askwhy cannot bring in today's libraries.
-        return [
-            self.environment / "bin" / "python",
-            "-I",
-            "-u",
-            "-W",
-            "ignore::DeprecationWarning",
-            RUNTIME / f"{task}.py",
-        ]
+        return [self.environment / "bin" / "python", "-I", "-u", "-W", "ignore::DeprecationWarning", *arguments]
 
     def variables(self, scratch: Path) -> dict[str, str]:
         """Keeps Rasa and its libraries quiet, offline, and out of the user's own folders."""
         scratch.mkdir(parents=True, exist_ok=True, mode=0o700)
         folders = ("HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "MPLCONFIGDIR", "RASA_CACHE_DIRECTORY")
         return dict.fromkeys(folders, str(scratch)) | {
-            "ASKWHY_EMBEDDING": str(self.embedding),
             "RASA_TELEMETRY_ENABLED": "false",
             "RASA_MAX_CACHE_SIZE": "0",
             "SQLALCHEMY_SILENCE_UBER_WARNING": "1",
@@ -54,18 +50,33 @@ class Prepared:
         }
 
 
-def prepare(folder: Path, progress: Callable[[str], None]) -> Prepared:
+def prepare(folder: Path, progress: Callable[[str], None], *, show_training: bool = False) -> Prepared:
     """Does whichever steps are missing or out of date. With none to do, it starts no process and uses no network."""
     cache = BuildCache(folder.resolve(), progress)
     try:
         embedding = _embedding(cache)  # first, because it is the quickest to find that there is no network
         environment = _environment(cache)
-        return Prepared(environment, embedding, _model(cache, environment, embedding))
+        return Prepared(environment, embedding, _model(cache, environment, embedding, show_training))
     except OSError as error:
         raise SetupError(
             f"Rasa could not be set up in {cache.root}: {error}. "
             "ASKWHY_HOME, or ASKWHY_RASA_HOME if it is set, must be writable, with 2 GB free."
         ) from None
+
+
+def training_files(project: Path) -> dict[str, bytes]:
+    """The content of each file that the model is trained from, by its path in the project."""
+    paths = sorted(path.relative_to(project) for pattern in ("*.yml", "*.py") for path in project.rglob(pattern))
+    return {path.as_posix(): (project / path).read_bytes() for path in paths if path.parts[0] not in NOT_TRAINED_ON}
+
+
+def link_embedding(project: Path, embedding: Path) -> None:
+    """Links the language model into a Rasa project, where the components look for it."""
+    link = project / "embedding"
+    target = Path(os.path.relpath(embedding, project.resolve()))  # so that it survives a move of both
+    if not (link.is_symlink() and link.readlink() == target):
+        link.unlink(missing_ok=True)
+        link.symlink_to(target)
 
 
 def _embedding(cache: BuildCache) -> Path:
@@ -107,9 +118,8 @@ def _environment(cache: BuildCache) -> Path:
     return cache.get("environment", (PYTHON, lock.read_bytes()), "bin/python", install)
 
 
-def _model(cache: BuildCache, environment: Path, embedding: Path) -> Path:
-    files = sorted([*PROJECT.rglob("*.yml"), *PROJECT.rglob("*.py")])
-    sources = {path.relative_to(PROJECT).as_posix(): path.read_bytes() for path in files}
+def _model(cache: BuildCache, environment: Path, embedding: Path, show_training: bool) -> Path:
+    sources = training_files(PROJECT)
 
     def train(folder: Path) -> None:
         cache.progress("Training the dialogue model (about a minute, once)")
@@ -117,21 +127,35 @@ def _model(cache: BuildCache, environment: Path, embedding: Path) -> Path:
         for name, content in sources.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
+        link_embedding(folder, embedding)
         rasa = Prepared(environment, embedding, folder)
         _run(
-            rasa.command("train"),
+            rasa.python("-m", "rasa", "train", "--out", ".", "--fixed-model-name", "model"),
             folder,
             rasa.variables(folder / "scratch"),
             failure="Training the dialogue model failed",
             advice=f"If you changed a file in {PROJECT}, correct it and start again.",
+            show_output=show_training,
         )
 
     return cache.get("model", (environment.name, embedding.name, sources), "model.tar.gz", train)
 
 
-def _run(command: Command, folder: Path, variables: Mapping[str, str], *, failure: str, advice: str) -> None:
+def _run(
+    command: Command,
+    folder: Path,
+    variables: Mapping[str, str],
+    *,
+    failure: str,
+    advice: str,
+    show_output: bool = False,
+) -> None:
+    """Runs one step of the set-up. Its output goes to a log, unless it is to be shown."""
     log = folder.parent / "logs" / f"{folder.name.partition('-')[0]}.log"
     log.unlink(missing_ok=True)
-    with child_process(command, folder=folder, variables=variables, log=log) as child:
-        if child.wait():
-            raise SetupError(f"{failure} ({last_line(log)}). {advice} The log is {log}")
+    with child_process(command, folder=folder, variables=variables, log=None if show_output else log) as child:
+        if child.wait() == 0:
+            return
+    if show_output:
+        raise SetupError(f"{failure}. {advice}")
+    raise SetupError(f"{failure} ({last_line(log)}). {advice} The log is {log}")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bot.listening import inner_listener, url_of
-from bot.rasa_host.child import child_process, last_line
+from bot.rasa_host.child import RUNTIME, child_process, last_line
 from bot.rasa_host.database import tracker_store_arguments
 from bot.rasa_host.errors import SetupError
 from bot.rasa_host.server import TURN_SECONDS, RasaServer
@@ -69,7 +69,7 @@ class Supervisor:
                 "ASKWHY_RASA_SETTINGS": json.dumps(settings),
                 "TICKET_LOCK_LIFETIME": str(TURN_SECONDS),
             }
-            command, folder = self.prepared.command("serve"), self.prepared.model
+            command, folder = self.prepared.python(RUNTIME / "serve.py"), self.prepared.model
             with child_process(
                 command, folder=folder, variables=variables, log=self.log, descriptors=[bound.fileno()]
             ) as child:

@@ -1,6 +1,5 @@
 """What the components share: Rasa's life cycle, and the embedding's vocabulary."""
 
-import os
 from pathlib import Path
 from typing import Any, Self
 
@@ -8,6 +7,7 @@ import numpy as np
 from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
+from rasa.shared.exceptions import FileNotFoundException
 from rasa.shared.nlu.constants import FEATURE_TYPE_SENTENCE, TEXT
 from rasa.shared.nlu.training_data.features import Features
 from rasa.shared.nlu.training_data.message import Message
@@ -18,8 +18,18 @@ WORDING = "wording"
 """The message's attribute that holds its text as the featurizers read it."""
 
 
+def embedding_file(name: str) -> str:
+    """The path of one of the language model's files, which are in the project's folder `embedding`."""
+    path = Path(__file__).parents[1] / "embedding" / name
+    if not path.is_file():
+        raise FileNotFoundException(
+            f"The language model's file {path} is missing. `make rasa-train` downloads it, and links it there."
+        )
+    return str(path)
+
+
 def embedding_tokenizer() -> Any:
-    return Tokenizer.from_file(str(Path(os.environ["ASKWHY_EMBEDDING"]) / "tokenizer.json"))
+    return Tokenizer.from_file(embedding_file("tokenizer.json"))
 
 
 class Component(GraphComponent):  # type: ignore[misc]

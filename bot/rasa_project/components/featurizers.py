@@ -1,7 +1,6 @@
 """Turns a message into vectors."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from rasa.engine.storage.storage import ModelStorage
 from rasa.shared.nlu.training_data.message import Message
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from .base import WORDING, Featurizer, Trained, embedding_tokenizer
+from .base import WORDING, Featurizer, Trained, embedding_file, embedding_tokenizer
 
 MOST_TOKENS = 128
 
@@ -29,8 +28,7 @@ class MiniLMFeaturizer(Featurizer):
         self._tokenizer.enable_truncation(MOST_TOKENS)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        network = Path(os.environ["ASKWHY_EMBEDDING"]) / "onnx" / "model_quantized.onnx"
-        self._network = onnxruntime.InferenceSession(str(network), options)
+        self._network = onnxruntime.InferenceSession(embedding_file("onnx/model_quantized.onnx"), options)
 
     def process(self, messages: list[Message]) -> list[Message]:
         # One at a time: the network quantises each batch as a whole, so a vector would depend on its neighbours.
