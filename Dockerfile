@@ -1,11 +1,16 @@
 # One image for the gateway (`askwhy serve`) and for Rasa (`askwhy rasa`). Only building it needs the network.
 # Rasa's own environment needs Python 3.11, so on this base none has to be downloaded.
 FROM python:3.11-slim-bookworm AS base
+# LightGBM's wheel needs the system's OpenMP library.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends libgomp1 \
+    && rm -rf /var/lib/apt/lists/*
 ENV PATH=/opt/askwhy/venv/bin:$PATH \
     ASKWHY_RASA_HOME=/opt/askwhy/rasa
 
 FROM base AS build
-ENV UV_COMPILE_BYTECODE=1
+ENV UV_COMPILE_BYTECODE=1 \
+    UV_SYSTEM_CERTS=true
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/askwhy/venv \

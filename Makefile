@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export ASKWHY_HOME ?= $(CURDIR)/.cache/home
+# uv would otherwise trust only the certificate authorities that it ships with, and not a company's own.
+export UV_SYSTEM_CERTS ?= true
 
 .PHONY: run test check bench lock rasa-train rasa-test rasa-shell
 
@@ -27,6 +29,8 @@ rasa-train rasa-test rasa-shell: rasa-%: .venv/installed
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
 		pyproject.toml --output-file requirements.lock
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--directory bot/rasa_host/runtime requirements.in --overrides overrides.txt --output-file requirements.lock
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

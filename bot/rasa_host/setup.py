@@ -37,7 +37,7 @@ class Prepared:
         return [self.environment / "bin" / "python", "-I", "-u", "-W", "ignore::DeprecationWarning", *arguments]
 
     def variables(self, scratch: Path) -> dict[str, str]:
-        """Keeps Rasa and its libraries quiet, offline, and out of the user's own folders."""
+        """The variables that keep Rasa and its libraries quiet, offline, and out of the user's own folders."""
         scratch.mkdir(parents=True, exist_ok=True, mode=0o700)
         folders = ("HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "MPLCONFIGDIR", "RASA_CACHE_DIRECTORY")
         return dict.fromkeys(folders, str(scratch)) | {
@@ -99,7 +99,12 @@ def _environment(cache: BuildCache) -> Path:
     def install(folder: Path) -> None:
         cache.progress("Installing Rasa in an environment of its own (1.6 GB, once)")
         downloads = cache.root / "downloads"  # kept after a failure, so that the next try goes on from there
-        variables = {"UV_CACHE_DIR": str(downloads), "UV_PYTHON_INSTALL_DIR": str(cache.root / "python")}
+        variables = {
+            "UV_CACHE_DIR": str(downloads),
+            "UV_PYTHON_INSTALL_DIR": str(cache.root / "python"),
+            # The system's certificate authorities, which the download of the language model trusts too.
+            "UV_SYSTEM_CERTS": os.environ.get("UV_SYSTEM_CERTS", "true"),
+        }
         steps: list[Command] = [
             ["venv", "--no-project", "--python", PYTHON, folder],
             # The lock is complete, and overrules some of Rasa's own pins.

@@ -41,6 +41,12 @@ def test_the_image_is_not_root_and_no_volume_hides_its_rasa():
     assert not any(prepared.is_relative_to(mount) for mount in mounts)
 
 
+def test_the_final_image_has_the_openmp_library_that_lightgbm_needs():
+    _, base, _build, final = re.split(r"(?m)^FROM ", (ROOT / "Dockerfile").read_text())
+    assert final.startswith("base\n")
+    assert re.search(r"apt-get install .*\blibgomp1\b", base)
+
+
 @pytest.mark.skipif(not shutil.which("docker-compose"), reason="docker-compose is not installed")
 def test_compose_takes_the_file_only_with_its_secrets(tmp_path):
     shutil.copy(ROOT / "docker-compose.yml", tmp_path)

@@ -2,18 +2,17 @@
 
 import sys
 
-import httpx
-from huggingface_hub import hf_hub_download, hf_hub_url
+from huggingface_hub import hf_hub_download
 
 
 def main(repository: str, revision: str, folder: str, *files: str) -> None:
     try:
-        # The hub's client retries at length, which helps a poor connection but only delays the news of none.
-        httpx.head(hf_hub_url(repository, files[0], revision=revision), timeout=15)
         for file in files:
-            hf_hub_download(repository, file, revision=revision, local_dir=folder)
+            # Unforced, the client would try for minutes to reach a hub that is not there, before it says so.
+            hf_hub_download(repository, file, revision=revision, local_dir=folder, force_download=True)
     except Exception as error:
-        sys.exit(f"{type(error).__name__}: {' '.join(str(error).split())}")
+        cause = error.__cause__ or error
+        sys.exit(f"{type(cause).__name__}: {' '.join(str(cause).split())}")
 
 
 if __name__ == "__main__":
