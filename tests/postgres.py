@@ -15,7 +15,20 @@ import psutil
 import psycopg
 
 MISSING = "PostgreSQL is not installed: there is no initdb on PATH or under /usr/lib/postgresql"
+NO_PGBOUNCER = "PgBouncer is not installed"
 PATIENCE = 120
+PGBOUNCER = """
+[databases]
+* = host=127.0.0.1 port={server}
+
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = {port}
+unix_socket_dir =
+auth_type = scram-sha-256
+auth_file = users.txt
+pool_mode = session
+"""
 
 
 def programs():
@@ -23,6 +36,10 @@ def programs():
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), key=lambda path: float(path.parts[-3]))
     found = shutil.which("initdb") or (debian[-1] if debian else None)
     return found and Path(found).resolve().parent
+
+
+def pgbouncer_program():
+    return shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
 
 
 def free_port():
@@ -59,12 +76,27 @@ class Postgres:
         command = [programs() / "postgres", "-D", self._data, "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
         with self._log.open("a") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log, **self._as)
-        deadline = time.monotonic() + PATIENCE
-        while True:
-            with suppress(psycopg.OperationalError), psycopg.connect(self.url("postgres")):
-                return self
-            assert self.process.poll() is None and time.monotonic() < deadline, self._log.read_text()
-            time.sleep(0.05)
+        _wait_for_connection(self.url("postgres"), self.process, self._log)
+        return self
+
+    @contextmanager
+    def behind_pgbouncer(self):
+        """Runs PgBouncer in session mode, with its defaults. Yields what turns a URL into one through it."""
+        port, log = free_port(), self.folder / "pgbouncer.log"
+        (self.folder / "users.txt").write_text(f'"askwhy" "{self.password}"\n')
+        (self.folder / "pgbouncer.ini").write_text(PGBOUNCER.format(server=self.port, port=port))
+
+        def pooled(url):
+            return url.replace(f":{self.port}/", f":{port}/")
+
+        with log.open("a") as output:
+            process = subprocess.Popen([pgbouncer_program(), "pgbouncer.ini"], stdout=output, stderr=output, **self._as)
+        try:
+            _wait_for_connection(pooled(self.url("postgres")), process, log)
+            yield pooled
+        finally:
+            process.kill()
+            process.wait()
 
     def kill(self):
         """Every one of its processes, with no chance to write anything."""
@@ -93,3 +125,12 @@ class Postgres:
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
         return self.url(name)
+
+
+def _wait_for_connection(url, process, log):
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        with suppress(psycopg.OperationalError), psycopg.connect(url):
+            return
+        assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+        time.sleep(0.05)

@@ -6,7 +6,7 @@ from typing import Any
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import Engine, create_engine, event, make_url
+from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy.exc import InterfaceError, OperationalError, SQLAlchemyError
 from sqlalchemy.exc import TimeoutError as NoFreeConnection
 
@@ -17,8 +17,19 @@ OUTAGES = (OperationalError, InterfaceError, NoFreeConnection)
 """What a database that is down or overwhelmed raises."""
 POSTGRESQL = {"connect_timeout": 5, "tcp_user_timeout": 20_000, "keepalives_idle": 10, "keepalives_interval": 5}
 """A database that has gone silent must become an error, and not a wait without end."""
-SESSION = "-c timezone=UTC -c tcp_keepalives_idle=10 -c tcp_keepalives_interval=5 -c tcp_keepalives_count=3"
+SESSION = {"timezone": "UTC", "tcp_keepalives_idle": 10, "tcp_keepalives_interval": 5, "tcp_keepalives_count": 3}
 """Likewise a replica that has gone silent, whose locks the server would keep for hours."""
+
+
+def parse_url(url: str) -> URL:
+    """Parses a database's URL. `postgres://`, which libpq and many hosts use, stands for `postgresql://`."""
+    parsed = make_url(url)
+    return parsed.set(drivername="postgresql") if parsed.get_backend_name() == "postgres" else parsed
+
+
+def failure_cause(error: SQLAlchemyError) -> str:
+    """The error's first line, without the statement that follows it."""
+    return str(error).splitlines()[0]
 
 
 def open_database(url: str, revision: str = "head") -> Engine:
@@ -32,22 +43,25 @@ def open_database(url: str, revision: str = "head") -> Engine:
             f"The database needs a driver: {error}. For PostgreSQL, install askwhy[postgresql]."
         ) from None
     except SQLAlchemyError as error:
-        cause = str(error).splitlines()[0]
-        raise UserFacingError(f"The database cannot be opened: {cause}. Check ASKWHY_DATABASE_URL.") from None
+        raise UserFacingError(
+            f"The database cannot be opened: {failure_cause(error)}. "
+            "Check ASKWHY_DATABASE_URL, and that its disk has room."
+        ) from None
     return engine
 
 
 def _engine(url: str) -> Engine:
-    parsed = make_url(url)
+    parsed = parse_url(url)
     # Parameters hold people's words and values, which do not belong in an error's text or a log.
     if parsed.get_backend_name() == "postgresql":
         parsed = parsed.set(drivername="postgresql+psycopg")
-        arguments = POSTGRESQL | {"options": f"{parsed.query.get('options', '')} {SESSION}"}
-        return create_engine(parsed, pool_pre_ping=True, hide_parameters=True, pool_size=10, connect_args=arguments)
+        engine = create_engine(parsed, pool_pre_ping=True, hide_parameters=True, pool_size=10, connect_args=POSTGRESQL)
+        event.listen(engine, "connect", _configure_postgresql)
+        return engine
     if parsed.get_backend_name() != "sqlite" or parsed.database in (None, "", ":memory:"):
         raise UserFacingError("The database must be a SQLite file or PostgreSQL. Check ASKWHY_DATABASE_URL.")
     engine = create_engine(parsed, hide_parameters=True, pool_size=10)
-    event.listen(engine, "connect", _tune_sqlite)
+    event.listen(engine, "connect", _configure_sqlite)
     return engine
 
 
@@ -62,7 +76,13 @@ def _upgrade(engine: Engine, revision: str) -> None:
         command.upgrade(config, revision)
 
 
-def _tune_sqlite(connection: Any, _record: Any) -> None:
-    """Rasa writes to the same file from another process."""
+def _configure_postgresql(connection: Any, _record: Any) -> None:
+    """Sets up a new connection by statements, since PgBouncer refuses the startup parameter `options`."""
+    connection.execute("; ".join(f"SET {name} = '{value}'" for name, value in SESSION.items()))
+    connection.commit()  # a rollback would undo them
+
+
+def _configure_sqlite(connection: Any, _record: Any) -> None:
+    """Sets up a new connection to a file that Rasa writes to as well, from another process."""
     for pragma in ("busy_timeout = 10000", "journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
         connection.execute(f"PRAGMA {pragma}")

@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import make_url
+from actions.store.database import parse_url
 
 BUSY_SECONDS = 10
 
 
 def tracker_store_arguments(database_url: str) -> dict[str, Any]:
-    """The URL goes in parts, because Rasa's older SQLAlchemy escapes a whole one differently."""
-    url = make_url(database_url)
+    """Splits the URL into its parts, because Rasa's older SQLAlchemy escapes a whole one differently."""
+    url = parse_url(database_url)
     dialect = url.get_backend_name()  # without the driver: Rasa's environment has its own
     if dialect == "sqlite":
         # Rasa works in another folder, and waits its turn to write to the file that it shares with the store.

@@ -1,5 +1,9 @@
-"""Two replicas on one PostgreSQL, run as docker-compose.yml says. The second has its limits on, behind a proxy."""
+"""Two replicas on one PostgreSQL, run as docker-compose.yml says.
 
+The second has its limits on, behind a proxy, and reaches the database through PgBouncer where that is installed.
+"""
+
+from contextlib import nullcontext
 from copy import copy
 from types import SimpleNamespace
 
@@ -8,15 +12,24 @@ import pytest
 from tests.compose import Replica
 from tests.fickle import Fickle
 from tests.lender import Lender
+from tests.postgres import pgbouncer_program
 from tests.running import new_home
 
 LIMITS = {"messages_per_minute": 20, "probes": 3, "trusted_proxies": "127.0.0.2", "answer_seconds": 5}
 
 
 @pytest.fixture(scope="session")
-def pair(postgres, tmp_path_factory):
+def pooled(postgres):
+    """Turns a database's URL into one through PgBouncer. Without that program, it leaves the URL as it is."""
+    with postgres.behind_pgbouncer() if pgbouncer_program() else nullcontext(str) as through_pgbouncer:
+        yield through_pgbouncer
+
+
+@pytest.fixture(scope="session")
+def pair(postgres, pooled, tmp_path_factory):
     home, url = new_home(tmp_path_factory.mktemp("replicas")), postgres.new_database()
-    free, strict = (Replica(home, url, contact="help@example.org", **more) for more in ({}, LIMITS))
+    free = Replica(home, url, contact="help@example.org")
+    strict = Replica(home, pooled(url), contact="help@example.org", **LIMITS)
     for replica in (free, strict):
         replica.start_rasa().launch()
     try:

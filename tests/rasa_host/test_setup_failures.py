@@ -18,7 +18,7 @@ def test_a_failed_download_says_what_to_do_and_leaves_nothing_finished(tmp_path,
         deaf.bind(("127.0.0.1", 0))
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{deaf.getsockname()[1]}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        with pytest.raises(SetupError, match=r"could not be downloaded.*HF_ENDPOINT"):
+        with pytest.raises(SetupError, match=r"could not be downloaded.*refused.*HF_ENDPOINT"):
             prepare(home / "rasa", print)
     assert "Traceback" not in (shared / "logs" / "embedding.log").read_text()
     assert not list(shared.rglob(".finished"))
@@ -54,8 +54,9 @@ def test_rasa_finds_a_relative_sqlite_file_and_waits_for_it(tmp_path, monkeypatc
     assert arguments == {"dialect": "sqlite", "db": str(tmp_path / "my home/askwhy.db"), "query": {"timeout": "10"}}
 
 
-def test_rasa_reaches_postgresql_with_its_own_driver():
-    assert tracker_store_arguments("postgresql+psycopg://ask:p%40ss@db.example:5433/why?sslmode=require") == {
+@pytest.mark.parametrize("scheme", ["postgresql+psycopg", "postgresql", "postgres"])
+def test_rasa_reaches_postgresql_with_its_own_driver(scheme):
+    assert tracker_store_arguments(f"{scheme}://ask:p%40ss@db.example:5433/why?sslmode=require") == {
         "dialect": "postgresql",
         "host": "db.example",
         "port": 5433,

@@ -15,6 +15,12 @@ def test_the_migrations_make_the_tables_that_the_code_declares(database_url):
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
 
 
+def test_postgres_is_another_name_for_postgresql(postgres):
+    url = postgres.new_database()
+    conversation, token = Store(open_database(url.replace("postgresql://", "postgres://"))).open_conversation()
+    assert Store(open_database(url)).admits(conversation, token)
+
+
 def test_a_database_from_the_first_migration_opens_with_its_conversation_whole(database_url):
     first, old = open_database(database_url, "0001"), MetaData()
     old.reflect(first)

@@ -42,11 +42,11 @@ logger = logging.getLogger("rasa")
 
 
 class ActionFailed(BaseException):
-    """Not an `Exception`, which Rasa would swallow to go on with half a turn."""
+    """A call to the actions failed. Rasa would swallow an `Exception`, and go on with half a turn."""
 
 
 class Actions(EndpointConfig):  # type: ignore[misc]
-    """Keeps its connections open, where Rasa's own makes one for every action."""
+    """Calls the actions. It keeps its connections open, where Rasa's own makes one for every action."""
 
     def __init__(self, url: str, secret: str, seconds: float) -> None:
         super().__init__(url, headers={SECRET_HEADER: secret})
@@ -76,11 +76,17 @@ class Trackers(SQLTrackerStore):  # type: ignore[misc]
         # Askwhy's own tables are the authority, so a tracker need not wait for the disk.
         if dialect == "sqlite":
             self.engine = sqlalchemy.create_engine(url, hide_parameters=True, poolclass=sqlalchemy.pool.StaticPool)
-            sqlalchemy.event.listen(self.engine, "connect", lambda made, _: made.execute("PRAGMA synchronous = NORMAL"))
+            setting = "PRAGMA synchronous = NORMAL"
         else:
-            options = f"{url.query.get('options', '')} -c synchronous_commit=off"
-            patience = {"connect_timeout": CHECK_SECONDS, "tcp_user_timeout": 20_000, "options": options}
-            self.engine = sqlalchemy.create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=patience)
+            timeouts = {"connect_timeout": CHECK_SECONDS, "tcp_user_timeout": 20_000}
+            self.engine = sqlalchemy.create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=timeouts)
+            setting = "SET synchronous_commit = off"  # PgBouncer refuses it as a startup parameter
+
+        def configure(connection: Any, _record: Any) -> None:
+            connection.cursor().execute(setting)
+            connection.commit()
+
+        sqlalchemy.event.listen(self.engine, "connect", configure)
         self.sessionmaker = sqlalchemy.orm.sessionmaker(bind=self.engine)
 
     def check(self) -> None:
@@ -117,7 +123,7 @@ def start_logging() -> None:
 
 
 def patch_rasa() -> None:
-    """Over half of a turn. Rasa checks its own schema at every action, and lists its classes for every event."""
+    """Caches what takes over half of a turn: Rasa checks its schema at every action, and lists classes per event."""
     validator = jsonschema.Draft202012Validator(RemoteAction.action_response_format_spec())
     RemoteAction._validate_action_result = lambda _action, result: validator.validate(result)
     Event.resolve_by_type = staticmethod(functools.cache(Event.resolve_by_type))
@@ -138,8 +144,8 @@ def loaded_agent(actions: Actions, trackers: Trackers) -> Any:
 def web_app(agent: Any, actions: Actions, trackers: Trackers, secret: str) -> Any:
     async def check_secret(request: Any) -> Any:
         given = request.headers.get(SECRET_HEADER, "").encode(errors="replace")
-        is_welcome = request.path == "/livez" or hmac.compare_digest(given, secret.encode())
-        return None if is_welcome else response.empty(401)
+        is_allowed = request.path == "/livez" or hmac.compare_digest(given, secret.encode())
+        return None if is_allowed else response.empty(401)
 
     async def alive(_request: Any) -> Any:
         return response.empty()
