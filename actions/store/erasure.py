@@ -6,9 +6,11 @@ from datetime import datetime
 from itertools import islice
 
 from sqlalchemy import Engine, Select, delete, exists, func, select
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from actions.errors import UserFacingError
+from actions.store.database import failure_cause
 from actions.store.links import in_force
 from actions.store.reviews import requested
 from actions.store.tables import CaseRow, ConversationRow, EventRow, LinkRow, ReviewRow, TurnRow
@@ -33,7 +35,7 @@ class Erasure:
             return ToErase(session.scalars(select(ConversationRow.id).filter_by(id=conversation)).all())
 
     def of_case(self, system: str | None, case: str) -> ToErase:
-        """With every conversation that was ever on it. The system may be left out where only one has the case."""
+        """The case, and every conversation that was ever on it. The system is needed if several have the case."""
         with Session(self._engine) as session:
             known = {
                 name
@@ -70,24 +72,33 @@ class Erasure:
             return sum(conversation in to_erase.conversations for conversation in session.scalars(_under_review()))
 
     def erase(self, to_erase: ToErase) -> None:
-        """Every other table follows by its foreign keys."""
+        """Deletes the conversations and cases. Every other table follows by its foreign keys."""
         for table, ids in ((ConversationRow, iter(to_erase.conversations)), (CaseRow, iter(to_erase.cases))):
             while some := list(islice(ids, AT_ONCE)):
                 with Session(self._engine) as session, session.begin():
                     if table is ConversationRow:
                         _erase_trackers(session, some)
                     session.execute(delete(table).where(table.id.in_(some)))
-        if self._engine.dialect.name == "sqlite" and (to_erase.conversations or to_erase.cases):
-            self._rewrite_the_file()
+        if to_erase.conversations or to_erase.cases:
+            self.purge_files()
 
-    def _rewrite_the_file(self) -> None:
-        """Deleted rows linger in free pages and in the write-ahead log."""
-        with self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-            connection.exec_driver_sql("VACUUM")
-            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-                raise UserFacingError(
-                    "The rows are erased, but a long reader keeps a copy in the database's -wal file until it ends."
-                )
+    def purge_files(self) -> None:
+        """Rewrites SQLite's files, in whose free pages and write-ahead log deleted rows linger."""
+        if self._engine.dialect.name != "sqlite":
+            return
+        try:
+            with self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+                connection.exec_driver_sql("VACUUM")
+                is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+        except OperationalError as error:
+            raise UserFacingError(
+                "Erased rows may linger in the database's files, which could not be rewritten: "
+                f"{failure_cause(error)}. That needs free space of twice their size. Make room, and erase again."
+            ) from None
+        if is_busy:
+            raise UserFacingError(
+                "The rows are erased, but a long reader keeps a copy in the database's -wal file until it ends."
+            )
 
 
 def _under_review() -> Select[str]:

@@ -1,9 +1,10 @@
 """Conversations, their turns, and what the turns have made."""
 
+import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Engine, Select, func, select, text, update
+from sqlalchemy import Engine, Select, delete, func, select, update
 from sqlalchemy.orm import sessionmaker
 
 from actions.store.drafts import add_turn
@@ -16,6 +17,8 @@ from actions.store.tables import ConversationRow, ExplanationRow, LinkRow, Notic
 from actions.store.tokens import hashed, new_token
 
 OWN_COLUMNS = ("context", "requirements", "options", "seed")
+CHECK_BYTES = 16_384
+"""About what a turn stores. On a full disk, a smaller write may still find room in a page that is already there."""
 
 
 class Store:
@@ -25,9 +28,14 @@ class Store:
         self.locks, self.erasure = Locks(engine), Erasure(engine)
 
     def check(self) -> None:
-        """Raises unless a turn could be written. It changes nothing."""
-        with self.sessions() as session:
-            session.execute(text("DELETE FROM conversations WHERE 1 = 0"))
+        """Raises unless a turn can be written. It writes one, and deletes it in the same transaction."""
+        conversation = ConversationRow(id=new_id(), token_hash="")
+        filler = secrets.token_hex(CHECK_BYTES // 2)  # random, or PostgreSQL would compress it
+        with self.sessions.begin() as session:
+            session.add(conversation)
+            session.flush()
+            session.add(TurnRow(conversation_id=conversation.id, number=0, text=filler, reading={}, state={}))
+            session.execute(delete(ConversationRow).filter_by(id=conversation.id))
 
     def open_conversation(self, link: str | None = None) -> tuple[str, str]:
         """Its id and its token. `link` is the row id of the link that opened it."""

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from actions.errors import UserFacingError
-from bot.cli.command_setup import Home, plain_errors, settings_with
+from bot.cli.command_setup import Home, plain_errors, settings_with, with_count
 from bot.cli.terminal import print_table
 
 commands = typer.Typer()
@@ -48,7 +48,7 @@ def revoke(
         count = links.revoke_all(system, case) if system else links.revoke(link or "")
         if not count:
             raise UserFacingError("There is no such link in force.")
-    print(f"Revoked {count} link{'s' * (count != 1)}.")
+    print(f"Revoked {with_count(count, 'link')}.")
 
 
 @keys.command("create")

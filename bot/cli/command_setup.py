@@ -4,7 +4,7 @@ import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NoReturn
 
 import typer
 from pydantic import ValidationError
@@ -31,9 +31,13 @@ def progress(step: str) -> None:
     typer.echo(f"{step} …", err=True)
 
 
+def with_count(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 @contextmanager
 def until_stopped() -> Iterator[None]:
-    """Ctrl-C and SIGTERM both end the block quietly."""
+    """Ends the block quietly at Ctrl-C or SIGTERM."""
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
@@ -42,9 +46,19 @@ def until_stopped() -> Iterator[None]:
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """A fault that the operator can mend is a sentence, and not a traceback."""
+    """Shows a fault that the operator can mend as a sentence, and not as a traceback."""
     try:
         yield
     except (UserFacingError, OSError) as error:
-        Console(stderr=True, soft_wrap=True).print(plain(str(error), "red"))
-        raise typer.Exit(1) from None
+        _fail(str(error))
+    except Exception as error:
+        from actions.store.database import OUTAGES, failure_cause  # SQLAlchemy would slow `--help` down
+
+        if not isinstance(error, OUTAGES):
+            raise
+        _fail(f"The database failed: {failure_cause(error)}. Check that it is up and its disk has room, and try again.")
+
+
+def _fail(message: str) -> NoReturn:
+    Console(stderr=True, soft_wrap=True).print(plain(message, "red"))
+    raise typer.Exit(1) from None

@@ -9,7 +9,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from bot.cli.command_setup import Home, plain_errors, progress, settings_with
+from bot.cli.command_setup import Home, plain_errors, progress, settings_with, with_count
 from bot.cli.terminal import plain
 
 FAULTS_SHOWN = 20
@@ -60,6 +60,6 @@ def notices(
             faults = list(islice(folder.faults(), FAULTS_SHOWN))
     for row, case, fault in faults:
         console.print(plain(f"Row {row}{f' ({case})' if case else ''} has no notice. {fault}", "red"))
-    print(f"{written:,} notice{'s' * (written != 1)}, listed in {out / SUMMARY}.")
+    print(f"{with_count(written, 'notice')}, listed in {out / SUMMARY}.")
     if faults:
         print(f"Some rows are bad, and have none. They are all in {out / BAD_ROWS}.")

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from actions.errors import UserFacingError
-from bot.cli.command_setup import Home, plain_errors, settings_with
+from bot.cli.command_setup import Home, plain_errors, settings_with, with_count
 from bot.cli.terminal import print_table
 
 commands = typer.Typer()
@@ -60,13 +60,14 @@ def erase(
         store = settings_with(home=home).store()
         to_erase = store.erasure.of_case(system, case) if case else store.erasure.of_conversation(conversation or "")
         if not (to_erase.conversations or to_erase.cases):
+            store.erasure.purge_files()  # an earlier run may have deleted the rows, and then met a full disk
             raise UserFacingError(f"Nothing is stored under “{conversation or case}”.")
         counts = {
             "conversation": len(to_erase.conversations),
             "recorded case": len(to_erase.cases),
             "open review": store.erasure.open_reviews(to_erase),
         }
-        what = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items() if count)
+        what = ", ".join(with_count(count, noun) for noun, count in counts.items() if count)
         if not yes:
             typer.confirm(f"This erases {what}, and cannot be undone. Go on?", abort=True)
         store.erasure.erase(to_erase)
