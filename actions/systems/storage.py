@@ -21,6 +21,7 @@ from actions.systems.tables.columns import as_text
 
 MANIFEST, MODEL, REQUIREMENTS = "system.json", "model", "requirements.toml"
 CASES, OUTCOMES = "cases.parquet", "outcomes.parquet"
+DRAFT_PREFIX = ".adding-"
 
 
 class Manifest(BaseModel, frozen=True):
@@ -44,11 +45,17 @@ class Version:
 
 
 def write_version(version: Version, folder: Path) -> None:
-    """Whole or not at all, and readable by its owner only. A version that is there already is never touched."""
+    """Writes a version into `systems/NAME/KEY`, whole or not at all, and readable by its owner only.
+
+    A version that is there already is never touched. The caller must be the only writer under `systems`: any draft
+    there was then left by a process that was killed, and is removed.
+    """
+    for abandoned in folder.parents[1].glob(f"*/{DRAFT_PREFIX}*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
     if folder.exists():
         return
     folder.parent.mkdir(parents=True, exist_ok=True)
-    draft = Path(tempfile.mkdtemp(prefix=".adding-", dir=folder.parent))
+    draft = Path(tempfile.mkdtemp(prefix=DRAFT_PREFIX, dir=folder.parent))
     try:
         (draft / MANIFEST).write_text(version.manifest.model_dump_json(indent=1), "utf-8")
         (draft / MODEL).write_bytes(version.model)
