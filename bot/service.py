@@ -69,7 +69,7 @@ def running(settings: Settings, progress: Callable[[str], None], *, with_channel
         rasa = RasaServer(secret, settings.rasa_url or "")
         conversations = _conversations(settings, rasa)
         services = conversations.services
-        channels = Channels(conversations) if with_channels else None
+        channels = Channels(conversations, settings.public_url) if with_channels else None
 
         portal = stack.enter_context(start_blocking_portal())
         portal.call(_share_threads)

@@ -15,6 +15,7 @@ oauth_config:
     bot:
       - app_mentions:read
       - chat:write
+      - files:read
       - files:write
       - im:history
 settings:

@@ -19,7 +19,7 @@ class ArrivalHandler:
         self._conversations, self._chats = conversations, chats
 
     async def answer(self, arrival: ArrivalRow) -> str | None:
-        """What the person is to be told, if it came to no turn. It is safe to call again after a crash."""
+        """Makes a turn of the arrival, or else returns what to tell the person. It is safe to repeat after a crash."""
         try:
             return await self._answer(arrival)
         except Refusal as refusal:
@@ -43,9 +43,9 @@ class ArrivalHandler:
         button = button_of(content, chat.id) if chat and arrival.kind == "button" else None
         if chat is None or (arrival.kind == "button" and button is None):
             return render("channels.old_button")
-        return await self._go_on(chat, content, button, arrival.key)
+        return await self._take_turn(chat, content, button, arrival.key)
 
-    async def _go_on(self, chat: ChatRow, text: str, button: str | None, key: str) -> str | None:
+    async def _take_turn(self, chat: ChatRow, text: str, button: str | None, key: str) -> str | None:
         conversations, conversation = self._conversations, chat.conversation_id
         try:
             await conversations.admit(conversation)

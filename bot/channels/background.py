@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 
 class BackgroundTasks:
-    """At most one of each name, and a bounded number in all."""
+    """Runs tasks: at most one of each name, and a bounded number in all."""
 
     def __init__(self) -> None:
         self._tasks: dict[str, asyncio.Task[object]] = {}
@@ -38,7 +38,7 @@ class BackgroundTasks:
 async def with_retries(
     channel: str, work: Callable[[], Awaitable[Result]], attempts: int | None = None
 ) -> Result | None:
-    """Until it succeeds, can never succeed, or has had its attempts. It pauses for as long as the platform asks."""
+    """Tries the work until it succeeds, never can, or has had its attempts. It pauses as long as the platform asks."""
 
     def log(state: RetryCallState) -> None:
         error = _error(state)
@@ -48,7 +48,7 @@ async def with_retries(
             logger.error("A channel's work failed", exc_info=error, extra={"channel": channel})
 
     retrying = AsyncRetrying(
-        retry=retry_if_exception(_may_pass),
+        retry=retry_if_exception(_is_temporary),
         wait=_pause,
         stop=stop_after_attempt(attempts) if attempts else stop_never,
         after=log,
@@ -61,7 +61,7 @@ async def with_retries(
     return None
 
 
-def _may_pass(error: BaseException) -> bool:
+def _is_temporary(error: BaseException) -> bool:
     return isinstance(error, Exception) and not isinstance(error, Closed | Rejected)
 
 

@@ -19,7 +19,7 @@ from bot.channels.reply_sender import ReplySender
 from bot.gateway.conversations import Conversations
 from bot.gateway.refusals import Unavailable
 
-SWEEP_SECONDS = 1
+POLL_SECONDS = 1
 FORGET_SECONDS = 3600
 KEYS_KEPT = timedelta(days=2)
 """Platforms deliver again for a day at most."""
@@ -29,12 +29,12 @@ logger = logging.getLogger(__name__)
 
 
 class Bridge:
-    def __init__(self, channel: Channel, conversations: Conversations) -> None:
+    def __init__(self, channel: Channel, conversations: Conversations, public_url: str | None) -> None:
         self._channel, self._services = channel, conversations.services
         self._chats = Chats(self._services.store.sessions, channel.name)
         self._arrivals = ArrivalHandler(conversations, self._chats)
-        self._sender = ReplySender(channel, self._chats, self._services.store)
-        self._serving, self._apologies, self._duties = BackgroundTasks(), BackgroundTasks(), BackgroundTasks()
+        self._sender = ReplySender(channel, self._chats, self._services.store, public_url)
+        self._serving, self._apologies, self._upkeep = BackgroundTasks(), BackgroundTasks(), BackgroundTasks()
         self._is_running = False
 
     async def receive(self, arrival: Arrival) -> bool:
@@ -47,36 +47,36 @@ class Bridge:
             if kind != "shared":
                 self._apologies.start(address, partial(self._apologise, address))
             return False
-        self._wake(address)
+        self._start_serving(address)
         return True
 
     async def run(self) -> None:
-        """Until cancelled. What arrives before it starts, or after it ends, waits in the store."""
+        """Answers the chats until cancelled. What arrives before it starts, or after it ends, waits in the store."""
         self._is_running = True
         try:
-            self._duties.start("connect", lambda: with_retries(self._channel.name, self._connect))
-            self._duties.start("forget", partial(self._repeat, self._forget_keys, FORGET_SECONDS))
-            await self._repeat(self._sweep, SWEEP_SECONDS)
+            self._upkeep.start("connect", lambda: with_retries(self._channel.name, self._connect))
+            self._upkeep.start("forget", partial(self._repeat, self._forget_keys, FORGET_SECONDS))
+            await self._repeat(self._serve_due_chats, POLL_SECONDS)
         finally:
             self._is_running = False
-            for tasks in (self._duties, self._serving, self._apologies):
+            for tasks in (self._upkeep, self._serving, self._apologies):
                 await tasks.stop()
             await self._channel.close()
 
-    def _wake(self, address: str) -> None:
+    def _start_serving(self, address: str) -> None:
         if self._is_running:
             self._serving.start(address, partial(self._serve, address))
 
     async def _serve(self, address: str) -> None:
-        """The lock is kept through every pause, so that no other replica sends while the platform says to wait."""
-        # If the lock cannot be had, the next sweep comes back to it.
+        """Answers all that waits in a chat. Its lock is kept through every pause, so that no other replica sends."""
+        # If the lock cannot be had, the next poll comes back to it.
         with suppress(SQLAlchemyError):
-            async with self._alone(f"chat {address}") as is_alone:
-                while is_alone and await with_retries(self._channel.name, partial(self._answer_next, address)):
+            async with self._try_lock(f"chat {address}") as has_lock:
+                while has_lock and await with_retries(self._channel.name, partial(self._answer_next, address)):
                     pass
 
     async def _answer_next(self, address: str) -> bool:
-        """False when nothing is left to do."""
+        """Sends what is unsent, and answers the next arrival. Tells whether there was one."""
         await self._sender.send_unsent(address)
         arrival = await asyncio.to_thread(self._chats.next_arrival, address)
         if arrival is None:
@@ -91,25 +91,25 @@ class Bridge:
         return True
 
     async def _apologise(self, address: str) -> None:
-        """It lingers, so that it is not said again for every redelivery."""
+        """Says that Askwhy is unavailable. The task then sleeps, so that a redelivery does not start another."""
         apology = str(Unavailable(self._services.contact))
         await with_retries(self._channel.name, partial(self._sender.tell, address, apology), attempts=3)
         await asyncio.sleep(QUIET_SECONDS)
 
-    async def _sweep(self) -> None:
+    async def _serve_due_chats(self) -> None:
         """Finds what a crash or another replica has left, and the answers of reviewers."""
         for address in await asyncio.to_thread(self._chats.due, 2 * MOST_AT_ONCE):
-            self._wake(address)
+            self._start_serving(address)
 
     async def _forget_keys(self) -> None:
         await asyncio.to_thread(self._chats.forget_keys, now() - KEYS_KEPT)
 
     async def _connect(self) -> None:
         while True:
-            async with self._alone("connect") as is_alone:
-                if is_alone:
+            async with self._try_lock("connect") as has_lock:
+                if has_lock:
                     return await self._channel.connect(self.receive)
-            await asyncio.sleep(SWEEP_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
 
     async def _repeat(self, work: Callable[[], Awaitable[None]], seconds: float) -> None:
         while True:
@@ -117,8 +117,8 @@ class Bridge:
             await asyncio.sleep(seconds)
 
     @asynccontextmanager
-    async def _alone(self, what: str) -> AsyncIterator[bool]:
-        """Whether no other replica is at it."""
+    async def _try_lock(self, what: str) -> AsyncIterator[bool]:
+        """Holds a lock among all replicas for the block, if it is free. Yields whether it was."""
         locks, name = self._services.store.locks, f"{self._channel.name} {what}"
         is_taken = await asyncio.to_thread(locks.take, name)
         try:

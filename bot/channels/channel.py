@@ -25,7 +25,7 @@ class Arrival:
 
 
 Receive = Callable[[Arrival], Awaitable[bool]]
-"""True once the arrival is safe. Only then may it be acknowledged."""
+"""Stores an arrival, and tells whether it could. Only then may it be acknowledged."""
 
 
 @dataclass(frozen=True)

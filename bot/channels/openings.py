@@ -9,15 +9,15 @@ START = r"/start(?:@\w+)?"
 TOKEN = re.compile(rf"(?:%23|(?<![0-9a-z]))([0-9a-f]{{{TOKEN_LENGTH}}})(?![0-9a-z])")
 DAMAGED_LINK = re.compile(rf"(?:/case(?:#|%23)|^{START}\s+)(\S+)")
 """Cut short in copying, perhaps. It opens nothing, but is still most of a secret."""
-AFRESH = re.compile(rf"{START}|new conversation[.!]?")
+NEW_CONVERSATION = re.compile(rf"{START}|new conversation[.!]?")
 
 
 def as_stored(text: str) -> tuple[str, str]:
-    """Its kind (`link`, `start` or `text`), and what is kept of it. Of a message with a link, that is only a hash."""
+    """A message's kind (`link`, `start` or `text`), and what is kept of it. Of one with a link, that is a hash."""
     plain = text.strip().lower()
     if link := TOKEN.search(plain) or DAMAGED_LINK.search(plain):
         return "link", hashed(link[1])
-    if AFRESH.fullmatch(plain):
+    if NEW_CONVERSATION.fullmatch(plain):
         return "start", ""
     # One character too many is enough for it to be refused. No database takes half a surrogate pair.
     return "text", text[: LONGEST_MESSAGE + 1].replace("\0", " ").encode(errors="replace").decode()

@@ -22,7 +22,7 @@ class Chart:
 
 
 def parts_of(message: Mapping[str, Any], chat: str, fits: Fits) -> Iterator[Chart | Text]:
-    """The chart comes first, so that the buttons are the last thing in the chat."""
+    """Splits a message into what is sent. The chart comes first, so that the buttons are last in the chat."""
     if message["chart"]:
         yield Chart(message["chart"])
     # Old buttons stay on the screen when a link opens another conversation, where their ids mean other things.
@@ -41,7 +41,7 @@ def button_of(data: str, chat: str) -> str | None:
 
 
 def pieces(text: str, fits: Fits) -> list[str]:
-    """Broken between paragraphs if it can be, or else between lines or words."""
+    """Splits a text into pieces that fit: between paragraphs if it can be, or else between lines or words."""
     done, text = [], text.strip()
     while not fits(text):
         room = len(beginning(text, fits))
@@ -57,5 +57,5 @@ def shortened(text: str, fits: Fits) -> str:
 
 
 def beginning(text: str, fits: Fits) -> str:
-    """The longest that fits, and at least one character."""
+    """The longest beginning of the text that fits, and at least one character."""
     return text[: bisect_left(range(len(text)), True, lo=1, key=lambda last: not fits(text[: last + 1]))]

@@ -9,6 +9,7 @@ from actions.store.repository import Store
 from actions.store.tables import ChatRow, TurnRow
 from bot.channels.channel import Channel, Closed, Image, Rejected, Text
 from bot.channels.charts.picture import picture
+from bot.channels.notices import with_notice_inline
 from bot.channels.parts import Chart, parts_of, pieces
 from bot.gateway import views
 
@@ -16,8 +17,8 @@ logger = logging.getLogger(__name__)
 
 
 class ReplySender:
-    def __init__(self, channel: Channel, chats: Chats, store: Store) -> None:
-        self._channel, self._chats, self._store = channel, chats, store
+    def __init__(self, channel: Channel, chats: Chats, store: Store, public_url: str | None) -> None:
+        self._channel, self._chats, self._store, self._public_url = channel, chats, store, public_url
         # Drawing holds the interpreter, so a second thread would gain nothing and be missed by the turns.
         self._drawing = asyncio.Lock()
 
@@ -31,12 +32,12 @@ class ReplySender:
                 await asyncio.to_thread(self._chats.hold_back, chat)
 
     async def tell(self, address: str, text: str) -> None:
-        """Words that are no turn of a conversation."""
+        """Sends words that are no turn of a conversation."""
         for piece in pieces(text, self._channel.fits):
             await self._send_text(address, Text(piece))
 
     async def _send_turn(self, chat: ChatRow, turn: TurnRow) -> None:
-        parts = [part for message in views.messages(turn) for part in parts_of(message, chat.id, self._channel.fits)]
+        parts = await asyncio.to_thread(self._parts, chat, turn)
         for done, part in list(enumerate(parts, start=1))[chat.parts_sent :]:
             if not await asyncio.to_thread(self._store.admits, chat.conversation_id):
                 raise Closed("the link is no longer in force")
@@ -46,6 +47,10 @@ class ReplySender:
             if done < len(parts):
                 await asyncio.to_thread(self._chats.mark_sent, chat, chat.sent, done)
         await asyncio.to_thread(self._chats.mark_sent, chat, turn.number)
+
+    def _parts(self, chat: ChatRow, turn: TurnRow) -> list[Chart | Text]:
+        messages = (with_notice_inline(message, self._store, self._public_url) for message in views.messages(turn))
+        return [part for message in messages for part in parts_of(message, chat.id, self._channel.fits)]
 
     async def _send_text(self, address: str, text: Text) -> None:
         try:

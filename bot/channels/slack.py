@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -24,16 +25,21 @@ from bot.channels.settings import SlackSettings
 
 ROUTE = "/channels/slack"
 ACKNOWLEDGE_SECONDS = 2.5
+SHARING_PAUSES = (0.2, 0.4, 0.8, 1.6, 3, 4)
+"""The seconds before each look at whether an upload is in its chat yet."""
+UNCHECKED_SHARING_SECONDS = 3
 LONGEST_SECTION, LONGEST_LABEL, LONGEST_TITLE, LONGEST_ALT = 3000, 75, 200, 1000
 BUTTONS_A_BLOCK = 5
 """Slack takes 25, but folds all after the fifth into a menu."""
 CLOSED = {"channel_not_found", "is_archived", "not_in_channel", "messages_tab_disabled"}
-PASSING = {
+TEMPORARY = {
     *("fatal_error", "internal_error", "request_timeout", "service_unavailable", "team_added_to_org"),
     *("account_inactive", "invalid_auth", "not_authed", "token_expired", "token_revoked"),
 }
 """Slack's own faults, and a token that the operator will renew."""
 BRACKETED = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
+
+logger = logging.getLogger(__name__)
 
 
 class Slack(Channel):
@@ -61,10 +67,10 @@ class Slack(Channel):
             except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
                 return Response(status_code=422)
             try:
-                is_safe = arrival is None or await asyncio.wait_for(receive(arrival), ACKNOWLEDGE_SECONDS)
+                is_stored = arrival is None or await asyncio.wait_for(receive(arrival), ACKNOWLEDGE_SECONDS)
             except TimeoutError:
-                is_safe = False
-            return Response(status_code=200 if is_safe else 503)
+                is_stored = False
+            return Response(status_code=200 if is_stored else 503)
 
         return router
 
@@ -72,7 +78,7 @@ class Slack(Channel):
         return _within(LONGEST_SECTION, text)
 
     async def send_text(self, address: str, text: Text) -> None:
-        with _errors():
+        with _translated_errors():
             await self._client.chat_postMessage(
                 channel=address,
                 text=escape(text.text),
@@ -85,14 +91,30 @@ class Slack(Channel):
 
     async def send_image(self, address: str, image: Image) -> None:
         title, alt = _cut(image.title, LONGEST_TITLE), _cut(image.alt, LONGEST_ALT)
-        with _errors():
+        with _translated_errors():
             try:
-                await self._client.files_upload_v2(
+                uploaded = await self._client.files_upload_v2(
                     channel=address, file=image.png, filename="chart.png", title=title, alt_txt=alt
                 )
             except (SlackRequestError, ClientError, TimeoutError) as failure:
                 # Files go to another host, which a firewall may bar for good. The answer must not wait on that.
                 raise Rejected(type(failure).__name__) from None
+        await self._wait_until_shared(uploaded["files"][0]["id"])
+
+    async def _wait_until_shared(self, file: str) -> None:
+        """Waits for an upload to appear in its chat. Slack shares it later, so the next message would overtake it.
+
+        It never raises, since the image would then be sent again.
+        """
+        try:
+            for pause in SHARING_PAUSES:
+                await asyncio.sleep(pause)
+                with _translated_errors():
+                    if (await self._client.files_info(file=file))["file"].get("shares"):
+                        return
+        except PlatformError as error:
+            logger.warning("An upload could not be checked", extra={"channel": self.name, "cause": str(error)})
+            await asyncio.sleep(UNCHECKED_SHARING_SECONDS)
 
 
 def _event(sent: Mapping[str, Any]) -> Arrival | None:
@@ -129,7 +151,7 @@ def _is_direct(address: str) -> bool:
 
 
 def _as_typed(text: str) -> str:
-    """Slack brackets whatever looks like an address, and escapes the rest."""
+    """The text as it was typed. Slack brackets whatever looks like an address, and escapes the rest."""
 
     def unbracketed(found: re.Match[str]) -> str:
         target, label = found[1], found[2] or ""
@@ -140,9 +162,9 @@ def _as_typed(text: str) -> str:
 
 
 def _blocks(text: Text) -> Iterator[dict[str, Any]]:
-    """Plain text has no live links, so a link gets a block of its own."""
+    """The message as blocks. Plain text has no live links, so a link gets a block of its own."""
     if words := text.text.removesuffix(text.link.url).strip() if text.link else text.text:
-        yield {"type": "section", "text": _plain(escape(words))}
+        yield {"type": "section", "text": _plain(escape(words)), "expand": True}  # or Slack folds a long one
     if text.link:
         link = f"<{escape(text.link.url)}|{escape(text.link.label)}>"
         yield {"type": "section", "text": {"type": "mrkdwn", "text": link, "verbatim": True}}
@@ -167,21 +189,21 @@ def _cut(text: str, most: int) -> str:
 
 
 @contextmanager
-def _errors() -> Iterator[None]:
+def _translated_errors() -> Iterator[None]:
     try:
         yield
     except SlackApiError as failure:
-        raise _meaning(failure.response) from None
+        raise _platform_error(failure.response) from None
     except (SlackClientError, ClientError, TimeoutError) as failure:
         raise PlatformError(type(failure).__name__) from None
 
 
-def _meaning(response: object) -> PlatformError:
+def _platform_error(response: object) -> PlatformError:
     if not isinstance(response, AsyncSlackResponse):
         return PlatformError("not JSON")
     if response.status_code == 429:
         return Throttled(float(response.headers.get("Retry-After", 1)))
     code = response.data.get("error") if isinstance(response.data, dict) else None
-    if response.status_code >= 500 or not code or code in PASSING:
+    if response.status_code >= 500 or not code or code in TEMPORARY:
         return PlatformError(code or f"status {response.status_code}")
     return Closed(code) if code in CLOSED else Rejected(code)

@@ -22,6 +22,10 @@ UPDATES = (Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY)
 POLL_SECONDS = 25
 CALL_SECONDS = 20
 OUTAGE_SECONDS = 2
+HAS_WEBHOOK = (
+    "The bot has a webhook, which another installation may be using, so it is not polled. "
+    "Use another token, or set ASKWHY_TELEGRAM_DELETE_WEBHOOK=true to take the bot over."
+)
 
 
 class Telegram(Channel):
@@ -38,7 +42,8 @@ class Telegram(Channel):
         self._id = token.partition(":")[0]
         self._webhook = settings.public_url and settings.public_url.rstrip("/") + WEBHOOK
         self._secret = settings.secret.get_secret_value() if settings.secret else ""
-        self._answers = BackgroundTasks()
+        self._may_delete_webhook = settings.delete_webhook
+        self._confirmations = BackgroundTasks()
 
     def routes(self, receive: Receive) -> APIRouter:
         async def webhook(request: Request) -> Response:
@@ -49,7 +54,7 @@ class Telegram(Channel):
                 update = Update.de_json(await request.json(), self._bot)
             except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
                 return Response(status_code=422)
-            return Response(status_code=200 if await self._take(update, receive) else 503)
+            return Response(status_code=200 if await self._receive_update(update, receive) else 503)
 
         router = APIRouter()
         if self._webhook:
@@ -58,11 +63,11 @@ class Telegram(Channel):
 
     async def connect(self, receive: Receive) -> None:
         # Nothing here is final, since the operator may yet mend the address or its certificate.
-        with _errors(final=False):
+        with _translated_errors(final=False):
             if self._webhook:
                 await self._bot.set_webhook(self._webhook, secret_token=self._secret, allowed_updates=UPDATES)
             else:
-                await self._bot.delete_webhook()
+                await self._ensure_no_webhook()
                 await self._poll(receive)
 
     def fits(self, text: str) -> bool:
@@ -70,7 +75,7 @@ class Telegram(Channel):
 
     async def send_text(self, address: str, text: Text) -> None:
         buttons = [InlineKeyboardButton(choice.label, callback_data=choice.data) for choice in text.choices]
-        with _errors():
+        with _translated_errors():
             await self._bot.send_message(
                 int(address),
                 text.text,
@@ -81,32 +86,42 @@ class Telegram(Channel):
 
     async def send_image(self, address: str, image: Image) -> None:
         # A photo has no alternative text, so the caption tells a screen reader what it is.
-        with _errors():
+        with _translated_errors():
             await self._bot.send_photo(int(address), image.png, image.title[: MessageLimit.CAPTION_LENGTH // 2])
 
     async def close(self) -> None:
-        await self._answers.stop()
+        await self._confirmations.stop()
         await self._requests.shutdown()
 
+    async def _ensure_no_webhook(self) -> None:
+        """Deletes the bot's webhook if told to, or else raises if it has one. Telegram allows no polling beside it."""
+        if self._may_delete_webhook:
+            await self._bot.delete_webhook()
+            self._may_delete_webhook = False  # one that is set later is somebody taking the bot back
+        elif (await self._bot.get_webhook_info()).url:
+            raise PlatformError(HAS_WEBHOOK)
+
     async def _poll(self, receive: Receive) -> None:
-        """An offset acknowledges every update before it."""
+        """Fetches updates for ever. An offset acknowledges every update before it."""
         offset = None
         while True:
             updates = await self._bot.get_updates(offset, timeout=POLL_SECONDS, allowed_updates=UPDATES)
-            failed = [update.update_id for update in updates if not await self._take(update, receive)]
+            failed = [update.update_id for update in updates if not await self._receive_update(update, receive)]
             # After a quiet week the ids start anew, perhaps lower, so an offset is not kept beyond its use.
             offset = failed[0] if failed else updates[-1].update_id + 1 if updates else None
             await asyncio.sleep(OUTAGE_SECONDS if failed else 0)
 
-    async def _take(self, update: Update, receive: Receive) -> bool:
+    async def _receive_update(self, update: Update, receive: Receive) -> bool:
         if query := update.callback_query:
-            self._answers.start(query.id, lambda: with_retries(self.name, partial(self._answer, query.id), attempts=3))
+            self._confirmations.start(
+                query.id, lambda: with_retries(self.name, partial(self._confirm_press, query.id), attempts=3)
+            )
         arrival = _arrival(update, key=f"{self._id} {update.update_id}")
         return arrival is None or await receive(arrival)
 
-    async def _answer(self, query: str) -> None:
-        """Until then the button shows that it is waiting."""
-        with _errors():
+    async def _confirm_press(self, query: str) -> None:
+        """Confirms a press. Until then the button shows that it is waiting."""
+        with _translated_errors():
             await self._bot.answer_callback_query(query)
 
 
@@ -128,13 +143,13 @@ def _arrival(update: Update, key: str) -> Arrival | None:
 
 
 def _with_hidden_links(message: Message) -> str:
-    """A link that was copied from an e-mail may be behind words."""
+    """The text, and the address of each link that is behind words, as one copied from an e-mail may be."""
     return " ".join([message.text or "", *(entity.url for entity in message.entities if entity.url)])
 
 
 @contextmanager
-def _errors(*, final: bool = True) -> Iterator[None]:
-    """The library's own errors may quote the token."""
+def _translated_errors(*, final: bool = True) -> Iterator[None]:
+    """Turns the library's errors, which may quote the token, into ours."""
     try:
         yield
     except error.RetryAfter as failure:

@@ -15,17 +15,17 @@ if TYPE_CHECKING:
 
 
 class Channels:
-    def __init__(self, conversations: Conversations) -> None:
+    def __init__(self, conversations: Conversations, public_url: str | None = None) -> None:
         self.router = APIRouter()
         self._bridges: list[Bridge] = []
         for channel in _switched_on():
             from bot.channels import bridge
 
-            self._bridges.append(bridge.Bridge(channel, conversations))
+            self._bridges.append(bridge.Bridge(channel, conversations, public_url))
             self.router.include_router(channel.routes(self._bridges[-1].receive))
 
     async def run(self) -> None:
-        """Until cancelled."""
+        """Runs every channel until cancelled."""
         async with asyncio.TaskGroup() as running:
             for bridge in self._bridges:
                 running.create_task(bridge.run())

@@ -1,5 +1,6 @@
 """Slack's side of the Events API and the Web API, with their documented limits."""
 
+import asyncio
 import hashlib
 import hmac
 import json
@@ -7,14 +8,23 @@ import re
 import time
 from urllib.parse import urlencode
 
+import yaml
 from aiohttp import web
 
 from tests.channels.stand_in import Shown, StandIn, require
-from tests.running import until
+from tests.running import ROOT, until
 
 TOKEN = "xoxb-stand-in-token-of-the-bot"
 SECRET = "stand-in-signing-secret"
 BOT = "U0BOT"
+SCOPES = {
+    "chat.postMessage": "chat:write",
+    "files.getUploadURLExternal": "files:write",
+    "files.completeUploadExternal": "files:write",
+    "files.info": "files:read",
+}
+FOLD_AT = 300
+"""Slack does not say where it folds a section."""
 
 
 class SlackStandIn(StandIn):
@@ -22,7 +32,9 @@ class SlackStandIn(StandIn):
 
     def __init__(self):
         super().__init__()
-        self.request_url, self._files = None, {}
+        self.request_url, self._files, self._shares = None, {}, {}
+        self.scopes = set(yaml.safe_load((ROOT / "docs/slack-app.yml").read_text())["oauth_config"]["scopes"]["bot"])
+        self.sharing_seconds = 0.1
 
     @property
     def settings(self):
@@ -99,6 +111,12 @@ class SlackStandIn(StandIn):
     def bad_request(self, why):
         return web.json_response({"ok": False, "error": why})
 
+    async def _handle(self, request):
+        scope = SCOPES.get(request.path.rpartition("/")[2])
+        if scope and scope not in self.scopes:
+            return self.bad_request("missing_scope")
+        return await super()._handle(request)
+
     async def on_chat_postMessage(self, sent, _request):
         require(len(_plain(sent["text"])) <= 40_000 and sent["mrkdwn"] in (False, "0"), "text would be read as markup")
         require(sent["unfurl_links"] in (False, "0"), "a link would be fetched")
@@ -124,8 +142,19 @@ class SlackStandIn(StandIn):
         if sent["channel_id"] in self.no_images:
             return self.bad_request("file_uploads_disabled")
         (file,) = json.loads(sent["files"])
-        self.shown[sent["channel_id"]].append(Shown(_plain(file["title"]), png=self._files.pop(file["id"])))
-        return web.json_response({"ok": True, "files": [file]})
+        shown = Shown(_plain(file["title"]), png=self._files.pop(file["id"]))
+
+        def share():
+            self.shown[sent["channel_id"]].append(shown)
+            self._shares[file["id"]] = {"private": {sent["channel_id"]: [{"ts": f"1800000000.{next(self.ids)}"}]}}
+
+        # Slack answers first, and shares the file when it has looked at it.
+        asyncio.get_running_loop().call_later(self.sharing_seconds, share)
+        return web.json_response({"ok": True, "files": [file | {"shares": {}}]})
+
+    async def on_files_info(self, sent, _request):
+        file = {"id": sent["file"], "shares": self._shares.get(sent["file"], {})}
+        return web.json_response({"ok": True, "file": file})
 
 
 def _read_section(block, shown):
@@ -137,7 +166,8 @@ def _read_section(block, shown):
         shown.links[_plain(link[2])] = _plain(link[1])
     else:
         require(block["text"]["emoji"] is False, "text would be read as emoji")
-        shown.text += _plain(text)
+        words = _plain(text)
+        shown.text += words if block.get("expand") or len(words) <= FOLD_AT else f"{words[:FOLD_AT]}… See more"
 
 
 def _read_actions(block, shown):

@@ -21,7 +21,7 @@ class TelegramStandIn(StandIn):
     def __init__(self):
         super().__init__()
         self.webhook, self.unconfirmed, self.answered = None, [], []
-        self._is_polled = False
+        self.is_polled = False
 
     @property
     def settings(self):
@@ -100,19 +100,25 @@ class TelegramStandIn(StandIn):
         self.webhook = None
         return _success(True)
 
+    async def on_getWebhookInfo(self, _sent, _request):
+        url = self.webhook[0] if self.webhook else ""
+        return _success({"url": url, "has_custom_certificate": False, "pending_update_count": len(self.unconfirmed)})
+
     async def on_getUpdates(self, sent, _request):
-        require(not self.webhook and not self._is_polled, "conflict with a webhook or another poll")
+        require(not self.webhook and not self.is_polled, "conflict with a webhook or another poll")
         for update in list(self.unconfirmed):
             if update["update_id"] < int(sent.get("offset", 0)):
                 self.unconfirmed.remove(update)
-        self._is_polled = True
+        self.is_polled = True
         try:
             for _ in range(50 * int(sent.get("timeout", 0))):
                 if self.unconfirmed:
                     break
+                if self.webhook:
+                    return _failure(409, "Conflict: terminated by setWebhook request")
                 await asyncio.sleep(0.02)
         finally:
-            self._is_polled = False
+            self.is_polled = False
         return _success(self.unconfirmed[:100])
 
     async def on_answerCallbackQuery(self, sent, _request):

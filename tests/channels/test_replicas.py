@@ -1,5 +1,7 @@
 """A second replica on the same database. It has no public address, so it polls Telegram."""
 
+import html
+import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -20,6 +22,7 @@ REASONS = "counted most against"
 def replica(service, stand_ins, tmp_path_factory):
     telegram, webhook = stand_ins[0], stand_ins[0].webhook
     own = {"port": 0, "public_url": "", "database_url": f"sqlite:///{service.home}/askwhy.db"}
+    own["telegram_delete_webhook"] = "true"
     server = Server(new_home(tmp_path_factory.mktemp("replica")), **service.settings | own).start()
     server.slack_url = f"{server.url}/channels/slack"
     until(lambda: telegram.webhook is None)
@@ -57,6 +60,16 @@ def test_a_polled_update_is_not_confirmed_until_it_is_stored(replica, office, te
         person.waits_for("Please try again")
         assert update in telegram.unconfirmed
     assert person.waits_for(REASONS).images
+
+
+def test_without_a_public_address_the_written_notice_is_sent_itself(service, replica, office, platform):
+    with paused(service, office), patch.object(platform, "request_url", replica.slack_url, create=True):
+        person = office.admit(Person(platform))
+        (sent,) = person.say("Can I have this in writing?")
+    stored = office.store.last_turn(office.conversation(person)).messages[-1]["link"]["url"]
+    page = html.unescape(re.sub(r"<[^>]*>", "", httpx.get(stored).text.partition("<body>")[2]))
+    assert re.sub(r"(?m)^(\d\.|•) ", "", sent.text).split() == page.split()
+    assert ("10,722 DM" in sent.text, sent.links, "Ask for a person" in sent.buttons) == (True, {}, True)
 
 
 def test_what_reaches_both_replicas_at_once_is_answered_once_and_in_order(replica, office, slack):

@@ -4,7 +4,7 @@ import httpx
 import pytest
 import yaml
 
-from tests.channels.slack_stand_in import BOT
+from tests.channels.slack_stand_in import BOT, FOLD_AT
 from tests.channels.stand_in import Person
 from tests.running import ROOT, until
 
@@ -82,3 +82,15 @@ def test_an_upload_that_is_throttled_waits_as_told(office, slack):
     person = office.admit(Person(slack))
     slack.throttle(None, "files.getUploadURLExternal", 1)
     assert (len(person.say("why was I rejected").images), slack.failures["files.getUploadURLExternal"]) == (1, 1)
+
+
+@pytest.mark.parametrize("withheld", [set(), {"files:read"}], ids=["may check uploads", "may not"])
+def test_a_chart_that_is_shared_late_still_comes_before_the_whole_text_and_its_buttons(
+    office, slack, monkeypatch, withheld
+):
+    person = office.admit(Person(slack))
+    monkeypatch.setattr(slack, "sharing_seconds", 1)
+    monkeypatch.setattr(slack, "scopes", slack.scopes - withheld)
+    chart, text = person.say("why was I rejected")
+    assert chart.png and text.buttons
+    assert text.text.endswith("smaller reasons.") and len(text.text) > FOLD_AT
