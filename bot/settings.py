@@ -56,27 +56,27 @@ class Settings(BaseSettings):
 
     @field_validator("actions_url", "rasa_secret")
     @classmethod
-    def _with_rasa_apart(cls, value: object, info: ValidationInfo) -> object:
+    def _set_with_rasa_url(cls, value: object, info: ValidationInfo) -> object:
         if "rasa_url" in info.data and (info.data["rasa_url"] is None) != (value is None):
             raise ValueError("this and ASKWHY_RASA_URL must be set together")
         return value
 
     @field_validator("rasa_secret")
     @classmethod
-    def _fit_for_a_header(cls, secret: SecretStr | None) -> SecretStr | None:
+    def _valid_in_a_header(cls, secret: SecretStr | None) -> SecretStr | None:
         if secret and not re.fullmatch(r"[!-~]+", secret.get_secret_value()):
             raise ValueError("it must be ASCII, without spaces")
         return secret
 
     @field_validator("origins", mode="before")
     @classmethod
-    def _listed(cls, origins: str | list[str]) -> list[str]:
+    def _split_origins(cls, origins: str | list[str]) -> list[str]:
         listed = origins.replace(",", " ").split() if isinstance(origins, str) else origins
         return [origin.rstrip("/").lower() for origin in listed]
 
     @field_validator("webhook_secret")
     @classmethod
-    def _signed(cls, secret: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+    def _required_for_a_webhook(cls, secret: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
         if info.data.get("webhook_url") and secret is None:
             raise ValueError("a webhook needs a secret to be signed with")
         return secret

@@ -22,7 +22,7 @@ def child_process(
         log.parent.mkdir(parents=True, exist_ok=True)
     with log.open("ab") if log else nullcontext() as output:
         child = subprocess.Popen(
-            [sys.executable, "-I", RUNTIME / "tether.py", *command],
+            [sys.executable, "-I", RUNTIME / "watchdog.py", *command],
             cwd=folder,
             env={**os.environ, **variables},
             stdin=subprocess.PIPE,
@@ -37,7 +37,7 @@ def child_process(
     finally:
         child.wait()  # after Ctrl-C, `Popen` gives up waiting at once
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(child.pid, signal.SIGKILL)  # what the command started, or the command if its tether was killed
+            os.killpg(child.pid, signal.SIGKILL)  # what the command started, or the command if its watchdog was killed
 
 
 def last_line(log: Path) -> str:

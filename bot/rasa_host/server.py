@@ -13,7 +13,7 @@ SECRET_HEADER = "X-Askwhy-Secret"
 TURN_SECONDS = 120
 CHECK_SECONDS = 10
 POLL_SECONDS = 0.1
-FINDINGS = {
+STATUS_MEANINGS = {
     None: "Rasa does not answer",
     204: "Rasa is ready",
     401: "Rasa has another ASKWHY_RASA_SECRET than the gateway",
@@ -47,23 +47,23 @@ class RasaServer:
         except httpx.HTTPError:
             status = None
         if status != self._status:
-            finding = FINDINGS.get(status, "Something other than Rasa answers at ASKWHY_RASA_URL")
-            logger.log(logging.INFO if status == 204 else logging.WARNING, finding)
+            meaning = STATUS_MEANINGS.get(status, "Something other than Rasa answers at ASKWHY_RASA_URL")
+            logger.log(logging.INFO if status == 204 else logging.WARNING, meaning)
         self._status = status
         return status is not None
 
     async def pause(self) -> None:
-        """Until the next check is due."""
+        """Sleeps until the next check is due."""
         await asyncio.sleep(10 * POLL_SECONDS if self.ready else 2 * POLL_SECONDS)
 
     async def watch(self) -> None:
-        """Until cancelled, for a Rasa that something else keeps running."""
+        """Checks again and again until cancelled, for a Rasa that something else keeps running."""
         while True:
             await self.check()
             await self.pause()
 
     async def send(self, sender: str, text: str, metadata: dict[str, Any]) -> None:
-        """Returns only if every action of the turn has run."""
+        """Has Rasa take a turn. It returns only if every action of the turn has run."""
         if not self.ready:
             raise DialogueUnavailable("Rasa is not ready.")
         # Escaped to ASCII, since a message may hold half of a surrogate pair, which UTF-8 cannot.

@@ -39,7 +39,7 @@ class Supervisor:
     """Longer than Rasa waits for the database, during which it answers nobody."""
 
     async def run(self, rasa: RasaServer) -> None:
-        """Until cancelled. Starts Rasa again whenever it dies or stops answering, and keeps `rasa` pointed at it."""
+        """Runs Rasa until cancelled, again whenever it dies or stops answering, and keeps `rasa` pointed at it."""
         ever_answered, failures = False, 0
         while True:
             if await self._run_once(rasa):
@@ -55,7 +55,7 @@ class Supervisor:
             await asyncio.sleep(min(2 ** (failures - 1) / 2, LONGEST_PAUSE_SECONDS))
 
     async def _run_once(self, rasa: RasaServer) -> bool:
-        """One life of the child. Tells whether it came to answer."""
+        """Runs Rasa until it dies or stops answering. Tells whether it ever answered."""
         # The child is handed a bound socket, so nothing can take the port while it loads.
         with inner_listener(self.url, "ASKWHY_RASA_URL") as bound:
             settings = {
@@ -90,7 +90,7 @@ class Supervisor:
 
 
 def supervisor_for(settings: Settings, actions_url: str, secret: str, progress: Callable[[str], None]) -> Supervisor:
-    """A Rasa that runs apart from the gateway logs to its own output, where a container's logs are looked for."""
+    """Prepares Rasa, and makes its supervisor. Apart from the gateway, Rasa logs to the container's own output."""
     return Supervisor(
         prepared=prepare(settings.rasa_folder, progress),
         url=settings.rasa_url,

@@ -39,13 +39,13 @@ def test_the_child_ends_with_its_parent(tmp_path, line, signal):
         assert ours.recv(1) == b""
 
 
-def test_the_child_ends_when_its_tether_is_killed(tmp_path, line):
+def test_the_child_ends_when_its_watchdog_is_killed(tmp_path, line):
     ours, theirs = line
     command = [sys.executable, "-c", HOLDER, str(theirs.fileno())]
     with child_process(
         command, folder=tmp_path, variables={}, log=tmp_path / "log", descriptors=[theirs.fileno()]
-    ) as tether:
+    ) as watchdog:
         theirs.close()
         assert ours.recv(1) == b"!"
-        tether.kill()
+        watchdog.kill()
     assert ours.recv(1) == b""
