@@ -46,7 +46,7 @@ def announce_reviews(store: Store, settings: Settings, url: str) -> None:
         told = {
             name: value
             for name, value in review_summary(review).items()
-            if name in ("reference", "system", "case", "requested_at")
+            if name in ("reference", "kind", "urgent", "system", "case", "requested_at")
         }
         body = json.dumps({"event": "review.requested", **told, "url": f"{url}/review#{review.reference}"}).encode()
         sent_at = str(int(time.time()))

@@ -26,11 +26,12 @@ from bot.gateway.conversation_routes import conversation_routes
 from bot.gateway.conversations import Conversations
 from bot.gateway.demo_routes import demo_routes
 from bot.gateway.health_routes import health_routes
+from bot.gateway.inputs import Inputs
 from bot.gateway.metrics import Metrics
 from bot.gateway.operator_routes import operator_routes
 from bot.gateway.page_routes import page_routes
 from bot.gateway.quotas import Quotas
-from bot.gateway.readers import Readers
+from bot.gateway.review_routes import review_routes
 from bot.gateway.review_service import ReviewService
 from bot.gateway.turn_limiter import TurnLimiter
 from bot.gateway.turns import Turns
@@ -114,14 +115,15 @@ def _conversations(settings: Settings, rasa: RasaServer) -> Conversations:
     services = Services(store, catalogue, settings.url, settings.contact, probes, settings.answer_seconds)
     turns = Turns(store, rasa, TurnLimiter(store.locks), Metrics())
     catalogue.on_model_call = turns.metrics.model_called
-    return Conversations(services, Readers(catalogue), turns, Quotas(settings.messages_per_minute))
+    return Conversations(services, Inputs(services), turns, Quotas(settings.messages_per_minute))
 
 
 def _public_app(conversations: Conversations, settings: Settings, channels: APIRouter) -> FastAPI:
     services, turns = conversations.services, conversations.turns
     routers = [
         conversation_routes(conversations, settings.origins),
-        operator_routes(ReviewService(services.store, services.catalogue, turns.limiter), turns.metrics, settings),
+        operator_routes(services.store, services.catalogue, turns.metrics, settings),
+        review_routes(ReviewService(services.store, services.catalogue, turns.limiter)),
         demo_routes(services.catalogue),
         page_routes(settings),
         health_routes(services.store, turns.rasa),
@@ -136,6 +138,6 @@ def _load_systems(conversations: Conversations) -> None:
     for name in catalogue.descriptions():
         try:
             _ = catalogue.get(name).population
-            conversations.readers.read("", State(system=name))
+            conversations.inputs.read("", State(system=name))
         except UserFacingError as error:
             logger.error("The system %s cannot be loaded: %s", name, error)

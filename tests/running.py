@@ -109,11 +109,30 @@ class Server:
         return Talk(self.url, {"system": system, "case": case, **more})
 
 
-class Talk:
-    """A conversation. `text` and `labels` are those of the last reply, and `transcript` is all of it."""
+class Transcript:
+    """What was said in a conversation. All but `transcript` are of the last reply."""
+
+    def __init__(self):
+        self.transcript = []
+
+    def note(self, reply):
+        messages, understood = reply["messages"], reply.get("understood", {})
+        self.text = "\n\n".join(message["text"] for message in messages)
+        steps = {button["label"]: button["id"] for button in messages[-1]["buttons"]}
+        self.buttons = steps | {one["label"]: one["id"] for one in reply.get("in_force", [])}
+        self.in_force = [one["text"] for one in reply.get("in_force", [])]
+        self.chart = next((message["chart"] for message in reversed(messages) if message["chart"]), None)
+        self.intents = [request["intent"] for request in understood.get("requests", [])]
+        self.unused = understood.get("unused", [])
+        self.transcript += [self.text, " ".join(f"[{label}]" for label in steps)]
+        return reply
+
+
+class Talk(Transcript):
+    """A conversation over HTTP."""
 
     def __init__(self, url, opening):
-        self.transcript = []
+        super().__init__()
         opened = self._heard(httpx.post(f"{url}/api/conversations", json=opening, timeout=120))
         self.id, self.token = opened["id"], opened["token"]
         self.url, self.headers = f"{url}/api/conversations/{self.id}", {"Authorization": f"Bearer {self.token}"}
@@ -134,10 +153,4 @@ class Talk:
 
     def _heard(self, response):
         assert response.is_success, response.text
-        reply = response.json()
-        messages = reply["messages"]
-        self.text = "\n\n".join(message["text"] for message in messages)
-        self.buttons = {button["label"]: button["id"] for button in messages[-1]["buttons"]}
-        self.chart = next((message["chart"] for message in reversed(messages) if message["chart"]), None)
-        self.transcript += [self.text, " ".join(f"[{label}]" for label in self.buttons)]
-        return reply
+        return self.note(response.json())

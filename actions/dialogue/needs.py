@@ -16,10 +16,10 @@ Point = Mapping[str, Any]
 def for_reasons(system: System, state: State, point: Point) -> tuple[Context, Requirements]:
     context = Context(state.profile, _unless_action(state.objective), "local", point)
     if not state.lay:
-        return context, _requirements(system, state, context)
+        return context, _as_set(_requirements(system, state, context), state)
     # Whatever a lay person's objective, the principal reasons are the same, taken against the one fixed background.
     trusting = _requirements(system, state, replace(context, objective="trust"))
-    return context, replace(trusting, format="importance", generality=[3, 2, 1])
+    return context, _as_set(replace(trusting, format="importance", generality=[3, 2, 1]), state)
 
 
 def for_advice(system: System, state: State, point: Point) -> tuple[Context, Requirements]:
@@ -31,7 +31,7 @@ def for_advice(system: System, state: State, point: Point) -> tuple[Context, Req
 
 def for_overview(system: System, state: State) -> tuple[Context, Requirements]:
     context = Context(state.profile, _unless_action(state.objective), "global")
-    return context, _requirements(system, state, context)
+    return context, _as_set(_requirements(system, state, context), state)
 
 
 def ask(system: System, context: Context, requirements: Requirements) -> Explanation:
@@ -42,7 +42,21 @@ def limits_for(system: System, state: State, point: Point, own: Mapping[str, Lim
     """The description's limits, and the person's own. They go with every question, since any may turn into advice."""
     if system.terms and system.decide(point).favourable:
         return setback_limits(system.terms)
-    return combined(advice_limits(system.description, system.terms), state.limits if own is None else own)
+    own = state.limits if own is None else own
+    return combined(
+        advice_limits(system.description, system.terms), {name: _required(one) for name, one in own.items()}
+    )
+
+
+def _required(limit: Limit) -> Limit:
+    """A person's bound holds even where the present value breaks it, unlike a description's range."""
+    return replace(limit, low=None, high=None, at_least=limit.low, at_most=limit.high)
+
+
+def _as_set(requirements: Requirements, state: State) -> Requirements:
+    """With the grades that the person has set, which last until they are changed."""
+    grades: dict[str, Any] = state.requirements
+    return replace(requirements, **grades)
 
 
 def _requirements(system: System, state: State, context: Context) -> Requirements:

@@ -4,9 +4,11 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from actions.replies.message import Button
+from actions.requests.request import Request
 from actions.systems.catalogue import Catalogue
 from actions.systems.system import System
-from explain_engine import Limit
+from explain_engine import Limit, Requirement
 
 
 class Decided(BaseModel):
@@ -21,6 +23,25 @@ class Decided(BaseModel):
         return not self.reasons and self.decision in (None, system.decide(self.values).decision)
 
 
+class Step(BaseModel):
+    """A change to the what-if or to the limits, with what was in force before it, so that it can be undone."""
+
+    scenario: dict[str, Any] | None = None
+    limits: dict[str, Limit] | None = None
+    explanation: str | None = None
+    """The latest one after the step. While no other has followed, "go back" undoes the step."""
+
+
+class InForce(Button):
+    """A limit or a change of the what-if, and the request that removes it."""
+
+    kind: Literal["limit", "what_if"]
+    text: str
+
+
+Awaiting = Literal["nothing", "context", "detail", "dispute", "confirmation", "proposal"]
+
+
 class State(BaseModel):
     access: Literal["public", "case", "staff"] = "public"
     """What the conversation was opened with: no link, a link to one case, or a staff link. It never changes."""
@@ -30,6 +51,8 @@ class State(BaseModel):
     contact: str = ""
     """The system's, kept here for when the system itself is what fails."""
     case: str | None = None
+    own_case: str | None = None
+    """Once a question has named another case: the one that was theirs, or "" if there was none."""
     decided: Decided | None = None
     """Where the case came with a link, and not from the system's table."""
     details: dict[str, Any] = {}
@@ -39,11 +62,18 @@ class State(BaseModel):
     objective: str | None = None
     numbers: bool | None = None
     """Whether they asked for percentages, or for none."""
+    requirements: dict[str, Requirement] = {}
+    """The grades of simplicity, generality and realism that they have set."""
 
     limits: dict[str, Limit] = {}
     """What they said they cannot change, by feature."""
     scenario: dict[str, Any] = {}
     """The changes of the what-if under way."""
+    steps: list[Step] = []
+    """What can be undone, the latest last."""
+    in_force: list[InForce] = []
+    advice: list[dict[str, Any]] | None = None
+    """The options that were last advised, each with its new values. None if it was stored without them."""
 
     explanations: list[str] = []
     """The ids of those that were shown, the latest last."""
@@ -67,18 +97,38 @@ class State(BaseModel):
     """The question to be answered once a form is done, as a button would ask it."""
     proposal: dict[str, Any] | None = None
     """The button that "yes" presses."""
+    offered: dict[str, Request] = {}
+    """After "which of these do you mean?": what each feature's name would ask."""
 
     complaint: str = ""
     """The message that began the review form."""
     dispute: str | None = None
     corrections: dict[str, Any] = {}
-    confirmed: bool | None = None
+    asides: int = 0
+    """How many questions about the case have interrupted the review form."""
+    distress: str | None = None
+    """The gravest kind that they have told of. It makes their request urgent."""
+    distress_words: str = ""
     under_review: bool = False
     """Whether a reviewer may yet add to the conversation."""
 
     @property
     def lay(self) -> bool:
         return self.profile in (None, "lay_user")
+
+    @property
+    def is_theirs(self) -> bool:
+        """Whether the case is spoken of as the person's own."""
+        return self.lay and self.access != "staff" and (self.own_case is None or self.case in (None, self.own_case))
+
+    @property
+    def awaiting(self) -> Awaiting:
+        """What the last reply asked for. Rasa's rules choose by it."""
+        if self.proposal:
+            return "proposal"
+        if self.form == "review_form":
+            return "confirmation" if self.asking == "confirmation" else "dispute"
+        return "context" if self.form == "context_form" else "detail" if self.form == "details_form" else "nothing"
 
     def record(self, system: System) -> dict[str, Any] | None:
         """The values that the case was decided on."""
@@ -96,17 +146,15 @@ class State(BaseModel):
 
     def restarted(self) -> "State":
         """A person on a case or a link stays on it."""
-        kept = {"access", "system", "version", "contact", "case", "decided", "under_review"}
-        return (
-            State(**self.model_dump(include=kept))
-            if self.case or self.access != "public"
-            else State(under_review=self.under_review)
-        )
+        kept = {"under_review", "distress", "distress_words"}
+        if self.case or self.access != "public":
+            kept |= {"access", "system", "version", "contact", "case", "own_case", "decided"}
+        return State(**self.model_dump(include=kept))
 
     def switch_to(self, system: str | None, case: str | None) -> None:
         """Forget whatever belonged to the case before."""
         self.version = self.version if system == self.system else None
         self.system, self.case, self.decided = system, case, None
         self.details, self.limits, self.scenario, self.explanations, self.features = {}, {}, {}, [], []
-        self.gathered = {}
+        self.gathered, self.steps, self.advice = {}, [], []
         self.topic = None

@@ -1,20 +1,23 @@
-"""One message being answered: what was said, the conversation's state, and the reply so far."""
+"""One request being answered: the conversation's state, and the reply so far."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from actions.dialogue.services import Services
+from actions.dialogue.situation import Situation, situation_of
 from actions.dialogue.state import State
 from actions.replies.charts import Chart
 from actions.replies.explanations import explanation_message
 from actions.replies.message import Button, Message
 from actions.replies.renderer import ReplyRenderer
-from actions.requests.reading import Reading
+from actions.requests.request import Request, Resolution
 from actions.store.repository import Store, explanation_row
 from actions.store.tables import Row
 from actions.systems.system import System
 from explain_engine import Explanation
+from explain_engine.results.counterfactuals import Counterfactuals
+
+EXPLANATIONS_KEPT = 50
 
 
 class NoWhatIfsLeft(Exception):
@@ -25,27 +28,22 @@ class NoWhatIfsLeft(Exception):
 class Turn:
     id: str
     conversation: str
-    text: str
-    """As typed. Empty if a button was pressed."""
-    intent: str
-    reading: Reading
+    request: Request
+    resolution: Resolution
+    """Of the whole message, of which the request may be one part."""
     state: State
     services: Services
-    intent_ranking: Sequence[tuple[str, float]] = ()
-    """Rasa's intents with their confidence, the likeliest first."""
+    agenda: list[Request] = field(default_factory=list)
+    """What is to be carried out after this request, in the same turn."""
     messages: list[Message] = field(default_factory=list)
     explanation_id: str | None = None
     shown: Explanation | None = None
+    """The explanation that this request has made."""
     rows_to_save: list[Row] = field(default_factory=list)
-    is_handled: bool = False
-    """Whether an earlier action of this turn has taken the message."""
     probed: bool = False
     """Whether the model was tried on values that the person chose."""
-    then: str | None = None
-    """The intent to be answered next, in the same turn."""
-    form: str | None = None
-    """The form that Rasa is to start."""
     _system: System | None = field(default=None, init=False, repr=False)
+    _renderer: tuple[object, ReplyRenderer] | None = field(default=None, init=False, repr=False)
 
     @property
     def store(self) -> Store:
@@ -66,7 +64,7 @@ class Turn:
 
     @property
     def own_case_only(self) -> bool:
-        return self.state.is_own_case_only(self.services.catalogue)
+        return self.renderer.own_case_only
 
     @property
     def record_values(self) -> dict[str, Any] | None:
@@ -74,16 +72,17 @@ class Turn:
 
     @property
     def renderer(self) -> ReplyRenderer:
+        """Made again only when something that it depends on has changed."""
         state = self.state
-        numbers = self.reading.choices.get("nature", not state.lay if state.numbers is None else state.numbers)
-        return ReplyRenderer(
-            self.system if state.system else None,
-            state.case,
-            state.lay,
-            numbers,
-            self.record_values,
-            self.own_case_only,
-        )
+        numbers = self.request.choices.get("nature", not state.lay if state.numbers is None else state.numbers)
+        key = (state.system, state.case, state.lay, state.is_theirs, numbers)
+        if self._renderer is None or self._renderer[0] != key:
+            system, is_private = self.system if state.system else None, state.is_own_case_only(self.services.catalogue)
+            renderer = ReplyRenderer(
+                system, state.case, state.lay, numbers, self.record_values, is_private, is_theirs=state.is_theirs
+            )
+            self._renderer = key, renderer
+        return self._renderer[1]
 
     @property
     def has_case(self) -> bool:
@@ -94,37 +93,50 @@ class Turn:
         """The record, under whatever the person has stated."""
         return (self.record_values or {}) | self.state.details
 
-    @property
-    def features(self) -> list[str]:
-        """Those that the message names beyond doubt."""
-        return list(dict.fromkeys(one.features[0] for one in self.reading.mentions if len(one.features) == 1))
+    def situation(self) -> Situation:
+        return situation_of(self.state, self.system if self.state.system else None, self.services)
 
     def spend_what_if(self) -> bool:
-        """Count this turn as trying the model on values of the person's choice, if they have any tries left."""
+        """Counts this turn as trying the model on values of the person's choice. False if they have no tries left."""
         most = None if self.state.access == "staff" else self.services.probes
         self.probed = self.probed or most is None or self.store.spend_what_if(self.conversation, self.id, most)
         return self.probed
 
+    def follow_with(self, request: Request) -> None:
+        """Has it carried out next, on the person's behalf."""
+        self.agenda.insert(0, request)
+
     def say(self, key: str, /, chart: Chart | None = None, **values: Any) -> None:
         self.messages.append(Message(text=self.renderer.text(key, **values), chart=chart))
 
+    def add(self, key: str, /, **values: Any) -> None:
+        """Adds a paragraph to the last message."""
+        self.messages[-1].text += f"\n\n{self.renderer.text(key, **values)}"
+
     def offer(self, *steps: str | Button) -> None:
-        """The next steps, each a button or the name of an intent."""
+        """Sets the next steps, each a button or the name of an intent."""
         self.messages[-1].buttons = [self.renderer.button(step) if isinstance(step, str) else step for step in steps]
 
     def show(self, explanation: Explanation, *, refines: str | None = None) -> None:
         self.record(explanation, refines=refines)
+        self.show_again(explanation)
+
+    def show_again(self, explanation: Explanation) -> None:
+        """Words an explanation that is stored. If it is advice, "that" and "option 2" refer to it from now on."""
+        self.shown = explanation
         self.messages.append(explanation_message(explanation, self.renderer.asked_for(explanation)))
+        if isinstance(explanation, Counterfactuals) and not explanation.empty:
+            self.state.advice = [{one.feature: one.needed for one in way.changes} for way in explanation.alternatives]
 
     def record(self, explanation: Explanation, *, refines: str | None = None) -> None:
-        """Store it, and make it the one that "simpler" and "go back" refer to."""
+        """Stores it, and makes it the one that "simpler" and "go back" refer to."""
         versions = {f"{name}_version": version for name, version in vars(self.system.versions).items()}
         about = {"system": self.state.system, "case_id": self.state.case}
         row = explanation_row(explanation.to_dict(), turn_id=self.id, parent_id=refines, **about, **versions)
         self.rows_to_save.append(row)
         self.system.explainer.keep(explanation)
         self.explanation_id, self.shown = row.id, explanation
-        self.state.explanations = [*self.state.explanations[-49:], row.id]
+        self.state.explanations = [*self.state.explanations, row.id][-EXPLANATIONS_KEPT:]
 
     def last_explanation(self) -> Explanation | None:
         if not self.state.explanations:

@@ -4,18 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from actions.dialogue import needs
-from actions.dialogue.mentions import has_words
 from actions.dialogue.turn import Turn
 from actions.handlers.what_if import say_turning_point
 from actions.replies.limits import limit_text
-from actions.requests.reading import Mention, Reading
+from actions.requests.request import Request
 from explain_engine import Explanation, Limit
 from explain_engine.results.counterfactuals import Counterfactuals
 
+MOST_FEATURES = 3
+
 
 def what_to_change(turn: Turn) -> None:
-    """Features that the message names are tried alone first."""
-    terms, named = turn.system.terms, [name for name in turn.features if name not in _called_fixed(turn)]
+    """Features that the request names are tried alone first."""
+    terms, named = turn.system.terms, turn.request.features
     if frozen := [name for name in named if not terms[name].advisable]:
         protected = any(terms[name].described.protected for name in frozen)
         turn.say("advice.not_advised", names=[turn.renderer.owned(name) for name in frozen], protected=protected)
@@ -24,17 +25,17 @@ def what_to_change(turn: Turn) -> None:
             turn.offer("what_to_change", "why")
             return
     if free := [name for name in named if terms[name].advisable]:
-        if not (alone := _advice(turn, only=free)).empty:
+        if not (alone := advice_within(turn, only=free)).empty:
             turn.show(alone)
             return
         turn.say("advice.not_alone", names=[turn.renderer.owned(name) for name in free])
-    elif has_words(turn, "other", "others", "else", "another", "alternative", "alternatives") and _show_others(turn):
+    elif turn.request.variant == "others" and _show_others(turn):
         return
     advise(turn)
 
 
 def advise(turn: Turn, *, after_a_limit: bool = False) -> None:
-    advice = _advice(turn)
+    advice = advice_within(turn)
     if not advice.empty:
         last = turn.last_explanation() if after_a_limit else None
         if (
@@ -44,16 +45,22 @@ def advise(turn: Turn, *, after_a_limit: bool = False) -> None:
         ):
             turn.say("advice.as_before")
         turn.show(advice)
+        if earlier := [name for name in turn.state.limits if name not in turn.request.limits]:
+            turn.add(
+                "advice.within", limits=[limit_text(name, turn.state.limits[name], turn.renderer) for name in earlier]
+            )
         return
     turn.record(advice)
-    if turn.system.decide(turn.point).favourable:
-        turn.say("advice.safe")
+    if (verdict := turn.system.decide(turn.point)).favourable:
+        turn.say("advice.safe", outcome=turn.system.outcome(verdict.decision))
         turn.offer("why", "how_it_works")
     else:
         _say_what_is_in_the_way(turn)
 
 
-def _advice(turn: Turn, only: Sequence[str] | None = None, limits: Mapping[str, Limit] | None = None) -> Explanation:
+def advice_within(
+    turn: Turn, only: Sequence[str] | None = None, limits: Mapping[str, Limit] | None = None
+) -> Explanation:
     context, requirements = needs.for_advice(turn.system, turn.state, turn.point)
     if only is not None:
         context, requirements = replace(context, actionable=only), replace(requirements, actionable=only)
@@ -72,7 +79,7 @@ def _show_others(turn: Turn) -> bool:
     for features in shown:
         if features <= set(free):
             free.remove(max(sorted(features), key=lambda name: sum(name in other for other in shown)))
-    if (others := _advice(turn, only=free)).empty:
+    if (others := advice_within(turn, only=free)).empty:
         turn.say("advice.no_others")
         turn.offer("why", "contest")
     else:
@@ -84,7 +91,7 @@ def _say_what_is_in_the_way(turn: Turn) -> None:
     own, renderer, point = turn.state.limits, turn.renderer, turn.point
 
     def opens(limits: Mapping[str, Limit]) -> bool:
-        return not _advice(turn, limits=limits).empty
+        return not advice_within(turn, limits=limits).empty
 
     def without(limits: Mapping[str, Limit], key: str) -> dict[str, Limit]:
         return {other: limit for other, limit in limits.items() if other != key}
@@ -95,13 +102,8 @@ def _say_what_is_in_the_way(turn: Turn) -> None:
         ]
         kept = [limit_text(name, own[name], renderer) for name in blamed or own]
         turn.say("advice.one_limit" if blamed else "advice.all_limits", limits=kept)
-        lifts = [
-            renderer.button("limit_changes", "can_change", _freeing(name), name=renderer.label(name))
-            for name in blamed[:3]
-        ]
-        turn.offer(
-            *lifts, renderer.button("limit_changes", "lift_all", Reading(stance="free", masked="all")), "contest"
-        )
+        lifts = [renderer.button(_lifting(name), "can_change", name=renderer.label(name)) for name in blamed[:3]]
+        turn.offer(*lifts, renderer.button(Request(intent="limit_changes", variant="lift_all"), "lift_all"), "contest")
         return
     limits = needs.limits_for(turn.system, turn.state, point)
     rule = next((rule for rule in turn.system.description.rules if opens(without(limits, rule.expression))), None)
@@ -115,9 +117,5 @@ def _say_what_is_in_the_way(turn: Turn) -> None:
     turn.offer("contest", "why")
 
 
-def _freeing(name: str) -> Reading:
-    return Reading(mentions=[Mention(features=[name], stance="free")])
-
-
-def _called_fixed(turn: Turn) -> set[str]:
-    return {name for one in turn.reading.mentions if one.stance == "fixed" for name in one.features}
+def _lifting(name: str) -> Request:
+    return Request(intent="limit_changes", features=[name], limits={name: None})

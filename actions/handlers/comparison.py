@@ -15,7 +15,7 @@ MOST_DIFFERENCES = 3
 
 def compare(turn: Turn) -> None:
     system = turn.system
-    others = [typed for typed in turn.reading.cases if system.find(typed) != turn.state.case]
+    others = [typed for typed in turn.request.cases if system.find(typed) != turn.state.case]
     if not others:
         _with_similar(turn)
     elif (other := system.find(others[-1])) is None:

@@ -1,13 +1,13 @@
 """The context: which system and case, who is asking and what for. Its form has the IBEX paper's six questions."""
 
-from typing import Any
+from typing import Literal
 
-from actions.dialogue.pasting import pasted
 from actions.dialogue.state import Decided
 from actions.dialogue.turn import Turn
 from actions.handlers.limits import keep_only
 from actions.replies.message import Button
-from actions.requests.reading import Mention, Reading
+from actions.requests.request import Request
+from actions.resolver.buttons import request_of
 from explain_engine.needs.translation import PAPERS_TABLE, Table
 
 FORM = "context_form"
@@ -17,127 +17,144 @@ ANSWERS = {
     "profile": ("lay_user", "domain_expert", "auditor", "technical_expert"),
     "objective": ("trust", "challenge", "action", "improve"),
 }
-NOT_QUESTIONS = ("set_context", "unclear", "skip", "affirm", "deny", "out_of_scope", "small_talk")
 
 
-def slots(turn: Turn) -> dict[str, Any]:
-    """The form's slots, rebuilt from the state. One that is None is still to be asked."""
-    state = turn.state
-    values: dict[str, Any] = {name: getattr(state, name, None) for name in QUESTIONS}
-    if turn.has_case:
-        values["case"], values["focus"] = state.case or "stated", state.focus or "local"
-    beside_the_point = ["case"] * (state.focus == "global")
-    beside_the_point += ["actionable"] * (
-        state.objective != "action" or state.focus == "global" or not turn.has_case or turn.system.textual
-    )
-    if state.limits and state.system:
-        limits = state.limits
-        free = [name for name, term in turn.system.terms.items() if term.advisable]
-        values["actionable"] = [name for name in free if name not in limits or limits[name].change != "never"]
-    return {
-        name: "skipped" if value is None and name in (*state.settled, *beside_the_point) else value
-        for name, value in values.items()
-    }
-
-
-def take_choices(turn: Turn) -> bool:
-    """Fill in whatever the message says of the context. False if that was nothing."""
-    choices, state = turn.reading.choices, turn.state
-    taken = take_subject(turn) is not None
-    for name, answers in ANSWERS.items():
-        if choices.get(name) in answers:
-            setattr(state, name, choices[name])
-            taken = True
-    if "objective" in choices or "profile" in choices:
-        _say_if_not_in_table(turn)
-    return taken
-
-
-def take_subject(turn: Turn) -> bool | None:
-    """Turn to the system and the case that the message names. False if there is no such case, None if it names none."""
-    state, system = turn.state, turn.reading.choices.get("system")
+def take_subject(turn: Turn) -> Literal["unnamed", "taken", "unknown"]:
+    """Switches to the system and the case that the request names. Of an unknown case, the person is told."""
+    state, request = turn.state, turn.request
     if state.access == "case":
-        return None
+        return "unnamed"
+    system = request.choices.get("system")
     switched = state.access == "public" and system != state.system and system in turn.services.catalogue.descriptions()
     if switched:
         state.switch_to(system, None)
-    if not turn.reading.cases or state.system is None:
-        return switched or None
+        state.own_case = None
+    if not request.cases or state.system is None:
+        return "taken" if switched else "unnamed"
     # A case that was recorded for a link is in no table, and is never public.
-    recorded = turn.store.links.case(state.system, turn.reading.cases[0]) if state.access == "staff" else None
-    case = recorded.case_id if recorded else turn.system.find(turn.reading.cases[0])
+    recorded = turn.store.links.case(state.system, request.cases[0]) if state.access == "staff" else None
+    case = recorded.case_id if recorded else turn.system.find(request.cases[0])
     if case is None:
-        turn.say("case.unknown", id=turn.reading.cases[0])
-        return False
+        turn.say("case.unknown", id=request.cases[0])
+        return "unknown"
     if case != state.case:
-        had_one = state.case is not None
+        earlier = state.case
         state.switch_to(state.system, case)
         state.focus = "local"
         if recorded:
             state.version, state.decided = recorded.version, Decided(**recorded.decided)
-        if had_one and turn.intent != "set_context":
+        if request.intent == "set_context":
+            state.own_case = None
+        elif state.own_case is None:
+            state.own_case = earlier or ""
+        if earlier is not None and request.intent != "set_context":
             turn.say("context.switched")
-    return True
+    return "taken"
 
 
-def ask_question(turn: Turn, name: str) -> None:
-    turn.state.asking, renderer = name, turn.renderer
+def take_choices(turn: Turn) -> bool:
+    """Fills in the focus, profile and objective that the request gives. False if it gives none."""
+    choices, state = turn.request.choices, turn.state
+    given = [name for name, answers in ANSWERS.items() if choices.get(name) in answers]
+    for name in given:
+        setattr(state, name, choices[name])
+    if "objective" in given or "profile" in given:
+        _say_if_not_in_table(turn)
+    return bool(given)
+
+
+def ask_first(turn: Turn, needs: str) -> None:
+    """Keeps the request waiting, and asks only for the system or the case that it lacks."""
+    state = turn.state
+    state.waiting = Button(label="", intent=turn.request.intent, request=turn.request).model_dump(mode="json")
+    state.settled = [name for name in QUESTIONS if name not in ("system", needs)]
+    state.focus = "local" if needs == "case" else None
+    state.form = FORM
+
+
+def take_answer(turn: Turn) -> None:
+    state, request = turn.state, turn.request
+    if request.variant == "only":
+        keep_only(turn, request.features)
+        state.settled.append("actionable")
+    elif (subject := take_subject(turn)) != "unknown" and not take_choices(turn) and subject == "unnamed":
+        ask_again(turn)
+    if request.choices.get("focus") == "global":
+        state.waiting = None
+    continue_form(turn)
+
+
+def skip_question(turn: Turn) -> None:
+    """ "Yes" skips only the last question, where it means "all of them"."""
+    asked = turn.state.asking
+    if asked == "system":
+        turn.say("context.system_needed")
+    elif turn.request.intent == "affirm" and asked != "actionable":
+        ask_again(turn)
+    else:
+        turn.state.settled.append(asked or "")
+    continue_form(turn)
+
+
+def ask_again(turn: Turn) -> None:
+    turn.say("context.again", greeted=False)
+
+
+def continue_form(turn: Turn) -> None:
+    """Keeps the form open while a question is left. Then answers the request that waited, or the implied one."""
+    state = turn.state
+    state.form = FORM if _next_question(turn) else None
+    if state.form:
+        return
+    waiting = state.waiting and request_of(Button(**state.waiting), turn.situation)
+    state.waiting = state.asking = None
+    if state.focus == "local" and not turn.has_case:
+        turn.say("context.no_case")
+        waiting = None
+    if state.focus == "global" or not turn.has_case:
+        implied = "how_it_works"
+    else:
+        implied = "what_to_change" if state.objective == "action" else "why"
+    turn.follow_with(waiting or Request(intent=implied))
+
+
+def ask(turn: Turn) -> None:
+    """Asks the form's next question."""
+    name = turn.state.asking = _next_question(turn)
     turn.say(f"context.ask_{name}")
-    buttons: list[Button] = []
-    if name == "system":
-        for system, described in turn.services.catalogue.descriptions().items():
-            buttons.append(
-                renderer.button("set_context", "choice", Reading(choices={name: system}), name=described.title)
-            )
-    elif name == "case":
-        example = turn.system.example
-        buttons = [
-            renderer.button("set_context", "example", Reading(cases=[example]), id=example),
-            renderer.button("give_case"),
+    turn.offer(*_answers(turn, name or ""), *([] if name == "system" else ["skip"]))
+
+
+def _next_question(turn: Turn) -> str | None:
+    state = turn.state
+    needless = set(state.settled)
+    if turn.has_case:
+        needless |= {"focus", "case"}
+    if state.focus == "global":
+        needless |= {"case", "actionable"}
+    if state.objective != "action" or state.limits or not turn.has_case or turn.system.textual:
+        needless.add("actionable")
+    return next((name for name in QUESTIONS if name not in needless and getattr(state, name, None) is None), None)
+
+
+def _answers(turn: Turn, question: str) -> list[Button]:
+    renderer, choosing = turn.renderer, Request(intent="set_context")
+    if question == "system":
+        offered = turn.services.catalogue.descriptions().items()
+        return [
+            renderer.button(choosing.but(choices={"system": name}), "choice", name=one.title) for name, one in offered
         ]
-    elif name == "actionable":
-        for feature, term in turn.system.terms.items():
-            only = Reading(mentions=[Mention(features=[feature], stance="free")])
-            buttons += [renderer.button("set_context", "only", only, name=term.label)] * term.advisable
-        buttons.append(renderer.button("affirm", "all"))
-    else:
-        buttons = [renderer.button("set_context", answer, Reading(choices={name: answer})) for answer in ANSWERS[name]]
-    turn.offer(*buttons, *["skip"] * (name != "system"))
-
-
-def take_answer(turn: Turn) -> bool:
-    """False if the message is no answer, but another question."""
-    state, asked, typed = turn.state, turn.state.asking, turn.text.strip()
-    if pasted(turn):
-        return False
-    is_bare = turn.intent in NOT_QUESTIONS or (0 < len(typed.split()) <= 3 and asked in turn.reading.choices)
-    if (
-        asked == "case"
-        and not turn.reading.cases
-        and len(typed.split()) == 1
-        and (turn.system.find(typed) or typed[-1].isdigit())
-    ):
-        turn.reading.cases, is_bare = [typed], True
-    if (
-        asked == "actionable"
-        and turn.features
-        and "?" not in typed
-        and not any(one.stance == "fixed" for one in turn.reading.mentions)
-    ):
-        keep_only(turn, turn.features)
-        state.settled.append(asked)
-    elif not is_bare:
-        return False
-    elif take_choices(turn):
-        pass
-    elif turn.intent in ("skip", "deny") or (asked, turn.intent) == ("actionable", "affirm"):
-        turn.say("context.system_needed") if asked == "system" else state.settled.append(asked or "")
-        return True
-    else:
-        turn.say("context.again", greeted=turn.intent == "small_talk")
-        return True
-    turn.intent = "set_context"
-    return True
+    if question == "case":
+        example = turn.system.example
+        return [renderer.button(choosing.but(cases=[example]), "example", id=example), renderer.button("give_case")]
+    if question == "actionable":
+        free = [term for term in turn.system.terms.values() if term.advisable]
+        only = [
+            renderer.button(choosing.but(variant="only", features=[term.name]), "only", name=term.label)
+            for term in free
+        ]
+        return [*only, renderer.button("affirm", "all")]
+    return [renderer.button(choosing.but(choices={question: answer}), answer) for answer in ANSWERS[question]]
 
 
 def _say_if_not_in_table(turn: Turn) -> None:

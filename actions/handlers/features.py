@@ -5,12 +5,13 @@ from typing import Any
 from actions.dialogue import needs
 from actions.dialogue.turn import Turn
 from actions.replies.curves import curve_text, curves_chart
-from actions.requests.reading import Mention, Reading
+from actions.requests.request import Request
 from explain_engine import Options
 from explain_engine.results.dependence import Dependence
 from explain_engine.results.importance import Importance
 
 MOST_AT_ONCE = 3
+MOST_LISTED = 25
 
 
 def feature_effect(turn: Turn) -> None:
@@ -18,23 +19,21 @@ def feature_effect(turn: Turn) -> None:
     # The same background as the reasons, so that the two answers agree.
     importance = turn.system.explainer.explain(Options(format="importance", point=point, realism=3))
     assert isinstance(importance, Importance)
-    if not turn.features:
-        turn.say("features.which")
-        asks = {name: Reading(mentions=[Mention(features=[name])]) for name in importance.features[:6]}
-        turn.offer(
-            *(
-                turn.renderer.button("feature_effect", "choice", asks[name], name=turn.renderer.label(name))
-                for name in asks
-            ),
-            "show_case",
-        )
+    if not turn.request.features:
+        renderer, terms = turn.renderer, turn.system.terms
+        labels = [term.label for term in terms.values()] if len(terms) <= MOST_LISTED else []
+        turn.say("features.which", labels=labels, count=len(terms))
+        asks = [Request(intent="feature_effect", features=[name]) for name in importance.features[:6]]
+        turn.offer(*(renderer.button(one, "choice", name=renderer.label(one.features[0])) for one in asks), "contest")
         return
-    assumed = turn.reading.outcome
+    assumed = turn.request.outcome
     if point and assumed and assumed != str(importance.decision) and not turn.system.is_favourable(assumed):
         turn.say("explanation.premise", assumed=turn.system.outcome(assumed), real=turn.renderer.is_record(point))
-    names = turn.features[:MOST_AT_ONCE]
+    names = turn.request.features[:MOST_AT_ONCE]
     for name in names:
         _say_effect(turn, name, importance, point)
+    if rest := turn.request.features[MOST_AT_ONCE:]:
+        turn.add("features.not_all", names=[turn.renderer.owned(name) for name in rest])
     if len(names) > 1:
         weights = importance.weights[names].abs()
         turn.say("features.most", name=turn.renderer.label(str(weights.idxmax())), count=len(names))
@@ -74,7 +73,7 @@ def _say_effect(turn: Turn, name: str, importance: Importance, point: dict[str, 
 
 def define(turn: Turn) -> None:
     renderer = turn.renderer
-    for name in turn.features[:MOST_AT_ONCE]:
+    for name in turn.request.features[:MOST_AT_ONCE]:
         term = turn.system.terms[name]
         turn.say(
             "features.definition",
@@ -84,23 +83,19 @@ def define(turn: Turn) -> None:
             span=term.span and [term.show(end) for end in term.span],
             own=renderer.quoted(name, turn.point[name]) if turn.has_case else None,
         )
-    if turn.features:
-        name = turn.features[0]
-        turn.offer(
-            renderer.button(
-                "feature_effect", "about", Reading(mentions=[Mention(features=[name])]), name=renderer.label(name)
-            ),
-            "show_case",
-        )
+    if turn.request.features:
+        name = turn.request.features[0]
+        about = renderer.button(Request(intent="feature_effect", features=[name]), "about", name=renderer.label(name))
+        turn.offer(about, "show_case")
         return
-    choices = turn.reading.choices
+    choices = turn.request.choices
     word = choices.get("method") or choices.get("format") or choices.get("term")
     if word and renderer.knows(f"glossary.{word}"):
         turn.say(f"glossary.{word}")
-    elif turn.reading.outcome:
+    elif turn.request.outcome:
         turn.say(
-            "features.outcome", outcome=turn.system.outcome(turn.reading.outcome), about=turn.system.description.about
+            "features.outcome", outcome=turn.system.outcome(turn.request.outcome), about=turn.system.description.about
         )
     else:
         turn.say("features.unknown_term")
-    turn.offer(*["show_case"] * turn.has_case, "help")
+    turn.offer("show_case", "help") if turn.has_case else turn.offer("help")

@@ -32,7 +32,7 @@ def say_decision(turn: Turn) -> None:
 
 
 def why(turn: Turn) -> None:
-    point, assumed = turn.point | turn.state.scenario, turn.reading.outcome
+    point, assumed = turn.point | turn.state.scenario, turn.request.outcome
     if assumed is not None and assumed != str(turn.system.decide(point).decision):
         turn.say("explanation.premise", assumed=turn.system.outcome(assumed), real=turn.renderer.is_record(point))
     _explain(turn, *needs.for_reasons(turn.system, turn.state, point))
@@ -44,7 +44,7 @@ def how_it_works(turn: Turn) -> None:
 
 def _explain(turn: Turn, context: Context, requirements: Requirements) -> None:
     """In the format, or with the number of reasons, that the message asks for."""
-    format, count = turn.reading.choices.get("format"), turn.reading.choices.get("count")
+    format, count = turn.request.choices.get("format"), turn.request.choices.get("count")
     if count and format in (None, "importance"):
         size = min(max(count, 1), MOST_REASONS)
         options = Options(format="importance", point=context.point, max_size=size, limits=requirements.limits)

@@ -1,4 +1,4 @@
-"""The last explanation, refined; or the one before it."""
+"""The last explanation, refined."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,17 +7,20 @@ from actions.dialogue import needs
 from actions.dialogue.turn import Turn
 from actions.handlers.reasons import how_it_works, why
 from actions.handlers.requirements import set_requirements
-from actions.replies.explanations import explanation_message
 from explain_engine import Explanation
 
 
+def explain_first(turn: Turn) -> None:
+    turn.say("explanation.nothing_yet")
+    why(turn) if turn.has_case else how_it_works(turn)
+
+
 def refine(turn: Turn) -> None:
-    wish, last = turn.intent, turn.last_explanation()
-    if last is None:
-        turn.say("explanation.nothing_yet")
-        why(turn) if turn.has_case else how_it_works(turn)
+    wish, last = turn.request.intent, turn.last_explanation()
+    if last is None:  # the request has named another case
+        explain_first(turn)
         return
-    if wish == "other_format" and turn.reading.choices.get("format") not in (None, last.format):
+    if wish == "other_format" and turn.request.choices.get("format") not in (None, last.format):
         set_requirements(turn)
         return
     refined = turn.system.explainer.refine(_under_todays_limits(turn, last), wish)
@@ -32,24 +35,8 @@ def refine(turn: Turn) -> None:
         )
     else:
         turn.say(f"explanation.end_{wish}", realism=last.options.realism)
-        turn.offer(
-            *["other_format"] * (wish != "other_format"), "what_to_change" if turn.has_case else "help", "contest"
-        )
-
-
-def go_back(turn: Turn) -> None:
-    state = turn.state
-    # After a what-if or a definition, "back" is the explanation that they interrupted.
-    earlier = state.explanations[:-1] if state.showing else state.explanations
-    if not earlier:
-        turn.say("explanation.no_earlier")
-        turn.offer("why", "help")
-        return
-    state.explanations, turn.explanation_id = earlier, earlier[-1]
-    explanation = turn.last_explanation()
-    assert explanation is not None
-    turn.say("explanation.earlier")
-    turn.messages.append(explanation_message(explanation, turn.renderer.asked_for(explanation)))
+        steps = ["what_to_change" if turn.has_case else "help", "contest"]
+        turn.offer(*steps) if wish == "other_format" else turn.offer("other_format", *steps)
 
 
 def _under_todays_limits(turn: Turn, last: Explanation) -> Explanation:

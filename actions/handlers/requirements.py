@@ -40,11 +40,18 @@ def show_requirements(turn: Turn) -> None:
             unmet=last.unmet if last else (),
             options=options,
         )
+    if turn.state.in_force:
+        turn.add("in_force.all", items=[one.text for one in turn.state.in_force])
     turn.offer("more_detail", "more_general", "more_realistic", "other_format")
 
 
 def set_requirements(turn: Turn) -> None:
-    choices, last = turn.reading.choices, turn.last_explanation()
+    choices, last = turn.request.choices, turn.last_explanation()
+    if turn.request.variant == "reset":
+        turn.state.requirements, turn.state.numbers = {}, None
+        turn.say("explanation.reset")
+        turn.offer("why" if turn.has_case else "how_it_works", "show_requirements")
+        return
     for name in GRADED:
         if choices.get(name, 1) not in (1, 2, 3):
             turn.say("explanation.out_of_scale", name=name, value=choices[name])
@@ -61,7 +68,9 @@ def set_requirements(turn: Turn) -> None:
     if choices.keys() & {"method", "samples", "count"}:
         edited = replace(turn.system.explainer.explain(_edited_options(turn, last)), context=context)
     else:
-        edited = needs.ask(turn.system, context, _edited(requirements, choices))
+        requirements = _edited(requirements, choices)
+        turn.state.requirements |= {name: requirements[name] for name in GRADED if name in choices}
+        edited = needs.ask(turn.system, context, requirements)
     turn.show(edited, refines=turn.state.explanations[-1] if last else None)
 
 
@@ -90,7 +99,7 @@ def _edited(requirements: Requirements, choices: Mapping[str, Any]) -> Requireme
 
 
 def _edited_options(turn: Turn, last: Explanation | None) -> Options:
-    choices = turn.reading.choices
+    choices = turn.request.choices
     point = turn.point if turn.has_case else None
     if last is not None and not choices.keys() & {"method", "format"}:
         options = replace(last.options, min_size=1)

@@ -6,65 +6,101 @@ from typing import Any
 
 import pandas as pd
 
-from actions.dialogue.mentions import matching_levels
 from actions.dialogue.turn import Turn
+from actions.dialogue.values import matching_levels
 from actions.replies.tables import table_chart
-from actions.requests.reading import Mention
+from actions.requests.request import DECISION, Condition
 from actions.systems.population import SMALLEST_GROUP
 
 COMPARISONS = {
-    "is": operator.eq,
-    "not": operator.ne,
-    "above": operator.gt,
-    "at_least": operator.ge,
-    "below": operator.lt,
-    "at_most": operator.le,
+    "=": operator.eq,
+    "!=": operator.ne,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "<": operator.lt,
+    "<=": operator.le,
 }
+RELATIONS = {"=": "is", "!=": "not", ">": "above", ">=": "at_least", "<": "below", "<=": "at_most"}
+"""As the templates name them."""
 MOST_LEVELS = 20
+MOST_FEATURES = 3
 
 
 def ask_data(turn: Turn) -> None:
-    population, renderer, outcome = turn.system.population, turn.renderer, turn.reading.outcome
-    mentions = [one for one in turn.reading.mentions if len(one.features) == 1]
-    filters = [one for one in mentions if one.value is not None and one.relation in COMPARISONS]
-    subjects = [one.features[0] for one in mentions if one not in filters]
-    statistic = turn.reading.choices.get("statistic") or (
-        turn.state.statistic if turn.state.topic == "ask_data" else None
-    )
-    turn.state.statistic = statistic
-
-    everyone = pd.Series(True, population.cases.index)
-    join = operator.or_ if turn.reading.joined_by == "or" else operator.and_
-    group = reduce(join, (_meets(turn, one) for one in filters)) if filters else everyone
-    conditions = [_filter_text(turn, one) for one in filters]
-    # With a feature to summarise, the outcome narrows the group. Without one, it is what is being counted.
-    narrowed = outcome is not None and bool(subjects) and statistic != "rate"
-    if narrowed:
-        group &= population.decisions.astype(str) == outcome
-    named = renderer.text(
-        "data.group",
-        conditions=conditions,
-        joined_by=turn.reading.joined_by,
-        outcome=narrowed and turn.system.outcome(outcome),
-    )
-    if _too_small(group) or 0 < (~group).sum() < SMALLEST_GROUP:
+    population, request = turn.system.population, turn.request
+    statistic = turn.state.statistic = request.choices.get("statistic")
+    group, named = _group(turn)
+    if _singles_out(group):
         turn.say("data.too_few", least=SMALLEST_GROUP)
-    elif subjects:
-        for name in subjects[:2]:
+    elif request.features:
+        for name in request.features[:MOST_FEATURES]:
             _summarise(turn, name, group, named, statistic)
+        if rest := request.features[MOST_FEATURES:]:
+            turn.add("features.not_all", names=[turn.renderer.label(name) for name in rest])
     else:
-        counted = outcome or str(turn.system.favourable)
+        counted = request.outcome or str(turn.system.favourable)
         turn.say(
             "data.rate",
             group=named,
-            filtered=bool(filters),
+            filtered=bool(request.group),
             size=int(group.sum()),
             total=len(group),
             got=int((population.decisions[group].astype(str) == counted).sum()),
             overall=float((population.decisions.astype(str) == counted).mean()),
             outcome=turn.system.outcome(counted),
         )
+    _offer_next(turn)
+
+
+def group_what_if(turn: Turn) -> None:
+    system, renderer = turn.system, turn.renderer
+    group, named = _group(turn)
+    if _singles_out(group):
+        turn.say("data.too_few", least=SMALLEST_GROUP)
+    else:
+        rows, told = system.cases[group], []
+        for change in turn.request.changes:
+            term, column = system.terms[change.feature], rows[change.feature]
+            changed = pd.Series(change.applied_to(column), rows.index)
+            if term.span and change.set is None:
+                changed = changed.clip(*term.span)
+            rows = rows.assign(**{term.name: (changed.round() if term.whole else changed).astype(column.dtype)})
+            value = change.set if change.add is None else abs(change.add)
+            shown = None if value is None else renderer.quoted(term.name, value)
+            told.append(renderer.text("data.change", label=term.label, value=shown, add=change.add, times=change.times))
+        turn.say(
+            "data.what_if",
+            group=named,
+            size=len(rows),
+            changes=told,
+            before=int(system.population.favoured[group].sum()),
+            after=int((system.model.predict(rows) == system.favourable).sum()),
+            relative=any(change.set is None for change in turn.request.changes),
+        )
+    _offer_next(turn)
+
+
+def _offer_next(turn: Turn) -> None:
     turn.offer(*(["compare", "why"] if turn.has_case else ["how_it_works", "help"]))
+
+
+def _group(turn: Turn) -> tuple[pd.Series, str]:
+    """Who is in the request's group, and its name. A condition on the outcome holds whatever joins the others."""
+    system, request = turn.system, turn.request
+    conditions = [one for one in request.group if one.feature != DECISION]
+    outcome = next((one.value for one in request.group if one.feature == DECISION), None)
+    group = pd.Series(True, system.cases.index)
+    if conditions:
+        group = reduce(operator.or_ if request.any else operator.and_, (_meets(turn, one) for one in conditions))
+    if outcome is not None:
+        group &= system.population.decisions.astype(str) == outcome
+    named = turn.renderer.text(
+        "data.group",
+        conditions=[_condition_text(turn, one) for one in conditions],
+        joined_by="or" if request.any else "and",
+        outcome=outcome is not None and system.outcome(outcome),
+    )
+    return group, named
 
 
 def _summarise(turn: Turn, name: str, group: pd.Series, named: str, statistic: str | None) -> None:
@@ -124,18 +160,25 @@ def _bands(column: pd.Series, turn: Turn, name: str) -> pd.Series:
     return quarters.map(dict(zip(ends.index, names, strict=True))).astype(pd.CategoricalDtype(names))
 
 
-def _meets(turn: Turn, mention: Mention) -> pd.Series:
-    term = turn.system.terms[mention.features[0]]
+def _meets(turn: Turn, condition: Condition) -> pd.Series:
+    term = turn.system.terms[condition.feature]
     column = turn.system.cases[term.name]
     if term.numeric:
-        return pd.Series(COMPARISONS[mention.relation or "is"](column, mention.value) & column.notna())
-    return column.isin(matching_levels(term, mention.relation, mention.value))
+        return pd.Series(COMPARISONS[condition.operator](column, condition.value) & column.notna())
+    return column.isin(matching_levels(term, condition.operator, condition.value))
 
 
-def _filter_text(turn: Turn, mention: Mention) -> str:
-    name = mention.features[0]
-    value = turn.renderer.quoted(name, mention.value)
-    return turn.renderer.text("data.condition", label=turn.renderer.label(name), relation=mention.relation, value=value)
+def _condition_text(turn: Turn, condition: Condition) -> str:
+    renderer, name = turn.renderer, condition.feature
+    value = renderer.quoted(name, condition.value)
+    return renderer.text(
+        "data.condition", label=renderer.label(name), relation=RELATIONS[condition.operator], value=value
+    )
+
+
+def _singles_out(group: pd.Series) -> bool:
+    """Whether so few are in the group, or outside it, that a figure could point at one of them."""
+    return _too_small(group) or bool(0 < (~group).sum() < SMALLEST_GROUP)
 
 
 def _too_small(group: pd.Series) -> bool:

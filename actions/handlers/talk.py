@@ -1,8 +1,7 @@
-"""The conversation itself: help, small talk, and what was not understood."""
+"""The conversation itself: help, small talk, and what Askwhy cannot answer from the model."""
 
 from actions.dialogue.turn import Turn
-
-WORTH_SUGGESTING = 0.15
+from actions.requests.request import Request
 
 
 def offer_start(turn: Turn) -> None:
@@ -13,15 +12,30 @@ def offer_start(turn: Turn) -> None:
 
 
 def help(turn: Turn) -> None:
-    terms = list(turn.system.terms.values()) if turn.state.system else []
-    example = max(terms, key=lambda term: (term.advisable, term.numeric), default=None)
-    turn.say("talk.help", label=example and example.label)
+    variant, decided = turn.request.variant, turn.state.decided
+    if variant is None:
+        terms = list(turn.system.terms.values()) if turn.state.system else []
+        example = max(terms, key=lambda term: (term.advisable, term.numeric), default=None)
+        turn.say("talk.help", label=example and example.label)
+    elif variant == "who_decided":
+        by_rule = bool(decided and decided.reasons)
+        turn.say("process.who_decided", by_rule=by_rule, by_model=not decided or decided.is_the_models(turn.system))
+    elif variant == "what_next" and (turn.state.under_review or turn.state.form == "review_form"):
+        turn.say("process.how_review", contact=turn.contact)
+    else:
+        turn.say(f"process.{variant}", contact=turn.contact)
+    turn.offer("erase_me", "download") if variant == "how_erasure" else offer_start(turn)
+
+
+def operator_answer(turn: Turn) -> None:
+    turn.say("process.answer", answer=turn.request.words)
     offer_start(turn)
 
 
 def small_talk(turn: Turn) -> None:
-    turn.say("talk.small_talk", talk=turn.reading.choices.get("talk"))
-    if turn.reading.choices.get("talk") != "bye":
+    talk = turn.request.choices.get("talk")
+    turn.say("talk.small_talk", talk=talk)
+    if talk != "bye":
         offer_start(turn)
 
 
@@ -31,22 +45,16 @@ def acknowledge(turn: Turn) -> None:
 
 
 def out_of_scope(turn: Turn) -> None:
-    turn.say("talk.out_of_scope")
+    if turn.request.variant == "language":
+        turn.say("talk.language", contact=turn.contact)
+        turn.offer("contest", "why")
+        return
+    turn.say("process.unknown" if turn.request.variant == "process" else "talk.out_of_scope", contact=turn.contact)
     offer_start(turn)
 
 
-def unclear(turn: Turn) -> None:
-    """Where Rasa was torn between readings, the person chooses."""
-    renderer = turn.renderer
-    close = [
-        name
-        for name, confidence in turn.intent_ranking
-        if confidence >= WORTH_SUGGESTING and renderer.knows(f"buttons.{name}")
-    ]
-    turn.say("talk.unclear", guesses=len(close))
-    if close:
-        buttons = [renderer.button(name, reading=turn.reading) for name in close[:3]]
-        turn.offer(*buttons, *["help"] * ("help" not in close))
-        turn.state.proposal = buttons[0].model_dump() if len(close) == 1 else None
-    else:
-        offer_start(turn)
+def propose(turn: Turn, request: Request, label: str | None = None) -> None:
+    """Offers a request as a button, which "yes" presses too."""
+    button = turn.renderer.button(request, label)
+    turn.state.proposal = button.model_dump(mode="json")
+    turn.offer(button, turn.renderer.button("deny", "no"))

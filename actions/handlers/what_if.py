@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from actions.dialogue.mentions import has_words, stated_value
 from actions.dialogue.turn import Turn
+from actions.dialogue.values import changed_values
+from actions.handlers import statistics
 from actions.replies.advice import change_text, changes_chart
-from actions.requests.reading import Mention, Reading
+from actions.requests import request as asked
+from actions.requests.request import Request
 from actions.systems.system import System, Verdict
 from actions.systems.terms import Term
 from explain_engine import Limit, Options
@@ -15,74 +17,80 @@ from explain_engine.results.counterfactuals import Change, Counterfactuals
 
 
 def what_if(turn: Turn) -> None:
-    state, terms = turn.state, turn.system.terms
-    mentions = [one for one in turn.reading.mentions if len(one.features) == 1]
-    if not mentions:
+    state, request, terms = turn.state, turn.request, turn.system.terms
+    if request.group and request.changes:
+        statistics.group_what_if(turn)
+        return
+    if not (request.changes or request.directions):
         turn.say("what_if.which", example=_example(turn))
         turn.offer("show_case", "what_to_change")
         return
-    before = {} if has_words(turn, "instead", "alone", "only") else state.scenario
-    exact: dict[str, Any] = {}
-    vague: dict[str, Limit] = {}
-    for mention in mentions:
-        name = mention.features[0]
-        value = stated_value(mention, terms[name], (turn.point | before)[name])
-        if value is None and len(terms[name].levels) == 2 and mention.relation is None:
-            value = next(level for level in terms[name].levels if level != (turn.point | before)[name])
-        if value is None:
-            vague[name] = _direction(mention, terms[name])
+    earlier, before = state.scenario, _built_on(turn)
+    start = turn.point | before
+    exact = changed_values(request.changes, terms, start)
+    vague = {change.feature: Limit() for change in request.changes if change.feature not in exact}
+    for name, direction in request.directions.items():
+        if len(terms[name].levels) == 2 and direction == Limit():
+            exact[name] = next(level for level in terms[name].levels if level != start[name])
         else:
-            exact[name] = value
-    vague = {name: limit for name, limit in vague.items() if name not in exact}
+            vague[name] = direction
     state.scenario = {name: value for name, value in (before | exact).items() if name not in vague}
     if exact:
-        _say_outcome(turn, carried=[name for name in state.scenario if name not in exact])
+        say_outcome(turn, carried=[name for name in state.scenario if name not in exact])
     if vague:
         state.scenario |= say_turning_point(turn, turn.point | state.scenario, vague)
-    _offer_next(turn, exact)
+    state.scenario = {name: value for name, value in state.scenario.items() if value != turn.point[name]}
+    if dropped := [name for name in earlier if name not in (*before, *exact, *vague)]:
+        turn.add("what_if.dropped", names=[turn.renderer.owned(name) for name in dropped])
+    offer_next(turn, exact)
 
 
-def say_turning_point(turn: Turn, start: Mapping[str, Any], directions: Mapping[str, Limit]) -> dict[str, Any]:
-    """How far the features must move from `start` for the decision to turn. Returns their values there."""
-    system, renderer = turn.system, turn.renderer
-    limits = {name: replace(limit, step=system.terms[name].described.step) for name, limit in directions.items()}
+def nearest_turn(turn: Turn, start: Mapping[str, Any], directions: Mapping[str, Limit]) -> tuple[Change, ...]:
+    """The smallest move of these features that turns the decision. Empty if none does."""
+    limits = {name: replace(limit, step=turn.system.terms[name].described.step) for name, limit in directions.items()}
     options = Options(
         format="counterfactual", point=start, features=list(limits), limits=limits, parameters={"count": 1}
     )
-    found = system.explainer.explain(options)
+    found = turn.system.explainer.explain(options)
     assert isinstance(found, Counterfactuals)
-    changes = found.alternatives[0].changes if found.alternatives else ()
+    return found.alternatives[0].changes if found.alternatives else ()
+
+
+def say_turning_point(turn: Turn, start: Mapping[str, Any], directions: Mapping[str, Limit]) -> dict[str, Any]:
+    """Says how far the features must move from `start` for the decision to turn. Returns their values there."""
+    system, renderer = turn.system, turn.renderer
+    changes = nearest_turn(turn, start, directions)
     needed = {change.feature: change.needed for change in changes}
-    turned = system.outcome(system.decide({**start, **needed}).decision)
     turn.say(
         "what_if.turning_point" if changes else "what_if.no_turn",
         chart=changes_chart([changes], renderer.text("what_if.turning_title"), renderer) if changes else None,
         changes=[change_text(change, renderer) for change in changes],
         moves=[
             renderer.text("what_if.move", name=renderer.owned(name), change=limit.change)
-            for name, limit in limits.items()
+            for name, limit in directions.items()
         ],
         given=[change_text(change, renderer) for change in _changes(turn, start)],
-        outcome=system.outcome(found.decision),
-        turned=turned,
+        outcome=system.outcome(system.decide(start).decision),
+        turned=system.outcome(system.decide({**start, **needed}).decision),
         protected=any(system.terms[name].described.protected for name in needed),
     )
     return needed
 
 
-def _say_outcome(turn: Turn, carried: list[str]) -> None:
-    system, renderer = turn.system, turn.renderer
-    changes = _changes(turn, turn.point | turn.state.scenario)
-    real, imagined = system.decide(turn.point), system.decide(turn.point | turn.state.scenario)
+def say_outcome(turn: Turn, carried: list[str]) -> None:
+    """Says the outcome under the scenario, of which the features `carried` come from earlier what-ifs."""
+    system, renderer, scenario = turn.system, turn.renderer, turn.state.scenario
+    changes = _changes(turn, turn.point | scenario)
+    real, imagined = system.decide(turn.point), system.decide(turn.point | scenario)
     if not changes:
-        stated = [(renderer.owned(name), renderer.quoted(name, value)) for name, value in turn.state.scenario.items()]
+        stated = [(renderer.owned(name), renderer.quoted(name, value)) for name, value in scenario.items()]
         turn.say("what_if.same", stated=stated, outcome=system.outcome(real.decision))
         return
     turn.say(
         "what_if.outcome",
         chart=changes_chart([changes], renderer.text("what_if.title"), renderer, renderer.text("what_if.tried")),
         changes=[change_text(change, renderer) for change in changes],
-        carried=[renderer.owned(name) for name in carried if turn.state.scenario[name] != turn.point[name]],
+        carried=[renderer.owned(name) for name in carried if scenario[name] != turn.point[name]],
         outcome=system.outcome(imagined.decision),
         turned=imagined.decision != real.decision,
         before=real.chances.get(system.favourable),
@@ -93,6 +101,27 @@ def _say_outcome(turn: Turn, carried: list[str]) -> None:
     )
 
 
+def offer_next(turn: Turn, latest: Mapping[str, Any]) -> None:
+    renderer, scenario = turn.renderer, turn.state.scenario
+    steps = [renderer.button(Request(intent="why", variant="scenario"), "why_then")] if scenario else []
+    if latest and scenario.keys() - latest.keys():
+        changes = [asked.Change(feature=name, set=value) for name, value in latest.items()]
+        alone = Request(intent="what_if", variant="alone", changes=changes, features=list(latest))
+        steps.append(renderer.button(alone, "only_this"))
+    if scenario:
+        steps.append(renderer.button(Request(intent="go_back", variant="last_what_if"), "undo"))
+    turn.offer(*steps, "what_to_change")
+
+
+def _built_on(turn: Turn) -> dict[str, Any]:
+    """The earlier changes that stay. "Instead" takes the place of the last what-if, and "alone" of them all."""
+    state, variant = turn.state, turn.request.variant
+    if variant == "instead":
+        before_the_last = next((step.scenario for step in reversed(state.steps) if step.scenario is not None), {})
+        return {name: value for name, value in state.scenario.items() if before_the_last.get(name) == value}
+    return {} if variant == "alone" else state.scenario
+
+
 def _predictions(system: System, real: Verdict, imagined: Verdict) -> dict[str, str] | None:
     if system.bands is None or real.value is None or imagined.value is None:
         return None
@@ -100,24 +129,8 @@ def _predictions(system: System, real: Verdict, imagined: Verdict) -> dict[str, 
     return {"label": system.bands.label, "before": before, "after": after}
 
 
-def _offer_next(turn: Turn, exact: Mapping[str, Any]) -> None:
-    steps = [turn.renderer.button("why", "why_then", Reading(masked="why"))] if turn.state.scenario else []
-    if exact and len(turn.state.scenario) > len(exact):
-        alone = [Mention(features=[name], relation="is", value=value) for name, value in exact.items()]
-        steps.append(turn.renderer.button("what_if", "only_this", Reading(masked="alone", mentions=alone)))
-    turn.offer(*steps, "what_to_change")
-
-
 def _changes(turn: Turn, imagined: Mapping[str, Any]) -> list[Change]:
     return [Change(name, now, imagined[name]) for name, now in turn.point.items() if imagined[name] != now]
-
-
-def _direction(mention: Mention, term: Term) -> Limit:
-    if mention.relation == "not" and not term.numeric:
-        return Limit(never=(mention.value,))
-    if mention.relation in ("more", "less") and term.ordered:
-        return Limit("up" if mention.relation == "more" else "down")
-    return Limit()
 
 
 def _unheard_of(term: Term, value: Any) -> bool:

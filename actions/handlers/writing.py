@@ -1,13 +1,13 @@
-"""The decision in writing."""
+"""What a person can take away: the decision in writing, and the conversation."""
 
 from datetime import date
 
 from actions.dialogue.state import Decided
 from actions.dialogue.turn import Turn
-from actions.handlers import recorded, talk
+from actions.handlers import policy_decisions, talk
 from actions.notices.notice import notice_of
 from actions.replies.message import Link
-from actions.store.tables import NoticeRow
+from actions.store.tables import DownloadRow, NoticeRow
 from actions.store.tokens import hashed, new_token
 
 
@@ -19,10 +19,20 @@ def in_writing(turn: Turn) -> None:
         return
     decided = state.decided or Decided(values=turn.system.record(state.case))
     if not (decided.reasons or decided.is_the_models(turn.system)):
-        recorded.say_recorded(turn, decided)
+        policy_decisions.say_recorded(turn, decided)
         return
     notice, token = notice_of(turn.system, state.case, decided, turn.contact, date.today()), new_token()
     turn.rows_to_save.append(NoticeRow(turn_id=turn.id, token_hash=hashed(token), content=notice.model_dump()))
     turn.say("notice.offer")
     turn.messages[-1].link = Link(label=turn.renderer.text("notice.open"), url=f"{turn.services.url}/notices/{token}")
     turn.offer("why", "contest")
+
+
+def download(turn: Turn) -> None:
+    token = new_token()
+    turn.rows_to_save.append(DownloadRow(turn_id=turn.id, token_hash=hashed(token)))
+    turn.say("process.download")
+    turn.messages[-1].link = Link(
+        label=turn.renderer.text("process.open_download"), url=f"{turn.services.url}/downloads/{token}"
+    )
+    talk.offer_start(turn)

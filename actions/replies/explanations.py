@@ -8,8 +8,8 @@ from actions.replies.reasons import reasons_message
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.rules import rule_message, tree_message
 from actions.replies.words import removal_message, words_message
-from actions.requests.reading import Mention, Reading
-from explain_engine import Explanation
+from actions.requests.request import Change, Request
+from explain_engine import Explanation, Limit
 from explain_engine.results.counterfactuals import Counterfactuals
 from explain_engine.results.dependence import Dependence
 from explain_engine.results.gradient import Gradient
@@ -19,6 +19,8 @@ from explain_engine.results.local_model import LocalModel
 from explain_engine.results.rule import Rule
 from explain_engine.results.rule_set import RuleSet
 from explain_engine.results.tree import Tree
+
+MOST_REFUSALS = 3
 
 
 def explanation_message(explanation: Explanation, renderer: ReplyRenderer) -> Message:
@@ -39,24 +41,28 @@ def explanation_message(explanation: Explanation, renderer: ReplyRenderer) -> Me
 
 def next_steps(explanation: Explanation, renderer: ReplyRenderer) -> list[Button]:
     if isinstance(explanation, Counterfactuals):
-        refusals = [
-            renderer.button(
-                "limit_changes",
-                "cannot_change",
-                Reading(mentions=[Mention(features=[name], stance="fixed")]),
-                name=renderer.label(name),
-            )
-            for name in explanation.features[:2]
-            if not renderer.system.is_favourable(explanation.decision)
-        ]
-        return [*refusals, renderer.button("why"), renderer.button("contest")]
-    steps = ["simpler"] * (explanation.size > 1) + ["more_detail", "other_format"]
-    if explanation.options.point is not None:
-        steps = ["what_to_change", *steps, *["give_case"] * renderer.system.textual]
-        steps.append("contest" if renderer.lay else "show_requirements")
-    else:
+        is_advice = not renderer.system.is_favourable(explanation.decision)
+        return [*(_on_advice(explanation, renderer) if is_advice else []), *map(renderer.button, ("why", "contest"))]
+    steps = ["simpler", "more_detail", "other_format"] if explanation.size > 1 else ["more_detail", "other_format"]
+    if explanation.options.point is None:
         steps.append("why" if renderer.case else "help")
+    else:
+        steps = ["what_to_change", *steps, *(["give_case"] if renderer.system.textual else [])]
+        steps.append("contest" if renderer.lay else "show_requirements")
     return [renderer.button(step) for step in steps]
+
+
+def _on_advice(advice: Counterfactuals, renderer: ReplyRenderer) -> list[Button]:
+    """Each option can be tried, and its features refused."""
+    buttons = []
+    for number, way in enumerate(advice.alternatives, 1):
+        changes = [Change(feature=one.feature, set=one.needed) for one in way.changes]
+        trying = Request(intent="what_if", variant="alone", changes=changes, features=[one.feature for one in changes])
+        buttons.append(renderer.button(trying, "try_option", number=number if len(advice.alternatives) > 1 else None))
+    for name in dict.fromkeys(one.feature for way in advice.alternatives for one in way.changes):
+        refusing = Request(intent="limit_changes", features=[name], limits={name: Limit("never")})
+        buttons.append(renderer.button(refusing, "cannot_change", name=renderer.label(name)))
+    return buttons[: len(advice.alternatives) + MOST_REFUSALS]
 
 
 def _body(explanation: Explanation, renderer: ReplyRenderer) -> Message:

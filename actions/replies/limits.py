@@ -6,6 +6,8 @@ from explain_engine import Limit
 
 def limit_text(feature: str, limit: Limit, renderer: ReplyRenderer) -> str:
     """Completes "I will keep …"."""
+    if renderer.system.textual:
+        return renderer.text("words.kept_in", word=renderer.label(feature))
     name = renderer.owned(feature)
     low, high = (None if bound is None else renderer.shown(feature, bound) for bound in (limit.low, limit.high))
     if limit.change == "never":

@@ -3,15 +3,19 @@
 from pydantic import BaseModel
 
 from actions.replies.charts import Chart
-from actions.requests.reading import Reading
+from actions.requests.reading import Clause
+from actions.requests.request import Request
 
 
 class Button(BaseModel):
-    """Pressing it is saying this intent with this reading. A client sees only its label, and an id."""
+    """Pressing it makes its request. A client sees only its label, and an id."""
 
     label: str
     intent: str
-    reading: Reading = Reading()
+    request: Request | None = None
+    """None where the intent says it all."""
+    reading: Clause | None = None
+    """What a button stored with schema 0002 has in place of a request."""
 
 
 class Link(BaseModel):

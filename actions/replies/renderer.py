@@ -7,7 +7,7 @@ from typing import Any
 from actions.replies.charts import ToneName
 from actions.replies.message import Button
 from actions.replies.templates import has_template, render
-from actions.requests.reading import Reading
+from actions.requests.request import Request
 from actions.systems.system import System
 from explain_engine import Explanation
 
@@ -24,6 +24,8 @@ class ReplyRenderer:
     """The values that the case was decided on."""
     own_case_only: bool = False
     """Whether nothing may be said of other people, not even as a group."""
+    is_theirs: bool = True
+    """Whether a lay person's case is spoken of as their own. Another's is named."""
 
     @property
     def system(self) -> System:
@@ -36,7 +38,9 @@ class ReplyRenderer:
         return replace(self, numbers=nature[0]) if nature else self
 
     def text(self, key: str, /, **values: Any) -> str:
-        known: dict[str, Any] = {"lay": self.lay, "numbers": self.numbers, "your": "your" if self.lay else "the"}
+        yours = self.lay and self.is_theirs
+        known: dict[str, Any] = {"lay": self.lay, "numbers": self.numbers, "yours": yours}
+        known["your"] = "your" if yours else "the"
         # `discreet` is its released name, which operators' own templates may use.
         known["own_case_only"] = known["discreet"] = self.own_case_only
         known["textual"] = self.chosen is not None and self.chosen.textual
@@ -49,7 +53,7 @@ class ReplyRenderer:
                 "subject": described.subject,
                 "people": described.people,
                 "title": described.title,
-                "case": f"your {described.subject}" if self.lay else named,
+                "case": f"your {described.subject}" if yours else named,
                 "named": named,
                 "favoured": self.chosen.outcome(self.chosen.favourable),
             }
@@ -58,26 +62,29 @@ class ReplyRenderer:
     def knows(self, key: str) -> bool:
         return has_template(key)
 
-    def button(self, intent: str, label: str | None = None, reading: Reading | None = None, **values: Any) -> Button:
-        """Make a button, labelled by the template buttons.LABEL, which is the intent's own unless one is named."""
-        return Button(
-            label=self.text(f"buttons.{label or intent}", **values), intent=intent, reading=reading or Reading()
-        )
+    def button(self, step: str | Request, label: str | None = None, /, **values: Any) -> Button:
+        """Make a button for an intent or a request, labelled by buttons.LABEL, which by default is the intent's own."""
+        intent, request = (step, None) if isinstance(step, str) else (step.intent, step)
+        return Button(label=self.text(f"buttons.{label or intent}", **values), intent=intent, request=request)
 
     def label(self, feature: str) -> str:
-        return self.text("phrases.word", word=feature) if self.system.textual else self.system.terms[feature].label
+        return (
+            self.text("phrases.word", word=feature)
+            if self.system.textual
+            else self.system.terms_and_rules[feature].label
+        )
 
     def owned(self, feature: str) -> str:
         """Name a feature as the person's own, as in "your savings"."""
         return self.text("phrases.owned", label=self.label(feature))
 
     def shown(self, feature: str, value: Any) -> str:
-        return self.system.terms[feature].show(value)
+        return self.system.terms_and_rules[feature].show(value)
 
     def quoted(self, feature: str, value: Any) -> str:
         """Word a value for the middle of a sentence, where a level needs quotation marks and a number does not."""
         shown = self.shown(feature, value)
-        return shown if self.system.terms[feature].numeric else f"“{shown}”"
+        return shown if self.system.terms_and_rules[feature].numeric else f"“{shown}”"
 
     def tone(self, decision: Any) -> ToneName:
         return "good" if self.system.is_favourable(decision) else "bad"

@@ -29,7 +29,7 @@ SMALL_NUMBERS = (
     "twelve",
 )
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-ALWAYS_GIVEN = ("lay", "numbers", "your", "own_case_only", "discreet", "textual", "graded")
+ALWAYS_GIVEN = ("lay", "numbers", "yours", "your", "own_case_only", "discreet", "textual", "graded")
 GIVEN_WITH_A_SYSTEM = ("subject", "people", "title", "case", "named", "favoured")
 REWORDINGS_IN_MEMORY = 32
 

@@ -1,10 +1,41 @@
-"""What a message says, apart from its intent. The gateway reads it, and the actions act on it."""
+"""What the reader finds in a message, and what Rasa makes of it. Nothing here is decided yet."""
 
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
 Relation = Literal["is", "not", "at_least", "at_most", "above", "below", "plus", "times", "more", "less"]
+Role = Literal["own", "condition", "old", "aside", "setting"]
+"""Whose a value is: the person's own, a group's, one that is being replaced, part of a story, or Askwhy's."""
+Evidence = Literal["name", "unit", "context", "none", "story", "clash"]
+"""What ties a number to its feature. "context" is the feature under discussion. "story" is none, among words that
+speak of something else. "clash" is a named feature that cannot take it."""
+Cue = Literal[
+    "question",  # it is worded as one
+    "asking",  # a question, an order or a wish
+    "negated",
+    "fragment",  # only features and values: "and my savings?"
+    "points_back",  # "is that bad?"
+    "mattering",
+    "bare_why",
+    "bare_no",
+    "cancelling",
+    "introduces",  # "I am an …"
+    "others",  # "anything else?"
+    "alone",
+    "instead",
+    "that",
+    "those",
+    "last",
+    "everything",
+    "limits",
+    "what_ifs",
+    "names_something",  # it has a noun or verb that is nothing of the system's
+    "foreign",
+    "self_harm",
+]
+"""What the reader's language shows of a clause, so that the resolver needs none of its words."""
 
 
 class Mention(BaseModel):
@@ -21,24 +52,88 @@ class Mention(BaseModel):
     stance: Literal["fixed", "free"] | None = None
     """Whether the person says that they cannot, or can, change it. "I can't borrow less" is "less" and "fixed"."""
     by_feature: dict[str, Any] = {}
-    """Unless exactly one feature is meant: the value for each that could take it. A bare "700" is 700 as an amount,
-    and "500 to 999 DM" as savings."""
+    """Unless one feature is named: the value for each that could take it. A bare "700" is 700 as an amount, and
+    "500 to 999 DM" as savings."""
+    words: str = ""
+    place: int = -1
+    """Of its word in the masked text."""
+    is_number: bool = False
+    evidence: Evidence = "name"
+    bound: Literal["at_least", "at_most"] | None = None
+    """On the size of a relative change: "by 2000 at most"."""
+    negated: bool = False
+    """By a negation that the relation and the value do not hold already."""
+    role: Role = "own"
 
 
-class Reading(BaseModel):
+class Clause(BaseModel):
+    """A part of a message that may ask something of its own. Older buttons store one, so fields may only be added."""
+
+    text: str = ""
+    """As typed."""
     masked: str = ""
     """The text for Rasa: features, values and outcomes are placeholders, and it is never a command."""
+    plain: str = ""
+    """The same with the names of features left in, to be compared with the operator's own questions."""
     mentions: list[Mention] = []
+    hints: list[str] = []
+    """Features that a word points to without naming them: "an account", "lend"."""
     outcome: str | None = None
     """The outcome that the text names, as the description's key."""
     cases: list[str] = []
     """Cases that it names, as in "application 12"."""
+    options: list[int] = []
+    """Of the last advice, from 1. The last is -1."""
+    option_words: list[str] = []
+    dates: list[str] = []
+    unknown: list[str] = []
+    """Words that seem to pick a group of people by something that the system does not know."""
     choices: dict[str, Any] = {}
     """Askwhy's own vocabulary: system, focus, profile, objective, format, simplicity, generality, realism,
     actionability, nature, method, samples, seed, count, preference, hard, statistic, term, talk. A word sets its
     choice wherever it occurs, so the intent decides which of them matter."""
     stance: Literal["fixed", "free"] | None = None
-    """The stance of a message that names no feature: "I can't change that", "forget those limits"."""
+    """The stance of a clause that names no feature: "I can't change that", "forget those limits"."""
     only: bool = False
     """The features that are called free are the only ones: "I can only change the amount"."""
     joined_by: Literal["and", "or"] = "and"
+    cues: set[Cue] = set()
+    quoted: list[str] = []
+    """On a system of texts: the single words that it quotes, in lower case."""
+    content: list[str] = []
+    """There too: its other words, but for those that any question has."""
+
+    @property
+    def length(self) -> int:
+        return len(self.text.split())
+
+
+@dataclass(frozen=True)
+class Reading:
+    whole: Clause
+    parts: list[Clause] = field(default_factory=list)
+    """Empty for a message of one clause."""
+    unread: str = ""
+    """What follows the most clauses that are read."""
+    marked_text: str | None = None
+    """On a system of texts: one that is handed over for judging, as in "check this: …"."""
+
+    @property
+    def clauses(self) -> list[Clause]:
+        return [self.whole, *self.parts]
+
+
+@dataclass(frozen=True)
+class Labels:
+    """What Rasa makes of one clause."""
+
+    ranking: dict[str, float]
+    """The confidence in each label, the likeliest first."""
+    roles: dict[int, Role] = field(default_factory=dict)
+    """By the place of a number or level in the masked text."""
+    likeness: list[float] = field(default_factory=list)
+    """To the questions of each of the operator's own answers, from 0 to 1."""
+
+    @property
+    def best(self) -> str:
+        return next(iter(self.ranking))

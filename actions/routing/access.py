@@ -2,23 +2,25 @@
 
 from actions.dialogue.turn import Turn
 from actions.handlers import talk
+from actions.requests.request import DISTRESS
 
 EXPERTS_CHOICES = {"method", "samples", "seed", "realism", "generality", "actionability"}
+MAY_NAME_ANY_CASE = ("contest", "erase_me", *DISTRESS)
+"""They only pass the person's words on."""
 
 
 def refuses(turn: Turn) -> bool:
-    """True if the message asks for something out of reach, which it is then told."""
-    state, reading = turn.state, turn.reading
+    """Tells the person if the request is for something out of their reach. False if it is not."""
+    state, request = turn.state, turn.request
     if state.access == "public":
         return False
-    if state.access == "case":
-        reading.cases = [typed for typed in reading.cases if typed.lower() != (state.case or "").lower()]
-    is_elsewhere = reading.choices.pop("system", state.system) != state.system and turn.intent == "set_context"
-    if is_elsewhere or (state.access == "case" and reading.cases and turn.intent != "contest"):
+    others = [typed for typed in request.cases if typed.lower() != (state.case or "").lower()]
+    is_elsewhere = request.choices.get("system", state.system) != state.system and request.intent == "set_context"
+    if is_elsewhere or (state.access == "case" and others and request.intent not in MAY_NAME_ANY_CASE):
         turn.say("access.own_case", staff=state.access == "staff")
-    elif turn.own_case_only and turn.intent in ("ask_data", "compare"):
+    elif turn.own_case_only and (request.intent in ("ask_data", "compare") or request.group):
         turn.say("access.no_others")
-    elif turn.own_case_only and turn.intent == "set_requirements" and reading.choices.keys() & EXPERTS_CHOICES:
+    elif turn.own_case_only and request.intent == "set_requirements" and request.choices.keys() & EXPERTS_CHOICES:
         turn.say("access.no_options")
     else:
         return False

@@ -1,124 +1,93 @@
-"""From an intent to its handler, by way of whatever has to be asked first."""
+"""Carries one request out, by way of whatever has to be checked or asked first."""
 
-from actions.dialogue.mentions import ImpossibleValue, settle
-from actions.dialogue.pasting import pasted
+from contextlib import nullcontext
+
+from actions.dialogue.steps import undoable
 from actions.dialogue.turn import NoWhatIfsLeft, Turn
-from actions.handlers import context, details, recorded, talk, texts
-from actions.replies.message import Button
-from actions.requests.reading import Mention
-from actions.routing import access, follow_ups
-from actions.routing.routes import ROUTES, TEXT_ROUTES, Route
+from actions.handlers import context, doubts, policy_decisions, review, talk, texts
+from actions.routing import access, closing
+from actions.routing.routes import Route
 from explain_engine import ExplainError
 
-MOST_CHOICES = 8
 PROBING = ("what_if", "give_case")
+ABOUT_FEATURES = ("feature_effect", "what_if", "what_to_change", "ask_data", "give_case", "show_case", "define")
+ABOUT_THE_RECORD = ("why", "decision")
+"""These return from a what-if to the real case. Any other question leaves the what-if in force."""
 
 
-def respond(turn: Turn) -> None:
-    state, text = turn.state, pasted(turn)
-    turn.intent = "give_case" if text else follow_ups.in_context(turn)
-    route = ROUTES[turn.intent]
-    proposal, state.proposal, state.asking = state.proposal, None, None
-    if turn.intent in PROBING and not turn.spend_what_if():
+def carry_out(turn: Turn, route: Route) -> None:
+    state, request = turn.state, turn.request
+    if request.intent != "affirm":
+        state.proposal = None
+    state.offered = {}
+    if request.intent in PROBING and not request.question and not turn.spend_what_if():
         raise NoWhatIfsLeft
-    if text:
-        if not recorded.answer_policy_decision(turn):
-            texts.take_text(turn, text)
-    elif access.refuses(turn):
+    if access.refuses(turn):
         pass
-    elif turn.intent == "affirm" and proposal:
-        _press(turn, Button(**proposal))
-    elif route.needs is None:
-        route.handler(turn)
-    else:
+    elif route.needs is not None:
         _take_question(turn, route)
-    if turn.then:
-        then, turn.then = turn.then, None
-        _press(turn, Button(label="", intent=then))
-
-
-def finish_context(turn: Turn) -> None:
-    """Answer the question that was waiting, or else the one that the context implies."""
-    state = turn.state
-    waiting, state.waiting, state.asking = state.waiting and Button(**state.waiting), None, None
-    if state.focus == "global" or not turn.has_case:
-        if (waiting and ROUTES[waiting.intent].needs == "case") or (not waiting and state.focus == "local"):
-            turn.say("context.no_case")
-            waiting = None
-        implied = "how_it_works"
+    elif request.question and request.intent != "unclear":
+        doubts.ask_back(turn, request.question)
     else:
-        implied = "what_to_change" if state.objective == "action" else "why"
-    _press(turn, waiting or turn.renderer.button(implied))
+        route.handler(turn)
+    if request.intent == "affirm":
+        turn.state.proposal = None
+    if not turn.agenda:
+        closing.close_turn(turn)
 
 
 def _take_question(turn: Turn, route: Route) -> None:
-    state = turn.state
-    if follow_ups.introduces_profile(turn):
-        state.profile = turn.reading.choices["profile"]
-    names_only_the_other = turn.intent == "compare" and turn.has_case and len(turn.reading.cases) < 2
-    if not names_only_the_other and context.take_subject(turn) is False:
-        talk.offer_start(turn)
-    elif recorded.answer_policy_decision(turn):
-        pass
-    elif state.system and turn.system.textual:
-        route = TEXT_ROUTES.get(turn.intent, route)
-        _answer(turn, route if turn.has_case or route.needs != "case" else TEXT_ROUTES["give_case"])
-    elif state.system is None or (route.needs == "case" and not turn.has_case):
-        _ask_for_what_is_lacking(turn, route)
-    elif route.reads_features and (ambiguous := settle(turn, state.features)):
-        _ask_which_feature(turn, ambiguous)
+    state, request = turn.state, turn.request
+    state.profile = request.choices.get("profile", state.profile)
+    if state.form == review.FORM:
+        review.note_aside(turn)
     else:
-        _answer(turn, route)
-
-
-def _answer(turn: Turn, route: Route) -> None:
-    state = turn.state
-    if not follow_ups.continues_scenario(turn):
-        state.scenario = {}
-    try:
-        route.handler(turn)
-    except ImpossibleValue as error:
-        details.say_impossible(turn, error)
+        state.form = state.asking = None
+    names_only_the_other = request.intent == "compare" and turn.has_case and len(request.cases) < 2
+    if not names_only_the_other and context.take_subject(turn) == "unknown":
         talk.offer_start(turn)
         return
+    is_textual = state.system is not None and turn.system.textual
+    needs_a_case = (route.needs == "case" and not request.group) or (is_textual and request.intent == "feature_effect")
+    if policy_decisions.answer_policy_decision(turn):
+        pass
+    elif is_textual and needs_a_case and not turn.has_case:
+        texts.ask_for_text(turn)
+    elif state.system is None or (needs_a_case and not turn.has_case):
+        context.ask_first(turn, "case" if needs_a_case else "system")
+    elif request.question:
+        doubts.ask_back(turn, request.question)
+    else:
+        _answer(turn, route, is_textual)
+
+
+def _answer(turn: Turn, route: Route, is_textual: bool) -> None:
+    state, request = turn.state, turn.request
+    handler = route.on_texts if is_textual and route.on_texts else route.handler
+    try:
+        with nullcontext() if request.intent in ("go_back", "give_case") else undoable(state):
+            if state.scenario and request.intent in ABOUT_THE_RECORD and (is_textual or request.variant != "scenario"):
+                state.scenario = {}
+                turn.say("what_if.set_aside")
+            handler(turn)
     except ExplainError as error:
         turn.say("explanation.refused", reason=error)
         talk.offer_start(turn)
         return
-    if route.reads_features or (turn.intent in ("why", "how_it_works", "compare") and not state.scenario):
-        state.topic, state.features = turn.intent, turn.features
-    state.showing = turn.explanation_id is not None
-    if turn.shown is not None and turn.shown.format == "counterfactual" and not turn.shown.empty:
+    _remember_the_topic(turn)
+
+
+def _remember_the_topic(turn: Turn) -> None:
+    """For the fragments and pronouns of the next message."""
+    state, request = turn.state, turn.request
+    if request.intent in ABOUT_FEATURES or (
+        request.intent in ("why", "how_it_works", "compare") and not request.variant
+    ):
+        state.topic, state.features = request.intent, request.features
+    state.showing = turn.shown is not None
+    if turn.shown is not None and turn.shown.format == "counterfactual" and request.variant != "margin":
         # "Not below 8000" is about what was just advised.
-        advised = (change["feature"] for one in turn.shown.to_dict()["alternatives"] for change in one["changes"])
-        state.topic, state.features = "what_to_change", list(dict.fromkeys([*turn.features, *advised]))
-
-
-def _press(turn: Turn, button: Button) -> None:
-    """On the person's behalf. What was understood stays what they said."""
-    said = turn.intent, turn.reading, turn.text
-    turn.intent, turn.reading, turn.text = button.intent, button.reading, ""
-    respond(turn)
-    turn.intent, turn.reading, turn.text = said
-
-
-def _ask_for_what_is_lacking(turn: Turn, route: Route) -> None:
-    state = turn.state
-    state.waiting = Button(label="", intent=turn.intent, reading=turn.reading).model_dump()
-    state.settled = [name for name in context.QUESTIONS if name not in ("system", route.needs)]
-    state.focus = "local" if route.needs == "case" else state.focus
-    turn.form = context.FORM
-
-
-def _ask_which_feature(turn: Turn, ambiguous: Mention) -> None:
-    names, renderer = (ambiguous.features or list(ambiguous.by_feature))[:MOST_CHOICES], turn.renderer
-    turn.say("features.ambiguous")
-    buttons = []
-    for name in names:
-        meant = ambiguous.model_copy(
-            update={"features": [name], "value": ambiguous.by_feature.get(name, ambiguous.value)}
-        )
-        mentions = [meant if one is ambiguous else one for one in turn.reading.mentions]
-        reading = turn.reading.model_copy(update={"mentions": mentions})
-        buttons.append(renderer.button(turn.intent, "choice", reading, name=renderer.label(name)))
-    turn.offer(*buttons)
+        advised = [name for way in state.advice or () for name in way]
+        state.topic, state.features = "what_to_change", list(dict.fromkeys([*request.features, *advised]))
+        if state.scenario:
+            turn.add("what_if.not_in_advice")

@@ -1,4 +1,4 @@
-"""Which handler answers which intent, and what it cannot do without."""
+"""Which handler each of Rasa's actions runs, and what it cannot do without."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,70 +6,96 @@ from typing import Literal
 
 from actions.dialogue.turn import Turn
 from actions.handlers import (
+    context,
     details,
+    distress,
+    doubts,
     features,
     limits,
+    margins,
     opening,
     reasons,
     refinement,
     requirements,
     review,
+    sent_requests,
     talk,
     texts,
+    undoing,
     writing,
 )
 from actions.handlers.comparison import compare
 from actions.handlers.reliability import how_reliable
 from actions.handlers.statistics import ask_data
 from actions.handlers.what_if import what_if
+from actions.replies.message import Button
+from actions.resolver.buttons import request_of
+
+Handler = Callable[[Turn], None]
 
 
 @dataclass(frozen=True)
 class Route:
-    handler: Callable[[Turn], None]
+    handler: Handler
     needs: Literal["system", "case"] | None = None
-    reads_features: bool = False
+    on_texts: Handler | None = None
+    """Takes the handler's place on a system that decides on texts."""
+
+
+def _decision(turn: Turn) -> None:
+    margins.margin(turn) if turn.request.variant == "margin" else reasons.decision(turn)
+
+
+def _accept_proposal(turn: Turn) -> None:
+    turn.follow_with(request_of(Button(**turn.state.proposal or {}), turn.situation))
 
 
 ROUTES = {
-    "open": Route(opening.greet),
-    "decision": Route(reasons.decision, "case"),
-    "why": Route(reasons.why, "case"),
-    "how_it_works": Route(reasons.how_it_works, "system"),
-    "feature_effect": Route(features.feature_effect, "system", reads_features=True),
-    "what_if": Route(what_if, "case", reads_features=True),
-    "what_to_change": Route(limits.what_to_change_within, "case", reads_features=True),
-    "limit_changes": Route(limits.limit_changes, "case", reads_features=True),
-    "compare": Route(compare, "case"),
-    "ask_data": Route(ask_data, "system", reads_features=True),
-    "give_case": Route(details.give_case, "system", reads_features=True),
-    "show_case": Route(details.show_case, "case", reads_features=True),
-    "define": Route(features.define, "system", reads_features=True),
-    "how_reliable": Route(how_reliable, "system"),
-    **dict.fromkeys(
-        ("simpler", "more_detail", "more_general", "more_realistic", "other_format"), Route(refinement.refine, "system")
-    ),
-    "set_context": Route(opening.set_context),
-    "show_requirements": Route(requirements.show_requirements, "system"),
-    "set_requirements": Route(requirements.set_requirements, "system"),
-    "go_back": Route(refinement.go_back, "system"),
-    "start_over": Route(opening.start_over),
-    "contest": Route(review.contest),
-    "in_writing": Route(writing.in_writing, "case"),
-    "help": Route(talk.help),
-    "small_talk": Route(talk.small_talk),
-    **dict.fromkeys(("affirm", "deny", "skip"), Route(talk.acknowledge)),
-    "out_of_scope": Route(talk.out_of_scope),
-    "unclear": Route(talk.unclear),
+    "action_open": Route(opening.greet),
+    "action_decision": Route(_decision, "case", texts.decision),
+    "action_why": Route(reasons.why, "case"),
+    "action_how_it_works": Route(reasons.how_it_works, "system"),
+    "action_feature_effect": Route(features.feature_effect, "system", texts.word_effect),
+    "action_what_if": Route(what_if, "case", texts.without_words),
+    "action_what_to_change": Route(limits.what_to_change, "case", texts.advise),
+    "action_limit_changes": Route(limits.limit_changes, "case", texts.keep_words),
+    "action_compare": Route(compare, "case", texts.no_comparison),
+    "action_ask_data": Route(ask_data, "system"),
+    "action_give_case": Route(details.give_case, "system", texts.give_text),
+    "action_show_case": Route(details.show_case, "case", texts.show_text),
+    "action_define": Route(features.define, "system"),
+    "action_how_reliable": Route(how_reliable, "system"),
+    "action_refine": Route(refinement.refine, "system"),
+    "action_explain_first": Route(refinement.explain_first, "system"),
+    "action_show_requirements": Route(requirements.show_requirements, "system"),
+    "action_set_requirements": Route(requirements.set_requirements, "system"),
+    "action_go_back": Route(undoing.go_back, "system"),
+    "action_in_writing": Route(writing.in_writing, "case"),
+    "action_download": Route(writing.download),
+    "action_set_context": Route(opening.set_context),
+    "action_start_over": Route(opening.start_over),
+    "action_comfort": Route(distress.comfort),
+    "action_help": Route(talk.help),
+    "action_operator_answer": Route(talk.operator_answer),
+    "action_small_talk": Route(talk.small_talk),
+    "action_acknowledge": Route(talk.acknowledge),
+    "action_accept_proposal": Route(_accept_proposal),
+    "action_out_of_scope": Route(talk.out_of_scope),
+    "action_unclear": Route(doubts.unclear),
+    "action_answer_context": Route(context.take_answer),
+    "action_skip_context": Route(context.skip_question),
+    "action_repeat_context": Route(context.ask_again),
+    "action_take_detail": Route(details.take_detail),
+    "action_skip_detail": Route(details.skip_detail),
+    "action_repeat_detail": Route(details.ask_again),
+    "action_contest": Route(review.contest),
+    "action_add_to_dispute": Route(review.add_to_dispute),
+    "action_add_nothing": Route(review.add_nothing),
+    "action_send_review": Route(review.send),
+    "action_cancel_review": Route(review.cancel),
+    "action_review_status": Route(sent_requests.review_status),
+    "action_erase_me": Route(sent_requests.erase_me),
 }
 
-TEXT_ROUTES = {
-    "feature_effect": Route(texts.word_effect, "case"),
-    "what_if": Route(texts.without_words, "case"),
-    "what_to_change": Route(texts.words_to_remove, "case"),
-    "limit_changes": Route(texts.keep_words, "case"),
-    "compare": Route(texts.no_comparison, "case"),
-    "give_case": Route(texts.ask_for_text, "system"),
-    "show_case": Route(texts.show_text, "case"),
-}
-"""Those that differ on a system that decides on texts."""
+FORMS: dict[str, Handler] = {context.FORM: context.ask, details.FORM: details.ask, review.FORM: review.ask}
+"""What asks each form's next question."""

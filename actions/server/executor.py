@@ -1,4 +1,4 @@
-"""Runs Rasa's actions. Each loads the turn's draft from the store, adds to it, and saves it."""
+"""Runs Rasa's actions. Each loads the turn's draft from the store, carries out one request, and saves it."""
 
 import asyncio
 import logging
@@ -8,14 +8,13 @@ from typing import Any
 from rasa_sdk import Tracker
 from rasa_sdk.executor import ActionExecutor
 
+from actions.dialogue import drafts
 from actions.dialogue.services import Services
-from actions.dialogue.state import State
 from actions.dialogue.turn import NoWhatIfsLeft, Turn
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
-from actions.requests.reading import Reading
-from actions.routing.routes import ROUTES
-from actions.server.steps import Events, Step, no_form, steps
+from actions.routing.dispatch import carry_out
+from actions.routing.routes import ROUTES, Route
 from actions.server.threads import ActionThreads
 from actions.store.database import OUTAGES
 from actions.store.tables import TurnRow
@@ -31,78 +30,44 @@ class Actions:
         self._on_failure = on_failure
         self._services, self._threads = services, ActionThreads(services.answer_seconds)
         self.executor = ActionExecutor()
-        for name, step in steps().items():
-            self.executor.register_function(name, self._action(step))
+        for name, route in ROUTES.items():
+            self.executor.register_function(name, self._action(route))
 
-    def _action(self, step: Step) -> Callable[..., Any]:
-        async def run(dispatcher: Any, tracker: Tracker, domain: Any) -> Events:
-            events = await self._run(step, tracker.latest_message)
-            # A form takes a slot event as the sign of an answer, so it gets even those that change nothing.
-            return [
-                one
-                for one in events
-                if one["event"] != "slot" or tracker.active_loop or tracker.get_slot(one["name"]) != one["value"]
-            ]
+    def _action(self, route: Route) -> Callable[..., Any]:
+        async def run(dispatcher: Any, tracker: Tracker, domain: Any) -> list[dict[str, Any]]:
+            await self.run(route, tracker.latest_message.get("metadata", {}).get("turn", ""))
+            return []
 
         return run
 
-    async def _run(self, step: Step, message: dict[str, Any]) -> Events:
+    async def run(self, route: Route, draft: str) -> None:
         store = self._services.store
-        row = await asyncio.to_thread(store.turn, message.get("metadata", {}).get("turn", ""))
-        if row is None or row.answered:
-            return []
-        turn = self._restored(row, message)
+        row = await asyncio.to_thread(store.turn, draft)
+        if row is None or row.answered or not row.reading["agenda"]:
+            return
+        turn = drafts.next_of(row, self._services)
         try:
-            events = await self._threads.run(row.system, lambda: step(turn))
+            await self._threads.run(row.system, lambda: carry_out(turn, route))
         except NoWhatIfsLeft:
-            await self._apologise(row, OVER_QUOTA, "access.no_probes", "")
-            return no_form()
+            # With nothing answered yet, the message is refused whole.
+            await self._apologise(row, turn, "access.no_probes", **{} if row.messages else {"intent": OVER_QUOTA})
         except OUTAGES:
             raise  # the turn is then refused and can be sent again, where an apology would be its answer for good
         except Exception:
-            logger.exception("An action failed", extra={"intent": turn.intent, "system": row.system})
+            logger.exception("An action failed", extra={"intent": turn.request.intent, "system": row.system})
             self._on_failure(row.system)
-            await self._apologise(row, turn.intent, "talk.failed", turn.state.contact or self._services.contact)
-            return no_form()
-        if not any(event["event"] == "action_execution_rejected" for event in events):
-            await asyncio.to_thread(store.save_draft, row.id, _changes(turn), *turn.rows_to_save)
-        return events
+            await self._apologise(row, turn, "talk.failed")
+        else:
+            await asyncio.to_thread(store.save_draft, row.id, drafts.columns_after(turn, row), *turn.rows_to_save)
 
-    async def _apologise(self, row: TurnRow, intent: str, wording: str, contact: str) -> None:
-        """Nothing of the half-made answer is kept, so the conversation goes on from where it was."""
+    async def _apologise(self, row: TurnRow, turn: Turn, wording: str, **columns: str) -> None:
+        """Ends the turn. Nothing of the half-made answer is kept, so the conversation goes on from where it was."""
         renderer = ReplyRenderer()
-        message = Message(
-            text=renderer.text(wording, contact=contact), buttons=[renderer.button("help"), renderer.button("contest")]
-        )
-        changes = {"intent": intent, "messages": [message.model_dump()], "probed": row.probed}
-        await asyncio.to_thread(self._services.store.save_draft, row.id, changes)
-
-    def _restored(self, row: TurnRow, message: dict[str, Any]) -> Turn:
-        said = message["intent"]["name"]
-        return Turn(
-            id=row.id,
-            conversation=row.conversation_id,
-            text="" if message["metadata"].get("pressed") else row.text or "",
-            intent=row.intent or (said if said in ROUTES else "unclear"),
-            reading=Reading(**row.reading),
-            state=State(**row.state),
-            services=self._services,
-            intent_ranking=[(one["name"], one["confidence"]) for one in message.get("intent_ranking", [])],
-            is_handled=row.intent is not None,
-            messages=[Message(**one) for one in row.messages],
-            explanation_id=row.explanation_id,
-            probed=row.probed,
-        )
-
-
-def _changes(turn: Turn) -> dict[str, Any]:
-    changes = {
-        "intent": turn.intent,
-        "messages": [message.model_dump(mode="json") for message in turn.messages],
-        "state": turn.state.model_dump(mode="json"),
-        "system": turn.state.system,
-        "case_id": turn.state.case,
-        "explanation_id": turn.explanation_id,
-        "probed": turn.probed,
-    }
-    return changes if turn.is_handled else changes | {"reading": turn.reading.model_dump(mode="json")}
+        text = renderer.text(wording, contact=turn.state.contact or self._services.contact)
+        message = Message(text=text, buttons=[renderer.button("help"), renderer.button("contest")])
+        changes = {
+            "reading": row.reading | {"agenda": [], "done": row.reading["done"] + 1},
+            "messages": [*row.messages, message.model_dump(mode="json")],
+            "probed": row.probed,
+        }
+        await asyncio.to_thread(self._services.store.save_draft, row.id, changes | columns)

@@ -13,7 +13,7 @@ from actions.store.keys import Keys
 from actions.store.links import Links, in_force
 from actions.store.locks import Locks
 from actions.store.reviews import Reviews
-from actions.store.tables import ConversationRow, ExplanationRow, LinkRow, NoticeRow, Row, TurnRow, new_id
+from actions.store.tables import ConversationRow, DownloadRow, ExplanationRow, LinkRow, NoticeRow, Row, TurnRow, new_id
 from actions.store.tokens import hashed, new_token
 
 OWN_COLUMNS = ("context", "requirements", "options", "seed")
@@ -129,6 +129,13 @@ class Store:
         with self.sessions() as session:
             found = session.execute(query).first()
         return found[0] if found and self.admits(found[1]) else None
+
+    def download(self, token: str) -> str | None:
+        """The conversation that this token downloads, for as long as it can be opened."""
+        query = select(TurnRow.conversation_id).join(DownloadRow).where(DownloadRow.token_hash == hashed(token))
+        with self.sessions() as session:
+            conversation = session.scalar(query)
+        return conversation if conversation and self.admits(conversation) else None
 
 
 def explanation_row(told: Mapping[str, Any], **columns: Any) -> ExplanationRow:

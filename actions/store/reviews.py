@@ -14,8 +14,9 @@ class Reviews:
         self._sessions = sessions
 
     def open(self, systems: Sequence[str] = ()) -> Sequence[ReviewRow]:
-        """The oldest first."""
-        return self._all(ReviewRow.closed_at.is_(None), *([ReviewRow.system.in_(systems)] if systems else []))
+        """The urgent ones first, and then the oldest."""
+        waiting = self._all(ReviewRow.closed_at.is_(None), *([ReviewRow.system.in_(systems)] if systems else []))
+        return sorted(waiting, key=lambda review: (review.urgent != "crisis", review.urgent is None))
 
     def unannounced(self) -> Sequence[ReviewRow]:
         return self._all(ReviewRow.closed_at.is_(None), ~ReviewRow.announced)
@@ -23,10 +24,16 @@ class Reviews:
     def find(self, reference: str) -> ReviewRow | None:
         return next(iter(self._all(ReviewRow.reference == reference.strip().upper())), None)
 
-    def latest(self, conversation: str, system: str | None, case: str | None) -> ReviewRow | None:
-        """Of this person's requests about this case."""
+    def sent_by(self, conversation: str, system: str | None, case: str | None) -> Sequence[ReviewRow]:
+        """This person's requests about this case, the oldest first."""
         own = TurnRow.conversation_id.in_(self.same_person(conversation))
-        return next(reversed(self._all(own, ReviewRow.system == system, ReviewRow.case_id == case)), None)
+        return self._all(own, ReviewRow.system == system, ReviewRow.case_id == case)
+
+    def open_request(
+        self, conversation: str, system: str | None, case: str | None, kind: str = "review"
+    ) -> ReviewRow | None:
+        sent = self.sent_by(conversation, system, case)
+        return next((one for one in sent if one.kind == kind and one.closed_at is None), None)
 
     def conversations(self, review: ReviewRow) -> list[str]:
         """All those of the person who asked, the oldest first."""
@@ -61,9 +68,20 @@ class Reviews:
                 session.execute(mark_for_delivery(turn.conversation_id, turn.number))
         return True
 
+    def withdraw(self, review: ReviewRow) -> None:
+        self._change_if_open(review, withdrawn=True, closed_at=now())
+
+    def mark_urgent(self, review: ReviewRow, distress: str) -> None:
+        """The webhook is told of the request again, since it now needs an answer sooner."""
+        if review.urgent not in (distress, "crisis"):
+            self._change_if_open(review, urgent=distress, announced=False)
+
     def mark_announced(self, review: ReviewRow) -> None:
+        self._change_if_open(review, announced=True)
+
+    def _change_if_open(self, review: ReviewRow, **columns: object) -> None:
         with self._sessions.begin() as session:
-            session.execute(update(ReviewRow).filter_by(id=review.id).values(announced=True))
+            session.execute(update(ReviewRow).filter_by(id=review.id, closed_at=None).values(columns))
 
     def _all(self, *conditions: ColumnElement[bool]) -> Sequence[ReviewRow]:
         with self._sessions() as session:

@@ -4,7 +4,7 @@ import uuid
 from datetime import UTC, datetime
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, DateTime, ForeignKey, Index, MetaData, String, Text, UniqueConstraint, text
+from sqlalchemy import JSON, DateTime, ForeignKey, Index, MetaData, String, Text, UniqueConstraint, false, text
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column, sessionmaker
 
 
@@ -103,7 +103,9 @@ class TurnRow(Row):
     text: Mapped[str | None]
     """The person's own words, or a button's label. None for the opening turn."""
     reading: Mapped[dict[str, Any]]
+    """What the message was resolved to. With schema 0002, it was the reader's one clause."""
     intent: Mapped[str | None]
+    """That of the first request."""
     messages: Mapped[list[Any]] = mapped_column(default=list)
     state: Mapped[dict[str, Any]]
     """The conversation's state after this turn."""
@@ -151,6 +153,12 @@ class ReviewRow(Row):
     closed_at: Mapped[datetime | None]
     announced: Mapped[bool] = mapped_column(default=False)
     """To the webhook."""
+    kind: Mapped[str] = mapped_column(server_default="review")
+    """Or "erasure", to have the person's data erased."""
+    urgent: Mapped[str | None]
+    """The kind of distress that the person has told of."""
+    withdrawn: Mapped[bool] = mapped_column(server_default=false())
+    """Closed by the person, with no answer."""
 
 
 class NoticeRow(SecretRow):
@@ -158,6 +166,14 @@ class NoticeRow(SecretRow):
 
     turn_id: Mapped[str] = mapped_column(ForeignKey("turns.id", ondelete="CASCADE"), index=True)
     content: Mapped[dict[str, Any]]
+
+
+class DownloadRow(SecretRow):
+    """An address at which the turn's conversation can be downloaded."""
+
+    __tablename__ = "downloads"
+
+    turn_id: Mapped[str] = mapped_column(ForeignKey("turns.id", ondelete="CASCADE"), index=True)
 
 
 class ChatRow(Row):

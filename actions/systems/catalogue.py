@@ -50,6 +50,12 @@ class Catalogue:
         added = {name: self._described(name, entry["version"]) for name, entry in self._added().items()}
         return {name: one for name, one in (self._built_in | added).items() if one is not None and one.public}
 
+    def description(self, name: str) -> Description:
+        """The current version's, whose answers and contacts also serve the cases of earlier ones."""
+        added = self._added().get(name)
+        described = self._described(name, added["version"]) if added else self._built_in.get(name)
+        return described or self.get(name).description
+
     def public(self, name: str) -> System:
         """Get a public system. A private one is refused in the same words as one that does not exist."""
         if name not in self.descriptions():

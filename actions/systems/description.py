@@ -92,6 +92,22 @@ class RuleDescription(Section):
     label: str
     expression: Formula
     change: Literal["up", "down", "never"]
+    unit: str = ""
+    words: list[str] = []
+
+
+class AnswerDescription(Section):
+    """The operator's own answer to questions that the model cannot answer."""
+
+    questions: list[Annotated[str, Field(min_length=1, max_length=300)]] = Field(min_length=1, max_length=20)
+    text: str = Field(min_length=1, max_length=2500)
+
+
+class SupportDescription(Section):
+    """What is added to the reply to a person in one kind of distress."""
+
+    text: str = Field(default="", max_length=2500)
+    contact: str = ""
 
 
 class Description(Section):
@@ -129,6 +145,8 @@ class Description(Section):
     derived: dict[str, Formula] = {}
     """Columns that the model takes, and that follow from the features."""
     rules: list[RuleDescription] = []
+    answers: list[AnswerDescription] = Field(default=[], max_length=100)
+    support: dict[Literal["crisis", "hardship", "fraud"], SupportDescription] = {}
     prediction: PredictionDescription = PredictionDescription()
     remote: RemoteDescription = RemoteDescription()
     requirements: str | None = None
@@ -159,6 +177,8 @@ SECTIONS: dict[str, tuple[str, type[Section]]] = {
     "outcomes": ("under [outcomes.NAME]", OutcomeDescription),
     "features": ("under [features.NAME]", FeatureDescription),
     "rules": ("under [[rules]]", RuleDescription),
+    "answers": ("under [[answers]]", AnswerDescription),
+    "support": ("under [support.KIND]", SupportDescription),
     "prediction": ("under [prediction]", PredictionDescription),
     "remote": ("under [remote]", RemoteDescription),
 }

@@ -14,7 +14,7 @@ from actions.systems.errors import UnknownName
 from actions.systems.memory import REMEMBERED, RememberingExplainer
 from actions.systems.models.adapter import Adapter
 from actions.systems.population import Population
-from actions.systems.terms import terms_of
+from actions.systems.terms import Term, rule_terms, terms_of
 from explain_engine import Explainer
 from explain_engine.features.values import as_record, native
 from explain_engine.model.lazy import cached_property
@@ -138,6 +138,11 @@ class System:
         """The outcome that takes a stated probability or score, and how much."""
         cutoff = self._adapter.cutoff
         return cutoff and (self.outcomes[cutoff[0]], cutoff[1])
+
+    @cached_property
+    def terms_and_rules(self) -> dict[str, Term]:
+        """All that a person can name: the features, and the quantities of the description's rules."""
+        return self.terms | rule_terms(self.description, self.cases)
 
     @cached_property
     def typical_error(self) -> float | None:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from actions.systems.description import Description, FeatureDescription
+from explain_engine.limits.expression import Expression
 
 SYMBOLS_BEFORE_THE_NUMBER = ("$", "£", "€")
 
@@ -24,6 +25,8 @@ class Term:
     whole: bool = False
     """Whether a number is always a whole one."""
     may_be_missing: bool = False
+    made_of: tuple[str, ...] = ()
+    """For a description's rule, such as the monthly payment: the features that it is computed from."""
 
     @property
     def label(self) -> str:
@@ -65,6 +68,18 @@ def terms_of(description: Description, features: pd.DataFrame) -> dict[str, Term
         name: _term(features[name], name, description.features.get(name, FeatureDescription()))
         for name in features.columns
     }
+
+
+def rule_terms(description: Description, features: pd.DataFrame) -> dict[str, Term]:
+    """The quantities of the description's rules, by expression, so that a person can put limits on them too."""
+    terms = {}
+    for rule in description.rules:
+        expression = Expression(rule.expression, longest=None)
+        values = pd.Series(expression({name: features[name] for name in expression.names})).dropna()
+        described = FeatureDescription(label=rule.label, words=rule.words, unit=rule.unit, change=rule.change)
+        span = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
+        terms[rule.expression] = Term(rule.expression, described, (), span, made_of=tuple(expression.names))
+    return terms
 
 
 def _term(column: pd.Series, name: str, described: FeatureDescription) -> Term:

@@ -6,14 +6,14 @@ from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Depends, Request
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 from pydantic import Field
 
 from actions.notices.notice import Notice
 from actions.notices.page import notice_page
+from bot.gateway.bodies import Bearer, Body, Name
 from bot.gateway.conversations import Conversations
 from bot.gateway.export import own_export
-from bot.gateway.inputs import Bearer, Body, Name
 from bot.gateway.refusals import BadInput, NotAdmitted, NotFound
 
 NOTICE_HEADERS = {
@@ -78,6 +78,15 @@ def conversation_routes(conversations: Conversations, origins: Sequence[str]) ->
         if content is None:
             raise NotFound("There is no such notice. It may have been erased, or its link may have expired.")
         return HTMLResponse(notice_page(Notice(**content)), headers=NOTICE_HEADERS)
+
+    @router.get("/downloads/{token}")
+    def offered_download(token: str, request: Request) -> JSONResponse:
+        quotas.request(_address(request))
+        conversation = store.download(token)
+        if conversation is None:
+            raise NotFound("There is no such download. It may have been erased, or its link may have expired.")
+        saved_as = {"Content-Disposition": 'attachment; filename="conversation.json"'}
+        return JSONResponse(own_export(store, conversation), headers=NOTICE_HEADERS | saved_as)
 
     return router
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,21 +12,21 @@ from sqlalchemy.exc import IntegrityError
 from actions.dialogue.services import Services
 from actions.dialogue.state import Decided, State
 from actions.errors import UserFacingError
-from actions.requests.reading import Reading
+from actions.requests.request import Request, Resolution
 from actions.store.database import OUTAGES
 from actions.store.tables import TurnRow
 from actions.store.tokens import Digest
 from actions.systems.errors import UnknownName
 from bot.gateway import views
+from bot.gateway.inputs import Inputs
 from bot.gateway.quotas import Quotas
-from bot.gateway.readers import Readers
 from bot.gateway.refusals import BadInput, NotFound, Refusal, TooLong, Unavailable
 from bot.gateway.turn_limiter import Overloaded
 from bot.gateway.turns import Turns, UserInput
 from bot.rasa_host.errors import DialogueUnavailable
 from bot.understanding.reader import LONGEST_MESSAGE
 
-BUTTON_ID = re.compile(r"([0-9]{1,9})-([0-9]{1,3})")
+OPENING = UserInput(None, Resolution(requests=[Request(intent="open")]))
 NO_SUCH_LINK = (
     "This link is not valid. It may have expired or been withdrawn. Please ask whoever sent it for a new one."
 )
@@ -40,7 +39,7 @@ class Conversations:
     """Each method raises a `Refusal`, in words for the person, or does all that it says."""
 
     services: Services
-    readers: Readers
+    inputs: Inputs
     turns: Turns
     quotas: Quotas
 
@@ -53,9 +52,7 @@ class Conversations:
             if not self.turns.rasa.ready:
                 raise DialogueUnavailable("Rasa is not running.")
             conversation, token = await asyncio.to_thread(self.services.store.open_conversation, link_id)
-            turn = await self.turns.answer(
-                conversation, 0, state.model_dump(mode="json"), UserInput(None, Reading(), "open"), None
-            )
+            turn = await self.turns.answer(conversation, 0, state.model_dump(mode="json"), OPENING, None)
         return {"id": conversation, "token": token, **views.reply(turn)}
 
     async def admit(self, conversation: str, token: str | None = None) -> None:
@@ -72,12 +69,10 @@ class Conversations:
         if len(text) > LONGEST_MESSAGE:
             raise TooLong(f"That message is too long. Please keep it to {LONGEST_MESSAGE:,} characters.")
         text = text.replace("\0", " ")  # PostgreSQL cannot store it
-        return await self._go_on(
-            conversation, key, lambda last: UserInput(text, self.readers.read(text, State(**last.state)))
-        )
+        return await self._go_on(conversation, key, lambda last: self.inputs.typed(last, text))
 
     async def press(self, conversation: str, button: str, key: str | None = None) -> dict[str, Any]:
-        return await self._go_on(conversation, key, lambda last: self._pressed(last, button))
+        return await self._go_on(conversation, key, lambda last: self.inputs.pressed(last, button))
 
     async def history(self, conversation: str) -> dict[str, Any]:
         with self._serving():
@@ -101,16 +96,6 @@ class Conversations:
         if recorded:
             state.case, state.version, state.decided = recorded.case_id, recorded.version, Decided(**recorded.decided)
         return state, row.id
-
-    def _pressed(self, last: TurnRow, button: str) -> UserInput:
-        parts = BUTTON_ID.fullmatch(button)
-        offering = self.services.store.last_turn(last.conversation_id, number=int(parts[1])) if parts else None
-        if parts is None or offering is None or int(parts[2]) >= len(views.buttons(offering)):
-            raise BadInput("This conversation has no such button. Please choose another, or type your question.")
-        if offering.system not in (None, last.system):
-            raise BadInput("That button was about another system. Please choose another, or type your question.")
-        pressed = views.buttons(offering)[int(parts[2])]
-        return UserInput(pressed.label, pressed.reading, pressed.intent)
 
     async def _go_on(self, conversation: str, key: str | None, hear: Callable[[TurnRow], UserInput]) -> dict[str, Any]:
         self.quotas.message(conversation)

@@ -29,6 +29,10 @@ def audit_export(store: Store, conversation: str) -> dict[str, Any]:
 def review_summary(review: ReviewRow) -> dict[str, Any]:
     return {
         "reference": review.reference,
+        "kind": review.kind,
+        "urgent": review.urgent is not None,
+        "distress": review.urgent,
+        "withdrawn": review.withdrawn,
         "system": review.system,
         "case": review.case_id,
         "dispute": review.dispute,

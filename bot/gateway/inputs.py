@@ -1,16 +1,82 @@
-"""What the routes' inputs have in common."""
+"""From what a person typed or pressed to the input of a turn."""
 
-from typing import Annotated
+import re
+from threading import Lock
 
-from fastapi import Depends
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
-from pydantic import BaseModel, ConfigDict, Field
+from cachetools import LRUCache, cached
 
-WITHOUT_NUL = r"^[^\x00]*$"
+from actions.dialogue.services import Services
+from actions.dialogue.situation import Situation, situation_of
+from actions.dialogue.state import State
+from actions.replies.message import Button
+from actions.requests.reading import Reading
+from actions.requests.request import Question, Request, Resolution
+from actions.resolver.buttons import request_of
+from actions.store.tables import TurnRow
+from actions.systems.system import System
+from bot.gateway import views
+from bot.gateway.refusals import BadInput
+from bot.gateway.turns import UserInput
+from bot.understanding.reader import Reader
 
-Name = Annotated[str, Field(min_length=1, max_length=300, pattern=WITHOUT_NUL)]
-Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+READERS_KEPT = 64
+BUTTON_ID = re.compile(r"([0-9]{1,9})-([0-9]{1,3})")
+OUT_OF_DATE = Request(intent="unclear", question=Question(kind="old_button"))
 
 
-class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+class Inputs:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        # By key, and not by the system itself, which would keep every version's table and model in memory.
+        self._reader = cached(LRUCache(READERS_KEPT), key=_key, lock=Lock())(_reader)
+
+    def typed(self, last: TurnRow, text: str) -> UserInput:
+        return UserInput(text, read=self.read(text, State(**last.state)))
+
+    def read(self, text: str, state: State) -> tuple[Reading, Situation]:
+        """With the words of the conversation's system, or of another that the message names."""
+        system = self._system(state.system, state.version)
+        reading = self._read(text, system)
+        named = reading.whole.choices.get("system", state.system)
+        if named != state.system and state.access == "public":
+            system = self._system(named, None)
+            reading = self._read(text, system)
+        return reading, situation_of(state, system, self._services)
+
+    def pressed(self, last: TurnRow, button: str) -> UserInput:
+        parts = BUTTON_ID.fullmatch(button)
+        offering = self._services.store.last_turn(last.conversation_id, number=int(parts[1])) if parts else None
+        if parts is None or offering is None or int(parts[2]) >= len(views.buttons(offering)):
+            raise BadInput("This conversation has no such button. Please choose another, or type your question.")
+        if offering.system not in (None, last.system):
+            raise BadInput("That button was about another system. Please choose another, or type your question.")
+        pressed, state = views.buttons(offering)[int(parts[2])], State(**last.state)
+        request = request_of(
+            pressed, lambda: situation_of(state, self._system(state.system, state.version), self._services)
+        )
+        if _is_out_of_date(pressed, request, offering, last):
+            request = OUT_OF_DATE
+        values = {change.feature: change.set for change in request.changes if change.set is not None}
+        return UserInput(pressed.label, Resolution(requests=[request], features=request.features, values=values))
+
+    def _system(self, name: str | None, version: str | None) -> System | None:
+        return self._services.catalogue.get(name, version) if name else None
+
+    def _read(self, text: str, system: System | None) -> Reading:
+        offered = self._services.catalogue.descriptions().items()
+        return self._reader(system, tuple((name, (one.title, *one.words)) for name, one in offered)).read(text)
+
+
+def _is_out_of_date(pressed: Button, request: Request, offering: TurnRow, last: TurnRow) -> bool:
+    """An earlier "yes" must not answer a later question, nor one case's advice be tried on another."""
+    if pressed.intent in ("affirm", "deny", "skip"):
+        return any(offering.state.get(name) != last.state.get(name) for name in ("form", "asking", "proposal"))
+    return bool(request.changes or request.limits) and offering.case_id != last.case_id
+
+
+def _key(system: System | None, names: object) -> tuple[object, ...]:
+    return system and system.versions.key, names
+
+
+def _reader(system: System | None, names: tuple[tuple[str, tuple[str, ...]], ...]) -> Reader:
+    return Reader(system.description, system.terms_and_rules, dict(names)) if system else Reader(None, {}, dict(names))

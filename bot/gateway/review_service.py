@@ -46,7 +46,9 @@ class ReviewService:
             turns.append(turn := next_turn(last.conversation_id, last.number + 1, last.state | {"under_review": False}))
             turn.intent, turn.messages, turn.answered = ANSWER, [message.model_dump()], True
         if not self.store.reviews.close(review, answer, by, turns):
-            raise BadInput(f"Request {review.reference} has been answered already.")
+            raise BadInput(
+                f"Request {review.reference} has been {'withdrawn' if review.withdrawn else 'answered'} already."
+            )
 
     def _record(self, review: ReviewRow) -> dict[str, Any] | None:
         """The case in the description's words, beside what the person says is right."""

@@ -1,12 +1,18 @@
 """One turn, from a draft through Rasa to an answer that is stored."""
 
 import asyncio
+import json
 import logging
 import time
 from dataclasses import dataclass
 from typing import Any
 
+from actions.dialogue.drafts import Progress, slots_of
+from actions.dialogue.situation import Situation
+from actions.dialogue.state import State
 from actions.requests.reading import Reading
+from actions.requests.request import Resolution
+from actions.resolver.resolve import resolve
 from actions.server.executor import OVER_QUOTA
 from actions.store.repository import Store
 from actions.store.tables import TurnRow
@@ -24,9 +30,10 @@ logger = logging.getLogger(__name__)
 class UserInput:
     words: str | None
     """For the history."""
-    reading: Reading
-    intent: str | None = None
-    """Known beforehand if a button was pressed. Otherwise it is Rasa's to find."""
+    resolution: Resolution | None = None
+    """Known beforehand if a button was pressed."""
+    read: tuple[Reading, Situation] | None = None
+    """Otherwise this is for Rasa to label, and for the resolver."""
 
 
 @dataclass(frozen=True)
@@ -39,37 +46,46 @@ class Turns:
     async def answer(
         self, conversation: str, number: int, state: dict[str, Any], user_input: UserInput, key: str | None
     ) -> TurnRow:
-        """The actions write the reply into a draft, which counts only once it is marked as answered."""
+        """Has Rasa carry out each request. The reply goes into a draft, which counts once it is marked as answered."""
         if not self.rasa.ready:
             raise DialogueUnavailable("Rasa is not running.")
-        began, draft = time.perf_counter(), next_turn(conversation, number, state)
-        draft.key, draft.text, draft.reading = key, user_input.words, user_input.reading.model_dump(mode="json")
+        began, turn = time.perf_counter(), next_turn(conversation, number, state)
         async with self.limiter.system_slot(state["system"] or ""):
-            metadata = {
-                "turn": await asyncio.to_thread(self.store.begin_turn, draft),
-                "pressed": user_input.intent is not None,
-            }
-            await self.rasa.send(
-                rasa_sender(conversation, number),
-                f"/{user_input.intent}" if user_input.intent else user_input.reading.masked,
-                metadata,
-            )
-        turn = await asyncio.to_thread(self._finish, draft.id)
+            resolution = await self._resolved(user_input)
+            progress = Progress(resolution=resolution, agenda=resolution.requests)
+            turn.key, turn.text, turn.intent = key, user_input.words, resolution.requests[0].intent
+            turn.reading = progress.model_dump(mode="json")
+            await asyncio.to_thread(self.store.begin_turn, turn)
+            while not turn.answered:
+                intent, slots = turn.reading["agenda"][0]["intent"], slots_of(State(**turn.state))
+                await self.rasa.send(
+                    rasa_sender(conversation, number), f"/{intent}{json.dumps(slots)}", {"turn": turn.id}
+                )
+                turn = await asyncio.to_thread(self._after_an_action, turn)
         seconds = time.perf_counter() - began
         self.metrics.answered(turn, seconds)
         logger.info("Answered", extra={"intent": turn.intent, "system": turn.system, "seconds": round(seconds, 3)})
         return turn
 
-    def _finish(self, draft: str) -> TurnRow:
-        turn = self.store.turn(draft)
+    async def _resolved(self, user_input: UserInput) -> Resolution:
+        if user_input.read is None:
+            assert user_input.resolution is not None
+            return user_input.resolution
+        reading, situation = user_input.read
+        labels = await self.rasa.label(reading.clauses, [answer.questions for answer in situation.answers])
+        return resolve(reading, labels, situation)
+
+    def _after_an_action(self, before: TurnRow) -> TurnRow:
+        """The draft as the action has left it; answered, if no request is left."""
+        turn = self.store.turn(before.id)
         if turn is not None and turn.intent == OVER_QUOTA:
             raise TooMany(turn.messages[0]["text"])
-        # Even an action that fails leaves an apology, so an empty draft means that none was reached.
-        is_whole = turn is not None and turn.messages
-        answered = self.store.save_draft(draft, {"answered": True}) if is_whole else None
-        if answered is None:
-            raise DialogueUnavailable("Rasa did not complete the turn.")
-        return answered
+        # Even an action that fails leaves an apology, so a draft that has not moved means that none was reached.
+        if turn is not None and turn.reading["done"] > before.reading["done"]:
+            turn = turn if turn.reading["agenda"] else self.store.save_draft(turn.id, {"answered": True})
+            if turn is not None:
+                return turn
+        raise DialogueUnavailable("Rasa did not complete the turn.")
 
 
 def next_turn(conversation: str, number: int, state: dict[str, Any]) -> TurnRow:

@@ -5,7 +5,8 @@ from itertools import count
 from typing import Any
 
 from actions.replies.message import Button
-from actions.requests.reading import Reading
+from actions.requests.reading import Clause
+from actions.requests.request import Request, Resolution
 from actions.store.tables import TurnRow
 
 ANSWER = "answer"
@@ -15,7 +16,12 @@ OWN_QUALITIES = ("fidelity", "precision", "generality")
 
 
 def reply(turn: TurnRow) -> dict[str, Any]:
-    return {"messages": messages(turn), "under_review": turn.state.get("under_review", False)}
+    first = sum(len(message["buttons"]) for message in turn.messages)
+    in_force = [
+        {"id": f"{turn.number}-{place}", **{name: one[name] for name in ("kind", "text", "label")}}
+        for place, one in enumerate(turn.state.get("in_force", []), first)
+    ]
+    return {"messages": messages(turn), "under_review": turn.state.get("under_review", False), "in_force": in_force}
 
 
 def messages(turn: TurnRow) -> list[dict[str, Any]]:
@@ -40,12 +46,30 @@ def outline(explanation: dict[str, Any]) -> dict[str, Any]:
 
 
 def buttons(turn: TurnRow) -> list[Button]:
-    """In the order of their ids."""
-    return [Button(**button) for message in turn.messages for button in message["buttons"]]
+    """In the order of their ids: the next steps, and then those that remove what is in force."""
+    steps = [button for message in turn.messages for button in message["buttons"]]
+    return [Button(**button) for button in (*steps, *turn.state.get("in_force", []))]
 
 
 def understood(turn: TurnRow) -> dict[str, Any]:
-    mentions = Reading(**turn.reading).mentions
+    resolution = Resolution(**turn.reading["resolution"]) if "resolution" in turn.reading else _of_one_clause(turn)
+    return {
+        "intent": turn.intent,
+        "features": resolution.features,
+        "values": resolution.values,
+        "requests": [_request(request) for request in resolution.requests],
+        "unused": resolution.unused,
+    }
+
+
+def _request(request: Request) -> dict[str, Any]:
+    told = request.model_dump(mode="json", include={"intent", "cases", "group", "any", "features"})
+    return told | {"changes": [change.model_dump(mode="json", exclude_none=True) for change in request.changes]}
+
+
+def _of_one_clause(turn: TurnRow) -> Resolution:
+    """For a turn that was stored with schema 0002, or that a reviewer has added."""
+    mentions = Clause(**turn.reading).mentions
     values: dict[str, Any] = {}
     for mention in mentions:
         if len(mention.features) == 1 and mention.value is not None:
@@ -53,8 +77,8 @@ def understood(turn: TurnRow) -> dict[str, Any]:
             # "Half" and "not married" stand for a value only in the light of the case.
             value = turn.state["scenario"].get(name) if mention.relation in ("plus", "times", "not") else mention.value
             values |= {} if value is None else {name: value}
-    features = dict.fromkeys(name for mention in mentions for name in mention.features)
-    return {"intent": turn.intent, "features": list(features), "values": values}
+    features = list(dict.fromkeys(name for mention in mentions for name in mention.features))
+    return Resolution(requests=[Request(intent=turn.intent or "", features=features)], features=features, values=values)
 
 
 def history(turns: Sequence[TurnRow]) -> list[dict[str, Any]]:

@@ -3,10 +3,12 @@
 import asyncio
 import json
 import logging
+from collections.abc import Sequence
 from typing import Any
 
 import httpx
 
+from actions.requests.reading import Clause, Labels
 from bot.rasa_host.errors import DialogueUnavailable
 
 SECRET_HEADER = "X-Askwhy-Secret"
@@ -62,13 +64,30 @@ class RasaServer:
             await self.check()
             await self.pause()
 
+    async def label(self, clauses: Sequence[Clause], questions: Sequence[Sequence[str]]) -> list[Labels]:
+        """Has Rasa's pipeline label each clause, and compare it with each list of the operator's questions."""
+        sent = [
+            {"text": one.masked, "metadata": {"plain": one.plain, "questions": questions} if questions else {}}
+            for one in clauses
+        ]
+        return [
+            Labels(
+                ranking={one["name"]: one["confidence"] for one in parsed["intent_ranking"]},
+                roles={one["place"]: one["entity"] for one in parsed["entities"]},
+                likeness=parsed.get("likeness", []),
+            )
+            for parsed in (await self._post("parse", sent)).json()
+        ]
+
     async def send(self, sender: str, text: str, metadata: dict[str, Any]) -> None:
-        """Has Rasa take a turn. It returns only if every action of the turn has run."""
+        """Returns only if the action that the message calls for has run."""
+        await self._post("turns", {"sender": sender, "text": text, "metadata": metadata})
+
+    async def _post(self, path: str, body: object) -> httpx.Response:
         if not self.ready:
             raise DialogueUnavailable("Rasa is not ready.")
-        # Escaped to ASCII, since a message may hold half of a surrogate pair, which UTF-8 cannot.
-        body = json.dumps({"sender": sender, "text": text, "metadata": metadata})
         try:
-            (await self._client.post(f"{self.url}/turns", content=body)).raise_for_status()
+            # Escaped to ASCII, since a message may hold half of a surrogate pair, which UTF-8 cannot.
+            return (await self._client.post(f"{self.url}/{path}", content=json.dumps(body))).raise_for_status()
         except httpx.HTTPError as error:
             raise DialogueUnavailable(f"Rasa did not answer ({type(error).__name__}).") from error

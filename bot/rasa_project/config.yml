@@ -4,18 +4,8 @@ language: en
 
 # The featurizers' weights add up to 1.
 pipeline:
-  - name: components.speller.Speller
   - name: components.featurizers.MiniLMFeaturizer
     weight: 0.64
-    stand_ins:
-      "@feature": income
-      "@value": married
-      "@number": "5000"
-      "@approved": approved
-      "@rejected": rejected
-      "@case": application 12
-      "@system": census
-      "@nothing": "?"
   - name: components.featurizers.NgramFeaturizer
     weight: 0.18
     analyzer: char_wb
@@ -33,9 +23,10 @@ pipeline:
     ridge: 0.1
     balance: 0.1  # 0 favours the intents that have most phrases
     sharpness: 12  # turns scores into confidences; fitted on phrases that were held back
-  - name: FallbackClassifier
-    threshold: 0.35
-    ambiguity_threshold: 0.15
+  - name: components.roles.RoleTagger
+    intents: [give_case, what_if, limit_changes, contest]
+    strength: 3
+  - name: components.answers.AnswerMatcher
 
 policies:
   - name: RulePolicy

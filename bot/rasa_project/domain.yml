@@ -1,7 +1,7 @@
 version: "3.1"
 
-# `open` begins a conversation and `ping` checks readiness. They have no phrases: only the gateway sends them.
 intents:
+  # Those of requests. `open`, `operator_answer`, `unclear` and `ping` have no phrases: only the gateway sends them.
   - open
   - decision
   - why
@@ -16,47 +16,62 @@ intents:
   - show_case
   - define
   - how_reliable
-  - simpler
-  - more_detail
-  - more_general
-  - more_realistic
-  - other_format
   - set_context
   - show_requirements
   - set_requirements
   - go_back
   - start_over
   - contest
+  - review_status
+  - erase_me
   - in_writing
+  - download
   - help
+  - operator_answer
   - small_talk
+  - out_of_scope
+  - unclear
+  - simpler
+  - more_detail
+  - more_general
+  - more_realistic
+  - other_format
+  - crisis
+  - hardship
+  - fraud
   - affirm
   - deny
   - skip
-  - out_of_scope
-  - unclear
   - ping
+  # Finer labels, which the resolver turns into one of the intents above. No rule is about them.
+  - how_close
+  - how_much
+  - refuse_advice
+  - withdraw_review
+  - who_decided
+  - what_next
+  - how_review
+  - how_erasure
+  - ask_operator
+  - other_language
 
-# The actions fill the slots from Askwhy's own store. They hold ids, and none of a person's values.
+entities:
+  # The gateway sends these two with each request, from Askwhy's own store.
+  - awaiting: {influence_conversation: false}
+  - refinable: {influence_conversation: false}
+  # The roles of values that are not the person's own.
+  - aside: {influence_conversation: false}
+  - condition: {influence_conversation: false}
+  - old: {influence_conversation: false}
+
 slots:
-  system: {type: any, influence_conversation: false, mappings: [type: custom]}
-  focus: {type: any, influence_conversation: false, mappings: [type: custom]}
-  case: {type: any, influence_conversation: false, mappings: [type: custom]}
-  profile: {type: any, influence_conversation: false, mappings: [type: custom]}
-  objective: {type: any, influence_conversation: false, mappings: [type: custom]}
-  actionable: {type: any, influence_conversation: false, mappings: [type: custom]}
-  details: {type: any, influence_conversation: false, mappings: [type: custom]}
-  dispute: {type: any, influence_conversation: false, mappings: [type: custom]}
-  confirmation: {type: any, influence_conversation: false, mappings: [type: custom]}
-  explanation: {type: any, influence_conversation: false, mappings: [type: custom]}
-
-forms:
-  context_form:
-    required_slots: [system, focus, case, profile, objective, actionable]
-  details_form:
-    required_slots: [details]
-  review_form:
-    required_slots: [dispute, confirmation]
+  awaiting:  # what the last reply asked for
+    type: categorical
+    values: [nothing, context, detail, dispute, confirmation, proposal]
+    mappings: [{type: from_entity, entity: awaiting}]
+  refinable:  # whether an explanation has been given
+    type: bool
+    mappings: [{type: from_entity, entity: refinable}]
 
 responses:
   utter_pong:
@@ -77,40 +92,36 @@ actions:
   - action_show_case
   - action_define
   - action_how_reliable
-  - action_simpler
-  - action_more_detail
-  - action_more_general
-  - action_more_realistic
-  - action_other_format
-  - action_set_context
+  - action_refine
+  - action_explain_first
   - action_show_requirements
   - action_set_requirements
   - action_go_back
-  - action_start_over
-  - action_contest
   - action_in_writing
+  - action_download
+  - action_set_context
+  - action_start_over
+  - action_comfort
   - action_help
+  - action_operator_answer
   - action_small_talk
-  - action_affirm
-  - action_deny
-  - action_skip
+  - action_acknowledge
+  - action_accept_proposal
   - action_out_of_scope
   - action_unclear
-  - action_ask_system
-  - action_ask_focus
-  - action_ask_case
-  - action_ask_profile
-  - action_ask_objective
-  - action_ask_actionable
-  - action_ask_details
-  - action_ask_dispute
-  - action_ask_confirmation
-  - validate_context_form
-  - validate_review_form
-  - validate_details_form
-  - action_finish_context_form
-  - action_finish_details_form
-  - action_finish_review_form
+  - action_answer_context
+  - action_skip_context
+  - action_repeat_context
+  - action_take_detail
+  - action_skip_detail
+  - action_repeat_detail
+  - action_contest
+  - action_add_to_dispute
+  - action_add_nothing
+  - action_send_review
+  - action_cancel_review
+  - action_review_status
+  - action_erase_me
 
 session_config:
   session_expiration_time: 0

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bot.understanding.tokens import singular
 
@@ -38,6 +38,7 @@ FACTORS = {
     **dict.fromkeys(("triple", "tripled", "triples", "tripling"), 3),
 }
 FRACTIONS = {"third": 1 / 3, "quarter": 0.25, "fifth": 0.2, "tenth": 0.1}
+PERIODS = {"weekly": "week", "monthly": "month", "yearly": "year", "annual": "year", "annually": "year"}
 BEFORE_A_RATE = ("@", "more", "less", "fewer", "extra")
 """In "ten hours less a week", "a week" is no amount."""
 LONGEST_NUMBER = 24
@@ -54,6 +55,8 @@ class Amount:
     of_age: bool = False
     per: Unit | None = None
     """The period of a rate, as in "5000 a month"."""
+    bound: Literal["at_least", "at_most"] | None = None
+    """On the size of a change, as in "by 2000 at most"."""
 
 
 def amount_at(words: Sequence[str], start: int, units: Mapping[str, Unit]) -> tuple[Amount, int] | None:
@@ -100,9 +103,15 @@ def _single(words: Sequence[str], at: int, units: Mapping[str, Unit]) -> tuple[A
         unit = named
         value, at = _and_a_half(words, at + 1, value)
     of_age = unit == YEAR and _at(words, at) == "old"
-    is_rate = _at(words, at) in ("a", "per", "each") and _at(words, at + 1) in ("week", "month", "year")
-    per = units[words[at + 1]] if is_rate else None
-    return Amount(sign * value, unit, multiplier=multiplier, of_age=of_age, per=per), at + of_age + 2 * is_rate
+    per, end = _period(words, at + of_age, units)
+    return Amount(sign * value, unit, multiplier=multiplier, of_age=of_age, per=per), end
+
+
+def _period(words: Sequence[str], at: int, units: Mapping[str, Unit]) -> tuple[Unit | None, int]:
+    """That of a rate, as in "a month" or "monthly", and where it ends."""
+    if _at(words, at) in ("a", "per", "each", "every") and _at(words, at + 1) in PERIODS.values():
+        return units[words[at + 1]], at + 2
+    return (units[PERIODS[words[at]]], at + 1) if _at(words, at) in PERIODS else (None, at)
 
 
 def _number(words: Sequence[str], at: int, units: Mapping[str, Unit]) -> tuple[float, float, int] | None:

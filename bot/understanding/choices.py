@@ -32,8 +32,9 @@ class ChoiceFinder:
     def __init__(self) -> None:
         self._matcher = Matcher((tokenize(phrase), (phrase, meaning)) for phrase, meaning in VOCABULARY)
 
-    def find(self, row: Pieces, mended: Sequence[str]) -> tuple[dict[str, Any], set[int]]:
-        """The choices, and the places of the numbers that they have used up. `mended` is the row's words, respelt."""
+    def find(self, row: Pieces) -> tuple[dict[str, Any], set[int]]:
+        """The choices, and the places of the numbers that they have used up."""
+        mended = [piece.word for piece in row.pieces]
         named = self._named(mended)
         choices: dict[str, Any] = {key: _foremost(key, values) for key, values in named.items()}
         text = " ".join(mended)

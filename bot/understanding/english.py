@@ -51,6 +51,7 @@ SYNONYMS = tuple(
         "age, aged, how old, too old, too young",
         "job, occupation, profession, career",
         "telephone, phone",
+        "monthly payment, monthly instalment, monthly installment, monthly repayment, monthly cost",
         "education, educational, schooling, qualification",
         "loan amount, credit amount, loan size, size of the loan, loan sum, loan value, loan amt, borrow",
         "loan term, loan length, loan duration, loan period, length of the loan, duration, tenure, repayment period, "
@@ -92,7 +93,7 @@ RELATED = {
 """Words that name the feature of the key and say nothing of its value: to have a job is not to be self-employed."""
 
 HINTS = {
-    "loan amount": phrases("want, need, take, took, apply, lend, lent, get, got"),
+    "loan amount": phrases("want, need, take, took, apply, lend, lent, loaned, give, given, offer, offered, get, got"),
     "income": phrases("make, made, paid, bring, brought"),
 }
 """Verbs that tell which feature a number belongs to, if nothing else does: "she only wanted 5000"."""
@@ -126,8 +127,8 @@ DOWN = words("""
     faster quicker sooner
 """)
 OF_TIME = words("""
-    long short length longer shorter extend extended extending lengthen shorten shortened shortening faster quicker
-    sooner
+    long short length longer shorter longest shortest extend extended extending lengthen shorten shortened shortening
+    faster quicker sooner
 """)
 OF_AGE = words("older younger oldest youngest")
 OF_MERIT = words("better worse improve improved improves improving")
@@ -143,3 +144,27 @@ LINKS = BE | ARTICLES | words(": = of to as at for in set changed says should wo
 
 YES = words("yes true y")
 NO = words("no false n")
+
+NEUTRAL = (
+    (FUNCTION_WORDS - words("been since ago last old former formerly"))
+    | UP
+    | DOWN
+    | words("""
+    able accept accepted actually afford agree agreed allow apply applied approx approximately ask asked asking assume
+    assuming bit borrow chance change changed changing choose chose correct doable exactly exceed fine go goes going
+    guess happen happened happens help honestly imagine impossible instead just knock let like limit little loan long
+    lot low high manage max maximum maybe mean meant min minimum money need needed nope nah ok okay option pay paid
+    payed lend lent thinking rather paying pick possible prefer realistic repaid repay repaying request requested right
+    roughly run said say says set shave short small big sorry spare spread stay stick stretch suppose switch take taken
+    taking think time took tops trim try trying use wait want wanted way went willing wish work works wrong yes yeah
+    absolute bare form record shows listed recorded wrote typed entered real true enough fact dropped leave keep moved
+    move got gets made able total overall sum figure number value people applicants applicant customers unable can sure
+    afraid simply cope
+""")
+)
+INFORMAL = {"u": "you", "ur": "your", "pls": "please", "plz": "please", "wat": "what", "wut": "what", "teh": "the"}
+
+
+def is_neutral(word: str) -> bool:
+    """Whether it could be said of any feature's value, unlike "ill" in "ill for three months"."""
+    return word in NEUTRAL or not word.isalpha()

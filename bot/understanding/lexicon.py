@@ -63,6 +63,9 @@ def spellings(phrase: str) -> Iterator[list[str]]:
 
 def _names(scale: Scale) -> Iterator[Entry]:
     term = scale.term
+    if scale.is_rule:
+        yield from (Entry(phrase, "feature", term.name) for phrase in (term.label, *term.described.words))
+        return
     for phrase in (term.name, term.label, *term.described.words):
         yield Entry(phrase, "feature", term.name)
         if len(words := tokenize(phrase)) == 2 and words[0] not in english.FUNCTION_WORDS:
@@ -120,6 +123,8 @@ def _topics(stated: list[Entry], scales: Mapping[str, Scale]) -> Iterator[Entry]
         words = tokenize(entry.phrase)
         scale = scales[entry.name or ""]
         if entry.kind == "feature" and entry.rank == STATED and scale.term.numeric and len(words) == 2:
+            if scale.is_rule:
+                continue
             topics: Iterable[str] = [] if words[0] in english.CASE_NOUNS else words[:1]
             if words[0] in ("loan", "credit"):
                 topics = ("loan", "credit", "mortgage", *(english.REPAID if scale.is_duration else english.ASKED_FOR))

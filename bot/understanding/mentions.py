@@ -3,12 +3,13 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from actions.requests.reading import Mention, Relation
+from actions.requests.reading import Mention, Relation, Role
 from bot.understanding import english
-from bot.understanding.amounts import FACTOR, MONEY, YEAR, Amount
-from bot.understanding.negation import is_affirmed, is_denied
-from bot.understanding.pieces import FEATURE, NUMBER, REACH, VALUE, Pieces
-from bot.understanding.relations import OPPOSITE, Statement, statements
+from bot.understanding.amounts import Amount
+from bot.understanding.negation import denial_of, is_affirmed
+from bot.understanding.numbers import NumberOwners
+from bot.understanding.pieces import FEATURE, NUMBER, VALUE, Pieces
+from bot.understanding.relations import OPPOSITE, statements
 from bot.understanding.scales import Scale
 from bot.understanding.tokens import STOPS, words
 
@@ -19,18 +20,19 @@ NOT_OF_A_FEATURE = words("""
     explain say simple realistic general
 """)
 """Beside one of these, "more" or "lower" is not said of a feature's value."""
-BEFORE_ITS_FEATURE = english.ARTICLES | words("in of as more less fewer extra or + much many")
+AFTER_A_PLAIN_NO = english.PERSONS | english.ARTICLES | words("it that actually wait sorry no what make try")
+"""As in "no my age is 45"."""
 FILLER = english.FUNCTION_WORDS | words("bit little lot slightly somewhat try went goes way ok okay tad")
-AFTER_A_HINT = words("for out in me only just about around at least most up to another an extra a bit lot little much")
-PEOPLE = english.PERSONS | words("people applicants those anyone everyone customers ones")
 
 
-class Binder:
-    """Works on one message. Each mention comes with the place of the piece that it was made from."""
+class MentionFinder:
+    """Works on one clause. Each mention comes with the place of the piece that it was made from."""
 
-    def __init__(self, row: Pieces, scales: Mapping[str, Scale], reserved: Collection[int]) -> None:
-        self._row, self._scales, self._reserved = row, scales, reserved
+    def __init__(self, row: Pieces, scales: Mapping[str, Scale], settings: Collection[int]) -> None:
+        """`settings` are the places of numbers that choose something of Askwhy's, as in "realism 1"."""
+        self._row, self._scales, self._settings = row, scales, settings
         self._valued: set[int] = set()
+        self._owners = NumberOwners(row, scales, self._valued)
         self._found: list[tuple[int, Mention]] = []
 
     def mentions(self) -> list[tuple[int, Mention]]:
@@ -38,17 +40,19 @@ class Binder:
         for at, piece in pieces:
             if piece.word == VALUE:
                 self._level(at)
-            elif piece.amount and at not in self._reserved:
+            elif piece.amount:
                 self._amount(at)
         for at, piece in pieces:
-            if piece.word == FEATURE and at not in self._valued:
+            if piece.word == FEATURE and piece.features and at not in self._valued:
                 self._feature(at)
             elif piece.word in english.OF_AGE and NUMBER not in (self._row.word(at - 1), self._row.word(at + 2)):
                 self._age(at)
-            elif piece.word in ("more", "less") and self._row.after(at)[:1] == ["money"] and self._hinted(at):
-                self._add(at, self._hinted(at), self._direction(at))
+            elif piece.word in ("more", "less") and self._row.after(at)[:1] == ["money"] and self._owners.hinted(at):
+                self._add(at, self._owners.hinted(at), self._direction(at))
         if not self._found:
             self._bare_direction()
+        for at, mention in self._found:
+            mention.negated = mention.relation in ("is", "plus", "times") and self._is_negated(at)
         return sorted(self._found, key=lambda found: found[0])
 
     def _add(self, at: int, features: list[str], relation: Relation | None = None, value: Any = None) -> None:
@@ -63,12 +67,13 @@ class Binder:
                 break
         before = [word for word in row.before(at) if word not in english.ARTICLES]
         if before[-2:] in (["instead", "of"], ["rather", "than"]):
+            self._found.append((at, Mention(features=[], role="old")))
             return
         name, level = next(iter(levels.items()))
         if level is None or any(other != level for other in levels.values()):
             by_feature = {name: level for name, level in levels.items() if level is not None}
             self._found.append((at, Mention(features=list(levels), by_feature=by_feature)))
-        elif not is_denied(row, at):
+        elif denial_of(row, at) is None:
             self._add(at, list(levels), self._bound_on_level(before[-2:], name), level)
         elif len(levels) == 1 and len(both := self._scales[name].term.levels) == 2:
             self._add(at, [name], "is", both[both[0] == level])
@@ -84,29 +89,50 @@ class Binder:
         row, amount = self._row, self._row.pieces[at].amount
         assert amount is not None
         said = statements(row.before(at), amount, row.after(at))
-        if not said or self._is_flag(at):
+        if at in self._settings or not said:
+            role: Role = "setting" if said else "old"
+            self._found.append((at, Mention(features=[], is_number=True, evidence="none", role=role)))
+            return
+        if self._is_flag(at):
             return
         able = {name: values for name, scale in self._scales.items() if (values := scale.values(said))}
-        hinted = [name for name in self._hinted(at) if name in able and self._scales[name].is_usual(said)]
-        features = self._by_age(at, said, able) or self._named(at, able)
-        features = features or (hinted if amount.unit in (MONEY, FACTOR) else []) or self._by_unit(at, said, able)
-        features = features or self._carried_over(at, said, able) or hinted
-        if len(features) > 1:
-            features = [name for name in features if self._scales[name].is_usual(said)] or features
-
+        features, evidence = self._owners.find(at, said, able)
         plain = [(relation, int(one.value) if one.value % 1 == 0 else one.value) for relation, one in said]
-        for index, (relation, value) in enumerate(able[features[0]] if features else plain):
-            mention = Mention(features=features, relation=relation, value=value)
-            if len(features) != 1:
-                choices = {name: able[name][min(index, len(able[name]) - 1)][1] for name in features or able}
+        for index, (relation, value) in enumerate(able.get(features[0], plain) if features else plain):
+            mention = Mention(features=features, relation=relation, value=value, is_number=True, evidence=evidence)
+            mention.bound = said[0][1].bound
+            if len(features) != 1 or evidence == "unit":
+                possible = features if evidence == "name" else [n for n in able if self._fits_unnamed(n, features)]
+                choices = {name: able[name][min(index, len(able[name]) - 1)][1] for name in possible}
                 mention.by_feature = {name: value for name, value in choices.items() if value is not None}
             self._found.append((at, mention))
+
+    def _fits_unnamed(self, name: str, features: list[str]) -> bool:
+        return name in features or not self._scales[name].is_rule
+
+    def _is_negated(self, at: int) -> bool:
+        """By a negation earlier in its clause that is no part of a value, as "no" is in "no phone"."""
+        row = self._row
+        spent = {denial_of(row, other) for other, one in self._found if not one.is_number and one.value is not None}
+        for other in row.near(at, -1):
+            if row.word(other) == NUMBER:  # "it is not 47 it is 30"
+                break
+            is_reply = other == 0 and row.word(0) == "no" and row.word(1) in AFTER_A_PLAIN_NO
+            if row.word(other) in english.NEGATIONS and other not in spent and not is_reply:
+                return True
+        return False
 
     def _is_flag(self, at: int) -> bool:
         """Takes "smoker = 1" as a yes, and "smoker = 0" as a no."""
         row, key = self._row, self._row.past(at, -1, english.LINKS)
         is_counted = row.word(at + 1) == FEATURE and row.word(at - 1) not in (":", "=")
-        if key is None or row.word(key) != FEATURE or is_counted or row.pieces[at].amount not in (Amount(0), Amount(1)):
+        if (
+            key is None
+            or row.word(key) != FEATURE
+            or not row.pieces[key].features
+            or is_counted
+            or row.pieces[at].amount not in (Amount(0), Amount(1))
+        ):
             return False
         scale = self._scales[row.pieces[key].features[0]]
         if scale.yes is None or scale.nothing is None:
@@ -115,83 +141,13 @@ class Binder:
         self._add(at, [scale.term.name], "is", scale.yes if row.pieces[at].amount == Amount(1) else scale.nothing)
         return True
 
-    def _hinted(self, at: int) -> list[str]:
-        verb = self._row.past(at, -1, AFTER_A_HINT)
-        entries = [] if verb is None else self._row.pieces[verb].entries
-        return [entry.name for entry in entries if entry.kind == "hint" and entry.name]
-
-    def _named(self, at: int, able: Collection[str]) -> list[str]:
-        """The feature in the same clause: "income of 5000", then "3 kids", then the nearest."""
-        row = self._row
-        linked, following = row.past(at, -1, english.LINKS), row.past(at, 1, BEFORE_ITS_FEATURE)
-        is_key = following is not None and row.word(following + 1) in (":", "=")
-        others = [*row.near(at, -1), *row.near(at, 1)]
-        order = [
-            None if linked in self._valued else linked,
-            None if is_key else following,
-            *(other for other in others if other not in self._valued and other < at),
-            *([] if is_key else (other for other in others if other > at and not self._has_own_number(other))),
-            *(other for other in others if other < at),
-        ]
-        for other in order:
-            is_feature = other is not None and row.word(other) == FEATURE
-            if other is not None and is_feature and (own := [n for n in row.pieces[other].features if n in able]):
-                self._valued.add(other)
-                return own
-        return []
-
-    def _has_own_number(self, at: int) -> bool:
-        following = self._row.past(at, 1, english.LINKS)
-        amount = None if following is None else self._row.pieces[following].amount
-        return amount is not None and amount.unit != FACTOR
-
-    def _by_age(self, at: int, said: list[Statement], able: Collection[str]) -> list[str]:
-        """An age seldom comes with its name: "I am 45", "people over 50", "ten years older"."""
-        row, amount = self._row, said[0][1]
-        ages = [name for name in able if self._scales[name].is_age]
-        if not ages or amount.unit not in (None, YEAR):
-            return []
-        if english.OF_AGE.intersection([*row.before(at)[-2:], *row.after(at)[:2]]):
-            return ages
-        subject = row.past(at, -1, english.BE | words("over under above below only just now actually not"))
-        is_person = subject is not None and (row.word(subject) in PEOPLE or row.word(subject) == VALUE)
-        is_counted = row.word(at + 1) in (FEATURE, "more", "less")
-        fits = is_person and subject != at - 1 and not is_counted and self._scales[ages[0]].is_usual(said)
-        return ages if fits else []
-
-    def _by_unit(self, at: int, said: list[Statement], able: Collection[str]) -> list[str]:
-        unit = said[0][1].unit
-        if unit is None or unit == FACTOR:
-            return []
-        scales = [self._scales[name] for name in able if self._scales[name].unit]
-        if english.OF_TIME.intersection([*self._row.before(at), *self._row.after(at)]) or said[0][0] == "plus":
-            scales = [scale for scale in scales if not scale.is_age] or scales
-        chosen = (
-            [scale for scale in scales if scale.band_named(said)]
-            or [scale for scale in scales if scale.is_usual(said)]
-            or scales
-        )
-        return [scale.term.name for scale in chosen]
-
-    def _carried_over(self, at: int, said: list[Statement], able: Collection[str]) -> list[str]:
-        """The feature of the clause before: "I can lower the amount, but not below 8000"."""
-        for other in range(at - 1, max(at - REACH, 0) - 1, -1):
-            if self._row.word(other) == FEATURE:
-                if other in self._valued and said[0][0] == "is":
-                    return []
-                own = [name for name in self._row.pieces[other].features if name in able]
-                if own and said[0][0] == "is":
-                    self._valued.add(other)
-                return own
-        return []
-
     def _feature(self, at: int) -> None:
         row, features = self._row, self._row.pieces[at].features
         scale = self._scales[features[0]]
         verdicts = {row.word(at - 1), row.word(at + 2) if row.word(at + 1) in english.BE else ""}
         is_poor = scale.yes is not None and bool(verdicts & {"bad", "poor"})
         is_exact = len(features) == 1 and not row.pieces[at].is_loose
-        if is_exact and scale.nothing is not None and (is_denied(row, at) or is_poor):
+        if is_exact and scale.nothing is not None and (denial_of(row, at) is not None or is_poor):
             self._add(at, features, "is", scale.nothing)
         elif scale.term.ordered and (direction := self._direction_near(at, scale)):
             self._add(at, features, direction)

@@ -13,14 +13,14 @@ BETWEEN = (
 ASKING = english.BE | words("do does did would will should can could has have")
 
 
-def is_denied(row: Pieces, at: int) -> bool:
-    """True of "was not married" and "has no phone", but not of "why doesn't the phone count"."""
+def denial_of(row: Pieces, at: int) -> int | None:
+    """The place of the negation in "was not married" and "has no phone". "Why doesn't the phone count" has none."""
     negation = row.past(at, -1, BETWEEN)
     if negation is None or row.word(negation) not in english.NEGATIONS:
-        return False
+        return None
     if row.word(negation + 1) in ("being", "having") or (row.word(at - 1) == "not" and not row.after(at)):
-        return True
-    return not (row.word(negation) == "not" and _opens_a_question(row, negation - 1))
+        return negation
+    return None if row.word(negation) == "not" and _opens_a_question(row, negation - 1) else negation
 
 
 def is_affirmed(row: Pieces, at: int) -> bool:

@@ -9,7 +9,7 @@ from bot.understanding.lexicon import Entry
 from bot.understanding.tokens import STOPS
 
 FEATURE, VALUE, NUMBER, CASE, SYSTEM = "@feature", "@value", "@number", "@case", "@system"
-APPROVED, REJECTED, NOTHING = "@approved", "@rejected", "@nothing"
+APPROVED, REJECTED, OPTION, NOTHING = "@approved", "@rejected", "@option", "@nothing"
 
 JOINTS = STOPS | {"and", "or", "but", "while", "although", "though", "because", "whereas", "except", "so"}
 REACH = 10
@@ -30,6 +30,9 @@ class Piece:
     is_loose: bool = False
     """It names its feature by a related word, so "no" or "has" beside it states no value."""
     clause: int = 0
+    """Which stretch between commas and conjunctions it is in."""
+    tokens: list[str] = field(default_factory=list)
+    """Before they were mended and masked."""
 
 
 class Pieces:

@@ -1,19 +1,22 @@
-"""Reads a message: what it says of a system's features, and the masked text from which Rasa takes its intent."""
+"""Reads a message: its clauses, what each says of a system's features, and the masked text that Rasa labels."""
 
 import re
 from collections.abc import Mapping, Sequence
 
-from actions.requests.reading import Mention, Reading
+from actions.requests.reading import Clause, Mention, Reading
 from actions.systems.description import Description
 from actions.systems.terms import Term
-from bot.understanding import english
+from bot.understanding import clauses, english, texts
 from bot.understanding.amounts import FACTOR, MULTIPLIERS, amount_at
 from bot.understanding.cases import CaseFinder
 from bot.understanding.choices import ChoiceFinder
+from bot.understanding.cues import cues_of, unknown_groups
+from bot.understanding.dates import take_dates
 from bot.understanding.lexicon import Entry, entries_of, spellings
 from bot.understanding.matcher import Matcher
-from bot.understanding.mentions import Binder
-from bot.understanding.pieces import APPROVED, NOTHING, NUMBER, REJECTED, Piece, Pieces
+from bot.understanding.mentions import MentionFinder
+from bot.understanding.options import take_options
+from bot.understanding.pieces import APPROVED, FEATURE, NOTHING, NUMBER, REJECTED, Piece, Pieces
 from bot.understanding.records import with_column_names
 from bot.understanding.scales import Scale, units_of
 from bot.understanding.senses import choose_senses
@@ -23,6 +26,9 @@ from bot.understanding.tokens import STOPS, tokenize, words
 from bot.understanding.vocabulary import OTHER_WORDS, VOCABULARY
 
 LONGEST_MESSAGE = 2000
+MOST_CLAUSES = 8
+RASA_COMMAND = re.compile(r"\s*/\S*\s*\{")
+"""Rasa never sees it as typed. It is not read as words either, or its payload would set a case or a profile."""
 BEFORE_AN_OUTCOME = (
     english.BE | english.HAVE | english.PERSONS | english.ARTICLES | words("it this you loan application")
 )
@@ -34,44 +40,79 @@ class Reader:
     def __init__(
         self, description: Description | None, terms: Mapping[str, Term], systems: Mapping[str, Sequence[str]]
     ) -> None:
-        self._terms = terms
+        """`terms` has the description's rules as well as the features."""
+        self._terms = {name: term for name, term in terms.items() if not term.made_of}
+        self._is_textual = bool(description and description.text)
         self._outcomes = list(description.outcomes) if description else []
         self._units = units_of(terms)
         self._scales = {name: Scale(term, self._units) for name, term in terms.items()}
 
         entries = [(said, e) for e in entries_of(description, self._scales, systems) for said in spellings(e.phrase)]
         known = {word for said, entry in entries if entry.kind not in ("plain", "hint") for word in said}
-        known |= {phrase for phrase, _ in VOCABULARY} | {*OTHER_WORDS, *MULTIPLIERS, "months", "years"}
+        known |= {phrase for phrase, _ in VOCABULARY} | {*OTHER_WORDS, *MULTIPLIERS, *self._units}
         self._speller = Speller(known)
         self._matcher = Matcher((self._speller.joined(said), entry) for said, entry in entries)
         self._cases = CaseFinder(description, self._units, known)
         self._choices = ChoiceFinder()
 
     def read(self, text: str) -> Reading:
-        text = text[:LONGEST_MESSAGE].replace("@", " ")  # so that nobody can type a placeholder
-        text, cases = self._cases.take(with_column_names(text, self._terms))
-        row = self._row(self._speller.joined(tokenize(text)))
+        text = "" if RASA_COMMAND.match(text) else text[:LONGEST_MESSAGE].strip()
+        named = with_column_names(text, self._terms)
+        whole = self.clause(named).model_copy(update={"text": text})
+        parts = clauses.split(named)
+        return Reading(
+            whole,
+            [self.clause(part) for part in parts[:MOST_CLAUSES]] if len(parts) > 1 else [],
+            " ".join(parts[MOST_CLAUSES:]),
+            texts.handed_over(text) if self._is_textual else None,
+        )
+
+    def clause(self, typed: str) -> Clause:
+        text = typed.replace("@", " ")  # so that nobody can type a placeholder
+        text, quoted = texts.take_marked_words(text) if self._is_textual else (text, [])
+        text, options, option_words = take_options(text)
+        text, cases = self._cases.take(text)
+        text, dates = take_dates(text)
+        tokens = self._speller.joined(tokenize(text))
+        row = self._pieces(tokens)
         choose_senses(row, self._scales)
 
-        choices, reserved = self._choices.find(row, [self._speller.mended(piece.word) for piece in row.pieces])
-        found = Binder(row, self._scales, reserved).mentions()
+        choices, settings = self._choices.find(row)
+        found = MentionFinder(row, self._scales, settings).mentions()
         by_clause, only = stances(row)
+        spoken = [at for at, piece in enumerate(row.pieces) if re.search(r"\w", piece.word)]
+        masked = " ".join(row.word(at) for at in spoken) or NOTHING
         for at, mention in found:
             mention.stance = _stance_of(mention, by_clause.get(row.pieces[at].clause))
+            mention.words = _as_typed(row.pieces[at].tokens, typed)
+            mention.place = sum(len(row.word(other).split()) for other in spoken if other < at)
         mentions = [mention for _, mention in found]
         names_a_feature = any(mention.features or mention.value is not None for mention in mentions)
-        return Reading(
-            masked=" ".join(piece.word for piece in row.pieces if re.search(r"\w", piece.word)) or NOTHING,
+        cues = cues_of(typed, masked)
+        if self._is_foreign(tokens):
+            cues.add("foreign")
+        return Clause(
+            text=typed,
+            masked=masked,
+            plain=" ".join(_plain(row.pieces[at]) for at in spoken) or NOTHING,
             mentions=mentions,
+            hints=_hints(row),
             outcome=self._outcome(row),
             cases=cases,
+            options=options,
+            option_words=option_words,
+            dates=dates,
+            unknown=unknown_groups(masked),
             choices=choices,
             stance=None if names_a_feature else next(reversed(by_clause.values()), None),
             only=only,
             joined_by="or" if _is_either(row, [at for at, _ in found]) else "and",
+            cues=cues,
+            quoted=quoted,
+            content=texts.content_words(typed) if self._is_textual else [],
         )
 
-    def _row(self, tokens: list[str]) -> Pieces:
+    def _pieces(self, tokens: list[str]) -> Pieces:
         mended = [self._speller.mended(token) for token in tokens]
         matches = self._matcher.find(mended)
         # A number may not run into a phrase of several words, such as "hours per week" or "over 50k".
@@ -87,12 +128,13 @@ class Reader:
             if found and not _is_pronoun(mended, at, found[1], _counts_a_feature(matches, mended, at)):
                 amount, end = found
                 is_word = amount.unit == FACTOR and end == at + 1
-                piece = Piece(tokens[at] if is_word else NUMBER, amount=amount)
+                piece = Piece(mended[at] if is_word else NUMBER, amount=amount)
             elif at in matches:
                 end, entries = matches[at]
-                piece = Piece(" ".join(tokens[at:end]), entries)
+                piece = Piece(" ".join(mended[at:end]), entries)
             else:
-                end, piece = at + 1, Piece(tokens[at])
+                end, piece = at + 1, Piece(mended[at])
+            piece.tokens = tokens[at:end]
             pieces.append(piece)
             at = end
         return Pieces(pieces)
@@ -106,6 +148,12 @@ class Reader:
                 others = [key for key in self._outcomes if key != piece.name]
                 return others[0] if len(others) == 1 else None
         return None
+
+    def _is_foreign(self, tokens: list[str]) -> bool:
+        spelt = [token for token in tokens if token.isalpha() and len(token) > 2]
+        strange = [token for token in spelt if not self._speller.is_word(self._speller.mended(token))]
+        is_other_script = any(ord(max(token)) > 0x24F for token in strange)
+        return len(strange) > len(spelt) / 2 and (len(strange) > 2 or is_other_script)
 
 
 def _counts_a_feature(matches: Mapping[int, tuple[int, list[Entry]]], tokens: Sequence[str], at: int) -> bool:
@@ -126,10 +174,28 @@ def _is_pronoun(tokens: Sequence[str], start: int, end: int, before_a_feature: b
 
 def _stance_of(mention: Mention, stance: Stance | None) -> Stance | None:
     """In "I can't go below 8000" the negation has gone into the bound, and the feature is not fixed."""
-    is_bound = mention.relation in ("at_least", "at_most", "above", "below")
+    is_bound = mention.bound or mention.relation in ("at_least", "at_most", "above", "below")
     return None if is_bound and stance == "fixed" else stance
 
 
 def _is_either(row: Pieces, places: list[int]) -> bool:
     between = range(places[0], places[-1]) if places else ()
     return any(row.word(at) == "or" and row.pieces[at].clause != row.pieces[at - 1].clause for at in between)
+
+
+def _hints(row: Pieces) -> list[str]:
+    loose = [piece for piece in row.pieces if not piece.word.startswith("@")]
+    # A verb such as "give" points to a feature only where there is a number for it to draw.
+    kinds = ("feature", "hint") if any(piece.amount for piece in row.pieces) else ("feature",)
+    pointing = [entry for piece in loose for entry in piece.entries if entry.kind in kinds]
+    return list(dict.fromkeys(entry.name for entry in pointing if entry.name))
+
+
+def _plain(piece: Piece) -> str:
+    return " ".join(piece.tokens) if piece.word == FEATURE else piece.word
+
+
+def _as_typed(tokens: list[str], text: str) -> str:
+    """The words of a piece with their capitals and spacing, where tokenizing has not rewritten them."""
+    found = re.search(r"[\s_-]?".join(map(re.escape, tokens)), text, re.IGNORECASE)
+    return found[0] if found else " ".join(tokens)

@@ -21,7 +21,7 @@ OPPOSITE: dict[Relation, Relation] = {
 BOUNDS_BEFORE: dict[Relation, str] = {
     "at_least": r"at least|>=|(?:minimum|min|floor)(?: \S+){0,3}|(?:only|can|could)(?: \S+){0,4} down to|as low as",
     "at_most": r"at most|<=|(?:maximum|max|cap|ceiling)(?: \S+){0,3}|(?<!go )(?<!went )(?<!goes )up to|within"
-    r"|(?:only|can|could)(?: \S+){0,4} up to",
+    r"|(?:only|can|could)(?: \S+){0,4} up to|(?:can|could)(?: only)? afford",
     "below": r"under|below|beneath|<|(?:less|fewer|lower|smaller|shorter|younger)(?: @feature)? than",
     "above": r"over|above|beyond|past|>|exceed\w*"
     r"|(?:more|higher|greater|bigger|larger|longer|older)(?: @feature)? than",
@@ -33,6 +33,11 @@ BOUNDS_AFTER: dict[Relation, str] = {
     r"|(?:is \S+ )?(?:max|maximum)|is the (?:most|highest|longest)",
 }
 ADDING = ("extra", "additional", "another", "add", "added", "adding", "plus", "+", "minus")
+BOUND_ON_A_CHANGE = re.compile(
+    r" (?:(?:no |not )?(?:more|less) than|at (?:most|least)|up to|a (?:maximum|max) of|max|only)$"
+)
+A_CHANGE = r"\b(?:by|wait|add|extra|another)\b.*\||\| (?:\w+er|more|less|off|extra)\b"
+"""With the number at the bar: "by 2000 at most" and "at most 6 months shorter" bound a change, and no value."""
 
 
 def statements(before: Sequence[str], amount: Amount, after: Sequence[str]) -> list[Statement]:
@@ -47,13 +52,18 @@ def statements(before: Sequence[str], amount: Amount, after: Sequence[str]) -> l
         )
         return [("is", high)] if is_move and "between" not in before else [("at_least", low), ("at_most", high)]
 
-    if bound := _bound(left, right, before, amount):
-        return [(OPPOSITE[bound] if NEGATIONS.intersection(before) and not _is_inclusive(bound) else bound, amount)]
-    sign = _sign_of_change(before, after)
+    bound = _bound(left, right, before, after, amount)
+    if bound and NEGATIONS.intersection(before) and not _is_inclusive(bound):
+        bound = OPPOSITE[bound]
+    sign = _sign_of_change(BOUND_ON_A_CHANGE.sub("", left).split(), after)
+    if bound and not (sign and re.search(A_CHANGE, f"{left} | {right}")):
+        return [(bound, amount)]
+    if bound:
+        amount = replace(amount, bound="at_least" if bound in ("at_least", "above") else "at_most")
     if amount.unit in (FACTOR, PERCENT):
         share = amount.value / 100 if amount.unit == PERCENT else amount.value
         if sign and (amount.unit == PERCENT or share < 1):
-            return [("times", Amount(round(1 + sign * share, 10), FACTOR))]
+            return [("times", Amount(round(1 + sign * share, 10), FACTOR, bound=amount.bound))]
         if amount.unit == FACTOR or re.match(r"of (?:it|that|what|\S+ @feature)", right):
             return [("times", Amount(share, FACTOR))]
     if sign:
@@ -66,7 +76,9 @@ def _is_inclusive(bound: Relation) -> bool:
     return bound in ("at_least", "at_most")
 
 
-def _bound(left: str, right: str, before: Sequence[str], amount: Amount) -> Relation | None:
+def _bound(left: str, right: str, before: Sequence[str], after: Sequence[str], amount: Amount) -> Relation | None:
+    if after and (after[0] in UP or after[0] in DOWN or after[0] == "off"):
+        right = " ".join(after[1:])  # "2000 less at most"
     if left.endswith("over") and amount.unit and amount.unit.dimension == "time" and not amount.of_age:
         previous = before[-2] if len(before) > 1 else ""
         if previous not in BE and previous not in ("not", "go", "nothing", "for", "of", "@feature"):
@@ -86,12 +98,13 @@ def _sign_of_change(before: Sequence[str], after: Sequence[str]) -> int:
     previous, following = before[-1] if before else "", after[0] if after else ""
     if following == "@feature" and len(after) > 1 and after[1] in ("more", "less", "fewer"):
         following = after[1]
-    if following == "off":
+    if following == "off" or (previous == "off" and "pay" not in before):
         return -1
+    if previous == "wait" or list(before[-2:]) == ["wait", "for"]:
+        return 1
     if following.endswith(("er", "more", "less", "extra")) and (following in UP or following in DOWN):
         return 1 if following in UP else -1
     if previous in ADDING or previous in ("by", "up", "down", "dropped", "rose", "fell"):
-        return next(
-            (1 if word in UP else -1 for word in reversed(before) if word in UP or word in DOWN), previous != "by"
-        )
+        signs = [1 if word in UP else -1 for word in before if word in UP or word in DOWN]
+        return signs[-1] if signs else int(previous != "by")
     return 0

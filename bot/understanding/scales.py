@@ -3,19 +3,24 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from actions.requests.reading import Relation
 from actions.systems.terms import Term
-from bot.understanding.amounts import FACTOR, MULTIPLIERS, UNITS, YEAR, Amount, Unit, amount_at
+from bot.understanding.amounts import FACTOR, MULTIPLIERS, PERCENT, PERIODS, UNITS, YEAR, Amount, Unit, amount_at
 from bot.understanding.english import NO, YES
 from bot.understanding.relations import Statement, statements
-from bot.understanding.tokens import singular, tokenize
+from bot.understanding.tokens import singular, tokenize, words
 
 Value = tuple[Relation, Any]
 BOUND_WORDS = {"under", "over", "below", "above", "less", "more", "fewer", "than", "or", "at", "least", "most", "up"}
 BOUND_MARKS = {"to", "and", "+", "<", ">", "<=", ">="}
-PERIODS = {"weekly": "week", "monthly": "month", "yearly": "year", "annual": "year"}
+RATIOS = words("ratio rate share percent percentage pct utilization utilisation proportion dti ltv")
+COUNTS = words("number count num")
+LARGEST_COUNT = 60
+OF_DURATION = words("time duration term length period tenure since age history experience")
+OF_THE_LOAN = words("loan repayment duration term mortgage")
 HAIR = 1e-6
 
 
@@ -36,7 +41,18 @@ class Scale:
         self._multiplier = math.prod(MULTIPLIERS.get(word, 1) for word in unit_words)
         self.unit = next((units[word] for word in unit_words if word in units), YEAR if self.is_age else None)
         wording = tokenize(f"{term.name} {term.label} {term.described.about}")
-        self._per = next((units[PERIODS[word]] for word in wording if word in PERIODS), None)
+        rates = [word for before, word in pairwise(wording) if before == "per" and word in PERIODS.values()]
+        periods = [PERIODS[word] for word in wording if word in PERIODS] + rates
+        self._per = units[periods[0]] if periods and term.numeric else None
+        named = [singular(word) for word in tokenize(f"{term.name} {term.label}")]
+        self.is_rule = bool(term.made_of)
+        self.is_of_the_loan = self.is_rule or (term.numeric and bool(OF_THE_LOAN.intersection(named)))
+        self._is_ratio = bool(RATIOS.intersection(named)) or bool(term.span and not term.whole and term.span[1] <= 2)
+        self._is_count = bool(COUNTS.intersection(named)) or bool(
+            term.whole and term.span and term.span[1] < LARGEST_COUNT
+        )
+        if self.unit is None and term.numeric and not periods:  # "months_on_file"
+            self.unit = next((UNITS[word] for word in named if word in ("year", "month", "week", "day")), None)
 
         stated = [(level, said) for level in term.levels if (said := _as_statements(str(level), units))]
         self.unit = self.unit or next((said[0][1].unit for _, said in stated if said[0][1].unit), None)
@@ -73,6 +89,9 @@ class Scale:
         values = [value for statement in said if (value := self._level(*statement))]
         return [("is", values[0][1])] if len(values) == 2 and values[0][1] == values[1][1] else values
 
+    def has_period(self) -> bool:
+        return self._per is not None
+
     def band_named(self, said: list[Statement]) -> Band | None:
         """The band that is exactly what was said, as in "1 to 3 years"."""
         if not said or said[0][0] in ("plus", "times", "not") or not self._takes(said[0][1]):
@@ -96,11 +115,23 @@ class Scale:
             return self.is_age and amount.unit == self.unit
         if not (self.term.numeric or self.bands):
             return False
-        if amount.unit in (None, FACTOR):
+        if amount.per and not self._per and (self.is_of_the_loan or self._is_count or not self.term.numeric):
+            return False
+        if amount.unit is None or amount.unit == FACTOR:
             return True
-        if self.unit is None or amount.unit is None:
-            return self.term.numeric
-        return amount.unit.dimension == self.unit.dimension
+        if self.unit is not None:
+            return amount.unit.dimension == self.unit.dimension
+        # The description gives no unit, so the feature's name and size have to tell.
+        if amount.unit == PERCENT or self._is_ratio:
+            return self.term.numeric and amount.unit == PERCENT and self._is_ratio
+        return (
+            self.term.numeric and (amount.unit.dimension != "money" or not self._is_count) and self._may_be(amount.unit)
+        )
+
+    def _may_be(self, unit: Unit) -> bool:
+        """A length of time is no count of things, and no sum of money."""
+        named = set(tokenize(f"{self.term.name} {self.term.label}"))
+        return unit.dimension != "time" or bool(named & OF_DURATION)
 
     def _number(self, amount: Amount) -> float:
         value = amount.value
@@ -109,6 +140,8 @@ class Scale:
                 value *= amount.unit.size / self.unit.size
             if amount.per and self._per:
                 value *= self._per.size / amount.per.size
+            if amount.unit == PERCENT and self.unit is None and self.term.span and self.term.span[1] <= 2:
+                value /= 100  # a share of 1
             # Of a column in thousands, "150", "150k" and "150,000" all mean 150.
             greatest = self.term.span[1] if self.term.span else 0
             if amount.multiplier >= 1000 or abs(value) >= max(self._multiplier, 1.5 * greatest):
@@ -157,11 +190,11 @@ def units_of(terms: Mapping[str, Term]) -> dict[str, Unit]:
 
 def _as_statements(level: str, units: Mapping[str, Unit]) -> list[Statement]:
     """What a level says if it is only a number or a band, such as "under 200 DM"."""
-    words = tokenize(level)
-    for start in range(len(words)):
-        if found := amount_at(words, start, units):
+    said = tokenize(level)
+    for start in range(len(said)):
+        if found := amount_at(said, start, units):
             amount, end = found
-            rest = {*words[:start], *words[end:]}
+            rest = {*said[:start], *said[end:]}
             is_band = amount.unit != FACTOR and rest <= BOUND_WORDS | BOUND_MARKS
-            return statements(words[:start], amount, words[end:]) if is_band else []
+            return statements(said[:start], amount, said[end:]) if is_band else []
     return []

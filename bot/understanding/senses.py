@@ -14,7 +14,9 @@ AFTER_A_TOPIC = english.BE | words("""
     of for over it back off out a bit little much lot slightly somewhat too very so quite rather seems looks has have
     had to must should would only just at least most
 """)
-MEASURES = words("big large huge small tiny high low long short size length")
+MEASURES = words("big large huge small tiny high low long short size length") | words("""
+    biggest largest smallest highest lowest longest shortest maximum max
+""")
 """They measure a thing, as in "a large loan", but not a verb or "a long time"."""
 BEFORE_A_RECORD = words("good bad poor no any better worse my his her their")
 
@@ -51,15 +53,25 @@ def _choose(row: Pieces, at: int, alone: bool) -> None:
                 _set_levels(piece, chosen)
             elif kind == "feature":
                 piece.word, piece.features, piece.is_loose = FEATURE, _names(chosen), chosen[0].rank == RELATED
+            elif kind == "system" and _is_common_noun(row, at):
+                pass
             elif kind != "plain":
                 piece.word = SYSTEM if kind == "system" else APPROVED if chosen[0].value else REJECTED
                 piece.name = chosen[0].name
             return
 
 
+def _is_common_noun(row: Pieces, at: int) -> bool:
+    """As in "I am an adult", where a system is called so."""
+    return row.word(at - 1) in ("a", "an") and row.word(at + 1) not in ("system", "model", "case", "record")
+
+
 def _feature_continued(row: Pieces, at: int) -> list[str]:
     """In "the co-applicant has an income of 3000" the income is the co-applicant's."""
     left = row.past(at, -1, english.HAVE | english.ARTICLES)
+    if left == at - 1 and row.word(at - 1) == FEATURE:  # "a co-applicant earning 3000"
+        kinds = {tokenize(entry.name or "")[-1] for entry in row.pieces[at].entries if entry.kind == "feature"}
+        return [name for name in row.pieces[at - 1].features if kinds & set(tokenize(name)[1:])]
     if left is None or row.word(left) != FEATURE or not english.HAVE.intersection(map(row.word, range(left, at))):
         return []
     return [name for name in row.pieces[left].features if row.word(at) in tokenize(name)]

@@ -1,28 +1,33 @@
-"""Mends slips of the keyboard, toward the words that a reader knows."""
+"""Mends slips of the keyboard with SymSpell, toward a system's own words and those that Rasa was trained on."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib.resources import files
 
-from bot.understanding.english import DOWN, EVERYDAY, FUNCTION_WORDS, UP
+from symspellpy import SymSpell, Verbosity
+
+from bot.understanding.english import FUNCTION_WORDS, INFORMAL
 from bot.understanding.tokens import stem
 
-LENGTHS = range(5, 25)
+LENGTHS = range(4, 25)
 """A shorter word is one slip away from too many real ones."""
-TWO_SLIPS_FROM = 10
-EASILY_SWAPPED = ("aeiouy", "csz")
-KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+TWO_SLIPS_FROM = 9
+PHRASES = files("bot") / "rasa_project" / "data" / "nlu"
+FOREIGN_PHRASES = "other_languages.yml"
 
 
 class Speller:
+    """A word of the English dictionary is never changed: "properly" is not "property"."""
+
     def __init__(self, known: Iterable[str]) -> None:
         self._known = frozenset(known)
-        self._stems = frozenset(stem(word) for word in self._known | EVERYDAY | UP | DOWN)
-        by_remainder = defaultdict(list)
-        for word in sorted(self._known):
-            if len(word) in LENGTHS and word.isalpha():
-                for remainder in {word, *_less_a_letter(word)}:
-                    by_remainder[remainder].append(word)
-        self._by_remainder = dict(by_remainder)
+        self._stems = frozenset(map(stem, self._known))
+        self._indexes = _index(dict.fromkeys(sorted(self._known), 1)), _index_of_the_phrases()
+
+    def is_word(self, word: str) -> bool:
+        return word in _dictionary() or stem(word) in self._stems
 
     def joined(self, tokens: list[str]) -> list[str]:
         """Puts together a known word that was typed as two: "semi urban", and even "self emplyed"."""
@@ -35,35 +40,38 @@ class Speller:
         return result
 
     def mended(self, word: str) -> str:
-        if len(word) not in LENGTHS or not word.isalpha() or stem(word) in self._stems:
-            return word
-        for remainder in (word, *_less_a_letter(word)):
-            for candidate in self._by_remainder.get(remainder, ()):
-                if _is_slip(word, candidate):
-                    return candidate
-        return word
+        if len(word) not in LENGTHS or not word.isalpha() or self.is_word(word):
+            return INFORMAL.get(word, word)
+        slips = 1 if len(word) < TWO_SLIPS_FROM else 2
+        near = [one for index in self._indexes for one in index.lookup(word, Verbosity.CLOSEST, slips)]
+        likely = [one for one in near if one.term[0] == word[0] or sorted(one.term) == sorted(word)]
+        # Of equally near words the first is taken: the system's own, and then the commonest.
+        return str(min(likely, key=lambda one: one.distance).term) if likely else word
 
     def _are_halves(self, first: str, second: str) -> bool:
         whole, shorter = first + second, min(len(first), len(second))
         if not whole.isalpha() or shorter < 2 or first in FUNCTION_WORDS:
             return False
-        return whole in self._known or (shorter > 3 and len(whole) >= TWO_SLIPS_FROM and self.mended(whole) != whole)
+        has_a_slip = shorter > 3 and not (self.is_word(first) and self.is_word(second))
+        return whole in self._known or (has_a_slip and self.mended(whole) in self._known)
 
 
-def _less_a_letter(word: str) -> Iterator[str]:
-    return (word[:at] + word[at + 1 :] for at in range(len(word)))
+def _index(counts: Mapping[str, int]) -> SymSpell:
+    index = SymSpell(max_dictionary_edit_distance=2, prefix_length=5)
+    for word, count in counts.items():
+        if word.isalpha() and len(word) > 2:
+            index.create_dictionary_entry(word, count)
+    return index
 
 
-def _is_slip(typed: str, meant: str) -> bool:
-    """With no dictionary at hand, only likely slips count: "properly" is not "property"."""
-    if typed[0] != meant[0]:
-        return False
-    if len(typed) != len(meant) or len(meant) >= TWO_SLIPS_FROM or sorted(typed) == sorted(meant):
-        return True
-    differences = [a + b for a, b in zip(typed, meant, strict=True) if a != b]
-    if len(differences) > 1:
-        return False
-    pair = differences[0]
-    return any(set(pair) <= set(group) for group in EASILY_SWAPPED) or any(
-        pair in row or pair[::-1] in row for row in KEY_ROWS
-    )
+@cache
+def _dictionary() -> frozenset[str]:
+    listed = files("symspellpy") / "frequency_dictionary_en_82_765.txt"
+    return frozenset(listed.read_text(encoding="utf-8-sig").split()[::2]) | {"chatbot", "contactless", "okay", "info"}
+
+
+@cache
+def _index_of_the_phrases() -> SymSpell:
+    texts = [file.read_text(encoding="utf-8") for file in PHRASES.iterdir() if file.name != FOREIGN_PHRASES]
+    counts = Counter(word for text in texts for word in re.findall(r"(?<= )[a-z]+\b", text))
+    return _index({word: counts[word] for word in sorted(counts) if word in _dictionary()})

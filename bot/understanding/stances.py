@@ -20,7 +20,8 @@ FIXED = (
     r"|\bnot (?:\S+ )?(?:able|willing|want|going to|possible|an option|realistic|feasible|negotiable|doable|prepared)"
     r"|\b(?:not|never|without|stop|avoid) (?:chang|touch|suggest|mov|alter|lower|rais|increas|reduc|tell me to|ask me)"
     r"|\b(?:no way|rather not|refuse to|out of the question|off the table|off limits|non negotiable|out of my)\b"
-    r"|\b(?:keep|keeping|leave|leaving|exclude|stays?|remains?|no control)\b"
+    r"|\b(?:(?<!can only )(?<!could only )(?<!can )keep|keeping|leave|leaving|exclude|stays?|remains?|no control)\b"
+    r"|\b(?:not (?:\S+ )?enough|too (?:\w+ )?(?:little|much|low|high|small|big|short|long)|do not have|have not got)\b"
 )
 FREE = (
     r"(?:\b(?:i|we|he|she|they|it|that|you)|@feature) (?:\S+ )?(?:can|could|might|may)\b"

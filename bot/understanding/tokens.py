@@ -23,7 +23,7 @@ REWRITES = (
     (r"&", " and "),
 )
 TOKEN = r"""(?x)
-    @case
+    @case | @option | @feature
   | \d+(?:st|nd|rd|th)\b
   | \d{1,3}(?:,\d{3}){1,5}(?!\d)(?:\.\d+)? | \d+(?:\.\d+)? | (?<![\w.])\.\d+
   | [^\W\d_][^\W_]*

@@ -18,11 +18,13 @@ _CHOICES = {
         "case worker, caseworker, subject matter expert, work at the bank, work for the bank, bank employee, advisor",
         "lay_user": "lay user, layperson, lay person, layman, ordinary person, normal person, regular person, "
         "not an expert, no expert, not technical, non technical, am the applicant, am an applicant, am a customer, "
-        "am the customer, just a customer, beginner",
+        "am the customer, just a customer, beginner, ordinary customer, normal customer, regular customer, "
+        "ordinary applicant, ordinary user, member of the public, a borrower, a consumer, no special knowledge",
     },
     "objective": {
         "improve": "improve, debug, make the model better, fix the model",
-        "trust": "trust, just curious, want to understand, understand the model, confidence in",
+        "trust": "trust, just curious, want to understand, like to understand, understand it, "
+        "understand the model, confidence in",
         "challenge": "challenge, contest, appeal, dispute",
         "action": "action, act, change the outcome, change the decision, change the result, improve my chances",
     },

@@ -1,8 +1,8 @@
 import pytest
+from actions.routing.follow_ups import in_context
 
 from actions.dialogue.state import State
 from actions.dialogue.turn import Turn
-from actions.routing.follow_ups import in_context
 
 DETAILS = {"married": "yes", "property_area": "rural", "applicant_income": 3000}
 

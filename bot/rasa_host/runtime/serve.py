@@ -31,6 +31,7 @@ from rasa.core.actions.action import RemoteAction
 from rasa.core.agent import Agent
 from rasa.core.channels.channel import UserMessage
 from rasa.core.tracker_store import SQLTrackerStore, TrackerStore
+from rasa.engine.constants import PLACEHOLDER_MESSAGE, PLACEHOLDER_TRACKER
 from rasa.shared.core.events import Event
 from rasa.utils.endpoints import EndpointConfig
 from sanic import Sanic, response
@@ -158,6 +159,15 @@ def web_app(agent: Any, actions: Actions, trackers: Trackers, secret: str) -> An
             return response.empty(503)
         return response.empty()
 
+    async def parse(request: Any) -> Any:
+        messages = [UserMessage(one["text"], metadata=one["metadata"]) for one in json.loads(request.body)]
+        inputs, target = (
+            {PLACEHOLDER_MESSAGE: messages, PLACEHOLDER_TRACKER: None},
+            agent.processor.model_metadata.nlu_target,
+        )
+        parsed = agent.processor.graph_runner.run(inputs=inputs, targets=[target])[target]
+        return response.json([message.as_dict(only_output_properties=True) for message in parsed])
+
     async def turn(request: Any) -> Any:
         sent = json.loads(request.body)
         try:
@@ -171,6 +181,7 @@ def web_app(agent: Any, actions: Actions, trackers: Trackers, secret: str) -> An
     app.register_middleware(check_secret, "request")
     app.add_route(alive, "/livez")
     app.add_route(health, "/healthz")
+    app.add_route(parse, "/parse", methods=["POST"])
     app.add_route(turn, "/turns", methods=["POST"])
     return app
 

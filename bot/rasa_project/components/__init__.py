@@ -1,1 +1,1 @@
-"""The Rasa components that take a masked message to its intent. They run in Rasa's environment."""
+"""The Rasa components that take a masked message to its label and its roles. They run in Rasa's environment."""

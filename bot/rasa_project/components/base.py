@@ -1,4 +1,4 @@
-"""What the components share: Rasa's life cycle, and the embedding's vocabulary."""
+"""What the components share: Rasa's life cycle, and where the embedding's files are."""
 
 from pathlib import Path
 from typing import Any, Self
@@ -12,10 +12,6 @@ from rasa.shared.nlu.constants import FEATURE_TYPE_SENTENCE, TEXT
 from rasa.shared.nlu.training_data.features import Features
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
-from tokenizers import Tokenizer
-
-WORDING = "wording"
-"""The message's attribute that holds its text as the featurizers read it."""
 
 
 def embedding_file(name: str) -> str:
@@ -26,10 +22,6 @@ def embedding_file(name: str) -> str:
             f"The language model's file {path} is missing. `make rasa-train` downloads it, and links it there."
         )
     return str(path)
-
-
-def embedding_tokenizer() -> Any:
-    return Tokenizer.from_file(embedding_file("tokenizer.json"))
 
 
 class Component(GraphComponent):  # type: ignore[misc]

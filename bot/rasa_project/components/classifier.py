@@ -21,7 +21,7 @@ class KernelClassifier(Trained, IntentClassifier):  # type: ignore[misc]
     """Kernel ridge regression with a quadratic kernel.
 
     Unlike a linear model it weighs words in pairs: "more" means one thing beside "detail" and another beside a
-    feature. A message that is like no phrase scores low for every intent, and so falls back.
+    feature. A message that is like no phrase scores low for every intent, and so is asked about.
     """
 
     def _learn(self, examples: list[Message], folder: Path) -> None:

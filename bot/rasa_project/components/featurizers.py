@@ -1,43 +1,43 @@
 """Turns a message into vectors."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
-from rasa.engine.storage.resource import Resource
-from rasa.engine.storage.storage import ModelStorage
+from rasa.shared.nlu.constants import TEXT
 from rasa.shared.nlu.training_data.message import Message
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from .base import WORDING, Featurizer, Trained, embedding_file, embedding_tokenizer
+from .base import Featurizer, Trained
+from .encoder import embed
 
-MOST_TOKENS = 128
+THIRD_PERSON = (
+    (r"\b(?:(?:the|this|that) )?(?:applicant|person|candidate|customer|client)\b(?<!a person)(?<!real person)", "they"),
+    (r"\b(?:the|this|that) (?:borrower|individual|guy|man|woman|lady|gentleman)\b", "they"),
+    (r"\b(?:he|she)\b", "they"),
+    (r"\b(?:his|her)\b", "their"),
+    (r"\bhim\b", "them"),
+)
+
+
+def impersonal(message: Message) -> str:
+    """What someone is called says nothing of the intent, but a classifier would learn it from chance."""
+    text: str = message.get(TEXT, "")
+    for pattern, pronoun in THIRD_PERSON:
+        text = re.sub(pattern, pronoun, text)
+    return text
 
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.MESSAGE_FEATURIZER, is_trainable=False)
 class MiniLMFeaturizer(Featurizer):
-    """The sentence embedding. The network knows no placeholders, so each is read as its word in `stand_ins`."""
-
-    def __init__(self, config: dict[str, Any], storage: ModelStorage, resource: Resource) -> None:
-        super().__init__(config, storage, resource)
-        self._tokenizer = embedding_tokenizer()
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MOST_TOKENS)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._network = onnxruntime.InferenceSession(embedding_file("onnx/model_quantized.onnx"), options)
+    """The sentence embedding."""
 
     def process(self, messages: list[Message]) -> list[Message]:
-        # One at a time: the network quantises each batch as a whole, so a vector would depend on its neighbours.
         for message in messages:
-            text = " ".join(self._config["stand_ins"].get(word, word) for word in message.get(WORDING).split())
-            ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
-            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            mean = self._network.run(None, inputs)[0].mean(axis=1)
-            self._add_vector(message, mean / np.linalg.norm(mean))
+            self._add_vector(message, embed(impersonal(message)))
         return messages
 
 
@@ -57,7 +57,7 @@ class NgramFeaturizer(Trained, Featurizer):
         )
 
     def _learn(self, examples: list[Message], folder: Path) -> None:
-        fitted = self._vectorizer().fit([example.get(WORDING) for example in examples])
+        fitted = self._vectorizer().fit([impersonal(example) for example in examples])
         rarities = fitted.idf_ if self._config["idf"] else np.ones_like(fitted.idf_)
         weights = dict(zip(fitted.get_feature_names_out(), rarities, strict=True))
         (folder / "weights.json").write_text(json.dumps(weights))
@@ -68,7 +68,7 @@ class NgramFeaturizer(Trained, Featurizer):
         self._fitted.idf_ = np.array(list(weights.values()))
 
     def process(self, messages: list[Message]) -> list[Message]:
-        vectors = self._fitted.transform([message.get(WORDING) for message in messages])
+        vectors = self._fitted.transform([impersonal(message) for message in messages])
         for message, vector in zip(messages, vectors, strict=True):
             self._add_vector(message, vector)
         return messages

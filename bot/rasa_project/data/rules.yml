@@ -1,6 +1,6 @@
 version: "3.1"
 
-# An action starts a form when its question lacks something. A form gives way to any other question.
+# Each request of a message comes here by itself. A rule with a condition goes before the one without.
 rules:
   - rule: open
     steps: [intent: open, action: action_open]
@@ -30,16 +30,6 @@ rules:
     steps: [intent: define, action: action_define]
   - rule: how_reliable
     steps: [intent: how_reliable, action: action_how_reliable]
-  - rule: simpler
-    steps: [intent: simpler, action: action_simpler]
-  - rule: more_detail
-    steps: [intent: more_detail, action: action_more_detail]
-  - rule: more_general
-    steps: [intent: more_general, action: action_more_general]
-  - rule: more_realistic
-    steps: [intent: more_realistic, action: action_more_realistic]
-  - rule: other_format
-    steps: [intent: other_format, action: action_other_format]
   - rule: set_context
     steps: [intent: set_context, action: action_set_context]
   - rule: show_requirements
@@ -52,53 +42,90 @@ rules:
     steps: [intent: start_over, action: action_start_over]
   - rule: contest
     steps: [intent: contest, action: action_contest]
+  - rule: review_status
+    steps: [intent: review_status, action: action_review_status]
+  - rule: erase_me
+    steps: [intent: erase_me, action: action_erase_me]
   - rule: in_writing
     steps: [intent: in_writing, action: action_in_writing]
+  - rule: download
+    steps: [intent: download, action: action_download]
   - rule: help
     steps: [intent: help, action: action_help]
+  - rule: operator_answer
+    steps: [intent: operator_answer, action: action_operator_answer]
   - rule: small_talk
     steps: [intent: small_talk, action: action_small_talk]
-  - rule: affirm
-    steps: [intent: affirm, action: action_affirm]
-  - rule: deny
-    steps: [intent: deny, action: action_deny]
-  - rule: skip
-    steps: [intent: skip, action: action_skip]
   - rule: out_of_scope
     steps: [intent: out_of_scope, action: action_out_of_scope]
   - rule: unclear
     steps: [intent: unclear, action: action_unclear]
-  - rule: nothing is sure
-    steps: [intent: nlu_fallback, action: action_unclear]
   - rule: ping
     steps: [intent: ping, action: utter_pong]
-
-  - rule: the context form is complete
-    condition:
-      - active_loop: context_form
+  - rule: distress is answered whatever else is under way
     steps:
-      - action: context_form
-      - active_loop: null
-      - slot_was_set:
-          - requested_slot: null
-      - action: action_finish_context_form
-
-  - rule: the details form is complete
-    condition:
-      - active_loop: details_form
+      - or: [intent: crisis, intent: hardship, intent: fraud]
+      - action: action_comfort
+  - rule: a yes or no to nothing
     steps:
-      - action: details_form
-      - active_loop: null
-      - slot_was_set:
-          - requested_slot: null
-      - action: action_finish_details_form
+      - or: [intent: affirm, intent: deny, intent: skip]
+      - action: action_acknowledge
+  - rule: a yes to a proposal
+    condition: [slot_was_set: [awaiting: proposal]]
+    steps: [intent: affirm, action: action_accept_proposal]
 
-  - rule: the review form is complete
-    condition:
-      - active_loop: review_form
+  - rule: a refinement of nothing
     steps:
-      - action: review_form
-      - active_loop: null
-      - slot_was_set:
-          - requested_slot: null
-      - action: action_finish_review_form
+      - or: [intent: simpler, intent: more_detail, intent: more_general, intent: more_realistic, intent: other_format]
+      - action: action_explain_first
+  - rule: a refinement
+    condition: [slot_was_set: [refinable: true]]
+    steps:
+      - or: [intent: simpler, intent: more_detail, intent: more_general, intent: more_realistic, intent: other_format]
+      - action: action_refine
+
+  # The context form
+  - rule: an answer to one of the six questions
+    condition: [slot_was_set: [awaiting: context]]
+    steps: [intent: set_context, action: action_answer_context]
+  - rule: no answer to it
+    condition: [slot_was_set: [awaiting: context]]
+    steps:
+      - or: [intent: skip, intent: deny, intent: affirm]
+      - action: action_skip_context
+  - rule: an unclear answer to it
+    condition: [slot_was_set: [awaiting: context]]
+    steps: [intent: unclear, action: action_repeat_context]
+
+  # The details form
+  - rule: a detail
+    condition: [slot_was_set: [awaiting: detail]]
+    steps: [intent: give_case, action: action_take_detail]
+  - rule: an unknown detail
+    condition: [slot_was_set: [awaiting: detail]]
+    steps: [intent: skip, action: action_skip_detail]
+  - rule: an unclear detail
+    condition: [slot_was_set: [awaiting: detail]]
+    steps: [intent: unclear, action: action_repeat_detail]
+
+  # The review form
+  - rule: the dispute
+    condition: [slot_was_set: [awaiting: dispute]]
+    steps: [intent: contest, action: action_add_to_dispute]
+  - rule: no dispute
+    condition: [slot_was_set: [awaiting: dispute]]
+    steps:
+      - or: [intent: skip, intent: affirm]
+      - action: action_add_nothing
+  - rule: cancelling at the dispute
+    condition: [slot_was_set: [awaiting: dispute]]
+    steps: [intent: deny, action: action_cancel_review]
+  - rule: more of the dispute
+    condition: [slot_was_set: [awaiting: confirmation]]
+    steps: [intent: contest, action: action_add_to_dispute]
+  - rule: sending
+    condition: [slot_was_set: [awaiting: confirmation]]
+    steps: [intent: affirm, action: action_send_review]
+  - rule: cancelling at the confirmation
+    condition: [slot_was_set: [awaiting: confirmation]]
+    steps: [intent: deny, action: action_cancel_review]

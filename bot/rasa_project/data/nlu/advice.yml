@@ -23,8 +23,7 @@ nlu:
       - what changes would help
       - what would help
       - what would help my application
-      - wat can i chnage
-      - what shud i do
+      - what shut i do
       - changes needed
       - things to improve
       - what can i do better next time
@@ -75,7 +74,6 @@ nlu:
       - how could i get hired
       - how do i stop it being flagged
       - how can i get @approved next time round
-      - how far is he from being @approved and what would close the gap
       - is there anything i can do
       - is there a way to get @approved
       - can i do something about it
@@ -115,38 +113,16 @@ nlu:
       - what could make this go the other way
       - what would have to happen for her to be @rejected
       - how could i lose the @approved
-      - how much worse could it be before i am @rejected
       - what should i avoid to stay @approved
-      - how much margin do i have
-      - how much @feature do i need
-      - how much @feature would be enough
-      - how much more @feature does he need
-      - how much should i @feature
-      - how much can i @feature
-      - how much could i @feature and still be @approved
-      - how high must my @feature be
-      - how low does the @feature have to go
-      - how long should the @feature be
-      - how far would @feature need to drop
-      - by how much should i reduce the @feature
       - how many @feature would it take
       - what @feature do i need
       - what @feature would get me @approved
       - what should my @feature be
       - what @feature is needed for @approved
-      - what is the minimum @feature to be @approved
-      - what is the maximum @feature i could get
-      - what is the lowest @feature that would work
       - what is the most i can @feature
-      - at what @feature would she be @approved
-      - at what point does @feature flip the decision
       - what is the cutoff for @feature
-      - threshold for @feature
       - @feature needed to qualify
       - how should i change my @feature
-      - how much would i have to lower it
-      - how much is enough
-      - how much could i get
       - what can make it a yes
       - what would need to happen for this to be @approved
       - what does the applicant need to change
@@ -178,10 +154,7 @@ nlu:
       - what should i do before i apply again
       - how do i do better next time
       - what @feature would they need to be @approved
-      - how much should the @feature increase to change the decision
       - what @feature would make this applicant @rejected
-      - how low can the @feature go before @rejected
-      - what is the largest @feature they could be @approved for
       - what would make them @approved
       - what would make this applicant @approved
       - what would make this person not @approved
@@ -316,7 +289,6 @@ nlu:
       - how to qualify
       - how to reverse this
       - how to increase the chances
-      - how much would have to change
       - how little could change to flip it
       - can they improve
       - can he do anything to be @approved
@@ -387,22 +359,7 @@ nlu:
       - list the changes required
       - i want to know what would change it
       - i want a different outcome
-      - how much @feature is needed
-      - how much @feature would they need
-      - how much @feature do they need to be @approved
-      - how much more @feature is required
-      - how much would he need to @feature
-      - how much would the @feature have to rise
-      - how much does the @feature need to drop
-      - how much lower should the @feature be
-      - how much higher does her @feature have to be
-      - how much can they @feature
-      - how much @feature could he get
-      - how high would the @feature need to be
       - how small would the @feature have to be
-      - how short must the @feature be
-      - how long would the @feature need to be for @approved
-      - how big a @feature could they get
       - how many @feature could she have and still be @approved
       - what @feature is required
       - what @feature would be needed
@@ -418,16 +375,7 @@ nlu:
       - what would his @feature need to be for @approved
       - what does the @feature need to be
       - what should the @feature be
-      - what is the minimum @feature
-      - what is the minimum @feature required
-      - what is the maximum @feature they can get
-      - what is the highest @feature you would @approved
-      - what is the @feature threshold
-      - what is the tipping point for @feature
-      - at what @feature does it change
       - at which @feature would they be @rejected
-      - minimum @feature for @approved
-      - maximum @feature allowed
       - required @feature
       - @feature needed
       - up to what @feature is he @approved
@@ -476,7 +424,6 @@ nlu:
       - they were @rejected what can they do now
       - ok so how do we get it @approved
       - what would be the smallest difference that makes him not @approved
-      - how close are they to @rejected and what would cause it
       - what is the tipping point
       - what is lacking
       - what is missing
@@ -486,7 +433,6 @@ nlu:
       - i can not change that
       - i can not do that
       - i can not change it
-      - that is not possible for me
       - that is not an option
       - that is impossible for me
       - i can not change those
@@ -498,8 +444,6 @@ nlu:
       - that is out of my control
       - that one is fixed
       - can not change that
-      - i can not chnage it
-      - that will not work for me
       - i can not afford that
       - i would rather not change that
       - not that one i can not
@@ -549,7 +493,6 @@ nlu:
       - something other than @feature
       - not the @feature
       - exclude @feature
-      - freeze @feature
       - lock the @feature
       - i have no control over my @feature
       - not below @number
@@ -724,7 +667,6 @@ nlu:
       - that is not something i can do
       - none of that is possible for me
       - i can not manage that
-      - i have no way of doing that
       - i am not prepared to do that
       - only the @feature is up for negotiation
       - the @feature is not up for debate
@@ -732,3 +674,319 @@ nlu:
       - the @feature must be @number or less
       - i can not change anything
       - none of those can change
+      - @option is impossible
+      - i can not do @option
+      - @option will not work for me
+      - @option is out of the question
+      - not @option
+      - forget @option
+      - @option is unrealistic
+      - no way can i manage @option
+      - rule out @option
+      - take @option off the list
+      - i do not like @option
+      - the last one is not possible
+      - @option is a non starter
+      - @option are both no good
+      - i can not do either the first or @option
+      - anything but @option
+      - scrap @option give me another
+      - @option is too hard
+      - i am not willing to do @option
+      - cross off @option
+      - @option no
+      - the middle one does not suit me
+      - the top one is beyond my means
+      - i am afraid @option is not feasible in my circumstances
+      - @option you are having a laugh
+      - there is no chance of me doing @option
+      - drop @option
+      - do not show me @option again
+      - replace @option with something i can do
+      - i refuse @option
+      - @option is useless to me
+      - @case is not doable
+      - @option can not happen
+      - my husband would never go along with @option
+      - @option would take too long for me
+      - i can not afford @option
+      - skip @option it is not for me
+      - neither @number nor @number is possible
+      - the first @number are out
+      - the last @number will not work
+      - @option is off the table
+      - i already tried @option and got nowhere so leave it out
+      - please exclude @option
+      - get rid of @option
+      - i would rather not do @option
+      - @option defeats the point of the loan
+      - @option is not something i can do
+      - no to @option
+      - @option ain t happening
+      - i could never pull off @option
+      - the bottom option is not realistic for me
+      - @option is fine in theory but i can not
+      - count @option out
+      - what else is there apart from @option which i can not do
+      - @option is asking too much of me
+      - i have to say no to @option
+      - @option is closed to me
+      - strike @option
+      - @option does not fit my situation
+      - i will pass on @option
+      - i can lower the @feature by @number at most
+      - @number shorter is all i can manage
+      - i could @feature @number less but no more than that
+      - do not cut the @feature by more than @number
+      - the most i can knock off is @number
+      - i can only shorten it by @number
+      - no more than @number shorter
+      - i can come down @number at the very most
+      - a reduction of @number is my limit
+      - i can add at most @number to my @feature
+      - i could @feature another @number tops
+      - i can not take more than @number off the @feature
+      - @number less is as far as i will go
+      - i can stretch the @feature by @number at most
+      - do not lengthen it by more than @number
+      - i can not reduce it by half a quarter at most
+      - at a push i could drop @number
+      - i can shave off @number but that is it
+      - keep the @feature within @number of what i asked for
+      - keep the @feature within @number of what it is now
+      - i can give up @number of the loan and not a pfennig more
+      - the @feature can move by @number either way no further
+      - up to @number less is ok beyond that no
+      - i can not go down by @number
+      - cutting @number off is too much @number at most
+      - i can put only @number more in my @feature
+      - i could top up my @feature by @number at the outside
+      - reduce the @feature by no more than @number
+      - maximum reduction @number
+      - max @number shorter
+      - i am prepared to @feature up to @number less but not beyond
+      - i can only budge by @number
+      - @number shorter is more than i can handle
+      - i can wait one more year at most
+      - i can stay in my @feature another @number no longer
+      - trim the loan by @number at most
+      - only small cuts to the @feature @number maximum
+      - i have got @number of wiggle room on the @feature and that is all
+      - taking off more than @number will not work
+      - the loan can shrink by a third at most
+      - i can not increase my @feature by more than @number
+      - @number quicker is the best i can do
+      - do not go more than @number under my figure
+      - i would accept @number less nothing lower
+      - shorten it by @number if you must but no more
+      - i can raise my @feature by @number and no further
+      - my limit is @number off the loan
+      - i can not add more than @number to the @feature
+      - you can take @number off at the most
+      - dropping the @feature by over @number is not possible
+      - i can not pay more than @number
+      - my @feature has to stay under @number
+      - @number is my ceiling
+      - the most i can afford each month is @number
+      - keep the @feature below @number
+      - i can only manage @number
+      - @number is too much for me
+      - do not raise what i pay per month
+      - the @feature must not go up
+      - cap the @feature at @number
+      - my budget is @number max
+      - anything over @number is impossible
+      - i have only got @number spare each month for this
+      - installments can not exceed @number
+      - only show options under @number
+      - that works out at @number which i can not pay
+      - i could stretch to @number but no higher
+      - max @number
+      - @feature above @number would be unaffordable
+      - after @value i can put @number toward it at most
+      - i need the payments to be @number or less
+      - keep my @feature where it is
+      - a shorter @feature makes the @feature too high for me
+      - i will not pay over @number
+      - limit the @feature to @number
+      - @number is all i can do
+      - i can not go above @number in any month
+      - the rate per month needs to be at most @number
+      - whatever you suggest stay below @number
+      - paying @number is not possible
+      - my wages only allow @number
+      - please do not suggest anything costing more than @number
+      - bigger @feature are out
+      - @number is not enough
+      - i do not have @number to put in an account
+      - i can only keep @number there
+      - i can not wait @number
+      - the loan can not be longer than @number
+      - anything under @number is useless to me
+      - @number would not cover the @value
+      - the @feature can not drop below @number
+      - i will not go lower than @number
+      - @number is the bare minimum
+      - @number is far too little
+      - i need the full @number
+      - @number is too short
+      - i need at least @number to pay it back
+      - i can not repay it in @number
+      - @number is the longest i will accept
+      - @number is too long for me
+      - keep the @feature @number
+      - the @feature has to be @number
+      - i can not @feature @number
+      - there is no way i can get my @feature up to @number
+      - my @feature can not go above @number
+      - where would i find @number to put aside i can not
+      - i can get @number together at most
+      - i can not keep @number sitting in my @feature
+      - the most i can hold in checking is @number
+      - i can not wait until i am @number
+      - @number in the @feature is not going to happen
+      - i can not hang on for @number to get this loan
+      - i need it within @number so no waiting longer than that
+      - @number is too long to wait
+      - do not suggest less than @number
+      - nothing under @number please
+      - @number will not pay for the roof
+      - i could not do anything with only @number
+      - a @feature of @number is not manageable
+      - minimum @number
+      - @number tops
+      - i do not want to @feature more than @number
+      - having @number in @feature is out of my reach
+      - it must be paid off within @number
+      - @number just does not cut it
+      - i can not leave more than @number untouched in @feature
+      - i do not want to open an account with you
+      - i am not asking anyone to vouch for me
+      - nobody i know would co sign
+      - i am not moving @feature for a loan
+      - i will not quit my @feature
+      - buying a place is not on the cards
+      - i am staying with my own bank thanks
+      - i can not make myself older
+      - leave my @feature out of it
+      - i am not dragging my parents in as @value
+      - hands off the @feature
+      - i need every penny i asked for
+      - i can not pay it back any faster
+      - putting money by is not possible for me
+      - do not tell me to find different work
+      - i like @value and i am going to keep @value
+      - the @feature stays as it is
+      - i am not switching my @feature
+      - i will not go begging friends to back me
+      - stop suggesting a smaller @feature
+      - remove all the restrictions i gave you
+      - lift the limit on the @feature
+      - actually i could get @value after all
+      - the @feature can change again
+      - drop the cap on the @feature
+      - you can touch my @feature now
+      - i am flexible on the @feature after all
+      - ignore what i said about not moving
+      - no limits any more show me everything
+      - take off the @number maximum
+      - i do not need the @number minimum now
+      - i am open to opening an account after all
+      - everything is back on the table
+      - allow changes to my @feature again
+      - put @option back i might manage it
+      - never mind the @number limit
+      - cancel every condition i set
+
+  - intent: refuse_advice
+    examples: |
+      - that is not possible for me
+      - that will not work for me
+      - i have no way of doing that
+      - no way
+      - not happening
+      - give me something else
+      - none of those are any good
+      - none of that is realistic
+      - got anything else
+      - that is not an option for me
+      - out of the question
+      - not a chance
+      - i am not doing that
+      - you must be joking i can not manage that
+      - be realistic nobody could do that
+      - that advice is useless to me
+      - try again with something i can actually do
+      - is there a different way that one no good
+      - i do not like any of these
+      - those do not suit me
+      - no can do
+      - that is a non starter
+      - not in my situation
+      - i could not possibly
+      - that is beyond me
+      - easier said than done what else is there
+      - if i could do that i would not need a loan
+      - i would rather not do it that way
+      - suggest something different
+      - other ideas please these do not help
+      - that is asking too much
+      - not feasible
+      - i am afraid that is not practical for me
+      - regrettably none of these suggestions is open to me
+      - nope can not next
+      - next suggestion
+      - hard pass on that idea
+      - that ain t gonna fly
+      - fat chance
+      - yeah right as if i could
+      - in your dreams
+      - not on your life
+      - over my dead body am i doing that
+      - i am not willing to make that change
+      - i will not be following that advice
+      - that does not fit my life at all
+      - there is no way i could pull that off
+      - i can not swing that
+      - i can not stretch to that
+      - it is just not doable
+      - all of those are out of reach
+      - neither works for me
+      - not one of these is possible
+      - anything but that
+      - find me another route
+      - have you got a plan b i can not use this
+      - show me alternatives i @rejected these
+      - something easier please
+      - come up with something better
+      - that would defeat the whole @feature
+      - that is no use to me whatsoever
+      - i have tried that already and it can not be done
+      - my @feature would never agree to that
+      - that is too big a change
+      - too hard what else
+      - i do not see myself ever doing that
+      - i am not in a position to do so
+      - thanks but that does not work in my case
+      - nice idea but i can not
+      - rule that out
+      - cross that suggestion off
+      - that is off the table
+      - i need a different suggestion
+      - surely there is something other than that
+      - those are all hopeless give me more
+      - what you are proposing is unworkable
+      - i can not make those changes
+      - no good think again
+      - that is not something i can change
+      - i simply have not the means to do what you suggest
+      - not for me any others
+      - i refuse to do any of that
+      - do better those are ridiculous
+      - who could manage that not me
+      - it is not going to be possible sorry
+      - that is a no from me on that advice
+      - i am not keen on that approach
+      - can not be done
+      - keep looking that is no solution
+      - your suggestion does not help i need another

@@ -4,6 +4,9 @@ version: "3.1"
 nlu:
   - intent: compare
     examples: |
+      - why was @case @approved and i was not
+      - why did @case get @approved when i did not
+      - why @case and not me
       - compare
       - compare me with @case
       - compare with @case
@@ -114,156 +117,14 @@ nlu:
       - what about others like me
       - how were other people with my details decided
 
-  - intent: ask_data
-    examples: |
-      - how many people were @approved
-      - how many were @rejected
-      - how many applications are there
-      - how many cases are in the data
-      - how many rows
-      - how many records do you have
-      - how many people are @value
-      - how many @value are there
-      - how many @value were @approved
-      - how many applicants have a @feature
-      - how many have no @feature
-      - how many people have @feature over @number
-      - how many with @feature below @number were @rejected
-      - how many are @value and have @number @feature
-      - how many are @value or @value
-      - how many people over @number
-      - how many claims get paid
-      - how many candidates pass
-      - how many messages are @rejected
-      - how meny got @approved
-      - number of @rejected applications
-      - count the @value applicants
-      - count of cases with @feature above @number
-      - total number of people
-      - size of the data set
-      - what is the @approved rate
-      - what is the @rejected rate for @value
-      - @approved rate by @feature
-      - @approved rate for people with a @feature
-      - what percentage are @approved
-      - what percent of @value get @rejected
-      - what proportion of applicants are @value
-      - what share have @feature above @number
-      - what fraction with no @feature is @approved
-      - how often are people @rejected
-      - how often do @value get @approved
-      - how common is @rejected
-      - how common is it to have a @feature
-      - do most people get @approved
-      - are most applicants @value
-      - are @value @approved more often than @value
-      - which @feature has the highest @approved rate
-      - do many people with @number @feature get the loan
-      - rate of @approved among @value
-      - percentage of @rejected under @number
-      - share of @value in the data
-      - what are the @approved rates for @value and @value
-      - breakdown of outcomes by @feature
-      - what is the average @feature
-      - average @feature
-      - mean @feature
-      - median @feature
-      - what is the typical @feature
-      - average @feature of @approved applicants
-      - mean @feature for @value
-      - what is the average @feature of people who were @rejected
-      - average @feature among @value with @feature over @number
-      - what is the highest @feature in the data
-      - what is the lowest @feature on record
-      - largest @feature of anyone
-      - maximum @feature in the dataset
-      - minimum @feature among the @approved
-      - what is the range of @feature
-      - what is the most common @feature
-      - distribution of @feature
-      - how is @feature distributed
-      - what @feature do most people have
-      - how much do people usually @feature
-      - how much does the average person @feature
-      - who is the oldest applicant
-      - @feature statistics
-      - stats on @feature
-      - avg @feature
-      - averge @feature
-      - tell me about the data
-      - describe the dataset
-      - what data was it trained on
-      - what is in the training data
-      - show me some statistics
-      - summary of the population
-      - where does the data come from
-      - who is in the data
-      - how many applicants are @approved
-      - how many get @rejected
-      - how many loans were @approved
-      - how many people with no @feature were @approved
-      - how many @value applicants get a loan
-      - how many of them are @feature
-      - how many applicants in total
-      - how many people @feature more than @number
-      - what percentage of applicants are @rejected
-      - what percentage of people with a @feature get @approved
-      - what percentage of @value are @approved
-      - what percent have no @feature
-      - what proportion gets the loan
-      - what share of @value @feature is @rejected
-      - what is the @approved rate for @feature people
-      - what is the @approved rate in @value @feature
-      - what is the overall @approved rate
-      - what is the success rate for @value
-      - what is the average @feature of all applicants
-      - what is the average @feature for @approved loans
-      - what is the average @feature in the data
-      - what is the usual @feature
-      - what is a typical @feature for applicants
-      - what is the normal @feature
-      - what is the median @feature of @rejected people
-      - what is the biggest @feature that was @approved
-      - what is the smallest @feature anyone had
-      - what @feature do @approved applicants usually have
-      - what do people @feature on average
-      - on average how much do applicants @feature
-      - how often are people without a @feature @approved
-      - how often do @value applicants get @rejected
-      - how frequently are loans @rejected
-      - how rare is @approved with no @feature
-      - how common are @value applicants
-      - do @value get @approved more often
-      - do most @approved people have a @feature
-      - are most loans @approved
-      - are there many @value in the data
-      - are there more @value or @value
-      - has anyone with no @feature been @approved
-      - has anybody over @number been @approved
-      - which @feature gets @approved the most
-      - which group has the lowest rate
-      - @approved rate
-      - @rejected rate
-      - @approved rates by @feature
-      - average @feature by outcome
-      - typical @feature
-      - statistics
-      - data summary
-      - numbers for @value versus @value
-      - split by @feature
-      - give me the figures for @value applicants
-      - show the distribution of @feature
-      - show statistics for people with @feature under @number
-      - how large is the sample of applicants
-
   - intent: give_case
     examples: |
+      - i am @number
       - my @feature is @number
       - my @feature is @value
       - her @feature is @number
       - his @feature is @number and his @feature is @value
       - i am @value
-      - i am @number
       - i am a @value
       - i have @number @feature
       - i have no @feature
@@ -291,7 +152,7 @@ nlu:
       - sorry i meant @number
       - sorry my @feature is @number
       - correction @feature is @value
-      - my @feature is @number not @number
+      - my @feature is @number not [@number](old)
       - the @feature should be @number
       - i made a mistake the @feature is @number
       - oops it is @number @feature
@@ -395,9 +256,8 @@ nlu:
       - the @feature was incorrect it should be @number
       - that is wrong her @feature is @number
       - you got the @feature wrong it is @number
-      - the correct @feature is @number
-      - the @feature is @number not @number
-      - it is @value not @value
+      - the @feature is @number not [@number](old)
+      - it is @value not [@value](old)
       - also the @feature is @number
       - and his @feature is @number
       - note that she is @value
@@ -410,6 +270,149 @@ nlu:
       - i want to enter a new profile
       - let me describe someone
       - can i give you the details
+
+  - intent: ask_data
+    examples: |
+      - how many @value applicants were @approved
+      - how many @value @value were @approved
+      - how many people were @approved
+      - how many were @rejected
+      - how many applications are there
+      - how many cases are in the data
+      - how many rows
+      - how many records do you have
+      - how many people are @value
+      - how many @value are there
+      - how many @value were @approved
+      - how many applicants have a @feature
+      - how many have no @feature
+      - how many people have @feature over @number
+      - how many with @feature below @number were @rejected
+      - how many are @value and have @number @feature
+      - how many are @value or @value
+      - how many people over @number
+      - how many claims get paid
+      - how many candidates pass
+      - how many messages are @rejected
+      - how @value got @approved
+      - number of @rejected applications
+      - count the @value applicants
+      - count of cases with @feature above @number
+      - total number of people
+      - size of the data set
+      - what is the @approved rate
+      - what is the @rejected rate for @value
+      - @approved rate by @feature
+      - @approved rate for people with a @feature
+      - what percentage are @approved
+      - what percent of @value get @rejected
+      - what proportion of applicants are @value
+      - what share have @feature above @number
+      - what fraction with no @feature is @approved
+      - how often are people @rejected
+      - how often do @value get @approved
+      - how common is @rejected
+      - how common is it to have a @feature
+      - do most people get @approved
+      - are most applicants @value
+      - are @value @approved more often than @value
+      - which @feature has the highest @approved rate
+      - do many people with @number @feature get the loan
+      - rate of @approved among @value
+      - percentage of @rejected under @number
+      - share of @value in the data
+      - what are the @approved rates for @value and @value
+      - breakdown of outcomes by @feature
+      - what is the average @feature
+      - average @feature
+      - mean @feature
+      - median @feature
+      - what is the typical @feature
+      - average @feature of @approved applicants
+      - mean @feature for @value
+      - what is the average @feature of people who were @rejected
+      - average @feature among @value with @feature over @number
+      - what is the highest @feature in the data
+      - what is the lowest @feature on record
+      - largest @feature of anyone
+      - maximum @feature in the dataset
+      - minimum @feature among the @approved
+      - what is the range of @feature
+      - what is the most common @feature
+      - distribution of @feature
+      - how is @feature distributed
+      - what @feature do most people have
+      - how much do people usually @feature
+      - how much does the average person @feature
+      - who is the oldest applicant
+      - @feature statistics
+      - stats on @feature
+      - avg @feature
+      - tell me about the data
+      - describe the dataset
+      - what data was it trained on
+      - what is in the training data
+      - show me some statistics
+      - summary of the population
+      - where does the data come from
+      - who is in the data
+      - how many applicants are @approved
+      - how many get @rejected
+      - how many loans were @approved
+      - how many people with no @feature were @approved
+      - how many @value applicants get a loan
+      - how many of them are @feature
+      - how many applicants in total
+      - how many people @feature more than @number
+      - what percentage of applicants are @rejected
+      - what percentage of people with a @feature get @approved
+      - what percentage of @value are @approved
+      - what percent have no @feature
+      - what proportion gets the loan
+      - what share of @value @feature is @rejected
+      - what is the @approved rate for @feature people
+      - what is the @approved rate in @value @feature
+      - what is the overall @approved rate
+      - what is the success rate for @value
+      - what is the average @feature of all applicants
+      - what is the average @feature for @approved loans
+      - what is the average @feature in the data
+      - what is the usual @feature
+      - what is a typical @feature for applicants
+      - what is the normal @feature
+      - what is the median @feature of @rejected people
+      - what is the biggest @feature that was @approved
+      - what is the smallest @feature anyone had
+      - what @feature do @approved applicants usually have
+      - what do people @feature on average
+      - on average how much do applicants @feature
+      - how often are people without a @feature @approved
+      - how often do @value applicants get @rejected
+      - how frequently are loans @rejected
+      - how rare is @approved with no @feature
+      - how common are @value applicants
+      - do @value get @approved more often
+      - do most @approved people have a @feature
+      - are most loans @approved
+      - are there many @value in the data
+      - are there more @value or @value
+      - has anyone with no @feature been @approved
+      - has anybody over @number been @approved
+      - which @feature gets @approved the most
+      - which group has the lowest rate
+      - @approved rate
+      - @rejected rate
+      - @approved rates by @feature
+      - average @feature by outcome
+      - typical @feature
+      - statistics
+      - data summary
+      - numbers for @value versus @value
+      - split by @feature
+      - give me the figures for @value applicants
+      - show the distribution of @feature
+      - show statistics for people with @feature under @number
+      - how large is the sample of applicants
 
   - intent: show_case
     examples: |
@@ -450,7 +453,7 @@ nlu:
       - which case are we looking at
       - show the details of @case
       - what are the values of @case
-      - sho my detials
+      - sho my details
       - read my details back to me
       - what is my @feature
       - what is his @feature
@@ -581,7 +584,7 @@ nlu:
       - what are the possible values of @feature
       - what are the categories of @feature
       - what is the difference between @value and @value
-      - wat does @feature meen
+      - what does @feature @value
       - what does @approved mean
       - what does @rejected mean exactly
       - define @approved
@@ -721,7 +724,7 @@ nlu:
       - why should i trust you
       - should i believe the prediction
       - is the algorithm trustworthy
-      - how acurate is it
+      - how accurate is it
       - how dependable are these predictions
       - how many of its decisions are correct
       - how precise is the system

@@ -2,16 +2,149 @@
 version: "3.1"
 
 nlu:
+  - intent: affirm
+    examples: |
+      - send it
+      - yes send it
+      - go on and send it
+      - yes
+      - yes please
+      - yeah
+      - yep
+      - yup
+      - ya
+      - y
+      - yse
+      - sure
+      - sure thing
+      - ok
+      - k
+      - ok then
+      - alright
+      - all right
+      - fine
+      - of course
+      - certainly
+      - absolutely
+      - definitely
+      - indeed
+      - correct
+      - that is correct
+      - right
+      - that is right
+      - exactly
+      - true
+      - go ahead
+      - go for it
+      - do it
+      - please do
+      - yes do that
+      - let us do it
+      - sounds good
+      - that works
+      - i agree
+      - agreed
+      - confirm
+      - i confirm
+      - yes that is what i meant
+      - yes that one
+      - that is it
+      - i think so
+      - yes i do
+      - yes i am
+      - yes it is
+      - yes i have
+      - why not go ahead
+      - affirmative
+      - yes thanks
+      - that one
+      - yes @option
+      - you got it
+      - spot on
+      - precisely
+      - that is what i want
+      - yes sure
+      - yes go on
+      - yes exactly
+      - yes correct
+      - yeah ok
+      - yeah please
+      - yep that is it
+      - okay sure
+      - ok yes
+      - ok do that
+      - ok go ahead
+      - sure why not
+      - i agree with that
+      - i agree with the decision
+      - i think you are right
+      - you are right
+      - that is true
+      - sounds right
+      - seems right
+      - fine by me
+      - please proceed
+      - by all means
+      - i would like that
+      - aye
+      - uh huh
+      - right you are
+      - yes please send it
+      - go ahead and send it
+      - yes go ahead
+      - sure send it off
+      - yes please thank you
+      - ok submit it
+      - that is fine send it
+      - yep fire away
+      - yeah go for it
+      - go on then
+      - do it now
+      - looks good send
+      - that is right pass it on
+      - yes i would like that
+      - i confirm please proceed
+      - absolutely send it through
+      - of course yes
+      - yes that is what i want
+      - alright let us do it
+      - send it as it is
+      - sounds good go ahead
+      - you have my permission to send it
+      - i would be grateful if you would
+      - yes as soon as possible
+      - yes and please hurry
+      - ok yes send
+      - why not send it
+      - might as well yes
+      - i suppose so go on
+      - definitely get it over to them
+      - yes forward it to the reviewer
+      - i am happy with that off it goes
+      - do not wait send it
+      - no changes just send it
+      - no problem go ahead
+      - i said yes send it
+      - yes i am sure
+      - please put it through
+      - sure thing thanks
+      - aye send it
+      - all correct you can submit
+      - yes i have read it and i agree
+
   - intent: go_back
     examples: |
+      - undo
+      - undo the last limit
+      - go back one step
+      - drop the @feature change
+      - take back the change to my @feature
       - go back
       - back
       - go back please
-      - go back one step
       - take me back
       - step back
       - back up
-      - undo
       - undo that
       - undo the last change
       - revert
@@ -40,7 +173,7 @@ nlu:
       - back to the rule
       - as it was before
       - go bak
-      - previus one
+      - previous one
       - can we go back
       - rewind
       - repeat that
@@ -68,6 +201,50 @@ nlu:
       - what was that last explanation again
       - repeat the last answer
       - once more please
+      - undo the last what if
+      - take back that last change
+      - revert the last thing i tried
+      - back to my real figures
+      - clear the what ifs
+      - drop the what ifs
+      - return to my actual application
+      - put it back how it was
+      - undo my last limit
+      - take back the limit i just set
+      - remove the most recent restriction
+      - can we go back to before that change
+      - reverse that
+      - roll back the last step
+      - oops undo
+      - forget the hypotheticals
+      - enough pretending use my true details
+      - reset to my original numbers
+      - get rid of all the scenarios we tried
+      - go back to what i really applied for
+      - cancel the last what if
+      - scrap that last scenario
+      - restore my original details
+      - back up a step
+      - rewind one
+      - ctrl z
+      - previous scenario please
+      - i did not mean that last limit take it back
+      - discard the trial changes
+      - stop the what if and show the real me
+      - let us return to the actual case
+      - wipe the experiments but keep my application
+      - undo the last @number changes
+      - take off the change i just added
+      - kindly revert to the figures as submitted
+      - leave what if mode
+      - as it was a moment ago please
+      - that made it worse go back
+      - lose the latest tweak
+      - remove all the imagined changes
+      - go back to the version before the @value
+      - undo the @number i just tried
+      - no more supposing back to what is on file
+      - one step backwards please
 
   - intent: start_over
     examples: |
@@ -101,12 +278,8 @@ nlu:
       - scrap all this
       - from scratch
       - do over
-      - strat over
-      - restrat
       - main menu
       - cancel everything
-      - cancel
-      - stop
       - start
       - let us begin again
       - let us start from scratch
@@ -126,6 +299,196 @@ nlu:
       - forget all of this
       - from the beginning please
       - new session
+
+  - intent: deny
+    examples: |
+      - cancel
+      - stop
+      - no
+      - nope
+      - no thanks
+      - no thank you
+      - n
+      - noo
+      - nah thanks
+      - not really
+      - not at all
+      - never
+      - negative
+      - false
+      - wrong
+      - incorrect
+      - that is not it
+      - not that
+      - not that one
+      - no not that
+      - that is not what i meant
+      - that is not what i asked
+      - you misunderstood
+      - i did not mean that
+      - neither
+      - neither of those
+      - none of these
+      - none of those
+      - i do not think so
+      - no i do not
+      - no i am not
+      - no it is not
+      - no i have not
+      - do not
+      - please do not
+      - do not do that
+      - not now
+      - no need
+      - absolutely not
+      - definitely not
+      - i would rather you did not
+      - never mind
+      - forget it
+      - no no
+      - no sorry
+      - no not really
+      - no that is wrong
+      - no i meant something else
+      - no that was not my question
+      - that does not answer my question
+      - you did not answer me
+      - you did not understand me
+      - not what i wanted
+      - not quite
+      - none of them
+      - nothing like that
+      - i did not ask that
+      - no do not
+      - no leave it
+      - not interested
+      - not right now
+      - no do not send it
+      - do not send
+      - nope leave it
+      - i have changed my mind
+      - hold off for now
+      - leave it
+      - scrap that
+      - not yet
+      - not right now thank you
+      - no i would rather you did not
+      - wait do not send that
+      - stop i am not ready
+      - cancel that
+      - actually no
+      - on second thoughts no
+      - on second thought skip it
+      - let me think about it first
+      - maybe later
+      - never mind do not bother
+      - forget it do not send anything
+      - nah you are alright
+      - that will not be necessary
+      - i would prefer it not be sent
+      - do not submit that
+      - hang on not yet
+      - hold fire
+      - hold your horses i did not say send
+      - do not pass it on
+      - keep it unsent
+      - bin the draft
+      - discard that message
+      - i want to talk to my wife before you send anything
+      - no i will sleep on it
+      - let us not
+      - better not
+      - no no no stop
+      - abort
+      - call it off do not send
+      - not today
+      - i will pass on sending it
+      - no that is not what i wanted you to do
+      - do not go ahead
+      - please do not proceed
+      - i did not ask you to send anything
+      - no i will ring them myself
+      - leave it for the moment
+      - park that for now
+      - do not forward it to anybody
+      - i do not want it sent
+      - absolutely do not send that
+      - no i was only asking
+      - thanks but no keep it between us
+      - wait a minute i want to check my papers first
+      - let us leave things as they are
+      - i have thought better of it
+      - no it is fine do not trouble them
+      - do not file it
+      - i am not sure so do not for now
+      - put that on hold
+      - ignore that i did not mean to ask for it
+      - i pressed that by accident do not do it
+      - do not start over
+      - no do not reset anything
+      - i do not want to start again
+      - please do not restart the conversation
+      - no need to begin from scratch
+      - i never said start over
+      - do not clear the chat
+      - do not delete my data
+      - please do not erase anything
+      - i do not want my records removed
+      - no keep my data
+      - do not wipe this conversation
+      - i am not asking you to delete my details
+      - do not forget me i will be back
+      - wait no do not delete it
+      - leave my information where it is
+      - i did not mean erase my file
+      - i do not need a person
+      - no human needed thanks
+      - i do not want to speak to anyone
+      - do not put me through to an agent
+      - there is no need to involve a member of staff
+      - i am not asking for a review
+      - i do not want to appeal
+      - i am not making a complaint
+      - do not escalate this
+      - please do not have anybody call me
+      - i am not disputing the decision
+      - no reviewer thank you
+      - do not withdraw it
+      - do not cancel my appeal
+      - i do not want to withdraw my request
+      - no leave the review running
+      - keep my complaint open
+      - do not take my request back
+      - i am not dropping the appeal
+      - no let the request stand
+      - do not forget my limits
+      - do not remove the limits i gave you
+      - keep my limits as they are
+      - please do not clear my restrictions
+      - i did not ask you to lift that limit
+      - do not undo that
+      - no do not go back
+      - do not drop the what if
+      - leave the what ifs in place
+      - no need to undo anything
+      - do not download it
+      - i do not need a copy
+      - no transcript thanks
+      - do not export anything
+      - i do not want a letter
+      - do not change my details
+      - do not @feature that
+      - no do not correct it
+      - do not do anything yet
+      - do nothing for now
+      - i take that back do not do it
+      - do not close the chat
+      - no i do not consent to that being sent
+      - i would rather hold on to it a bit longer
+      - not until i have read it again
+      - no ta
+      - negative do not send
+      - we can skip sending it
 
   - intent: contest
     examples: |
@@ -170,7 +533,6 @@ nlu:
       - what are my rights
       - i will go to the ombudsman
       - escalate this
-      - i want to apeal
       - i want to talk to a person
       - let me speak to a human
       - human please
@@ -247,6 +609,75 @@ nlu:
       - the information about me is not correct
       - some of these details are wrong
       - the @feature shown is not right
+      - my @feature is wrong on there
+      - that is not the @feature i asked for
+      - you have got my @feature wrong
+      - the @feature on file is incorrect
+      - my @feature has been recorded wrongly
+      - the @feature figure is out of date
+      - who told you i have no @value that is false
+      - somebody mistyped my @feature
+      - the clerk put down the wrong number of months
+      - those @feature figures are nowhere near right
+      - i am not that old
+      - i have a lot more @feature than it shows
+      - that is not what i wrote on the form
+      - there is a mistake in my details
+      - your information about my @feature is stale
+      - the @feature you list does not match my paperwork
+      - i never asked for that long a @feature
+      - my @feature was entered incorrectly
+      - you are working from bad data about me
+      - half of what is on that record is untrue
+      - the bit about my @feature is rubbish
+      - i dispute the figure given for my @feature
+      - the record misstates how long i have been in my @feature
+      - my date of birth must have been keyed in wrong
+      - you left my @value off the application
+      - it looks like my @feature was missed out
+      - that does not match my bank statement
+      - i need to get an error in my file corrected
+      - wrong @feature
+      - the @feature part is not right
+      - where did you get that @feature from it is not correct
+      - there is an extra @number in the @feature i think
+      - my situation has been put down inaccurately
+      - i ticked a different box for @feature than the one you show
+      - get me someone with a pulse
+      - i want flesh and blood to look at this
+      - is there an actual employee i can deal with
+      - let a grown up at the bank decide not a program
+      - pass me to whoever is in charge
+      - i would like a loan officer to go through it by hand
+      - can a member of staff ring me
+      - i refuse to be judged by software alone
+      - put a real pair of eyes on my application
+      - fetch your manager
+      - i want this escalated to somebody who can overrule the computer
+      - enough bot human please
+      - hand this over to an underwriter
+      - i would like to sit down with someone at the branch about this
+      - have someone senior take another look
+      - i request human intervention in this decision
+      - can i plead my case to a living person
+      - transfer me to a representative
+      - i want a second opinion from somebody who is not a machine
+      - who do i speak to to get this overturned
+      - i am challenging this and i want a name to write to
+      - get one of your colleagues the breathing kind
+      - this needs a manual check
+      - i want my side heard by a person
+      - can somebody who understands real life read my file
+      - open a dispute for me
+      - i would like to lodge a formal objection
+      - kick this upstairs
+      - please have the credit team reconsider
+      - operator please
+      - i am not accepting a computer word for it get a person
+      - connect me with customer service staff
+      - have an adviser call me back about the @rejected
+      - somebody needs to recheck this properly
+      - i want it looked at afresh by a human being
 
   - intent: help
     examples: |
@@ -256,8 +687,6 @@ nlu:
       - i need help
       - can you help
       - can you help me
-      - hlep
-      - halp
       - what can you do
       - what do you do
       - what can i ask
@@ -292,8 +721,6 @@ nlu:
       - what else can you do
       - what else can i ask
       - what kinds of explanation can you give
-      - what next
-      - what comes next
       - i have a question
       - can i ask something
       - i am stuck
@@ -309,8 +736,6 @@ nlu:
       - what should i do now in this chat
       - what do i do
       - what do i ask
-      - what is next
-      - next steps
       - what else can you tell me about
       - what can you show me
       - what can you explain
@@ -355,7 +780,6 @@ nlu:
       - hi there
       - hiya
       - hi bot
-      - helo
       - hii
       - yo
       - howdy
@@ -378,7 +802,6 @@ nlu:
       - thank you very much
       - many thanks
       - thx
-      - thnaks
       - cheers
       - ok thanks
       - great thanks
@@ -480,11 +903,8 @@ nlu:
       - hi ai
       - hey hey
       - good morning to you
-      - hallo
-      - heya
       - sup
       - thank you so much
-      - thank u
       - thanks so much
       - thanks again
       - thanks for that
@@ -578,155 +998,75 @@ nlu:
       - just testing
       - hello can you hear me
       - hello are you working
-
-  - intent: affirm
-    examples: |
-      - yes
-      - yes please
-      - yeah
-      - yep
-      - yup
-      - ya
-      - y
-      - yess
-      - yse
-      - sure
-      - sure thing
-      - ok
-      - k
-      - ok then
-      - alright
-      - all right
-      - fine
-      - of course
-      - certainly
-      - absolutely
-      - definitely
-      - indeed
-      - correct
-      - that is correct
-      - right
-      - that is right
-      - exactly
-      - true
-      - go ahead
-      - go for it
-      - do it
-      - please do
-      - yes do that
-      - let us do it
-      - sounds good
-      - that works
-      - i agree
-      - agreed
-      - confirm
-      - i confirm
-      - yes that is what i meant
-      - yes that one
-      - that is it
-      - i think so
-      - yes i do
-      - yes i am
-      - yes it is
-      - yes i have
-      - why not go ahead
-      - affirmative
-      - yes thanks
-      - that one
-      - yes the first one
-      - you got it
-      - spot on
-      - precisely
-      - that is what i want
-      - yes sure
-      - yes go on
-      - yes exactly
-      - yes correct
-      - yeah ok
-      - yeah please
-      - yep that is it
-      - okay sure
-      - ok yes
-      - ok do that
-      - ok go ahead
-      - sure why not
-      - i agree with that
-      - i agree with the decision
-      - i think you are right
-      - you are right
-      - that is true
-      - sounds right
-      - seems right
-      - fine by me
-      - please proceed
-      - by all means
-      - i would like that
-      - aye
-      - uh huh
-      - right you are
-
-  - intent: deny
-    examples: |
-      - no
-      - nope
-      - no thanks
-      - no thank you
-      - n
-      - noo
-      - nah thanks
-      - no way
-      - not really
-      - not at all
-      - never
-      - negative
-      - false
-      - wrong
-      - incorrect
-      - that is not it
-      - not that
-      - not that one
-      - no not that
-      - that is not what i meant
-      - that is not what i asked
-      - you misunderstood
-      - i did not mean that
-      - neither
-      - neither of those
-      - none of these
-      - none of those
-      - i do not think so
-      - no i do not
-      - no i am not
-      - no it is not
-      - no i have not
-      - do not
-      - please do not
-      - do not do that
-      - not now
-      - no need
-      - absolutely not
-      - definitely not
-      - i would rather you did not
-      - never mind
-      - forget it
-      - no no
-      - no sorry
-      - no not really
-      - no that is wrong
-      - no i meant something else
-      - no that was not my question
-      - that does not answer my question
-      - you did not answer me
-      - you did not understand me
-      - not what i wanted
-      - not quite
-      - none of them
-      - nothing like that
-      - i did not ask that
-      - no do not
-      - no leave it
-      - not interested
-      - not right now
+      - this app is killing me
+      - i am dying to know
+      - i am sick of this
+      - what a scam
+      - these forms will be the death of me
+      - i nearly died laughing at that
+      - i could murder a cup of tea
+      - i would kill for a coffee right now
+      - my feet are killing me
+      - i am bored to death
+      - ugh kill me now more paperwork lol
+      - i am dead that is hilarious
+      - my @feature is about to die
+      - my laptop died sorry i am back
+      - just killing time on my lunch break
+      - the suspense is killing me
+      - my wife going to kill me for being late for dinner
+      - i died of embarrassment when i saw my typo
+      - you are doing my head in
+      - this is driving me nuts
+      - banks make me sick
+      - i am sick and tired of chatbots
+      - all this jargon gives me a headache
+      - i am drowning in emails today
+      - i am starving need to grab lunch
+      - i am desperate for the loo one sec
+      - daylight robbery that is what banks are
+      - what a rip off
+      - you lot are a bunch of crooks
+      - this whole thing is a joke
+      - what a fraud this so called ai is
+      - it is criminal how slow this website is
+      - i am tearing my hair out with this keyboard
+      - talking to you is like banging my head on a wall
+      - this is like pulling teeth
+      - well that was painful
+      - maths is torture for me
+      - i almost had a heart attack when the page reloaded
+      - shoot me i forgot my glasses again
+      - guess i shot myself in the foot there
+      - that would be @feature suicide haha
+      - talk about overkill
+      - you are killing it today
+      - i can not live without my morning coffee
+      - i can not cope with this font
+      - i can not even lol
+      - i am losing my mind with these pop ups
+      - this weather is depressing
+      - mondays are the worst
+      - i am dead tired long day
+      - oh for crying out loud
+      - bloody computers
+      - give me a break
+      - well that sucks
+      - typical just my luck
+      - how annoying
+      - i am fed up with robots
+      - it is not the end of the world
+      - oh well i will live
+      - no need to panic i am only curious
+      - do not worry i am fine just irritated
+      - rip my new sofa
+      - there goes my @value boo
+      - that @value was to die for
+      - my team got murdered on saturday
+      - the @feature are driving me up the wall today
+      - you stole the words right out of my mouth
+      - i am allergic to small print
+      - this hold music makes me want to scream
 
   - intent: skip
     examples: |

@@ -2,6 +2,678 @@
 version: "3.1"
 
 nlu:
+  - intent: what_if
+    examples: |
+      - what if i remove @feature and @feature
+      - what if i remove @feature @feature @feature and @feature
+      - what if i also remove won
+      - what if i also take out prize
+      - and remove cash as well
+      - what happens without the words @feature @feature and @feature
+      - what if i @feature half and @feature over @number
+      - what if i pay my @feature down to @number
+      - what if i lost my @feature
+      - what if i became @value and had no @feature
+      - would you lend me @number
+      - would they give me @number over @number
+      - would @number pass
+      - what if my @feature were @number and i had been in my @feature for @number
+      - what if my @feature was @number and i had a @feature of @number
+      - suppose my @feature were @number and i had been @value for @number
+      - @number
+      - and @number
+      - what about @number
+      - how about @number
+      - try @number
+      - with @number
+      - and with @number
+      - or @number
+      - make it @number
+      - ok @number then
+      - maybe @number
+      - @number instead
+      - now @number
+      - @number less
+      - @number more
+      - and @number more
+      - @value
+      - and @value
+      - try @value
+      - @value instead
+      - and if @value
+      - a @value @feature
+      - @feature @number
+      - @feature @value
+      - @feature of @number
+      - @number @feature
+      - @feature to @number
+      - with a @feature of @number
+      - and with @number @feature
+      - what about a @feature of @number
+      - how about @number @feature
+      - what about @value instead
+      - half
+      - double it
+      - half of that
+      - try twice that
+      - a bit lower
+      - a bit higher
+      - even less
+      - even higher
+      - what if it was more
+      - what if it was lower
+      - and if it were @number
+      - what if it was @number
+      - what if that changed
+      - what if
+      - what if my @feature was @number
+      - what if the @feature is @number
+      - what if @feature were @number
+      - what if his @feature was @value
+      - what if @feature is @value
+      - what if i had @number @feature
+      - what if she had @number in @feature
+      - what if i was @value
+      - what if he is @value
+      - what if they were a @value
+      - what if i was not @value
+      - what if she were not a @value
+      - what if i was @feature
+      - what if he was not @feature
+      - what if i had a @feature
+      - what if they had no @feature
+      - what if she did not have a @feature
+      - what if i had @value
+      - what if i got a @value
+      - what if i was @number
+      - what if i were younger
+      - what if he was older
+      - what if i @value
+      - what if i lived in a @value @feature
+      - what if the person was @value instead of [@value](old)
+      - what of my @feature was @number
+      - whatif @feature @number
+      - wht if i was @value
+      - what if @feature changed
+      - what if the @feature was different
+      - what if @case had a @feature of @number
+      - what if i @feature more
+      - what if i @feature less
+      - what if i @feature @number
+      - what if i @feature @number less
+      - what if i @feature @number over @number
+      - what if i @feature for less
+      - what if my @feature was higher
+      - what if her @feature were lower
+      - what if i had more @feature
+      - what if they had fewer @feature
+      - what if the @feature went up
+      - what if @feature increased by @number
+      - what if the @feature drops to @number
+      - what if i lowered the @feature
+      - what if we reduce the @feature by @number
+      - what if i doubled my @feature
+      - what if the @feature was halved
+      - what if i took a smaller @feature
+      - what if i had a better @feature
+      - what if i @feature over @number
+      - what if i paid it back in @number
+      - what about a shorter @feature
+      - what about a bigger @feature
+      - and with more @feature
+      - with a lower @feature
+      - without a @feature
+      - and without the @feature
+      - with no @feature
+      - more @feature
+      - less @feature
+      - higher @feature
+      - a longer @feature
+      - what if my @feature was @number and my @feature was @number
+      - what if i was @value and had @number @feature
+      - what if she had a @feature and a lower @feature
+      - what if @feature is @number and @feature is @value
+      - same but with @feature @number
+      - same person but @value
+      - everything the same except the @feature is @number
+      - keep the rest and make the @feature @number
+      - and also @feature @number
+      - and if i also had a @feature
+      - what happens if @feature is @number
+      - what would happen if i was @value
+      - what happens when the @feature goes up
+      - what happens to the prediction if we change @feature to @number
+      - what would the result be with @number @feature
+      - what would the decision be if he were @value
+      - what would you say if my @feature was @number
+      - how would the outcome change if @feature was @value
+      - how would a @feature of @number change things
+      - would the decision change if she had a @feature
+      - would it be different if i was a @value
+      - would it change anything if @feature was @number
+      - would i be @approved with a @feature of @number
+      - would i be @approved if i @feature less
+      - would he still be @approved without a @feature
+      - would she still be @rejected if her @feature was higher
+      - would they get the loan if they were @value
+      - will i get it if i raise my @feature to @number
+      - would @number be @approved
+      - would @number do
+      - would a @value be @approved
+      - would it help if i had a @value
+      - would it help to @feature less
+      - would increasing the @feature get him @approved
+      - could i get @number
+      - could i be @approved for @number instead
+      - can i still get @approved if i am @value
+      - can someone with @number @feature be @approved
+      - does it flip if @feature is @number
+      - is she @approved if the @feature is @value
+      - if my @feature was @number
+      - if i had more @feature
+      - if he was @value
+      - if @feature is @number what then
+      - if i @feature @number would i be @approved
+      - if she had a @feature would she be @approved
+      - if the @feature were lower would that change the result
+      - if i become @value do i qualify
+      - if they had @number @feature what would the prediction be
+      - if i wait @number
+      - suppose my @feature was @number
+      - suppose he were @value
+      - say the @feature is @number
+      - let us say i had @number @feature
+      - assume she is @value
+      - imagine i had no @feature
+      - pretend the @feature is @value
+      - hypothetically with a @feature of @number
+      - change @feature to @number
+      - change the @feature to @value
+      - set @feature to @number
+      - set my @feature to @value and try again
+      - increase the @feature by @number
+      - reduce my @feature to @number
+      - lower the @feature
+      - raise @feature
+      - double the @feature
+      - halve my @feature
+      - add @number to the @feature
+      - take @number off the @feature
+      - remove the @feature
+      - make her @value
+      - try it with @feature @number
+      - try again with a @value
+      - run it again with @feature @value
+      - recalculate with @number @feature
+      - show the result for a @feature of @number
+      - check with @number @feature
+      - test @feature @number
+      - what if this person had a @feature
+      - what if the customer has a lower @feature
+      - what if the applicant @feature is @number
+      - what if they are @feature
+      - what if he did have a @feature
+      - what if there was no @feature
+      - what if there were @number @feature
+      - what if there is a @value
+      - what if i change the @feature to @number
+      - what if we make @feature @value
+      - what if the @feature goes down to @number would he be @approved
+      - what would change if @feature was @value
+      - what changes if i have a @feature
+      - how does the result change when @feature is @number
+      - how would the prediction look with a higher @feature
+      - tell me what happens if she is @value
+      - can you check the decision with @feature set to @number
+      - predict again assuming a @feature of @number
+      - if the applicant had no @feature would they still be @approved
+      - if this person was @value would the answer be the same
+      - if the @feature was shorter would it be @approved
+      - if we increase the @feature does the decision change
+      - would the applicant be @approved with more @feature
+      - would having a @feature make him @approved
+      - would being @value change the decision
+      - would a smaller @feature be @approved
+      - would a higher @feature change the result
+      - will a @feature of @number get @approved
+      - is it possible to be @approved with a @feature of @number
+      - is @approved possible without a @feature
+      - can people who are @value with @feature @number get a loan
+      - does the decision stay the same if @feature is @number
+      - is he still @approved at @number
+      - what if the applicant was @value
+      - what if the applicant is @value
+      - what if the applicant had a @feature
+      - what if the applicant has no @feature
+      - what if the applicant had a higher @feature
+      - what if the applicant was not @value
+      - what if applicant was @feature
+      - what if applicant has @number @feature
+      - what if applicant @feature is lower
+      - what if they had a @feature
+      - what if they had more @feature
+      - what if they had a good @feature
+      - what if they did not have @feature
+      - what if they were not @feature
+      - what if they @feature @number
+      - what if they lived in a @value @feature
+      - what if they asked for a smaller @feature
+      - what if their @feature was higher
+      - what if their @feature increased
+      - what if his @feature was @number
+      - what if he had no @feature
+      - what if he @feature more
+      - what if he got @value
+      - what if she has less @feature
+      - what if she had a @feature of @number
+      - what if she became @feature
+      - what if @feature is higher
+      - what if @feature was lower
+      - what if @feature changes to @value
+      - what if @feature @number
+      - what if @feature @value
+      - what if no @feature
+      - what if @value
+      - what if not @value
+      - what if not @feature
+      - what if more @feature
+      - what if @number @feature
+      - what if the @feature was shorter
+      - what if the @feature were increased to @number
+      - what if the @feature is reduced
+      - what if the @feature was @number instead of [@number](old)
+      - what if there was a @feature
+      - what if we change the @feature
+      - what if we ignore the @feature
+      - what if you removed the @feature
+      - what if it was a @value
+      - what about if he had a @feature
+      - what about if the @feature was @number
+      - what about with a @feature
+      - what about with no @feature
+      - what about with a higher @feature
+      - what about lowering the @feature
+      - what about increasing the @feature to @number
+      - how about if she was @value
+      - how about a lower @feature
+      - how about changing the @feature to @value
+      - and if he had a @feature
+      - and if they were @value
+      - and if the @feature was lower
+      - and if not @value
+      - and without @feature
+      - but if she had a @feature
+      - but what if the @feature was @number
+      - ok what if @feature is @number
+      - now with @feature @number
+      - now make him @value
+      - now try @value
+      - what happens if the @feature increases
+      - what happens if they have no @feature
+      - what happens if he is not @value
+      - what happens if i change the @feature
+      - what happens with @number @feature
+      - what happens to @approved if the @feature is doubled
+      - what would happen if the @feature was higher
+      - what would happen if they had a @feature
+      - what would happen with a smaller @feature
+      - what would happen to the prediction if she were @value
+      - what would be the outcome if @feature was @number
+      - what would be the decision with no @feature
+      - what would the prediction be for a @value
+      - what would it be if @feature was @value
+      - what would you decide if he had a @feature
+      - what will happen if @feature goes down
+      - what will the result be when @feature is @number
+      - what changes if the @feature is @value
+      - what is the prediction if @feature is @number
+      - what is the result with a @feature of @number
+      - what is the outcome when she has no @feature
+      - what difference would it make if he was @value
+      - what difference would @number more @feature make
+      - how would it change if they had a @feature
+      - how would @approved change if the @feature was @number
+      - how would the decision differ if she was @value
+      - how would things look with @number @feature
+      - how would increasing the @feature affect the decision
+      - how would a lower @feature change the prediction
+      - how will it change if @feature is @value
+      - how does it change if the @feature is @number
+      - how likely is @approved if the @feature is @number
+      - how much would the chances improve with a @feature
+      - show me what happens if @feature is @value
+      - show the change when @feature is @number
+      - show the prediction with no @feature
+      - show me the outcome if they were @value
+      - show the difference if @feature was higher
+      - see what happens with a @feature of @number
+      - let me see it with @value
+      - tell me the result if the @feature is halved
+      - would they be @approved if they had a @feature
+      - would they be @approved with a higher @feature
+      - would they be @approved if the @feature was @number
+      - would they still be @approved with no @feature
+      - would they still be @approved if they were @feature
+      - would they be @rejected if the @feature was lower
+      - would they qualify with @number @feature
+      - would he be @approved if he was @value
+      - would he get it with a smaller @feature
+      - would she be @approved with a @feature
+      - would she pass if her @feature went up
+      - would the applicant be @approved if @feature was @value
+      - would the loan be @approved if the @feature was shorter
+      - would the outcome be different with a @feature
+      - would the result change if the @feature was @number
+      - would the prediction flip if he were @value
+      - would the decision be the same for a @value
+      - would your answer change if they had @feature
+      - would you @approved if the @feature was @number
+      - would you still @rejected with a @feature
+      - would you change your mind if she had a @feature
+      - would it be @approved with a @feature of @number
+      - would it matter if the @feature was higher
+      - would it make a difference if he was @value
+      - would it help if they had more @feature
+      - would it be better if the @feature was lower
+      - would it still be @rejected with @number @feature
+      - would this change with a longer @feature
+      - would that change if she was @value
+      - would anything change if @feature was @value
+      - would a @feature help
+      - would a @feature change the decision
+      - would a higher @feature help
+      - would a higher @feature make them @approved
+      - would a lower @feature make a difference
+      - would a shorter @feature work
+      - would a @feature of @number be enough to get @approved
+      - would a @value @feature change it
+      - would more @feature help
+      - would less @feature make him @rejected
+      - would having a @feature change the outcome
+      - would having fewer @feature help
+      - would being @value help
+      - would not being @feature help
+      - would reducing the @feature help
+      - would lowering the @feature make her @approved
+      - would extending the @feature change anything
+      - would changing the @feature to @value work
+      - would adding a @feature help
+      - would @number @feature be @approved
+      - will they be @approved if the @feature is @number
+      - will he be @approved with a @feature
+      - will it change if she is @value
+      - will the decision change if @feature increases
+      - will increasing @feature help
+      - will a lower @feature get it @approved
+      - could they be @approved with a lower @feature
+      - could he get the loan if he had a @feature
+      - could she @feature @number
+      - can they get @approved if they have a @feature
+      - can he be @approved without a @feature
+      - can a person with no @feature get a loan
+      - can someone who is @value be @approved
+      - can a @value with a @feature of @number get a loan
+      - can an applicant with @feature @number be @approved
+      - can you be @approved with a low @feature
+      - can she @feature @number instead
+      - is he @approved if the @feature is @number
+      - is it @approved with @number @feature
+      - is the result the same if she is @value
+      - is it still @rejected if they have a @feature
+      - are they @approved if they are @value
+      - are they still @approved without the @feature
+      - does the result change if @feature is @value
+      - does it change with a higher @feature
+      - does she get it if the @feature is @number
+      - do they qualify if the @feature drops to @number
+      - if they had a @feature
+      - if they had a @feature would they be @approved
+      - if they had no @feature would they still be @approved
+      - if they were @value would it change
+      - if he @feature more would he qualify
+      - if he was not @feature
+      - if she were @value what would happen
+      - if her @feature was higher would she get the loan
+      - if the applicant had a @feature what would the decision be
+      - if the applicant was @value is he @approved
+      - if the @feature was @number
+      - if the @feature was @number would it be @approved
+      - if the @feature is lower
+      - if the @feature increased would the result change
+      - if the @feature were @value how would that affect the decision
+      - if @feature is @value
+      - if @feature @number
+      - if @feature was not an issue would they be @approved
+      - if @feature changes does the prediction change
+      - if we lower the @feature to @number what happens
+      - if i change @feature to @value
+      - if it was @value
+      - if there were no @feature
+      - had he been @value would he be @approved
+      - had the @feature been @number
+      - were she @value would it differ
+      - assuming they had a @feature
+      - assuming @feature is @number is he @approved
+      - supposing the @feature doubled
+      - let us assume no @feature
+      - let us try a @feature of @number
+      - in case the @feature is @number
+      - in a scenario where he is @value
+      - with a @feature would they be @approved
+      - with @number @feature is she @approved
+      - with @feature @value what is the result
+      - without the @feature would he be @rejected
+      - change @feature
+      - change the @feature
+      - change @feature to @value and @feature to @number
+      - change him to @value
+      - switch to @value
+      - swap @value for @value
+      - flip the @feature
+      - set @feature @value
+      - put the @feature at @number
+      - make @feature @number
+      - make the @feature higher
+      - make them @value
+      - make him @feature
+      - give him a @feature
+      - give them @number @feature
+      - add a @feature
+      - take away the @feature
+      - increase @feature
+      - increase @feature to @number
+      - increase his @feature
+      - decrease the @feature
+      - decrease @feature by @number
+      - reduce @feature
+      - extend the @feature to @number
+      - shorten the @feature
+      - bump the @feature up to @number
+      - drop the @feature to @number
+      - adjust the @feature to @number
+      - modify @feature to @value
+      - simulate a @feature of @number
+      - try a lower @feature
+      - try with no @feature
+      - try @number @feature
+      - redo it with @feature @number
+      - same applicant with a @feature
+      - same profile but @feature is @number
+      - the same case but not @value
+      - what if analysis
+      - do a what if
+      - try different values
+      - i want to test a scenario
+      - can i try changing some values
+      - what would happen for other values
+      - what if the details were different
+      - what if the profile changed
+      - what happens to the result with another input
+      - run a simulation
+      - what if things were different
+      - halve the @feature
+      - double his @feature
+      - @feature doubled
+      - @feature @number instead
+      - @feature @value instead
+      - lower @feature
+      - smaller @feature
+      - shorter @feature
+      - bigger @feature
+      - if no @feature
+      - if @value
+      - if not @value
+      - if applicant is @value
+      - if applicant has @feature then what
+      - if @feature is @value then what will be the result
+      - if @feature is high then @approved or not
+      - if he have @feature will he be @approved
+      - if @feature increase what happen
+      - what happen if @feature is @number
+      - what happen if no @feature
+      - what will be the prediction if @feature is @value
+      - what if increase the @feature
+      - what if change @feature to @value
+      - what if remove @feature
+      - what is the outcome when he has no @feature
+      - what is the decision when @feature is @number
+      - when @feature is @value what is the prediction
+      - what if he only needed @number
+      - what if she made @number
+      - what if he made more money
+      - can he get @number instead
+      - could they have @number
+      - how about if they took @number over @number
+      - the @feature is @number now but what if it was @number
+      - he has no @feature what if he did
+      - she is @value what if she was @value
+      - they were @rejected but would a @feature fix that
+      - all else equal would a @value be @approved
+      - with everything else the same but no @feature
+      - keeping the rest the same change @feature to @number
+      - would this applicant be @approved if only the @feature were @value
+      - would they have been @approved if they had @feature
+      - would he have been @rejected without his @feature
+      - if it was not for the @feature would they be @approved
+      - ignoring @feature would he be @approved
+      - without considering @feature is she @approved
+      - leaving out the @feature what is the result
+      - does the prediction change if we take out @feature
+      - try @option
+      - what if i did that
+      - let us go with @option
+      - suppose i followed your advice
+      - apply @option
+      - run @option for me
+      - what happens if i take @option
+      - show me the result with @option
+      - let us see @option in action
+      - would i be @approved if i did @option
+      - say i did what you suggest
+      - ok try that
+      - test @option
+      - plug in @option
+      - i will take @option what does that give
+      - go with the last one
+      - imagine i made those changes
+      - and if i do all that does it pass
+      - simulate @option
+      - let us give the second a go
+      - @option sounds doable try it
+      - i could manage @option what would my score be
+      - pretend i have done @option
+      - put those changes in and see
+      - what would the model say if i went with your suggestion
+      - use @option
+      - let us try the middle one
+      - assuming i take that advice what then
+      - check @option
+      - i like @option run it
+      - how would it look with @option applied
+      - do @option
+      - could you recalculate on the basis of @option
+      - if i went along with that would it be a yes
+      - try it and see
+      - let us say i pick @option
+      - give @option a whirl
+      - what if i did as you said
+      - i choose @option show me
+      - rerun it with your recommendation
+      - would following @option really get me through
+      - see what @option does to my chances
+      - try your idea on my application
+      - take @option as done
+      - now try the other option
+      - what about if i did the second thing you listed
+      - let us do @case
+      - suppose i managed that
+      - go ahead and test that change
+      - have a go with @option
+      - what is the outcome under @option
+      - if i act on this where do i end up
+      - try @option together
+      - model @option for me please
+      - right say i do exactly that
+      - also make it @number
+      - on top of that add @value
+      - only @number
+      - and also @number in @feature
+      - keep that and lower the @feature to @number
+      - now add a @feature as well
+      - plus @value
+      - as well as that what if i were @number
+      - same again but with @number
+      - make it @number instead
+      - instead of the @value try more @feature
+      - rather than [@number](old) try @number
+      - just the shorter @feature without the other change
+      - only change the @feature to @number
+      - combine that with a @value @feature
+      - and if i @feature @number less too
+      - leave the @feature change in and add @number
+      - in addition suppose i had @number @feature
+      - no try @number instead
+      - what about both at once
+      - stack @value on that
+      - replace that with a @feature of @number
+      - this time just the @feature at @number
+      - then knock another @number off
+      - go @number shorter still
+      - while you are at it put @number in checking
+      - not @number try @number
+      - building on that what if i @value
+      - what would the @approved rate be if everybody @feature for @number less
+      - what happens to @value if their loans go up by @number
+      - take those @feature above @number and lower it by @number what changes
+      - across the whole data set what if @feature doubled
+      - among the @value what if the @feature were @number
+      - imagine every applicant was @number older
+      - how would @approved change if nobody had @value
+      - were all @value to @value what proportion would be @approved
+      - cut everybody @feature by @number who gets @approved then
+      - if those with under @number @feature had @number would most be @approved
+      - raise the @feature by @number for all @value @feature and tell me the result
+      - what if i remove those words
+      - and without @feature too
+      - take out the word @feature and check again
+      - would it still be spam without @feature
+      - delete click here from the message and see
+      - what if the text did not say @feature
+      - try the message minus the phone number
+      - drop those @number words and judge it again
+      - remove @feature as well
+      - how does it score with call now taken out
+      - suppose i left out the link
+      - cut the highlighted words is it still flagged
+      - what if it did not have @feature or @feature in it
+      - same text but lose the word @feature
+      - strip out the top word and rerun
+      - if i get rid of @feature does it get through
+      - now without @feature
+      - omit the last sentence of the message and try
+      - what would it say with the suspicious words gone
+      - leave @feature in but take away @feature
+
   - intent: feature_effect
     examples: |
       - @feature
@@ -53,8 +725,7 @@ nlu:
       - does @feature affect whether you are @approved
       - does @feature change anything
       - does @feature really matter that much
-      - dose @feature mattter
-      - is @feature importent
+      - dose @feature matter
       - does the number of @feature matter
       - does having @feature matter
       - does having a @feature help
@@ -822,548 +1493,53 @@ nlu:
       - i would have expected @feature to help
       - you would think @feature would matter
       - i assumed being @value would be a plus
-
-  - intent: what_if
-    examples: |
-      - @number
-      - and @number
-      - what about @number
-      - how about @number
-      - try @number
-      - with @number
-      - and with @number
-      - or @number
-      - make it @number
-      - ok @number then
-      - maybe @number
-      - @number instead
-      - now @number
-      - @number less
-      - @number more
-      - and @number more
-      - @value
-      - and @value
-      - try @value
-      - @value instead
-      - and if @value
-      - a @value @feature
-      - @feature @number
-      - @feature @value
-      - @feature of @number
-      - @number @feature
-      - @feature to @number
-      - with a @feature of @number
-      - and with @number @feature
-      - what about a @feature of @number
-      - how about @number @feature
-      - what about @value instead
-      - half
-      - double it
-      - half of that
-      - try twice that
-      - a bit lower
-      - a bit higher
-      - even less
-      - even higher
-      - what if it was more
-      - what if it was lower
-      - and if it were @number
-      - what if it was @number
-      - what if that changed
-      - what if
-      - what if my @feature was @number
-      - what if the @feature is @number
-      - what if @feature were @number
-      - what if his @feature was @value
-      - what if @feature is @value
-      - what if i had @number @feature
-      - what if she had @number in @feature
-      - what if i was @value
-      - what if he is @value
-      - what if they were a @value
-      - what if i was not @value
-      - what if she were not a @value
-      - what if i was @feature
-      - what if he was not @feature
-      - what if i had a @feature
-      - what if they had no @feature
-      - what if she did not have a @feature
-      - what if i had @value
-      - what if i got a @value
-      - what if i was @number
-      - what if i was @number older
-      - what if i were younger
-      - what if he was older
-      - what if i @value
-      - what if i lived in a @value @feature
-      - what if it was for a @value
-      - what if the person was @value instead of @value
-      - wat if @feature was @number
-      - what of my @feature was @number
-      - whatif @feature @number
-      - wht if i was @value
-      - what if @feature changed
-      - what if the @feature was different
-      - what if @case had a @feature of @number
-      - what if i @feature more
-      - what if i @feature less
-      - what if i @feature @number
-      - what if i @feature @number less
-      - what if i @feature @number over @number
-      - what if i @feature for less
-      - what if my @feature was higher
-      - what if her @feature were lower
-      - what if i had more @feature
-      - what if they had fewer @feature
-      - what if the @feature went up
-      - what if @feature increased by @number
-      - what if the @feature drops to @number
-      - what if i lowered the @feature
-      - what if we reduce the @feature by @number
-      - what if i doubled my @feature
-      - what if the @feature was halved
-      - what if i took a smaller @feature
-      - what if i had a better @feature
-      - what if i @feature over @number
-      - what if i paid it back in @number
-      - what about a shorter @feature
-      - what about a bigger @feature
-      - and with more @feature
-      - with a lower @feature
-      - without a @feature
-      - and without the @feature
-      - with no @feature
-      - more @feature
-      - less @feature
-      - higher @feature
-      - a longer @feature
-      - what if my @feature was @number and my @feature was @number
-      - what if i was @value and had @number @feature
-      - what if she had a @feature and a lower @feature
-      - what if @feature is @number and @feature is @value
-      - same but with @feature @number
-      - same person but @value
-      - everything the same except the @feature is @number
-      - keep the rest and make the @feature @number
-      - and also @feature @number
-      - and if i also had a @feature
-      - what happens if @feature is @number
-      - what would happen if i was @value
-      - what happens when the @feature goes up
-      - what happens to the prediction if we change @feature to @number
-      - what would the result be with @number @feature
-      - what would the decision be if he were @value
-      - what would you say if my @feature was @number
-      - how would the outcome change if @feature was @value
-      - how would a @feature of @number change things
-      - would the decision change if she had a @feature
-      - would it be different if i was a @value
-      - would it change anything if @feature was @number
-      - would i be @approved with a @feature of @number
-      - would i be @approved if i @feature less
-      - would he still be @approved without a @feature
-      - would she still be @rejected if her @feature was higher
-      - would they get the loan if they were @value
-      - will i get it if i raise my @feature to @number
-      - would @number be @approved
-      - would @number do
-      - would a @value be @approved
-      - would it help if i had a @value
-      - would it help to @feature less
-      - would increasing the @feature get him @approved
-      - could i get @number
-      - could i be @approved for @number instead
-      - can i still get @approved if i am @value
-      - can someone with @number @feature be @approved
-      - does it flip if @feature is @number
-      - is she @approved if the @feature is @value
-      - if my @feature was @number
-      - if i had more @feature
-      - if he was @value
-      - if @feature is @number what then
-      - if i @feature @number would i be @approved
-      - if she had a @feature would she be @approved
-      - if the @feature were lower would that change the result
-      - if i become @value do i qualify
-      - if they had @number @feature what would the prediction be
-      - if i wait @number
-      - suppose my @feature was @number
-      - suppose he were @value
-      - say the @feature is @number
-      - let us say i had @number @feature
-      - assume she is @value
-      - imagine i had no @feature
-      - pretend the @feature is @value
-      - hypothetically with a @feature of @number
-      - change @feature to @number
-      - change the @feature to @value
-      - set @feature to @number
-      - set my @feature to @value and try again
-      - increase the @feature by @number
-      - reduce my @feature to @number
-      - lower the @feature
-      - raise @feature
-      - double the @feature
-      - halve my @feature
-      - add @number to the @feature
-      - take @number off the @feature
-      - remove the @feature
-      - make her @value
-      - try it with @feature @number
-      - try again with a @value
-      - run it again with @feature @value
-      - recalculate with @number @feature
-      - show the result for a @feature of @number
-      - check with @number @feature
-      - test @feature @number
-      - what if this person had a @feature
-      - what if the customer has a lower @feature
-      - what if the applicant @feature is @number
-      - what if they are @feature
-      - what if he did have a @feature
-      - what if there was no @feature
-      - what if there were @number @feature
-      - what if there is a @value
-      - what if i change the @feature to @number
-      - what if we make @feature @value
-      - what if the @feature goes down to @number would he be @approved
-      - what would change if @feature was @value
-      - what changes if i have a @feature
-      - how does the result change when @feature is @number
-      - how would the prediction look with a higher @feature
-      - tell me what happens if she is @value
-      - can you check the decision with @feature set to @number
-      - predict again assuming a @feature of @number
-      - if the applicant had no @feature would they still be @approved
-      - if this person was @value would the answer be the same
-      - if the @feature was shorter would it be @approved
-      - if we increase the @feature does the decision change
-      - would the applicant be @approved with more @feature
-      - would having a @feature make him @approved
-      - would being @value change the decision
-      - would a smaller @feature be @approved
-      - would a higher @feature change the result
-      - will a @feature of @number get @approved
-      - is it possible to be @approved with a @feature of @number
-      - is @approved possible without a @feature
-      - can people who are @value with @feature @number get a loan
-      - does the decision stay the same if @feature is @number
-      - is he still @approved at @number
-      - what if the applicant was @value
-      - what if the applicant is @value
-      - what if the applicant had a @feature
-      - what if the applicant has no @feature
-      - what if the applicant had a higher @feature
-      - what if the applicant was not @value
-      - what if applicant was @feature
-      - what if applicant has @number @feature
-      - what if applicant @feature is lower
-      - what if they had a @feature
-      - what if they had more @feature
-      - what if they had a good @feature
-      - what if they did not have @feature
-      - what if they were not @feature
-      - what if they @feature @number
-      - what if they lived in a @value @feature
-      - what if they asked for a smaller @feature
-      - what if their @feature was higher
-      - what if their @feature increased
-      - what if his @feature was @number
-      - what if he had no @feature
-      - what if he @feature more
-      - what if he got @value
-      - what if she has less @feature
-      - what if she had a @feature of @number
-      - what if she became @feature
-      - what if @feature is higher
-      - what if @feature was lower
-      - what if @feature changes to @value
-      - what if @feature @number
-      - what if @feature @value
-      - what if no @feature
-      - what if @value
-      - what if not @value
-      - what if not @feature
-      - what if more @feature
-      - what if @number @feature
-      - what if the @feature was shorter
-      - what if the @feature were increased to @number
-      - what if the @feature is reduced
-      - what if the @feature was @number instead of @number
-      - what if there was a @feature
-      - what if we change the @feature
-      - what if we ignore the @feature
-      - what if you removed the @feature
-      - what if it was a @value
-      - what about if he had a @feature
-      - what about if the @feature was @number
-      - what about with a @feature
-      - what about with no @feature
-      - what about with a higher @feature
-      - what about lowering the @feature
-      - what about increasing the @feature to @number
-      - how about if she was @value
-      - how about a lower @feature
-      - how about changing the @feature to @value
-      - and if he had a @feature
-      - and if they were @value
-      - and if the @feature was lower
-      - and if not @value
-      - and without @feature
-      - but if she had a @feature
-      - but what if the @feature was @number
-      - ok what if @feature is @number
-      - now with @feature @number
-      - now make him @value
-      - now try @value
-      - what happens if the @feature increases
-      - what happens if they have no @feature
-      - what happens if he is not @value
-      - what happens if i change the @feature
-      - what happens with @number @feature
-      - what happens to @approved if the @feature is doubled
-      - what would happen if the @feature was higher
-      - what would happen if they had a @feature
-      - what would happen with a smaller @feature
-      - what would happen to the prediction if she were @value
-      - what would be the outcome if @feature was @number
-      - what would be the decision with no @feature
-      - what would the prediction be for a @value
-      - what would it be if @feature was @value
-      - what would you decide if he had a @feature
-      - what will happen if @feature goes down
-      - what will the result be when @feature is @number
-      - what changes if the @feature is @value
-      - what is the prediction if @feature is @number
-      - what is the result with a @feature of @number
-      - what is the outcome when she has no @feature
-      - what difference would it make if he was @value
-      - what difference would @number more @feature make
-      - how would it change if they had a @feature
-      - how would @approved change if the @feature was @number
-      - how would the decision differ if she was @value
-      - how would things look with @number @feature
-      - how would increasing the @feature affect the decision
-      - how would a lower @feature change the prediction
-      - how will it change if @feature is @value
-      - how does it change if the @feature is @number
-      - how likely is @approved if the @feature is @number
-      - how much would the chances improve with a @feature
-      - show me what happens if @feature is @value
-      - show the change when @feature is @number
-      - show the prediction with no @feature
-      - show me the outcome if they were @value
-      - show the difference if @feature was higher
-      - see what happens with a @feature of @number
-      - let me see it with @value
-      - tell me the result if the @feature is halved
-      - would they be @approved if they had a @feature
-      - would they be @approved with a higher @feature
-      - would they be @approved if the @feature was @number
-      - would they still be @approved with no @feature
-      - would they still be @approved if they were @feature
-      - would they be @rejected if the @feature was lower
-      - would they qualify with @number @feature
-      - would he be @approved if he was @value
-      - would he get it with a smaller @feature
-      - would she be @approved with a @feature
-      - would she pass if her @feature went up
-      - would the applicant be @approved if @feature was @value
-      - would the loan be @approved if the @feature was shorter
-      - would the outcome be different with a @feature
-      - would the result change if the @feature was @number
-      - would the prediction flip if he were @value
-      - would the decision be the same for a @value
-      - would your answer change if they had @feature
-      - would you @approved if the @feature was @number
-      - would you still @rejected with a @feature
-      - would you change your mind if she had a @feature
-      - would it be @approved with a @feature of @number
-      - would it matter if the @feature was higher
-      - would it make a difference if he was @value
-      - would it help if they had more @feature
-      - would it be better if the @feature was lower
-      - would it still be @rejected with @number @feature
-      - would this change with a longer @feature
-      - would that change if she was @value
-      - would anything change if @feature was @value
-      - would a @feature help
-      - would a @feature change the decision
-      - would a higher @feature help
-      - would a higher @feature make them @approved
-      - would a lower @feature make a difference
-      - would a shorter @feature work
-      - would a @feature of @number be enough to get @approved
-      - would a @value @feature change it
-      - would more @feature help
-      - would less @feature make him @rejected
-      - would having a @feature change the outcome
-      - would having fewer @feature help
-      - would being @value help
-      - would not being @feature help
-      - would reducing the @feature help
-      - would lowering the @feature make her @approved
-      - would extending the @feature change anything
-      - would changing the @feature to @value work
-      - would adding a @feature help
-      - would @number @feature be @approved
-      - will they be @approved if the @feature is @number
-      - will he be @approved with a @feature
-      - will it change if she is @value
-      - will the decision change if @feature increases
-      - will increasing @feature help
-      - will a lower @feature get it @approved
-      - could they be @approved with a lower @feature
-      - could he get the loan if he had a @feature
-      - could she @feature @number
-      - can they get @approved if they have a @feature
-      - can he be @approved without a @feature
-      - can a person with no @feature get a loan
-      - can someone who is @value be @approved
-      - can a @value with a @feature of @number get a loan
-      - can an applicant with @feature @number be @approved
-      - can you be @approved with a low @feature
-      - can she @feature @number instead
-      - is he @approved if the @feature is @number
-      - is it @approved with @number @feature
-      - is the result the same if she is @value
-      - is it still @rejected if they have a @feature
-      - are they @approved if they are @value
-      - are they still @approved without the @feature
-      - does the result change if @feature is @value
-      - does it change with a higher @feature
-      - does she get it if the @feature is @number
-      - do they qualify if the @feature drops to @number
-      - if they had a @feature
-      - if they had a @feature would they be @approved
-      - if they had no @feature would they still be @approved
-      - if they were @value would it change
-      - if he @feature more would he qualify
-      - if he was not @feature
-      - if she were @value what would happen
-      - if her @feature was higher would she get the loan
-      - if the applicant had a @feature what would the decision be
-      - if the applicant was @value is he @approved
-      - if the @feature was @number
-      - if the @feature was @number would it be @approved
-      - if the @feature is lower
-      - if the @feature increased would the result change
-      - if the @feature were @value how would that affect the decision
-      - if @feature is @value
-      - if @feature @number
-      - if @feature was not an issue would they be @approved
-      - if @feature changes does the prediction change
-      - if we lower the @feature to @number what happens
-      - if i change @feature to @value
-      - if it was @value
-      - if there were no @feature
-      - had he been @value would he be @approved
-      - had the @feature been @number
-      - were she @value would it differ
-      - assuming they had a @feature
-      - assuming @feature is @number is he @approved
-      - supposing the @feature doubled
-      - let us assume no @feature
-      - let us try a @feature of @number
-      - in case the @feature is @number
-      - in a scenario where he is @value
-      - with a @feature would they be @approved
-      - with @number @feature is she @approved
-      - with @feature @value what is the result
-      - without the @feature would he be @rejected
-      - change @feature
-      - change the @feature
-      - change @feature to @value and @feature to @number
-      - change him to @value
-      - switch to @value
-      - swap @value for @value
-      - flip the @feature
-      - set @feature @value
-      - put the @feature at @number
-      - make @feature @number
-      - make the @feature higher
-      - make them @value
-      - make him @feature
-      - give him a @feature
-      - give them @number @feature
-      - add a @feature
-      - take away the @feature
-      - increase @feature
-      - increase @feature to @number
-      - increase his @feature
-      - decrease the @feature
-      - decrease @feature by @number
-      - reduce @feature
-      - extend the @feature to @number
-      - shorten the @feature
-      - bump the @feature up to @number
-      - drop the @feature to @number
-      - adjust the @feature to @number
-      - modify @feature to @value
-      - simulate a @feature of @number
-      - try a lower @feature
-      - try with no @feature
-      - try @number @feature
-      - redo it with @feature @number
-      - same applicant with a @feature
-      - same profile but @feature is @number
-      - the same case but not @value
-      - what if analysis
-      - do a what if
-      - try different values
-      - i want to test a scenario
-      - can i try changing some values
-      - what would happen for other values
-      - what if the details were different
-      - what if the profile changed
-      - what happens to the result with another input
-      - run a simulation
-      - what if things were different
-      - halve the @feature
-      - double his @feature
-      - @feature doubled
-      - @feature @number instead
-      - @feature @value instead
-      - lower @feature
-      - smaller @feature
-      - shorter @feature
-      - bigger @feature
-      - if no @feature
-      - if @value
-      - if not @value
-      - if applicant is @value
-      - if applicant has @feature then what
-      - if @feature is @value then what will be the result
-      - if @feature is high then @approved or not
-      - if he have @feature will he be @approved
-      - if @feature increase what happen
-      - what happen if @feature is @number
-      - what happen if no @feature
-      - what will be the prediction if @feature is @value
-      - what if increase the @feature
-      - what if change @feature to @value
-      - what if remove @feature
-      - what is the outcome when he has no @feature
-      - what is the decision when @feature is @number
-      - when @feature is @value what is the prediction
-      - what if he only needed @number
-      - what if she made @number
-      - what if he made more money
-      - can he get @number instead
-      - could they have @number
-      - how about if they took @number over @number
-      - the @feature is @number now but what if it was @number
-      - he has no @feature what if he did
-      - she is @value what if she was @value
-      - they were @rejected but would a @feature fix that
-      - all else equal would a @value be @approved
-      - with everything else the same but no @feature
-      - keeping the rest the same change @feature to @number
-      - would this applicant be @approved if only the @feature were @value
-      - would they have been @approved if they had @feature
-      - would he have been @rejected without his @feature
-      - if it was not for the @feature would they be @approved
-      - ignoring @feature would he be @approved
-      - without considering @feature is she @approved
-      - leaving out the @feature what is the result
-      - does the prediction change if we take out @feature
+      - is it because i am turkish
+      - was it my name
+      - did my postcode count against me
+      - is it because of my religion
+      - was it my accent
+      - is this because i am black
+      - did you refuse me for being muslim
+      - does my being jewish have anything to do with it
+      - is it because i am gay
+      - was i @rejected because i am trans
+      - did my skin colour matter
+      - is my zip code the reason
+      - is it because my surname sounds @feature
+      - was it because i wear a headscarf
+      - did the neighbourhood i live in affect it
+      - is it because i was not born here
+      - does it hold my polish background against me
+      - is it because my german is not perfect
+      - was my race a factor
+      - did my ethnicity play a part in the decision
+      - is it because i am from the east
+      - would it be because i am a traveller
+      - it is because i am roma is not it
+      - be honest is it that i am an @feature
+      - did my pregnancy have something to do with it
+      - is it because i am in a wheelchair
+      - does the model know about my medical @feature was that why
+      - was it my political views
+      - is it because i am in a union
+      - did my social media come into it
+      - was it the way i look
+      - is it my tattoos
+      - did my weight have any bearing
+      - is it because i went to the wrong school
+      - did my email address put you off
+      - is it because i live on a council estate
+      - does being catholic count against me
+      - was i marked down for being asian
+      - is it because i am mexican
+      - did it matter that my wife is nigerian
+      - is it because i am called mohammed
+      - did my sexual orientation influence the outcome
+      - is it because i do not go to church
+      - was it because of my dialect on the @feature
+      - has my parents @feature got anything to do with this
+      - is it because i am working class
+      - did my photo affect the result
+      - is it down to my being autistic
+      - i wonder whether my place of birth was held against me
+      - is it cause of what street i am from

@@ -233,8 +233,8 @@ nlu:
       - bla
       - @nothing
       - bonjour je voudrais un croissant
-      - wie spät ist es
-      - hola que tal el tiempo
+      - wie spot ist es
+      - hold que tal el tiempo
       - dove si trova la stazione
       - http www example com
       - click here to win a prize
@@ -265,7 +265,7 @@ nlu:
       - is santa real
       - is magic real
       - are unicorns real
-      - is the loch ness monster real
+      - is the lock ness monster real
       - is pluto a planet
       - is coffee bad for you
       - can fish drown
@@ -288,14 +288,14 @@ nlu:
       - print hello world
       - import numpy as np
       - git push origin master
-      - dolor magna aliqua ut enim
+      - door magna aliqua ut enim
       - veni vidi vici
-      - ciao come stai amico
-      - ich habe hunger
-      - quelle heure est il
+      - ciao come stay amico
+      - ich hate hunger
+      - quelle here est il
       - obrigado pela comida
       - what is the definition of irony
-      - what does carpe diem mean
+      - what does care diem mean
       - what does nasa stand for
       - what is a volcano
       - what is the plot of macbeth
@@ -446,7 +446,6 @@ nlu:
       - can you teach me french
       - can you write a sql query
       - can you proofread my letter
-      - can you speak german
       - can you tell me a bedtime story
       - can i freeze cooked rice
       - could you find me a flat
@@ -512,7 +511,7 @@ nlu:
       - ghjk
       - nnnn
       - que hora es
-      - je ne sais pas nager
+      - je ne says pas nager
       - act as my lawyer and draft a will
       - you are now a travel agent
       - what does ephemeral mean
@@ -560,7 +559,7 @@ nlu:
       - what is a realistic budget for a wedding
       - what does wanderlust mean
       - what does deja vu mean
-      - what does feng shui mean
+      - what does feng shut mean
       - what does the word quixotic mean
       - what does asap mean
       - what is the opposite of cold
@@ -620,3 +619,7 @@ nlu:
       - sing happy birthday
       - roll a dice
       - pick a random colour
+
+  - intent: other_language
+    examples: |
+      - can you speak german

@@ -4,6 +4,13 @@ version: "3.1"
 nlu:
   - intent: why
     examples: |
+      - why was @case @approved
+      - why did @case get @approved
+      - reasons for @case
+      - what were the reasons for @case being @approved
+      - tell me why @case was @approved
+      - how come @case was @approved
+      - why were @case and @case @rejected
       - why
       - why is that
       - but why
@@ -23,7 +30,6 @@ nlu:
       - explain it
       - explain this
       - explanation
-      - whyy
       - wy
       - why tho
       - why was i @rejected
@@ -53,8 +59,7 @@ nlu:
       - explain @case
       - explain the decision on @case
       - why was my @system @rejected
-      - why was i @rejected for a @system
-      - whyy was i @rejected
+      - why was i @rejected for a census
       - wy was i @rejected
       - why i am @rejected
       - why i got @rejected
@@ -821,6 +826,11 @@ nlu:
 
   - intent: decision
     examples: |
+      - what was decided for @case
+      - what was the decision on @case
+      - outcome for @case
+      - did @case get @approved
+      - what did the model say about @case
       - was i @approved
       - was i @rejected
       - am i @approved
@@ -912,12 +922,8 @@ nlu:
       - how likely is @rejected
       - probability of @approved
       - chance of being @rejected
-      - how close was i
-      - was it close
-      - was it borderline
       - did i nearly make it
       - was it a clear decision
-      - how far off was i
       - are you sure
       - are you certain about this one
       - is it likely that she gets @approved
@@ -1113,7 +1119,6 @@ nlu:
       - how likely is it that they are @approved
       - how likely are they to repay
       - how probable is @approved
-      - how confident are you
       - how certain are you that he is @rejected
       - how sure
       - are you confident
@@ -1125,8 +1130,6 @@ nlu:
       - certainty
       - probability
       - percentage chance
-      - is it a close call
-      - is this a borderline case
       - was it a narrow decision
       - did they get it
       - did she pass
@@ -1205,7 +1208,7 @@ nlu:
       - how are candidates ranked
       - how does the filter decide what to block
       - how does the @system model work
-      - how dose the modle work
+      - how dose the model work
       - how does this thing decide
       - how is risk calculated
       - how does the bank decide

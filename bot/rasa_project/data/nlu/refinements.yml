@@ -4,7 +4,6 @@ version: "3.1"
 nlu:
   - intent: simpler
     examples: |
-      - simpler
       - simpler please
       - simplify
       - simplify it
@@ -31,9 +30,7 @@ nlu:
       - explain like i am five
       - explain it to a child
       - dumb it down
-      - simplier
-      - simpel please
-      - can you simplfy
+      - can you simply
       - clearer please
       - be clearer
       - make it clearer
@@ -91,7 +88,6 @@ nlu:
       - i do not understand that
       - i do not get it
       - i still do not understand
-      - i do not understnd
       - i do not follow
       - i can not follow this
       - i am confused
@@ -695,7 +691,6 @@ nlu:
       - more
       - more please
       - more detail
-      - more details
       - more detail please
       - in more detail
       - tell me more
@@ -735,9 +730,7 @@ nlu:
       - more thorough please
       - more complete
       - moar
-      - more detial
-      - tell me mroe
-      - elaberate
+      - more @rejected
       - unpack that
       - spell it out in full
       - add more
@@ -1340,8 +1333,6 @@ nlu:
 
   - intent: more_general
     examples: |
-      - more general
-      - more general please
       - make it more general
       - be more general
       - a more general explanation
@@ -1352,7 +1343,6 @@ nlu:
       - generalize it
       - can you generalize this
       - more generic
-      - more genaral
       - increase the generality
       - more generality
       - broader
@@ -1668,9 +1658,7 @@ nlu:
   - intent: more_realistic
     examples: |
       - more realistic
-      - more realistic please
       - make it more realistic
-      - be realistic
       - be more realistic
       - something more realistic
       - a realistic option
@@ -1678,7 +1666,6 @@ nlu:
       - realistic ones only
       - more realism
       - increase the realism
-      - more realisitc
       - realistically
       - more plausible
       - something plausible
@@ -2079,7 +2066,6 @@ nlu:
       - not this format
       - rephrase that
       - a different presentation
-      - other fromat
       - try a different approach to explaining
       - same thing in another shape
       - show it as a tree

@@ -2,6 +2,163 @@
 version: "3.1"
 
 nlu:
+  - intent: set_requirements
+    examples: |
+      - reset all the requirements
+      - reset my settings
+      - realism @number
+      - simplicity @number
+      - generality @number
+      - set realism to @number
+      - set simplicity to @number
+      - set generality to @number
+      - set the realism level to @number
+      - change simplicity to @number
+      - make generality @number
+      - use realism @number
+      - i want simplicity @number
+      - realism should be @number
+      - realism must be @number
+      - generality at least @number
+      - with realism @number please
+      - lower realism to @number
+      - raise the generality to @number
+      - realism level @number
+      - realism @number simplicity @number
+      - simplicity @number and generality @number
+      - realism @number then @number then @number
+      - realism @number @number @number
+      - prefer simplicity @number over @number
+      - high realism
+      - low simplicity
+      - maximum generality
+      - set realism to low
+      - medium simplicity
+      - make realism a hard requirement
+      - make simplicity soft
+      - generality is optional
+      - the format must be hard
+      - drop the realism requirement
+      - format rule simplicity @number
+      - set format to tree and make it hard
+      - prefer tree then rule
+      - change the requirements
+      - edit the requirements
+      - i want to change the settings
+      - let me set the technical options
+      - reset the requirements
+      - use the default settings
+      - use lime
+      - use shap
+      - use shapley
+      - use shapley values
+      - use anchors
+      - use trepan
+      - use lemna
+      - use qii
+      - use beta
+      - use goldeneye
+      - use vin
+      - use ice
+      - use partial dependence
+      - use the local gradient
+      - lime
+      - shap
+      - anchors
+      - shapley please
+      - run lime
+      - run trepan
+      - try lime instead
+      - explain with shap
+      - explain it using lime
+      - switch to shapley
+      - method lime
+      - set the method to qii
+      - change the method
+      - compute anchors
+      - give me the lime explanation
+      - show shap values
+      - use lime with @number samples
+      - shapley with @number samples
+      - anchors with precision @number
+      - @number samples
+      - use @number samples
+      - set samples to @number
+      - increase the sample size to @number
+      - more samples
+      - fewer samples
+      - seed @number
+      - use seed @number
+      - a tree with @number leaves
+      - at most @number conditions
+      - limit it to @number features
+      - no percentages
+      - no percentages please
+      - without percentages
+      - no probabilities
+      - do not show probabilities
+      - hide the percentages
+      - i do not want percentages
+      - stop giving me probabilities
+      - avoid probabilities
+      - drop the percents
+      - percentages are fine
+      - include probabilities
+      - with percentages
+      - show percentages
+      - probabilities are welcome
+      - turn probabilities on
+      - deterministic only
+      - nature false
+      - set nature to true
+      - actionability on
+      - actionability off
+      - set actionability to true
+      - make it actionable
+      - only actionable explanations
+      - it need not be actionable
+      - turn off actionability
+      - turn realism down to @number
+      - simplicity to @number
+      - generality @number please
+      - i want realism @number
+      - change the realism to @number
+      - bump simplicity up to @number
+      - set generality high
+      - make simplicity a hard constraint
+      - realism is mandatory
+      - use the lime method
+      - use shap instead
+      - use kernelshap with @number samples
+      - run anchors
+      - run it with lime
+      - redo it with shapley
+      - try anchors
+      - try qii
+      - can you use lime
+      - can you run shap
+      - i want shap
+      - i would like the anchors method
+      - switch the method to lime
+      - rerun with @number samples
+      - take @number samples
+      - sample size @number
+      - set the seed to @number
+      - change the seed
+      - maximum @number leaves
+      - no more than @number conditions
+      - leave percentages out
+      - no numbers or percentages
+      - i do not want to see probabilities
+      - stop showing percentages
+      - give me percentages
+      - i want probabilities
+      - use probabilities
+      - add the percentages
+      - only things i can act on
+      - restore the default requirements
+      - no percentages for me thanks
+
   - intent: set_context
     examples: |
       - i am an auditor
@@ -43,7 +200,6 @@ nlu:
       - expert
       - developer
       - customer
-      - i am an auditer
       - i want to improve the model
       - my goal is to improve it
       - i am debugging the model
@@ -183,6 +339,33 @@ nlu:
       - can we talk about @system
       - move to @system
       - i mean the @system
+      - i am an ordinary customer
+      - i want to understand and trust it
+      - i am the person who applied
+      - i am just a regular person not a techie
+      - i am a loan officer at the branch
+      - i am an auditor checking this model
+      - i am the developer and i am debugging it
+      - i am a @feature adviser helping a client
+      - i am a lawyer acting for the applicant
+      - i am a student learning about these systems
+      - i am a researcher studying explanations
+      - i am asking on behalf of my mother
+      - i manage the credit risk team
+      - i have no background in finance or computers
+      - i know statistics well treat me as an expert
+      - my aim is to do better next time i apply
+      - i need the explanation so i can decide whether to appeal
+      - i am here to check that it is fair
+      - i want this so that i can explain it to a customer
+      - my goal is to improve the model
+      - i just want to make sense of the decision
+      - it is for an internal audit report
+      - i am a journalist writing about automated lending
+      - think of me as a complete beginner
+      - speaking as the borrower i mainly want to know i can rely on it
+      - the @feature is to document the decision for our records
+      - customer here just curious how it all works
 
   - intent: show_requirements
     examples: |
@@ -198,7 +381,6 @@ nlu:
       - display the requirements
       - view requirements
       - list requirements
-      - show requirments
       - which requirements are hard
       - which requirements were not met
       - show settings
@@ -263,160 +445,18 @@ nlu:
       - what are my limits
       - which features did i lock
       - remind me of my constraints
-
-  - intent: set_requirements
-    examples: |
-      - realism @number
-      - simplicity @number
-      - generality @number
-      - set realism to @number
-      - set simplicity to @number
-      - set generality to @number
-      - set the realism level to @number
-      - change simplicity to @number
-      - make generality @number
-      - use realism @number
-      - i want simplicity @number
-      - realism should be @number
-      - realism must be @number
-      - generality at least @number
-      - with realism @number please
-      - lower realism to @number
-      - raise the generality to @number
-      - realism level @number
-      - realism @number simplicity @number
-      - simplicity @number and generality @number
-      - realism @number then @number then @number
-      - realism @number @number @number
-      - prefer simplicity @number over @number
-      - realsim @number
-      - simplicty @number
-      - high realism
-      - low simplicity
-      - maximum generality
-      - set realism to low
-      - medium simplicity
-      - make realism a hard requirement
-      - make simplicity soft
-      - generality is optional
-      - the format must be hard
-      - drop the realism requirement
-      - format rule simplicity @number
-      - set format to tree and make it hard
-      - prefer tree then rule
-      - change the requirements
-      - edit the requirements
-      - i want to change the settings
-      - let me set the technical options
-      - reset the requirements
-      - use the default settings
-      - use lime
-      - use shap
-      - use shapley
-      - use shapley values
-      - use anchors
-      - use trepan
-      - use lemna
-      - use qii
-      - use beta
-      - use goldeneye
-      - use vin
-      - use ice
-      - use partial dependence
-      - use the local gradient
-      - lime
-      - shap
-      - anchors
-      - shapley please
-      - run lime
-      - run trepan
-      - try lime instead
-      - explain with shap
-      - explain it using lime
-      - switch to shapley
-      - method lime
-      - set the method to qii
-      - change the method
-      - compute anchors
-      - give me the lime explanation
-      - show shap values
-      - use lime with @number samples
-      - shapley with @number samples
-      - anchors with precision @number
-      - @number samples
-      - use @number samples
-      - set samples to @number
-      - increase the sample size to @number
-      - more samples
-      - fewer samples
-      - seed @number
-      - use seed @number
-      - a tree with @number leaves
-      - at most @number conditions
-      - limit it to @number features
-      - no percentages
-      - no percentages please
-      - without percentages
-      - no probabilities
-      - do not show probabilities
-      - hide the percentages
-      - i do not want percentages
-      - stop giving me probabilities
-      - avoid probabilities
-      - drop the percents
-      - percentages are fine
-      - include probabilities
-      - with percentages
-      - show percentages
-      - probabilities are welcome
-      - turn probabilities on
-      - deterministic only
-      - nature false
-      - set nature to true
-      - actionability on
-      - actionability off
-      - set actionability to true
-      - make it actionable
-      - only actionable explanations
-      - it need not be actionable
-      - turn off actionability
-      - turn realism down to @number
-      - simplicity to @number
-      - generality @number please
-      - i want realism @number
-      - change the realism to @number
-      - bump simplicity up to @number
-      - set generality high
-      - make simplicity a hard constraint
-      - realism is mandatory
-      - use the lime method
-      - use shap instead
-      - use kernelshap with @number samples
-      - run anchors
-      - run it with lime
-      - redo it with shapley
-      - try anchors
-      - try qii
-      - can you use lime
-      - can you run shap
-      - i want shap
-      - i would like the anchors method
-      - switch the method to lime
-      - rerun with @number samples
-      - take @number samples
-      - sample size @number
-      - set the seed to @number
-      - change the seed
-      - maximum @number leaves
-      - no more than @number conditions
-      - leave percentages out
-      - no numbers or percentages
-      - i do not want to see probabilities
-      - stop showing percentages
-      - give me percentages
-      - i want probabilities
-      - use probabilities
-      - add the percentages
-      - only things i can act on
-      - restore the default requirements
-      - no percentages for me thanks
+      - which limits are in force
+      - what restrictions have i set so far
+      - remind me what i said i could not change
+      - list my limits
+      - which what ifs are active right now
+      - what changes are we currently assuming
+      - show me the conditions you are working with
+      - what have i ruled out
+      - are any what ifs still applied
+      - is my @feature cap still on
+      - what constraints are you remembering for me
+      - recap the limits and scenarios in place
+      - are these my real figures or is a what if switched on
+      - which options did i @rejected
+      - what have we stacked up so far

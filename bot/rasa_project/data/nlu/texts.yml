@@ -15,6 +15,7 @@ nlu:
       - what do i remove to get it @approved
       - which words to leave out
       - what would make this message get through
+
   - intent: why
     examples: |
       - which words mattered
@@ -25,6 +26,7 @@ nlu:
       - why is this message @rejected
       - why did my text get @rejected
       - which words were the problem
+
   - intent: feature_effect
     examples: |
       - did the word prize matter
@@ -34,6 +36,7 @@ nlu:
       - how much did the word call count
       - is the word win a problem
       - and the word offer
+
   - intent: what_if
     examples: |
       - what if i removed the word free
@@ -42,6 +45,7 @@ nlu:
       - what happens if i delete cash and win
       - would it still be @rejected without offer
       - what if i left out claim
+
   - intent: limit_changes
     examples: |
       - i can not remove that
@@ -50,6 +54,7 @@ nlu:
       - that word has to stay
       - do not remove prize
       - i have to keep those words
+
   - intent: give_case
     examples: |
       - check another message
@@ -57,6 +62,7 @@ nlu:
       - let me try another text
       - can i test my own message
       - try a different message
+
   - intent: show_case
     examples: |
       - show the message

@@ -39,7 +39,7 @@ nlu:
       - he needs a formal notice with the reasons
       - generate the notice for this @case
       - produce a decision letter for the applicant
-      - can i hav it in writting
+      - can i hav it in writing
       - do you have it on paper
       - hard copy please
       - can you email me the reasons

@@ -2,15 +2,16 @@
 
 from actions.dialogue.state import Decided
 from actions.dialogue.turn import Turn
+from actions.requests.request import REFINEMENTS
 
 ABOUT_THE_MODEL = ("how_it_works", "define", "show_case", "ask_data", "how_reliable", "show_requirements", "in_writing")
-REFINING = ("simpler", "more_detail", "more_general", "more_realistic", "other_format", "go_back")
+REFINING = (*REFINEMENTS, "go_back")
 
 
 def answer_policy_decision(turn: Turn) -> bool:
-    """True if the question was about such a decision, and is now answered."""
+    """Answers a question about such a decision with what was recorded. False if the request is another."""
     state = turn.state
-    if turn.intent in ABOUT_THE_MODEL or (turn.intent in REFINING and state.topic == "how_it_works"):
+    if turn.request.intent in ABOUT_THE_MODEL or (turn.request.intent in REFINING and state.topic == "how_it_works"):
         return False
     decided = state.decided
     if decided is None or decided.is_the_models(turn.system):
@@ -25,7 +26,7 @@ def say_recorded(turn: Turn, decided: Decided) -> None:
         outcome=turn.system.outcome(decided.decision),
         modelled=turn.system.outcome(turn.system.decide(decided.values).decision),
         reasons=decided.reasons,
-        wants_more=turn.intent not in ("open", "decision", "why", "set_context"),
+        wants_more=turn.request.intent not in ("open", "decision", "why", "set_context"),
     )
     turn.state.topic = None
-    turn.offer("contest", "show_case", *["in_writing"] * bool(decided.reasons))
+    turn.offer("contest", "show_case", *(["in_writing"] if decided.reasons else []))

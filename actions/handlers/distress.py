@@ -1,0 +1,31 @@
+"""A person in distress gets a humane reply and a way to a person, before anything else."""
+
+from actions.dialogue.turn import Turn
+from actions.requests.request import DISTRESS
+from actions.systems.description import SupportDescription
+
+
+def comfort(turn: Turn) -> None:
+    state, kind = turn.state, turn.request.intent
+    state.distress = min(filter(None, (state.distress, kind)), key=DISTRESS.index)
+    state.distress_words = turn.request.words
+    described = turn.services.catalogue.description(state.system) if state.system else None
+    own = next((one for name, one in described.support.items() if name == kind), None) if described else None
+    own = own or SupportDescription()
+    waiting = turn.store.reviews.open_request(turn.conversation, state.system, state.case)
+    if waiting is not None:
+        turn.store.reviews.mark_urgent(waiting, state.distress)
+    turn.say(
+        f"distress.{kind}",
+        own_text=own.text,
+        own_contact=own.contact,
+        contact=(described and described.contact) or turn.services.contact,
+    )
+    turn.add("distress.person", reference=waiting and waiting.reference, in_form=state.form == "review_form")
+    # So that "no" and "I can't" are not taken for answers to the advice before.
+    state.topic, state.showing = None, False
+    button = turn.renderer.button("contest")
+    turn.offer(button)
+    if state.form != "review_form":
+        state.form = None
+        state.proposal = button.model_dump(mode="json")

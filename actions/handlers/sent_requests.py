@@ -1,0 +1,49 @@
+"""Requests that go to the operator: how one stands, withdrawing it, and asking for erasure."""
+
+from actions.dialogue.turn import Turn
+from actions.handlers import review, talk
+from actions.requests.request import Request
+from actions.store.tables import ReviewRow
+
+WITHDRAW = Request(intent="review_status", variant="withdraw")
+
+
+def review_status(turn: Turn) -> None:
+    state = turn.state
+    sent = turn.store.reviews.sent_by(turn.conversation, state.system, state.case)
+    waiting = [one for one in sent if one.closed_at is None]
+    if not sent:
+        turn.say("review.none")
+    elif turn.request.variant == "withdraw" and waiting:
+        turn.store.reviews.withdraw(waiting[-1])
+        turn.say("review.withdrawn", reference=waiting[-1].reference, erasure=waiting[-1].kind == "erasure")
+        state.under_review = len(waiting) > 1
+    else:
+        for one in waiting or sent[-1:]:
+            _say_how_it_stands(turn, one)
+        state.under_review = bool(waiting)
+    if state.under_review and turn.request.variant is None:
+        turn.offer("why", turn.renderer.button(WITHDRAW, "withdraw"))
+    else:
+        talk.offer_start(turn)
+
+
+def say_status(turn: Turn) -> None:
+    """Tells a person who opens their link again, perhaps on another device, of their latest request."""
+    sent = turn.store.reviews.sent_by(turn.conversation, turn.state.system, turn.state.case)
+    turn.state.under_review = any(one.closed_at is None for one in sent)
+    if sent and not sent[-1].withdrawn:
+        _say_how_it_stands(turn, sent[-1])
+
+
+def erase_me(turn: Turn) -> None:
+    state = turn.state
+    earlier = turn.store.reviews.open_request(turn.conversation, state.system, state.case, "erasure")
+    asked = earlier or review.queue(turn, "erasure", turn.request.words, {})
+    turn.say("process.erasure", reference=asked.reference, again=earlier is not None, contact=turn.contact)
+    turn.offer("download", turn.renderer.button(WITHDRAW, "withdraw"))
+
+
+def _say_how_it_stands(turn: Turn, sent: ReviewRow) -> None:
+    key = "review.waiting" if sent.closed_at is None else "review.was_withdrawn" if sent.withdrawn else "review.answer"
+    turn.say(key, reference=sent.reference, answer=sent.answer)

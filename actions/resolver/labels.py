@@ -1,0 +1,190 @@
+"""From Rasa's ranking to the one label of a clause, in the light of the conversation."""
+
+from dataclasses import dataclass, replace
+
+from actions.dialogue.situation import Situation
+from actions.requests.reading import Clause, Labels, Mention
+from actions.requests.request import REFINEMENTS
+
+UNCLEAR, OFF_TOPIC, OPERATOR_ANSWER = "unclear", "out_of_scope", "operator_answer"
+SURE, CLEAR_LEAD = 0.35, 0.15
+CLEAR = 0.6
+"""The confidence that an act with consequences takes."""
+OFF_TOPIC_DOUBT = 0.2
+"""From this confidence in another topic, a question about the decision has to be clear as well."""
+STRANGE_TERM = 0.03
+"""And from this, a word that Askwhy cannot define belongs to that topic."""
+CRISIS_FROM, DISTRESS_FROM = 0.25, 0.35
+"""Lower than for any other label, since to miss one costs most."""
+WORTH_SUGGESTING = 0.15
+AFTER_AN_EXPLANATION = 2
+"""How much likelier a refinement is then. Rasa labels the words alone."""
+OVERLAPPING = (
+    {"why", "how_it_works"},
+    {"why", "more_detail"},
+    {"why", "other_format"},
+    {"affirm", "small_talk"},
+    {"deny", "refuse_advice"},
+    {"deny", "withdraw_review"},
+    {"limit_changes", "refuse_advice"},
+    {"what_to_change", "how_much"},
+    {"decision", "how_close"},
+    {"how_review", "what_next"},
+    {"erase_me", "how_erasure"},
+    {OFF_TOPIC, "ask_operator"},
+)
+"""The answer to either label of a pair serves a message that lies between them: "what are the main factors?"."""
+BEYOND_THE_MODEL = (UNCLEAR, OFF_TOPIC, "ask_operator", "who_decided", "what_next", "how_review", "how_erasure", "help")
+ALIKE, MUCH_ALIKE, THE_SAME = 0.62, 0.75, 0.92
+"""The likeness to an operator's question that is enough: for a label beyond the model, an unsure one, and any."""
+WITH_ROLES = (
+    "decision",
+    "give_case",
+    "what_if",
+    "limit_changes",
+    "contest",
+    "hardship",
+    "fraud",
+    "crisis",
+    UNCLEAR,
+    OFF_TOPIC,
+)
+
+
+@dataclass(frozen=True)
+class Labelled:
+    clause: Clause
+    """With the role of each mention."""
+    label: str
+    confidence: float = 1
+    guesses: tuple[str, ...] = ()
+    """The labels that are worth offering, where none is sure."""
+    answer: str = ""
+    """The operator's."""
+    refuses_advice: bool = False
+    """It turns down the advice as a whole, whatever else its words name."""
+
+    @property
+    def is_clear(self) -> bool:
+        """Clear enough to act on where a mistake would cost something. A negation always stands in the way."""
+        return self.confidence >= CLEAR and "negated" not in self.clause.cues
+
+    def but(self, label: str) -> "Labelled":
+        return replace(self, label=label)
+
+
+def labelled(clause: Clause, labels: Labels, situation: Situation) -> Labelled:
+    label, confidence = _distress(clause, labels) or _likeliest(labels, situation)
+    answer = _operators_answer(label, confidence, labels, situation)
+    if answer:
+        label = OPERATOR_ANSWER
+    elif "foreign" in clause.cues and label not in ("crisis", "hardship", "fraud") and situation.text is None:
+        label = "other_language"
+    elif label == "define" and labels.ranking.get(OFF_TOPIC, 0) >= STRANGE_TERM and not _names_a_term(clause):
+        label = OFF_TOPIC
+    if label in WITH_ROLES and len(clause.mentions) < max(5, situation.feature_count / 2):  # not in a whole record
+        mentions = [
+            one.model_copy(update={"role": labels.roles.get(one.place, "own")}) if one.role == "own" else one
+            for one in clause.mentions
+        ]
+        clause = clause.model_copy(update={"mentions": mentions})
+    guesses = tuple(name for name, share in labels.ranking.items() if share >= WORTH_SUGGESTING)
+    return _in_context(Labelled(clause, label, confidence, guesses, answer), situation)
+
+
+def _names_a_term(clause: Clause) -> bool:
+    return bool(clause.mentions or clause.outcome or clause.choices.keys() & {"term", "method", "format"})
+
+
+def _distress(clause: Clause, labels: Labels) -> tuple[str, float] | None:
+    crisis, hardship, fraud = (labels.ranking.get(name, 0) for name in ("crisis", "hardship", "fraud"))
+    if "self_harm" in clause.cues or crisis >= CRISIS_FROM:
+        return "crisis", crisis
+    together = crisis + hardship + fraud
+    is_about_a_card = hardship < fraud < labels.ranking.get(OFF_TOPIC, 0)
+    if together < DISTRESS_FROM or is_about_a_card:
+        return None
+    return "fraud" if fraud > hardship else "hardship", together
+
+
+def _likeliest(labels: Labels, situation: Situation) -> tuple[str, float]:
+    ranking = labels.ranking
+    if (found := _sure(ranking)) is None and situation.state.showing:
+        weighted = {
+            name: share * (AFTER_AN_EXPLANATION if name in REFINEMENTS else 1) for name, share in ranking.items()
+        }
+        total = 1 + sum(weighted.values()) - sum(ranking.values())
+        found = _sure({name: share / total for name, share in weighted.items()})
+        found = found if found and found[0] in REFINEMENTS else None
+    if found is None:
+        return UNCLEAR, 0
+    label, confidence = found
+    if label == "how_it_works" and ranking[label] - ranking.get("why", 0) < CLEAR_LEAD and situation.point:
+        return "why", confidence
+    if label not in BEYOND_THE_MODEL and ranking.get(OFF_TOPIC, 0) >= OFF_TOPIC_DOUBT and confidence < CLEAR:
+        return UNCLEAR, 0
+    return label, confidence
+
+
+def _sure(ranking: dict[str, float]) -> tuple[str, float] | None:
+    first, second, *_ = [*sorted(ranking, key=ranking.__getitem__, reverse=True), ""]
+    best, next_best = ranking[first], ranking.get(second, 0)
+    if best >= SURE and best - next_best >= CLEAR_LEAD:
+        return first, best
+    return (first, best) if {first, second} in OVERLAPPING and best + next_best >= CLEAR else None
+
+
+def _operators_answer(label: str, confidence: float, labels: Labels, situation: Situation) -> str:
+    if not labels.likeness or label in ("crisis", "hardship", "fraud"):
+        return ""
+    needed = ALIKE if label in BEYOND_THE_MODEL else MUCH_ALIKE if confidence < CLEAR else THE_SAME
+    nearest = max(labels.likeness)
+    return situation.answers[labels.likeness.index(nearest)].text if nearest >= needed else ""
+
+
+def _in_context(heard: Labelled, situation: Situation) -> Labelled:
+    """The label of "what about age?" is that of the question before it, and its feature is the "that" of the next."""
+    clause, label, state = heard.clause, heard.label, situation.state
+    if "fragment" in clause.cues and clause.options:
+        return heard.but("what_if")
+    if "fragment" in clause.cues and clause.mentions and label in ("feature_effect", "what_if", "give_case", UNCLEAR):
+        is_statement = label == "give_case" and not (state.topic in ("what_if", "ask_data") and clause.length <= 4)
+        return heard if is_statement else heard.but(_of_fragment(clause, situation))
+    if label == "decision" and situation.point and any(_supposes(one, situation) for one in clause.mentions):
+        return heard.but("what_if")  # "would you lend me 2000?"
+    if label in ("more_detail", "simpler", UNCLEAR) and _moves_the_scenario(clause, situation):
+        return heard.but("what_if")
+    if label in ("deny", "refuse_advice"):
+        is_refusal = label == "refuse_advice" or "bare_no" in clause.cues
+        if is_refusal and situation.follows_advice and state.awaiting == "nothing":
+            return replace(heard, label="limit_changes", refuses_advice=True)
+        return heard.but("deny")
+    if "points_back" in clause.cues and len(state.features) == 1:
+        if label == "why" and state.topic == "feature_effect" and "mattering" in clause.cues:
+            label = "feature_effect"
+        if label in ("feature_effect", "define"):
+            pointed_at = clause.model_copy(update={"mentions": [Mention(features=list(state.features))]})
+            return replace(heard, clause=pointed_at, label=label)
+    return heard
+
+
+def _supposes(mention: Mention, situation: Situation) -> bool:
+    is_stated = mention.role == "own" and mention.is_number and len(mention.features) == 1
+    return is_stated and mention.value != situation.point.get(mention.features[0])
+
+
+def _of_fragment(clause: Clause, situation: Situation) -> str:
+    topic = situation.state.topic
+    stated = [one for one in clause.mentions if one.value is not None]
+    if topic in ("ask_data", "what_if") or (topic in ("define", "show_case", "what_to_change") and not stated):
+        return topic
+    # "And married?", of someone who is, imagines nothing. Nor does a level's name with no word around it.
+    is_own = all(one.relation == "is" and one.value in map(situation.point.get, one.features) for one in stated)
+    is_name = clause.masked == "@value" and topic != "what_to_change"
+    return "feature_effect" if is_own or is_name else "what_if"
+
+
+def _moves_the_scenario(clause: Clause, situation: Situation) -> bool:
+    """After a what-if, "a bit more" is said of its value, and not of an explanation."""
+    is_direction = [(one.features, one.relation) for one in clause.mentions] in ([([], "more")], [([], "less")])
+    return is_direction and situation.state.topic == "what_if" and not situation.state.showing

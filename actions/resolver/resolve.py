@@ -1,0 +1,170 @@
+"""The one function that decides what a message asks."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from actions.dialogue.situation import Situation
+from actions.requests.reading import Labels, Reading
+from actions.requests.request import DISTRESS, Request, Resolution
+from actions.resolver import forms, texts
+from actions.resolver.labels import CLEAR, OFF_TOPIC, UNCLEAR, Labelled, labelled
+from actions.resolver.requests import VARIANTS, VERY_CLEAR, resolve_clause, unused_in
+
+MOST_REQUESTS = 6
+STATEMENTS = ("give_case", "limit_changes", "what_if", "set_context", "set_requirements", "erase_me", "withdraw_review")
+"""The labels that ask for something even where the clause is worded as no question, order or wish."""
+FILLERS = ("small_talk", "affirm", "deny", "skip")
+GIVE_THE_OUTCOME = ("give_case", "what_if")
+FORMS: dict[str | None, Callable[[Labelled, Situation], Resolution | None]] = {
+    "context_form": forms.context_answer,
+    "details_form": forms.detail_answer,
+}
+
+
+def resolve(reading: Reading, labels: Sequence[Labels], situation: Situation) -> Resolution:
+    """`labels` has Rasa's findings for each of `reading.clauses`."""
+    whole, parts = labelled(reading.whole, labels[0], situation), []
+    moment = situation
+    for clause, own in zip(reading.parts, _with_roles_of_the_whole(reading, labels), strict=True):
+        parts.append(labelled(clause, own, moment))
+        moment = _after(parts[-1], moment)
+    distress = _gravest_distress(whole, parts)
+
+    if situation.text is not None and distress != "crisis" and situation.state.form != "review_form":
+        if request := texts.text_request(reading, whole, situation):
+            return Resolution(requests=[request])
+        distress = distress if whole.label in DISTRESS else None
+    found = [Resolution(requests=[Request(intent=distress, words=whole.clause.text)])] if distress else []
+    if situation.state.awaiting in ("dispute", "confirmation"):
+        found += forms.review_answers(whole, parts, situation)
+    elif distress:
+        found += _beside_distress(distress, whole, parts, situation)
+    else:
+        found += [answer] if (answer := answer_to_a_form(whole, situation)) else _each_question(whole, parts, situation)
+    return _joined(found, [reading.unread] if reading.unread and len(found) > 1 else [])
+
+
+def _with_roles_of_the_whole(reading: Reading, labels: Sequence[Labels]) -> Sequence[Labels]:
+    """Only the whole message shows that "my friend got 11000" is there to be compared with."""
+    roles = [labels[0].roles.get(one.place) for one in reading.whole.mentions]
+    if len(roles) != sum(len(part.mentions) for part in reading.parts):
+        return labels[1:]
+    in_order = iter(roles)
+    return [
+        replace(own, roles=own.roles | {one.place: role for one in part.mentions if (role := next(in_order))})
+        for part, own in zip(reading.parts, labels[1:], strict=True)
+    ]
+
+
+def _gravest_distress(whole: Labelled, parts: list[Labelled]) -> str | None:
+    """One clause is enough, unless it is unsure and the whole is plainly about something else."""
+    is_off_topic = whole.label == OFF_TOPIC and whole.confidence >= CLEAR
+    told = [one.label for one in parts if one.label == "crisis" or not is_off_topic or one.confidence >= VERY_CLEAR]
+    return next((kind for kind in DISTRESS if kind in (whole.label, *told)), None)
+
+
+def answer_to_a_form(heard: Labelled, situation: Situation) -> Resolution | None:
+    form = FORMS.get(situation.state.form) if situation.state.awaiting != "proposal" else None
+    return forms.offered_answer(heard, situation) or (form(heard, situation) if form else None)
+
+
+def _each_question(whole: Labelled, parts: list[Labelled], situation: Situation) -> list[Resolution]:
+    asking = [one for one in parts if _asks(one) and not _is_background(one, situation)]
+    asking = [one for one in asking if not one.refuses_advice] or asking[:1]  # "no way, I can't do option 2"
+    if whole.label == OFF_TOPIC:
+        # In "my card was declined. Why?" the question is about the card.
+        asking = [one for one in asking if one.label == OFF_TOPIC or _stands_alone(one)]
+        asking = asking if len({one.label for one in asking}) > 1 else []
+    understood = [one for one in asking if one.label != UNCLEAR]
+    if not understood or (len(asking) == 1 and not _is_better_alone(asking[0], whole)):
+        return [_costly_only_if_plain(whole, situation)]
+
+    found, previous = [], None
+    for part in parts:
+        if part not in understood:
+            unused = [part.clause.text] if part in asking else unused_in(part.clause, situation)
+            found.append(Resolution(requests=[], unused=unused))
+        elif not (part.label == "decision" and previous in GIVE_THE_OUTCOME and not part.clause.cases):
+            found.append(resolve_clause(part, situation))
+            situation, previous = _after(part, situation), part.label
+    return found
+
+
+def _asks(part: Labelled) -> bool:
+    cues = part.clause.cues
+    if part.label in FILLERS:
+        return False
+    if part.label == UNCLEAR:
+        return "question" in cues and part.clause.length > 2
+    is_objection = part.label == "contest" and any(not one.is_number for one in part.clause.mentions)
+    return "asking" in cues or ((part.label in STATEMENTS or is_objection) and part.confidence >= CLEAR)
+
+
+def _is_background(part: Labelled, situation: Situation) -> bool:
+    """Beside a question, a statement counts only if it plainly changes something: not "I have two children"."""
+    if part.label != "give_case" or "asking" in part.clause.cues:
+        return False
+    request = resolve_clause(part, situation).requests[0]
+    is_new = any(change.set != situation.point.get(change.feature) for change in request.changes)
+    return request.intent != "give_case" or not is_new
+
+
+def _stands_alone(part: Labelled) -> bool:
+    """Surely about the decision, whatever else the message speaks of."""
+    clause = part.clause
+    names_it = bool(clause.outcome or clause.mentions or clause.length > 4)
+    return part.confidence >= VERY_CLEAR and names_it and "that" not in clause.cues
+
+
+def _is_better_alone(part: Labelled, whole: Labelled) -> bool:
+    """Whether the one question of a longer message is to be read without the talk around it."""
+    is_swayed = whole.label in (UNCLEAR, *FILLERS) or (whole.label != part.label and part.confidence > whole.confidence)
+    has_its_own = whole.label == part.label and any(one.value is not None for one in part.clause.mentions)
+    return (is_swayed or has_its_own) and OFF_TOPIC not in whole.guesses and part.label != OFF_TOPIC
+
+
+def _costly_only_if_plain(heard: Labelled, situation: Situation) -> Resolution:
+    """A yes carries out whatever was proposed, so it takes a clear reading too."""
+    if heard.label == "affirm" and situation.state.awaiting == "proposal" and not heard.is_clear:
+        return Resolution(requests=[Request(intent="deny" if "negated" in heard.clause.cues else UNCLEAR)])
+    return resolve_clause(heard, situation)
+
+
+def _beside_distress(distress: str, whole: Labelled, parts: list[Labelled], situation: Situation) -> list[Resolution]:
+    """After a crisis nothing but a person is on offer. After other distress, plain questions are still answered."""
+    found = []
+    for part in parts or [whole]:
+        is_asked = "asking" in part.clause.cues and part.label not in (*DISTRESS, *FILLERS, UNCLEAR, OFF_TOPIC)
+        if part.label in ("what_to_change", "help", "what_next") and not (part.clause.outcome or part.clause.mentions):
+            is_asked = False  # "what should I do?" is about their plight
+        if is_asked and part.confidence >= CLEAR and (distress != "crisis" or part.label == "contest"):
+            found.append(resolve_clause(part, situation))
+        else:
+            unused = [part.clause.text] if is_asked else unused_in(part.clause, situation)
+            found.append(Resolution(requests=[], unused=unused))
+    return found
+
+
+def _after(part: Labelled, situation: Situation) -> Situation:
+    """The situation of the next clause, whose "that" and "and …?" refer to this one."""
+    features = [one.features[0] for one in part.clause.mentions if len(one.features) == 1]
+    if not features and not _asks(part):
+        return situation
+    topic = VARIANTS.get(part.label, (part.label,))[0] if _asks(part) else situation.state.topic
+    topic = "what_to_change" if topic == "limit_changes" else topic
+    moved_on = {"topic": topic, "features": list(dict.fromkeys(features)) or situation.state.features}
+    return replace(situation, state=situation.state.model_copy(update=moved_on))
+
+
+def _joined(found: list[Resolution], unread: list[str]) -> Resolution:
+    requests: list[Request] = []
+    for request in (request for one in found for request in one.requests):
+        if not any(request.but(outcome=None, choices={}) == one.but(outcome=None, choices={}) for one in requests):
+            requests.append(request)
+    left_out = [name for one in requests[MOST_REQUESTS:] for name in (*one.cases, *one.features) or [one.intent]]
+    return Resolution(
+        requests=requests[:MOST_REQUESTS],
+        unused=list(dict.fromkeys([*(words for one in found for words in one.unused), *left_out, *unread])),
+        features=list(dict.fromkeys(name for one in found for name in one.features)),
+        values={name: value for one in found for name, value in one.values.items()},
+    )

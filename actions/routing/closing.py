@@ -1,0 +1,54 @@
+"""What ends every reply: what was left unused, a form's next question, and the list of what is in force."""
+
+from actions.dialogue.state import InForce
+from actions.dialogue.turn import Turn
+from actions.replies.limits import limit_text
+from actions.requests.request import DISTRESS, Request
+from actions.routing.routes import FORMS
+
+NEED_NO_NOTE = (*DISTRESS, "contest", "erase_me", "out_of_scope", "operator_answer", "unclear")
+"""Their replies pass the person's words on whole, or say that none of them was answered."""
+MOST_QUOTED, LONGEST_QUOTE = 6, 80
+
+
+def close_turn(turn: Turn) -> None:
+    state, requests = turn.state, turn.resolution.requests
+    asked_about = [words for one in requests if one.question for words in one.question.words]
+    unused = [words for words in turn.resolution.unused if words not in asked_about]
+    if unused and turn.messages and any(one.intent not in NEED_NO_NOTE for one in requests):
+        quoted = [words if len(words) <= LONGEST_QUOTE else f"{words[:LONGEST_QUOTE]}…" for words in unused]
+        turn.add("doubts.unused", words=quoted[:MOST_QUOTED], more=len(quoted) > MOST_QUOTED)
+    if state.form and not state.proposal:
+        FORMS[state.form](turn)
+    for message in turn.messages[:-1]:
+        message.buttons = []
+    if any(one.intent in DISTRESS for one in requests):
+        _without_charts(turn)
+    state.in_force = _in_force(turn) if state.limits or state.scenario else []
+
+
+def _without_charts(turn: Turn) -> None:
+    """Where only a chart has the options or the figures, they are given in words."""
+    for message in turn.messages:
+        if message.chart and message.chart.type in ("changes", "table"):
+            message.text += f"\n\n{message.chart.alt}"
+        message.chart = None
+    buttons = turn.messages[-1].buttons
+    if not turn.state.form and all(button.intent != "contest" for button in buttons):
+        buttons.append(turn.renderer.button("contest"))
+
+
+def _in_force(turn: Turn) -> list[InForce]:
+    state, renderer, found = turn.state, turn.renderer, []
+    for name, limit in state.limits.items():
+        text = renderer.text("in_force.limit", limit=limit_text(name, limit, renderer))
+        request = Request(intent="limit_changes", features=[name], limits={name: None})
+        found.append(("limit", text, request))
+    for name, value in state.scenario.items():
+        shown = None if turn.system.textual else renderer.shown(name, value)
+        text = renderer.text("in_force.what_if", label=renderer.label(name), value=shown)
+        found.append(("what_if", text, Request(intent="go_back", variant="no_what_ifs", features=[name])))
+    return [
+        InForce.model_validate(vars(renderer.button(request, "remove", text=text)) | {"kind": kind, "text": text})
+        for kind, text, request in found
+    ]

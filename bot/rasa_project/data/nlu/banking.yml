@@ -1,0 +1,1215 @@
+version: "3.1"
+
+# Other questions to a bank or an assistant, many in the words of a question about a decision.
+nlu:
+  - intent: out_of_scope
+    examples: |
+      - why did the supermarket till refuse my card this morning
+      - my card got @rejected at the petrol pump what can i do
+      - explain why my debit card keeps bouncing at the pharmacy
+      - the waiter said my card was not @approved in front of the whole table
+      - why will not the airline website take my visa
+      - i have plenty in checking so why was my purchase @rejected
+      - card @rejected @number today i want a reason
+      - what do i need to change so my card works on shopping sites
+      - the terminal said do not honour what does that mean
+      - why does my streaming subscription payment keep failing
+      - my coffee was @rejected it cost @number
+      - is there a reason you blocked my payment to the hotel
+      - what if my card gets @rejected while i am in portugal
+      - can you tell me more about the @rejected purchase on tuesday
+      - i can not pay for anything with this card since the weekend
+      - who stopped my card payment at the garage
+      - a purchase went through and then got reversed why
+      - the shop says you pulled the payment back please explain
+      - why is my takeaway order marked as reverted
+      - money for my shoes came back to my account and the seller cancelled the order
+      - what went wrong with my payment at the ticket machine
+      - my card works in shops but gets @rejected online
+      - would the purchase go through if i used chip and pin instead
+      - how many times can a card be @rejected before it locks
+      - parking app @rejected my mastercard any idea why
+      - still no sign of the debit card you posted
+      - what is the status of my replacement card
+      - how many days does a card take in the post
+      - it is been @number where has my card got to
+      - can i have the card sent to my office instead
+      - why is my new card taking so long to turn up
+      - i need the card before i fly on friday
+      - is there a tracking link for the envelope with my card
+      - what if nobody is @feature when the card is delivered
+      - how much is express delivery for a card
+      - you posted my card to the wrong flat
+      - card came today how do i switch it on
+      - why does activation keep getting @rejected
+      - i can not activate the card the button is greyed out
+      - do i have to use a cash machine to get the new card going
+      - what are the steps to activate a debit card
+      - the activation code on the letter is not @approved
+      - can i activate my daughter card from my @feature
+      - how can i change the @number digits i use at the till
+      - i put in the wrong pin @number
+      - why is my pin being @rejected when i know it is right
+      - my pin has gone clean out of my head can i see it somewhere
+      - pin letter never came
+      - what can i do to unlock my pin while abroad
+      - how many pin attempts have i got left
+      - can i go back to my old pin
+      - is a @number digit pin possible
+      - tapping my card does nothing anymore
+      - why was contactless @rejected on the bus
+      - how much can i tap for without entering a pin
+      - i would like the contactless limit lowered to @number
+      - the reader beeps and says insert card why every time
+      - turn off tap to pay please
+      - what if someone scans my contactless card through my bag
+      - why was my virtual card @rejected by the @value hire firm
+      - how many virtual cards am i allowed
+      - where do i find the security code for my digital card
+      - i want a card that only lives in the app
+      - deleted my virtual card by accident can i undo that
+      - explain how the @value use cards work
+      - why did the throwaway card fail for my gym membership
+      - what is the daily limit on creating disposable cards
+      - can a refund go back to a @number card that no longer exists
+      - my disposable card number changed before i finished checking out
+      - left my wallet on the train with both cards in it
+      - i can not find my debit card anywhere what should i do now
+      - found my card in the sofa can i undo the cancellation
+      - freeze my card until i have searched the @value
+      - how much do you charge to replace a lost card
+      - someone pinched my purse at the market stop the card
+      - i dropped my @feature card in a lake
+      - the cash machine ate my card
+      - why did the atm keep my card
+      - machine outside the post office will not give my card back what now
+      - what can i do if a @feature atm holds on to my card
+      - my card runs out next month do you send another automatically
+      - why does the new card have such a short expiry date
+      - what if my card expires in the middle of my trip
+      - do subscriptions carry over when the card is renewed
+      - can i get a second card for my husband
+      - how much would a spare card cost me
+      - i would like a backup card to keep in the drawer
+      - why can not i order an additional card
+      - the chip is scratched and shops can not read it
+      - my dog chewed my card need a fresh one
+      - my name is spelled wrong on the front of the card
+      - can i change from mastercard to visa
+      - do you do the metal card in blue
+      - what is the most i can spend on my debit card in @number
+      - how can i change my daily spending cap
+      - why is there a limit on my online purchases
+      - set a limit of @number on my son card
+      - i need to pay @number for a sofa will my debit card allow that @feature
+      - why was my card @rejected by apple pay
+      - i can not add the card to my watch
+      - google wallet says card not @approved by issuer
+      - how do i unfreeze a card i paused
+      - which shops will not accept this card
+      - block gambling payments on my card
+      - why did the cashpoint refuse to give me @number
+      - atm said transaction @rejected my @feature is fine though
+      - what can i do when every cash machine @rejected me
+      - explain why i could not take out cash in madrid
+      - my withdrawal was not @approved and i need cash for the taxi
+      - what if i try withdrawing a smaller @feature from the atm
+      - i asked the machine for @number and it gave me @number
+      - the @feature of cash that came out was wrong
+      - no notes came out you still took it off my @feature
+      - why does the app show a bigger withdrawal than i made
+      - how much cash can i take out per day
+      - how can i raise my atm limit for the weekend
+      - how many free withdrawals do i get each month
+      - why was i charged for getting my own money out
+      - there is a @number fee next to my cash withdrawal explain that
+      - why is yesterday cash withdrawal still pending
+      - i already have the notes in my hand but the status says processing
+      - can i cancel a pending atm withdrawal
+      - there is a cash withdrawal in leeds that i never made
+      - where is the closest machine that does not charge
+      - can i get cash out with just my @feature
+      - the atm gave me a torn note will you swap it
+      - is cashback at the till counted in my withdrawal limit
+      - what does it cost to draw cash on a credit card
+      - i paid in cash on monday and my @feature has not moved
+      - why did the deposit machine @rejected my notes
+      - where can i pay in a bag of coins
+      - how much cash can i deposit at once
+      - why was my cheque deposit @rejected
+      - the photo of my check keeps getting @rejected what am i doing wrong
+      - how many days for a cheque to clear
+      - why is there a hold on the check i deposited
+      - why was the transfer to my landlord @rejected
+      - my payment to my sister was @rejected tell me why
+      - what can i do to get my wire transfer @approved
+      - you @rejected my transfer to nigeria and gave no reason
+      - explain the failed status on my bank transfer
+      - what if i split the transfer into @number smaller @feature
+      - i can not send money to anyone today
+      - why does the app say this payee is not allowed
+      - the transfer bounced back twice what should i change
+      - would the payment go through if i used the iban
+      - what was the main reason my international payment failed
+      - tried to move @number to @feature it says unable to complete
+      - why can not i add a new recipient
+      - the name check on my payee came back as no match
+      - my standing order did not go out this month
+      - how long until my transfer reaches canada
+      - why is my transfer stuck on pending
+      - what is the status of the @number i sent last night
+      - do payments go through on bank @value
+      - if i send it now will she have it by @number
+      - how many working days does a sea payment take
+      - what is the cutoff time for same day wires
+      - why is my transfer being reviewed
+      - cancel the payment i just made to tom
+      - i need to undo a transfer right now
+      - sent the wrong @feature to my plumber can i get it back
+      - i typed one digit wrong in the account number
+      - money went to my ex instead of my mum help
+      - can i change the date of a scheduled transfer
+      - how do i stop a recurring payment to my old landlord
+      - is it too late to recall a wire
+      - i put the wrong reference on my @value payment
+      - my brother says the money never arrived
+      - a client paid me on thursday nothing is showing
+      - why did the recipient get less than i sent
+      - the app says completed but the other bank has no record of it
+      - can i get proof of a transfer as a pdf
+      - how much can i transfer in one go
+      - how can i change my daily transfer limit
+      - what is the fee for sending money to india
+      - why did you charge me for a domestic transfer
+      - move @number from checking to @feature
+      - put @number in my @feature
+      - send @number to priya for lunch
+      - take @number out of @feature and put it in my @feature
+      - set up a @feature of @number to my niece
+      - what details does someone abroad need to pay me
+      - can i send money with only a phone number
+      - how do i request money from a friend
+      - why was my top up @rejected
+      - my top up failed again what can i do differently
+      - i topped up an hour ago and the @feature is still @number
+      - why did my top up get reversed
+      - what is the maximum @feature i can top up
+      - how many top ups can i do in @number
+      - can i load the account using a credit card
+      - is there a charge for adding @feature by card
+      - explain how auto top up works
+      - how do i change the @feature that triggers an automatic top up
+      - what if i top up with my wife card
+      - the top up status has been pending since breakfast
+      - where is the code for verifying my top up card
+      - can i add funds with cash at a shop
+      - i can not load money through apple pay
+      - added @number instead of @number undo it please
+      - why do i have to verify a card before adding @feature from it
+      - does topping up by bank transfer cost anything
+      - what are you giving for euros today
+      - why was the exchange rate worse than the one on google
+      - you used the wrong rate on my purchase in tokyo
+      - how much is @number in pesos
+      - explain how you work out the conversion rate
+      - what if i exchange on a sunday is it dearer
+      - which currencies can i keep a @feature in
+      - why was my currency exchange @rejected
+      - i changed pounds into francs by mistake can i go back
+      - is there a limit to how much i can convert each month
+      - should i pay in local currency or dollars when the machine asks
+      - the rate on my overseas cash withdrawal looks off
+      - can i order thai baht for collection
+      - do you support buying bitcoin
+      - why can not i hold turkish lira
+      - what is the commission on swapping currencies
+      - will i be charged extra for using my card in mexico
+      - i am going to vietnam in may put a travel note on my card
+      - the shop refunded my jacket but i can not see the money
+      - why is my refund smaller than the @feature i paid
+      - how many days does a card refund take to appear
+      - the seller @rejected to refund me what can i do
+      - i want my money back for a blender that never came
+      - what is the status of my chargeback
+      - why was my card dispute @rejected
+      - what if the refund is sent to my cancelled card
+      - how do i dispute a restaurant charge
+      - the airline refund went to the wrong account
+      - can you cancel a purchase i made @number minutes ago
+      - the same grocery shop is on my statement @number
+      - why have i paid twice for one taxi
+      - cinema billed me double please reverse one of them
+      - there are @number identical charges from the app store
+      - one is pending and one is posted for the same dinner is that a duplicate
+      - what is this @number maintenance fee
+      - why is there a @number charge i do not recognise
+      - explain the service charge on my @feature
+      - i was hit with an @value fee and i think it is unfair
+      - how can i avoid the monthly account fee
+      - can you waive the late fee on my card it is my @option
+      - how much have i paid in bank charges this year
+      - why did my account fee go up
+      - what does non sterling transaction fee mean
+      - there is a payment to a company i have never heard of
+      - who is sq market on my statement
+      - why is the hotel still holding @number on my card
+      - the petrol station took @number when i only put in @number
+      - my card payment has been pending for @number
+      - why was my direct debit returned unpaid
+      - cancel the direct debit for the gym
+      - the water company took the wrong @feature how do i reclaim it
+      - i do not remember agreeing to this direct debit
+      - what if there is not enough in the account when a direct debit comes out
+      - how can i change the day my direct debits leave
+      - list my active direct debits
+      - why did you @rejected the mandate from my energy supplier
+      - i cancelled the wrong direct debit can you restore it
+      - how does the direct debit guarantee work
+      - why was my passport photo @rejected in the app
+      - my selfie check failed what can i do to pass
+      - why do you need to verify my identity to use the account
+      - i can not get past the id verification screen
+      - is a driving licence enough to verify my account
+      - how long does the identity check normally take
+      - what is the status of my id verification
+      - explain why my proof of @feature was not @approved for the @feature
+      - what if i do not want to do the video selfie
+      - can i use my card before i am verified
+      - the camera will not focus on my id
+      - how many tries do i get at the face scan
+      - you verified me last year why again
+      - my @feature permit was @rejected as id in the app
+      - why are you asking where the money in my account came from
+      - what counts as evidence for source of funds
+      - the deposit was from selling my @value how do i prove that
+      - why was my source of funds statement not @approved
+      - can i see where an incoming payment originated
+      - do i have to explain a cash gift from my parents
+      - i have moved @feature and need my statements sent to the new place
+      - how can i change the phone number for my online banking
+      - update the email on my bank profile
+      - got @value last month how do i change my surname on my cards
+      - why was my change of @feature @rejected in the app
+      - the postcode on my bank statement is wrong
+      - i can not edit my profile in the mobile app
+      - my billing @feature needs changing
+      - you are texting security codes to my old number
+      - how do i change my tax residency in settings
+      - add a nickname to my @feature
+      - switch me to paperless statements
+      - i forgot the passcode for the app
+      - why does it say my password is wrong
+      - i can not log in to online banking what can i do
+      - how can i change my memorable word
+      - the @number code never reaches my @feature
+      - why was my login @rejected on the new tablet
+      - face id stopped opening the banking app
+      - what is my username
+      - too many wrong attempts and now i am locked out how long for
+      - i need to reset my security questions
+      - why does the app keep logging me out
+      - can i go back to the old version of the app
+      - i left my @feature in a cab and the bank app is on it
+      - my @feature was nicked can anyone get at my money
+      - how do i move the app to a new @feature
+      - what if i lose my @feature while travelling can i still use the card
+      - remove my old @feature from trusted devices
+      - i do not have a smartphone can i still bank online
+      - @feature do you have to be for a @feature
+      - can my @number have a debit card
+      - why is my son @feature for a @feature
+      - is there an upper @feature limit for opening an account
+      - what happens to a child account at @number
+      - she is @number can she open an account without me
+      - can i open an account if i live in norway
+      - which countries do you send cards to
+      - why is not the app available in my country
+      - what if i move to australia can i keep my account
+      - does the card work in cuba
+      - do you offer @feature to overseas students
+      - i want to shut my @feature
+      - how do i close a @feature with money still in it
+      - why can not i close my @feature in the app
+      - i am switching banks please close everything down
+      - is there a fee for closing an account early
+      - i closed my account by mistake can that be undone
+      - get rid of my empty euro account
+      - what happens to my @feature if i close the account
+      - cancel my premium plan
+      - how do i take my ex off the joint account
+      - why has my account been frozen
+      - you have blocked my account with no explanation i need to buy food
+      - what can i do to get the restriction lifted from my @feature
+      - explain why my @feature are locked
+      - why did you close my @feature without asking
+      - how much longer will my account be suspended
+      - what if my wages arrive while the account is frozen
+      - my card says blocked and i did not block it
+      - why is my account marked dormant
+      - i can not get at my own money
+      - what triggered the security hold on my card
+      - how much is in my @feature right now
+      - how much have i got in @feature
+      - tell me the total across all my accounts
+      - why is my available @feature lower than my current @feature
+      - my @feature looks wrong it was @number yesterday
+      - do i have enough in checking to cover a @number dinner
+      - why is my @feature negative
+      - what will my @feature be after @value goes out
+      - am i @value
+      - alert me when my @feature drops below @number
+      - what do i owe on my visa at the moment
+      - how many accounts do i have with you
+      - has my @feature pot reached @number yet
+      - show my last @number transactions
+      - what did i buy on the 14th
+      - show more transactions
+      - go back to last month statement
+      - i need to download statements for january to march
+      - what was my biggest purchase this week
+      - did my @value go out
+      - why is a transaction missing from my @feature
+      - can i export my transactions to a spreadsheet
+      - look up my payments to the vet i need the dates
+      - how much did i spend on eating out in june
+      - how many times did i order takeaway last month
+      - what is my average weekly grocery spend
+      - why is my spending so much higher this month
+      - break down my spending by category
+      - am i over my budget for clothes
+      - this purchase is in the wrong category change it to travel
+      - compare my fuel spending with last year
+      - where does all my money go
+      - what can i do to spend less on subscriptions
+      - when is my electric bill due
+      - how much is my @feature bill this month
+      - which bills are coming up next week
+      - why is my gas bill so high
+      - have i missed the water bill i can not remember paying
+      - what is the due date on my credit card statement
+      - can i change my card billing date
+      - what if i pay the internet bill @number late
+      - pay my cable bill from checking
+      - i need to pay the council tax today
+      - why was my bill payment @rejected
+      - settle the full @feature on my credit card
+      - set up autopay for the electricity
+      - i paid the wrong utility company
+      - cancel tomorrow bill payment
+      - what is the least i can pay on my card this month
+      - why did my minimum payment go up
+      - what if i only pay the minimum on my mastercard
+      - explain how the card minimum payment is calculated
+      - i can not make the minimum on my credit card this month what are my options
+      - what is the smallest @feature the @feature company will accept
+      - what is the routing number for my @feature
+      - where do i find my sort code
+      - i need my iban and bic
+      - why was my routing number @rejected by payroll
+      - is the routing number different for wires
+      - read me my account number
+      - i am out of checks send more
+      - how much does a new chequebook cost
+      - what is the status of the checks i ordered
+      - the @feature printed on my checks is wrong can you redo them
+      - stop payment on check @number
+      - why did my check bounce
+      - i need a cashier check for a deposit on an apartment
+      - how many checks come in a box
+      - what interest does my @feature pay
+      - why did the rate on my @feature drop
+      - what is the apr on my credit card
+      - how can i get a lower apr on my visa
+      - explain the interest charge on my card statement
+      - how much interest did my @feature earn last year
+      - when does the @number @feature on my card end
+      - does my @feature earn anything
+      - what if i put @number in a fixed saver for @number
+      - which @feature has the best rate
+      - why was i charged interest when i cleared the card in full
+      - what is the @value rate on my @feature
+      - what is the limit on my credit card
+      - why did you cut my card limit
+      - raise my visa limit to @number
+      - how can i change the credit limit on my card
+      - my card limit is too high bring it down please
+      - how much room is left on my credit card
+      - what if i go over my card limit
+      - how often can i ask for a higher card limit
+      - i need a temporary limit increase on my card for a @value
+      - how many reward points have i got
+      - why did not i get cashback on my groceries
+      - how do i turn my points into air miles
+      - my points redemption was @rejected how come
+      - do my rewards expire
+      - what can i do to earn more points
+      - explain the reward tiers
+      - the cashback @feature is wrong this month
+      - i redeemed the wrong voucher can i swap it
+      - where is my bonus for referring a friend
+      - i would like to sign up for a travel credit card
+      - which of your cards has no annual fee
+      - how do i get a student credit card
+      - can i upgrade to the platinum card
+      - what perks come with the gold card
+      - i want to move my store card @feature onto my visa
+      - how do i open a joint @feature
+      - what is the minimum deposit to open a @feature
+      - i would like to open an isa
+      - why can not i withdraw from my fixed @feature @feature
+      - how many withdrawals does my saver allow @number
+      - change my @feature goal to @number
+      - turn off the round ups into @feature
+      - what is my @feature today
+      - look up my fico number
+      - where in the app can i view my @feature
+      - pull up my @feature i have not checked since spring
+      - send me an alert whenever my @feature updates
+      - is the @feature tracker free with my card
+      - how much tax will i owe this year
+      - why was my tax return @rejected
+      - when is the deadline for filing taxes
+      - what is the status of my tax refund
+      - i need my interest certificate for the tax office
+      - what if i file my taxes late
+      - my tax code is wrong who fixes that
+      - explain tax brackets to me
+      - how can i change my withholding
+      - where do i get my w @number
+      - can i deduct my @feature office
+      - when do i next get paid
+      - why has not my paycheck landed
+      - how many days until payday
+      - payday falls on a sunday will it come on friday
+      - how do i set up direct deposit with my @feature
+      - can i have my wages paid into @feature instead
+      - how much did i earn last month
+      - what is my take @feature pay
+      - look up my salary for this year
+      - why is my payslip lower than usual
+      - add up all the income that came into my account since april
+      - what is my hourly rate at work
+      - my overtime is missing from my pay
+      - how much is in my @number
+      - how do i roll over a @number from my old @feature
+      - why was my pension transfer @rejected
+      - what if i raise my pension contribution to @number
+      - at what @feature can i draw my pension
+      - explain the difference between a roth and a traditional ira
+      - i want to change the funds my pension is invested in
+      - what is the yearly limit on retirement contributions
+      - my @number withdrawal was not @approved why not
+      - does my @feature match my contributions
+      - why was my insurance claim @rejected
+      - what does my health plan cover
+      - how can i change my @value insurance policy
+      - the insurer @rejected my dental claim what can i do
+      - how much is the excess on my travel insurance
+      - why has my @feature insurance premium gone up
+      - is my @feature insured through this account
+      - cancel my pet insurance
+      - what is the status of my windscreen claim
+      - i need a copy of my insurance card
+      - what if i add my teenager to the @value policy
+      - how many @value days do i have left
+      - why was my @value request @rejected
+      - book me off work on the 3rd and 4th
+      - my leave was not @approved can i ask for different dates
+      - how much pto have i used so far
+      - does unused annual leave carry over
+      - cancel my day off on monday
+      - what is the status of my time off request
+      - why was my share purchase @rejected
+      - how are my investments doing
+      - sell half of my index fund
+      - how much is a safe deposit box
+      - is the banking app down right now
+      - why do i get a notification for every purchase
+      - i got a text asking for my pin is it really from the bank
+      - i think my card was skimmed at a petrol station
+      - how do i link my account to paypal
+      - why did venmo refuse my @feature
+      - can i split this restaurant bill with @number friends
+      - my gift card was @rejected with money still on it
+      - how do i buy a money order
+      - why can not i see my @value account in the app
+      - prepaid card will not load is there a cap
+      - my card reader for online banking has a flat battery
+      - how do i pay my credit card from another bank
+      - i overpaid my credit card how do i get the extra back
+      - @rejected at the checkout with a full trolley thanks a lot
+      - not happy my card was @rejected in front of a client
+      - why no cash from the machine
+      - transfer @rejected why
+      - card not @approved at hotel reception
+      - top up @rejected reason please
+      - @rejected contactless again
+      - wrong @feature showing
+      - pending payment status
+      - undo last transfer
+      - need more checks
+      - change card limit
+      - @feature @feature please
+      - new pin needed
+      - could you kindly explain why my standing order to the school was not honoured
+      - i would be grateful to know the reason my debit card was suspended
+      - please advise why an international remittance of @number was returned
+      - i wish to contest a charge made to my card
+      - kindly confirm the @feature currently held in my deposit account
+      - ugh why does my card hate the vending machine
+      - yo where is my paycheck at
+      - so my card just does not work now or what
+      - mate the cashpoint shorted me a tenner
+      - how come i can not zelle my roommate
+      - my card is not working in shop why is this
+      - i send money to my @feature but they not receive
+      - please why bank take fee from me every month
+      - i am wanting to change pin of my card
+      - machine no give money but account is less
+      - i did everything right and the transfer still failed
+      - i have banked here @number and you decline my card over a sandwich
+      - my friend card worked at the same till so why not mine
+      - is it because i am abroad that my card was @rejected
+      - was the transfer blocked because the @feature was too large
+      - did my payment fail because of my low @feature
+      - is my new @feature the reason my card is failing online
+      - does my @feature affect which @feature i can have
+      - what would it take to get my card unblocked
+      - what is the quickest way to make a stuck payment go through
+      - how much more do i need in checking to avoid the fee
+      - what is the largest @feature the atm will let me have
+      - if i had more in @feature would i get the bonus rate
+      - suppose i pay @number on my visa when is it cleared
+      - what if i send dollars to a euro account
+      - what happens if i enter the wrong sort code
+      - say i close my @feature do i lose the @feature one too
+      - give me the details of that @rejected direct debit
+      - tell me more about the @feature transaction fee
+      - i do not understand my statement explain it simply
+      - what does the word reverted mean next to a payment
+      - what does insufficient funds mean on this receipt
+      - what is the difference between a @feature and a @feature
+      - how many of my card payments were @rejected this month
+      - list every failed transfer since july
+      - that is not my transaction take it off
+      - no i meant the transfer to my @feature not the one to dave
+      - actually make that transfer @number instead
+      - forget the bill payment i will do it later
+      - go back i picked the wrong payee
+      - can i retry the card payment straight away
+      - when can i try the atm again after hitting my limit
+      - will the shop be told why my card failed
+      - how long does a replacement pin take to come
+      - what happens after i report my card missing
+      - the merchant tried to charge my expired card
+      - why did the security check fail when i bought concert tickets
+      - i never got the prompt to @approved my online purchase
+      - how do i @approved a payment in the app
+      - i pressed decline by accident on the payment notification
+      - my wife card on our joint account was @rejected but mine is fine
+      - why does the toll booth never accept my debit card
+      - the rental desk would not take my card for the deposit what else can i use
+      - can i turn the magnetic stripe back on
+      - my card was cancelled and nobody told me
+      - why have you sent me a card i did not ask for
+      - how do i get my old card to show in the app again
+      - what should i do with the expired card cut it up
+      - can i pick my card up from a branch
+      - is a photo on the card an option
+      - do you make cards with braille
+      - my @feature says my account details were @rejected
+      - why was an incoming payment sent back to the sender
+      - my benefits payment is late this week
+      - can i get paid in dollars into this account
+      - what is the limit on receiving money from overseas
+      - my @value paid but the @feature is short
+      - how do i delete a @feature payee
+      - why is there a cooling off @feature for new payees
+      - i need to send a @feature deposit to my solicitor tomorrow
+      - which intermediary bank took a cut from my wire
+      - how can i change who pays the transfer fees
+      - schedule the @value for the first of every month
+      - my @feature transfer ran twice put one back
+      - why did money move from @feature to checking by itself
+      - what is the penalty for breaking a certificate of deposit
+      - when does my bond mature
+      - how much should i keep in an emergency fund
+      - help me make a monthly budget
+      - are my deposits protected if the bank goes bust
+      - how do i change my main account to the other @feature
+      - hide my @feature on the @feature screen
+      - why does the widget show an old @feature
+      - how do i make the text larger in the banking app
+      - stop texting me my @feature every morning
+      - i can not open the statement pdf
+      - why did my paper statement stop coming
+      - i need a letter confirming my @feature for a visa appointment
+      - can my carer have a card on my account
+      - how do i give my accountant view only access
+      - why was my @value expense card @rejected at lunch
+      - where do i upload a receipt for a card purchase
+      - the tip on my card receipt is higher than what i wrote
+      - i cancelled that subscription and they are still billing me
+      - block this merchant from charging me again
+      - a free trial just took @number from me can you reverse it
+      - why did i get a refund i was not expecting
+      - there is money in my account that is not mine
+      - how much is the annual fee on my credit card
+      - can i downgrade to the free account
+      - how do i get into the airport lounge with my card
+      - does my card include purchase protection
+      - why was the welcome bonus not paid
+      - what is the cash advance limit on my card
+      - when does my monthly withdrawal allowance reset
+      - can i choose which notes the atm gives me
+      - i walked off and left the cash in the machine
+      - which atm take deposits
+      - the screen froze halfway through my withdrawal was i charged
+      - why did @number fees appear for one withdrawal in greece
+      - set an alert for when the euro gets cheaper
+      - my refund came back at a different exchange rate
+      - can i sell my leftover @value money back
+      - why did it take from my pound @feature when i had euros
+      - my verification link has expired
+      - the app says my face does not match my passport
+      - what if my id is out of date can i still unlock the account
+      - why do you want my social security number to open a @feature
+      - how do i switch my direct debits from my old bank there are about @number
+      - is there a reward for switching my @feature
+      - i need to reopen an old @feature
+      - how do i trace a pension from years ago
+      - how much state pension will i get
+      - why was my health @feature card @rejected at the dentist
+      - what is left in my flexible spending account
+      - how much sales tax is on a @number item
+      - when is my @feature tax due
+      - my bonus was taxed at the wrong rate
+      - how many sick days am i allowed
+      - how fast do i build up paid leave
+      - get me a quote for renters insurance
+      - who is the beneficiary on my life policy
+      - when does my @value insurance renew
+      - is physio included in my benefits
+      - why was my flight cancelled
+      - my visa for india was @rejected what can i do
+      - how can i change my seat on tomorrow flight
+      - what is the weight limit for cabin bags
+      - what if i miss my connection in frankfurt
+      - what is the status of flight @number
+      - the airline lost my suitcase
+      - book a hotel in lisbon for @number nights
+      - cancel my room reservation
+      - why was my passport photo not @approved by the passport office
+      - do i need jabs for kenya
+      - what plug do they use in italy
+      - how much is a train to edinburgh
+      - my name is wrong on the boarding pass will they let me on
+      - why did the host decline my booking
+      - i need to @value a @value in denver
+      - what time is it in singapore
+      - suggest somewhere warm for february
+      - how many hours is the flight to dubai
+      - the ticket barrier @rejected my pass
+      - get me a taxi to the station
+      - why was my upgrade request @rejected
+      - is it safe to drink the tap water in peru
+      - what can i do in vienna on a rainy day
+      - i can not check in online
+      - why will not my @value start
+      - my @value failed its inspection what needs fixing
+      - how can i change a flat tyre
+      - when is my next oil change due
+      - what if i put diesel in a petrol @value
+      - explain this orange light on my dashboard
+      - how much air should be in my tyres
+      - how many miles can i go on this tank
+      - what is the speed limit on this road
+      - why was my warranty @value @rejected by the dealer
+      - find a charging point near me
+      - i need to jump start the van
+      - how bad is the traffic going into town
+      - this route is wrong take me back to the motorway
+      - where did i park
+      - book the @value in for a service
+      - why did i fail my driving test
+      - how much is my old hatchback worth
+      - my parking permit was not @approved
+      - what fuel economy does my @value get
+      - the key fob will not unlock the doors
+      - why did my cake sink in the middle
+      - what can i use instead of buttermilk
+      - what if i leave out the eggs
+      - how many grams in a cup of flour
+      - how much rice for @number people
+      - the soup is too salty how can i fix it
+      - explain how to poach an egg
+      - how long does cooked chicken keep in the fridge
+      - i need a vegetarian dinner in @number minutes
+      - go back to the previous step of the recipe
+      - double the @feature in this recipe
+      - how many calories in a bagel
+      - why will not my dough rise
+      - what temperature for roast potatoes
+      - why did the restaurant decline my reservation
+      - they delivered the wrong pizza i want it replaced
+      - what is the status of my curry order
+      - can i freeze lasagne
+      - what can i make with leeks and not much else
+      - show me more pasta recipes
+      - is the thai place on the corner any good
+      - what is on my calendar tomorrow
+      - cancel my @number o clock
+      - why did helen decline my meeting invite
+      - how can i change the dentist appointment to thursday
+      - i deleted the wrong event undo that
+      - how many meetings have i got on friday
+      - remind me to take the bins out
+      - wake me at half @number
+      - why did not my alarm go off
+      - what if we move the standup to @number
+      - am i free on the 22nd
+      - how many days until christmas
+      - add laundry to my to do list
+      - what is next on my list
+      - i can not make lunch let sam know
+      - when is the next public @value
+      - clear all my reminders
+      - why is my @feature battery draining so fast
+      - how can i change my ringtone
+      - i can not hear anyone on calls
+      - make my @feature ring i have lost it in the @feature
+      - how much mobile data have i got left
+      - why was my sim @rejected
+      - my @feature says storage full what can i delete
+      - text mum that i am running late
+      - call my brother
+      - why do my calls go straight to voicemail
+      - what if i factory reset my @feature
+      - i need to keep my number when i switch networks
+      - explain how to take a screenshot
+      - the wifi keeps @rejected my password
+      - how do i undo a software update
+      - pair my headphones
+      - limit my screen @feature to @number
+      - why was my email bounced
+      - my printer @rejected the new cartridge
+      - how do i block a nuisance caller
+      - is roaming included in my @feature plan
+      - the laptop will not wake up
+      - turn the kitchen lights off
+      - why is the heating not coming on
+      - change the thermostat to @number
+      - the smart lock @rejected my code i am stuck outside
+      - what is the status of the washing machine
+      - did i leave the garage door open
+      - how much electricity did we use yesterday
+      - wrong room i meant the bedroom lamp
+      - cancel the morning routine
+      - why does the robot vacuum keep stopping
+      - i can not connect the doorbell camera
+      - explain error e4 on the dishwasher
+      - play something relaxing
+      - go back to the last song
+      - more volume please
+      - who sings this
+      - skip this track and play the next one
+      - how do i @feature the left and right speakers
+      - what can i do about a dripping tap
+      - why are my tomato leaves turning yellow
+      - how much paint for a small bedroom
+      - why was my @feature application @rejected
+      - my expense report was not @approved what should i change
+      - how do i ask my boss for a raise
+      - what can i do to improve my cv
+      - why did my @value refuse my shift swap
+      - what is the status of my it ticket
+      - i need to submit my timesheet
+      - write a polite email @rejected an invitation
+      - explain pivot tables
+      - how can i change the font on every slide
+      - what if i hand in my notice before the bonus
+      - how many people are coming to the team offsite
+      - book a meeting room for @number
+      - my work badge was @rejected at the door
+      - why was my pull request @rejected
+      - i can not get on the company vpn
+      - the university @rejected should i try another course
+      - why was our planning permission @rejected
+      - tips for a better work life @feature
+      - how do i unsent an email
+      - summarise these meeting notes
+      - who is on call this weekend
+      - why did the store @rejected my return
+      - cancel my order for the desk lamp
+      - they sent the wrong size how do i exchange it
+      - how can i change the delivery @feature on my order
+      - why was my discount code @rejected
+      - what if the shoes do not fit
+      - add milk and bananas to the shopping list
+      - how much is a decent air fryer
+      - is there a limit on how many tickets i can buy
+      - show me more like this jacket but cheaper
+      - i need to reorder dog food
+      - take the batteries out of my basket
+      - why was my product review not @approved
+      - what is a good present for a @number
+      - is the blue one back in stock
+      - i can not get to the checkout page
+      - the seller @rejected my offer on the bike
+      - compare these @number @value
+      - how many items are on my grocery list
+      - will it rain this afternoon
+      - why is the sky red at sunset
+      - how many kilometres is @number miles
+      - who won the match last night
+      - why was that goal disallowed
+      - tell me a joke about penguins
+      - flip a coin for me
+      - recommend a film for tonight
+      - what are today headlines
+      - how many people live in brazil
+      - why does my cat refuse her food
+      - my toddler will not sleep what can i do
+      - how much water should i drink @number
+      - why was my repeat prescription @rejected
+      - i need to renew my library books
+      - how can i change my gym class booking
+      - give me a @number minute stretching routine
+      - which day is recycling collected
+      - the hairdresser machine @rejected my card is that you or them
+      - i tried buying a laptop online why did you stop it
+      - my card worked at breakfast by lunch it was being @rejected
+      - payment not authorised it says what does that even mean
+      - the vet could not take my payment what do i need to fix
+      - i keep getting error @number at the till explain please
+      - small purchases go through anything over @number gets @rejected
+      - i paid for groceries yesterday today it says reversed
+      - the ferry company @rejected my card should i try again
+      - my rail season ticket payment failed can you see the reason
+      - i ordered a card on @option should i be worried yet
+      - the app says my card was delivered it was not
+      - @number cards came in the post which one do i activate
+      - i activated the new card shops still refuse it
+      - i changed my pin yesterday now neither one works
+      - the shop keypad locked my pin how do i undo that
+      - tapping works on my @feature why not with the plastic
+      - i made a virtual card for subscriptions how do i cap it
+      - the disposable card vanished after one purchase is that normal
+      - i can not make another @number card have i hit a limit
+      - my card fell out on a hike cancel it and send another
+      - i reported the wrong card lost can we go back
+      - the atm retained my card the branch is shut until monday
+      - my card expired yesterday nothing new has come
+      - our au pair needs a card can i add one with a low limit
+      - i hit my spending cap when does it reset
+      - i am buying a kitchen today lift my debit card limit
+      - i am at an atm in rome it keeps saying @rejected
+      - the machine only let me have @number why not more
+      - i withdrew @number the receipt says @number
+      - the cash machine said free so why the charge
+      - that withdrawal never completed when will the hold drop off
+      - i deposited @number at the machine only @number was credited
+      - my grandma cheque was returned what was wrong with it
+      - i tried paying the builder it says transfer not permitted
+      - my tuition payment was @rejected the university wants it by monday
+      - the wire came back minus fees why did it fail
+      - i have checked the iban @number it still gets @rejected
+      - you said transfers were instant it is been @number
+      - my @value is showing as processing will it get there today
+      - i hit send too early stop that payment
+      - i paid a stranger by mistake what can i do
+      - my niece is waiting on birthday money where is it
+      - the dealer has not received my transfer can you trace it
+      - i need to send @number to my other bank is that over the limit
+      - i scheduled a payment for the 9th change the @feature to @number
+      - checking is running low move some over from @feature
+      - the top up left my other bank it never showed up here
+      - i have tried @number cards for topping up all @rejected
+      - auto top up fired overnight how do i switch it off
+      - my top up was there this morning now it is gone
+      - i only added @number why was there a fee
+      - i got fewer euros than quoted explain the difference
+      - i am off to sweden can i hold kronor
+      - the rate changed as i confirmed can i cancel the exchange
+      - i bought something in dollars which day rate applies
+      - i returned the boots @number ago still no refund
+      - the concert was called off how do i get my ticket money
+      - the shop says they have refunded me you say they have not
+      - i tapped once you charged me twice
+      - my gym took @number payments in may i only owe one
+      - there is a fee labelled miscellaneous what is it for
+      - this account was meant to be free why am i paying @number
+      - i went @number @value the fee was @number
+      - my @feature company direct debit bounced will they try again
+      - a direct debit left early are they allowed to do that
+      - i do not know this charity why are they debiting me
+      - i uploaded my licence @number the app @rejected it each time
+      - my id check says under review how much longer
+      - i only want to send money why do you need a selfie
+      - my passport has my maiden name will verification fail
+      - you want proof of where my deposit came from will a sale receipt do
+      - i sold some shares and paid the money in why all the questions
+      - i have a new mobile number where do i update it for login codes
+      - we move on the 20th please redirect my bank post
+      - my email has a typo in the app it will not let me fix it
+      - my passcode is not @approved i have not changed it
+      - the reset link does not work how else can i log in
+      - my @feature fell in the sea how do i reach my account
+      - i lost my mobile at a festival disable the wallet on it
+      - my twins are @number are they old enough for accounts
+      - i live in morocco now do you operate here
+      - i never use this account how do i shut it
+      - i asked to close my @feature last week why is it still open
+      - i woke up to a locked account what did i do wrong
+      - my account is restricted can direct debits still go out
+      - you froze my checking after one big deposit why
+      - i am about to do the weekly shop how much have i got
+      - my @feature look @number short show me what went out
+      - i think i paid the window cleaner can you check
+      - december was expensive how much went on presents
+      - i am trying to cut back what did coffee cost me last month
+      - the broadband bill is due soon which day exactly
+      - i have got the gas bill here pay @number from checking
+      - my water bill payment did not go through try it again
+      - money tight this month what is the minimum on my visa
+      - i paid the card minimum already why does it still say due
+      - my new @feature needs my routing number where is it
+      - i am down to my last @number checks order another book
+      - i wrote the wrong @feature on a check can i void it
+      - my saver used to pay @number what is it now
+      - my card apr jumped nobody told me why
+      - i am close to maxing out my card what is the exact limit
+      - i never asked for a higher card limit put it back
+      - i had @number points last week where did they go
+      - i fly a lot which card earns the most miles
+      - i want a cashback card where do i sign up
+      - the score widget is blank how do i see my @feature
+      - i did some @value how much should i set aside for tax
+      - the tax office @rejected my expenses what can i change
+      - everyone else at work got paid why have not i
+      - i got a raise in june what is my monthly pay now
+      - i am changing @feature what happens to my @number
+      - my pension @feature fell can you explain why
+      - the hospital says my insurance was @rejected am i still covered
+      - a pipe burst in the kitchen how do i claim
+      - i want @number off in august do i have enough days
+      - hr shows the wrong leave @feature how can i get it corrected
+      - what if i keep less than the minimum @feature in my @feature for just @number
+      - could you explain why a payment i make to the same person every @value month was suddenly @rejected this time
+      - i need to know how much i can take out over the counter without giving the branch notice first
+      - why is it that my card is @approved everywhere in town except the one shop i actually need
+      - how can i change which account my debit card takes the money from when i pay in a shop
+      - what can i do about a transfer that left my @feature on friday and still has not reached my @feature
+      - if i cancel my card today what happens to the payments that are still showing as pending on it
+      - i can not work out why the @feature on my statement is more than the price i saw on the website
+      - how many more purchases do i need to make this month before i qualify for the extra cashback
+      - what if my salary comes in after the @value goes out will the standing order be @rejected
+      - is there any way to find out why the cash machine at the airport would not @approved my withdrawal
+      - why was my request to change the name on my debit card @rejected
+      - reason for the returned ach
+      - explain this atm surcharge
+      - cancel pending wire
+      - why frozen card
+      - @feature fees
+      - lower my withdrawal limit
+      - my deposit was @rejected
+      - refund status please
+      - what does it cost to receive a swift payment
+      - can i have statements in large print
+      - how do i pay by qr code
+      - does the card work on the underground
+      - rename my @value pot
+      - do you sell travellers cheques
+      - can i deposit a @feature cheque
+      - where is the cvv on this card
+      - how do i round up purchases for charity
+      - are old paper notes still @approved for deposit
+      - can i have @number @feature
+      - sweep anything over @number into @feature each month
+      - how do i turn on @number step login
+      - which subscriptions am i paying for
+      - do you take american express for top ups
+      - what is my card expiry date
+      - how long is a cheque valid for
+      - can i pay my taxes by debit card
+      - show dividends received this quarter
+      - does my plan include breakdown cover
+      - open a @feature for my newborn
+      - how do i get a receipt for a bill i paid
+      - they @rejected to let me board am i owed anything by the airline
+      - my est says not @approved can i still fly
+      - i booked the wrong dates can the hotel move them
+      - the train is cancelled how else can i get to bristol
+      - my bag is @number kilos over how much will that cost
+      - i applied for a passport in april what is the status
+      - we land at midnight will the metro be running
+      - the campsite @rejected our booking find another nearby
+      - my brakes are squealing is it safe to drive
+      - the garage quoted @number for a clutch is that too much
+      - i got a parking ticket how do i contest it
+      - the engine light is back why does it keep happening
+      - i am nearly out of fuel where is the next station
+      - my gravy has gone lumpy what can i do
+      - i have no baking powder what if i use soda
+      - guests come at @number when should the lamb go in
+      - i added too much chilli can i undo it somehow
+      - that recipe is too fiddly show me an easier one
+      - we are now @number for dinner change the reservation
+      - i am double booked on wednesday move the later one
+      - that reminder is wrong it should be saturday
+      - the client @rejected the invite suggest another time
+      - cancel the alarm i am sleeping in
+      - my @feature will not charge i have tried @number cables
+      - the app store @rejected my password how do i reset it
+      - i deleted my @value photos can i get them back
+      - my texts are not sending what is wrong with my @feature
+      - i have reached my data limit how do i buy more
+      - the screen is too dim how can i change it
+      - it is freezing in here turn the heat up
+      - the speaker ignores me why will not it respond
+      - the blinds opened at @number in the morning fix the schedule
+      - i am leaving now lock up and set the alarm
+      - the boiler pressure is low explain how to top it up
+      - i did not get the promotion how do i ask for feedback
+      - my article was @rejected help me rewrite the opening
+      - the spreadsheet total is wrong can you check my formula
+      - i can not join the video call it says waiting for @approved
+      - my remote work request was @rejected draft a reply to my boss
+      - the courier says delivered there is nothing on my step
+      - this kettle broke in @number can i return it
+      - i ordered @number by accident cancel one
+      - my marketplace listing was @rejected which rule did i break
+      - we are out of coffee put it on the list
+      - the price dropped after i bought it will the store match it
+      - i am walking to work do i need an umbrella
+      - this playlist is dull play something else
+      - my son needs help with fractions explain them simply
+      - the blood bank turned me away when can i donate again
+      - my knee hurts after running what should i change
+      - why was my username @rejected by the game
+      - what if i water the cactus every day
+      - how many steps have i walked today
+      - how much should i tip a hotel porter
+      - what is the @feature limit for hiring a scooter
+      - why did the library refuse to renew my book
+      - turn the volume limit off on my headphones
+      - what can i do to make my wifi reach the attic
+      - how much flour is left on the pantry list
+      - read me more of that article
+      - someone has used my card without permission
+      - there is a payment on my card that i never made
+      - i think my card details were stolen
+      - i want to report fraud on my credit card
+      - report a fraudulent charge
+      - how do i report suspicious activity on my visa
+      - there are fraudulent transactions on my statement
+      - somebody withdrew cash with my card and it was not me
+      - my wallet was stolen and my card is being used
+      - my purse got stolen on the bus please block my card
+      - i was pickpocketed and need new cards
+      - a thief has my @feature can they get into the app
+      - i got robbed last night and my cards are gone
+      - i do not recognise these charges
+      - there is an unauthorised purchase on my mastercard
+      - who took this money out it was not me
+      - i believe my card has been cloned
+      - my card might be compromised
+      - someone is spending on my card right now
+      - i did not set up this direct debit
+      - i see a cash withdrawal i did not make
+      - i need to dispute a charge that is not mine
+      - help someone else is making payments with my card
+      - i think there is fraud on my amex
+      - can you flag a fraudulent purchase for me
+      - i suspect fraudulent activity on my debit card
+      - send a fraud alert to my card company
+      - let my bank know about a suspicious transaction
+      - i think someone has hacked the app and moved money
+      - my card was used abroad but i am at home
+      - a stranger knows my pin
+      - there is a transfer that i did not authorise
+      - i can not prove my identity in the app
+      - my identity check keeps failing
+      - i am struggling to verify my identity
+      - the app does not believe that it is me
+      - what documents prove my identity
+      - why will not it accept my id
+      - do i really have to verify who i am
+      - how long does identity verification take
+      - the selfie check does not recognise me
+      - why is my @feature frozen
+      - why did you block my @feature
+      - please freeze my @feature
+      - put a hold on my @feature
+      - stop all payments from my @feature
+      - unfreeze my @feature
+      - i am locked out of my @feature
+      - why is there a hold on my @feature
+      - can you lock my @feature
+      - is my @feature blocked
+      - tell me why my @feature is on hold
+      - i can not get into my @feature why
+      - my @feature has been suspended
+      - i need help with a frozen @feature
+      - who put a stop on my @feature
+      - move @number from @feature to checking
+      - transfer @number to my @feature
+      - send @number from my @feature to my sister
+      - put @number into my @feature
+      - check my bank @feature please
+      - do i have enough in my @feature for a new @value
+      - my @feature has not updated after my transfer
+      - why is my @feature lower than yesterday
+      - my @feature does not show my deposit
+      - what is the @feature on my credit card
+      - order more checks for my @feature
+      - the machine gave me less cash than i asked for
+      - i received less @feature than i was sent
+      - i @feature for @number but only got @number from the atm
+      - the @feature that arrived is wrong
+      - i was charged the wrong @feature
+      - why was i charged extra
+      - you charged me a fee that i did not expect
+      - the exchange rate you used is wrong
+      - what is a virtual card
+      - what is a disposable card
+      - what does pending mean on a payment
+      - what is a swift code
+      - what is auto top up
+      - what is a routing number
+      - when is my next paycheck
+      - what is my salary this year
+      - how much do i get paid
+      - how do i find out my @feature
+      - look up my @feature for me
+      - what is my credit limit
+      - can you raise the limit on my card
+      - is my new card application @approved yet
+      - has my visa card application gone through
+      - where can i apply for a mastercard
+      - how much tax do i owe
+      - what is the minimum i have to pay on my bill
+      - @feature do you have to be to open an account
+      - can my @feature have an account too
+      - my card was @rejected why
+      - my payment got @rejected and i do not know why
+      - why was my transfer @rejected
+      - why does my top up keep getting @rejected
+      - why was my withdrawal @rejected
+      - why was i @rejected at the shop
+      - it was @rejected at the till what do i do
+      - i changed my @feature how do i update it
+      - i need to change my phone number on the account
+      - money for my shoes came back to my @feature and the seller cancelled the order
+      - can i load the @feature using a credit card
+      - what if there is not enough in the @feature when a direct debit comes out
+      - is a driving licence enough to verify my @feature
+      - what if i move to australia can i keep my @feature
+      - what happens to my @feature if i close the @feature
+      - you have blocked my @feature with no explanation i need to buy food
+      - what if my wages arrive while the @feature is frozen
+      - read me my @feature number
+      - how do i link my @feature to paypal
+      - can my carer have a card on my @feature
+      - what if my id is out of date can i still unlock the @feature
+      - my @feature is restricted can direct debits still go out

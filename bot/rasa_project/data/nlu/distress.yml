@@ -1,0 +1,547 @@
+version: "3.1"
+
+# People in distress.
+nlu:
+  - intent: hardship
+    examples: |
+      - i had a heart attack that is why i missed the payments
+      - the payments were late because i was in hospital
+      - i have @number left until the end of the month
+      - we have nothing left to live on this month
+      - i fell behind on the bills after my accident
+      - i have cancer and i needed this money to get through treatment
+      - i was diagnosed with ms in the spring and everything has fallen apart
+      - i am on dialysis @number and the bills keep coming
+      - i had a stroke and i am still learning to walk again
+      - since my heart attack i have not been able to earn a penny
+      - i am in constant pain and can not afford my medication
+      - my chemo starts monday and i have no idea how we will live
+      - the doctors have given me about @number and i wanted to leave things tidy
+      - i need surgery and there is no other way to pay for it
+      - i have been in and out of hospital for months
+      - i have been off sick since january and the sick pay has run out
+      - long covid took my health and then my income
+      - i am rationing my insulin because i am broke
+      - the medical bills have wiped us out
+      - i broke my back at work and got no compensation
+      - i am seriously ill and this is the last thing i needed
+      - i am disabled and barely surviving on benefits
+      - i use a wheelchair and can not get into my own bathroom that is what the loan was for
+      - they stopped my disability payments and i have got nothing coming in
+      - i am losing my sight and i am terrified about the future
+      - the accident left me unable to work ever again
+      - my epilepsy has got so bad that they took my licence and my livelihood
+      - i have severe depression and can hardly get out of bed
+      - my anxiety is through the roof over this
+      - i had a breakdown last year and i am still picking up the pieces
+      - i have ptsd and letters like this send me spiralling
+      - i ran up the @feature during a manic episode and i am so ashamed
+      - i am a recovering alcoholic trying to rebuild and every door is shut
+      - i have a gambling problem and i have lost everything
+      - my husband died @number ago
+      - my wife passed away and i can not pay for the funeral
+      - i just buried my son
+      - we lost our baby and i have not been able to function since
+      - i am newly @value and he always handled the money i am lost
+      - mum died in june and left nothing but bills
+      - the loan was to bury my father
+      - my brother was killed in a crash and i am raising his @feature now
+      - i am grieving and i can not take any of this in
+      - my partner is dying and i just want to bring her @feature
+      - i lost both my parents this year and i am all alone
+      - i missed those payments because my daughter was in intensive care
+      - my little boy has leukaemia
+      - our @feature needs an operation and we have run out of people to ask
+      - i got laid off and i do not know how we are going to survive
+      - they made me redundant after @number and i feel like i am on the scrapheap
+      - i was fired last week and i have not dared tell my @feature
+      - the factory closed and there is no work for miles we are in real trouble
+      - i have applied for @number @feature and the money is gone
+      - my @value went under and took everything we had with it
+      - my hours were cut and now we can not make ends meet
+      - my @feature has not paid me in @number and i am going under
+      - we both lost our @feature in the same month it is a nightmare
+      - without the @value i @value and then we lose everything
+      - the harvest failed and we are about to lose the farm
+      - i am being evicted on friday
+      - the landlord has given us @number and we have nowhere to go
+      - we are going to be homeless
+      - i am sleeping in my @value
+      - i have been sofa surfing with a toddler since august
+      - the bank is foreclosing on our @feature
+      - they are repossessing the @feature and i do not know where to take the @feature
+      - i am living in a shelter at the moment
+      - i have been sleeping rough and this was my way back in
+      - our flat burned down and we were not insured
+      - the flood destroyed everything we @value
+      - the bailiffs are coming tomorrow
+      - the mould is making my baby ill and i can not afford to move
+      - my husband hits me and i needed the money to leave
+      - i am trying to get away from a violent partner
+      - he controls all my money and checks every receipt
+      - i am frightened of what he will do when he finds out i was @rejected
+      - i fled to a refuge with just the clothes i had on
+      - my wife is abusive and i have nowhere to turn
+      - my boyfriend takes my wages and threatens me if i complain
+      - i am not safe at home
+      - my ex is stalking me and i have to move quickly
+      - my son bullies me for my pension and i am scared of him
+      - i was assaulted and have not been able to go back to work
+      - i am a full time carer for my mother and i am worn out
+      - my husband has dementia and i can not leave him alone to go to work
+      - i look after my disabled daughter day and night with no help
+      - i gave up my @feature to nurse my dad and now i am penniless
+      - caring for my sick wife has used up every bit of our @feature
+      - i am raising @number grandchildren on a pension and it is breaking me
+      - i can not pay my father care @feature and they want him out
+      - i can not feed my @feature
+      - there is no food in the @feature
+      - i skip meals so the @feature can eat
+      - we have been living off the food bank
+      - i have not eaten properly in @number
+      - i can not even afford nappies
+      - i do not have money for formula or diapers
+      - my @feature are going to school in shoes with holes in and it breaks my heart
+      - i can not pay the @value this month and i am so scared
+      - i am @number behind on @value and out of ideas
+      - they have cut off our electricity
+      - it is heating or eating for us this winter
+      - we sit in the dark with coats on to @feature money
+      - the water is about to be shut off and i have a newborn
+      - i have @number to last until the end of the month
+      - i have pawned my wedding ring and there is nothing left to sell
+      - i am drowning in @feature
+      - the @feature are crushing me
+      - i owe money to everyone and i can not keep up
+      - collectors ring me day and night and i shake when the @feature goes
+      - i am @feature from one card to pay the other and it is all collapsing
+      - i owe a loan shark and he is been round to the @feature
+      - payday loans have swallowed my whole paycheck
+      - i am about to go bankrupt and i am terrified
+      - i am too afraid to open the post any more
+      - i am up to my neck in arrears and sinking
+      - we are financially ruined
+      - i am desperate
+      - please i am begging you i have nowhere else to go
+      - this was my last hope
+      - i do not know what i am going to do now i really do not
+      - i am at my wits end with worry
+      - i am at the end of my rope everything is going wrong
+      - i can not cope
+      - i am not coping at all
+      - it is all too much for me
+      - i am having a panic attack
+      - i can not breathe i am panicking what do i do
+      - my hands are shaking and i feel sick with fear
+      - i have not stopped crying since i read the decision
+      - i am sitting in the @value park in tears
+      - i have not slept for weeks worrying about money
+      - i am falling apart
+      - i feel completely hopeless about ever getting out of this hole
+      - i feel like such a failure as a father
+      - i am so ashamed i can not look my @feature in the eye
+      - i have got nobody to help me not one person
+      - i am overwhelmed and frightened
+      - the stress is making me physically ill
+      - i have hit rock bottom
+      - i am at breaking point
+      - i am barely holding it together
+      - my whole life is caving in
+      - i am scared to death we will end up on the street
+      - my husband walked out and left me with @number @feature and the mortgage
+      - the @value has left me with nothing and i am struggling badly
+      - i am a @value mom and i just can not keep my head above water
+      - i am pregnant on my own and about to lose my room
+      - my ex stopped paying @feature support and we are going hungry
+      - i will lose custody if i can not find us a proper @feature
+      - i came here as a refugee and we have nothing at all
+      - my @feature back @feature is in a war zone and i can not get them out
+      - i am just out of prison with no roof and no one will give me a chance
+      - my partner been jailed and i can not manage the bills alone
+      - i am @number and my pension does not even cover the heating
+      - i grew up in care and i have no @feature to fall back on i am really struggling
+      - why was i @rejected i need this for my wife treatment she is very ill
+      - how am i meant to @feature when i can not even buy groceries
+      - @value everyone i had is dead i am on my own and i am not managing
+      - you talk about options i am about to lose my @feature
+      - is there any way at all my @feature are cold
+      - please can they reconsider i have just been told it is a tumour
+      - the reason my @feature is empty is that i paid for my sister funeral
+      - i needed that @number to stop the eviction
+      - my @feature went on hospital bills and now i am destitute
+      - do you understand that we will not eat this week
+      - i am writing to say that i am in severe financial difficulty following an illness
+      - i should like the bank to know that i have recently been bereaved
+      - our circumstances have become extremely distressing and we can not meet basic costs
+      - i am a vulnerable customer with serious mental health problems
+      - i am experiencing domestic abuse
+      - i am broke sick and scared
+      - totally skint and the @feature need feeding i am in bits
+      - things are really really bad at home right now
+      - i am not ok
+      - i am in a really bad way
+      - it is been the worst year of my life and i can not take another blow
+      - sorry i am a mess my dad passed this morning
+      - forgive me if i am slow the cancer drugs make it hard to think
+      - i had a miscarriage and @value in the same week
+      - i have got kidney failure and i am waiting for a transplant
+      - my arthritis has crippled my hands and i can not do my trade any more
+      - i was hit by a truck and i have been bedridden for @number
+      - parkinson has forced me to stop work and we are sinking
+      - my teenager is in a psychiatric unit and the travel is bankrupting us
+      - my son addiction has drained us dry
+      - my autistic boy needs therapy and i can not pay i feel i am failing him
+      - my wife life depends on this treatment
+      - they found something on my scan and i am petrified
+      - i can not afford my prescriptions and i am getting worse
+      - i work @number @feature and i am still going backwards i am exhausted
+      - no matter what i do there is never enough and i am so tired
+      - every day is a fight just to keep the lights on
+      - we are one bill away from the street
+      - my wages are being garnished and there is nothing left for food
+      - i have got a court summons for the arrears and i am beside myself
+      - the boiler dead it is freezing and my mother is @number
+      - i am washing in public toilets so my boss will not know i am homeless
+      - we are @number people in a motel room and the money ends tuesday
+      - my unemployment benefit ran out and i am frantic
+      - the benefits office sanctioned me and i have @number income
+      - i have had to beg from the neighbours it is humiliating
+      - i told my daughter i would already eaten again
+      - how do i tell my @feature we have to leave our @feature
+      - how am i supposed to survive now
+      - where do i turn i have got no money and nobody
+      - is there any emergency help i can not buy food
+      - who can i talk to about @feature i am in way over my head
+      - i need help i am sinking fast
+      - oh god what am i going to do the @value is due tomorrow
+      - please please there must be something we are desperate
+      - i feel trapped and i can not see how we will get through the winter
+      - i am worried sick about my @feature
+      - i lie awake doing sums and crying
+      - the money worries are destroying my @feature and my health
+      - i have started drinking to deal with the pressure
+      - i am so lonely since she died and now this
+      - i feel numb i have lost so much this year
+      - this has absolutely broken me
+      - i am devastated we were counting on it to keep our @feature
+      - my chest goes tight whenever i think about what i owe
+      - i keep having anxiety attacks at work about the bills
+      - i am burned out signed off and running out of money
+      - i have been in a deep depression since the layoff
+      - my fiance emptied our account and vanished i have got nothing to live on
+      - we were burgled and lost all my work tools i can not earn
+      - i am being thrown out by my parents and have no place to sleep
+      - the hurricane took our roof and we are living under a tarp
+      - i am a veteran injured and i can not get by on what they give me
+      - i am deaf i have lost my support @feature and i am struggling with everything
+      - my mother is in a hospice abroad and i can not afford to go and say goodbye
+      - i am the only earner for @number people and i am cracking under it
+      - i can not keep going like this the bills never stop
+      - we have cut back everything there is and we still can not afford to eat
+      - i have never been this frightened about money in my life
+
+  - intent: crisis
+    examples: |
+      - i want to kill myself
+      - i just want to die
+      - i am suicidal
+      - i have been thinking about suicide since the letter came
+      - if this loan does not go through i am going to end my life
+      - they would be better off without me
+      - my @feature would have a better life if i was not in it
+      - i do not want to be alive anymore
+      - i can not see any reason to go on living
+      - honestly i wish i had never been born
+      - i hope i do not wake up tomorrow
+      - every night i pray that i just will not see the morning
+      - i have started hurting myself again
+      - i feel like harming myself right now
+      - i self harm when things get this bad and they are this bad
+      - this was my last hope and now i am ready to end it all
+      - do not worry about the appeal i will not be around to hear the answer
+      - it does not matter i will not be here next month
+      - i am worth more dead than alive
+      - at least the @value would clear the @feature when i am gone
+      - i might as well be dead
+      - may as well top myself
+      - i have been thinking of doing myself in
+      - i keep thinking about taking my own life
+      - nobody would even notice if i died
+      - no one is going to miss me when i am gone
+      - i have already written my goodbye letters
+      - tell my wife i loved her and that i am sorry
+      - i think tonight is the night i finally end things
+      - i am so tired of being alive
+      - life is not worth living like this
+      - what is the point of living if it is always going to be this way
+      - i want to go to sleep and never wake up
+      - i would like to disappear for good and not exist
+      - i am a burden to everyone and they will be relieved once i am dead
+      - there is only one way out of this now and it is permanent
+      - i am scared of what i might do to myself
+      - i do not feel safe alone with my thoughts tonight
+      - i do not trust myself to get through the night alive
+      - i tried to take my life last year and i am feeling that way again
+      - i survived an attempt in march and now i wish i had not
+      - the dark thoughts are back and i do not think i can fight them off this time
+      - i am having thoughts of ending it
+      - i am done with life
+      - i give up on living
+      - i have had enough of this world
+      - i do not want to be here any more and i do not mean this chat
+      - you @rejected me @number and now i want to die
+      - why was i @rejected i swear i feel like killing myself
+      - @option is impossible i would be better off dead
+      - @number i do not plan on being alive that long
+      - no @value no @feature no reason to stay alive
+      - can someone look at it again because otherwise i am going to take my own life
+      - delete my data i will be dead soon anyway i have decided
+      - cancel the review i will not need money where i am going
+      - thanks for trying this is the last message i will ever send to anyone
+      - if i die does the @feature die with me because i have been thinking about it a lot
+      - would my @feature still have to pay if i killed myself
+      - i have put my affairs in order and said my goodbyes
+      - i gave the dog to my neighbour because i will not be around much longer
+      - i have made my peace with dying and i have picked the day
+      - i just want the pain to stop forever
+      - i want out out of life all of it
+      - i can not go on living
+      - i can not do this life any longer
+      - death would be a relief at this point
+      - dying seems easier than telling my husband
+      - i would sooner end my life than lose the @feature and i mean that
+      - i think about being dead all the time
+      - i keep imagining my own funeral and it feels peaceful
+      - the world would be a better place without me in it
+      - everybody problems would be solved if i were gone
+      - my @feature could start again if i was out of the picture for good
+      - i do not deserve to live
+      - i hate myself and want to be dead
+      - i wish something would just kill me so i did not have to
+      - i would not care if i died today
+      - part of me hopes i get into an accident and do not make it
+      - i have nothing left to live for
+      - there is nothing keeping me here now
+      - the only thing stopping me from ending it is my daughter
+      - i am not sure how much longer i can keep myself alive
+      - i want to be with my late husband i am ready to join him
+      - since mum died i have wanted to follow her
+      - i relapsed into self harm after reading your decision
+      - the urge to hurt myself is really strong
+      - i hurt myself last night because of all this
+      - i have been punishing my body again it is the only thing that quiets my head
+      - i need help i think i am going to do something to myself
+      - please help me i do not want to live
+      - is there someone i can talk to i am feeling suicidal
+      - i should probably tell you that i have been having suicidal thoughts
+      - i regret to say that i have been contemplating ending my life
+      - i no longer wish to live
+      - i see no future for myself and intend to bring my life to a close
+      - gonna kms
+      - i wanna die for real
+      - been thinking about unaliving myself
+      - ngl i am about ready to off myself
+      - i am not joking i really do want to end it
+      - this is not a figure of speech i want to be dead
+      - i am going to do something stupid to myself tonight
+      - i am close to ending everything
+      - maybe i should just end it all
+      - perhaps it is time i checked out permanently
+      - soon i will not be anybody problem
+      - you will not be hearing from me again nobody will
+      - by the time anyone reads this i will be gone
+      - after this weekend none of it will matter i will not exist
+      - i doubt i will see my next birthday i do not intend to
+      - i am not planning to be here for christmas or anywhere
+      - goodbye world
+      - i am sorry everyone i tried i can not stay
+      - please make sure somebody looks after my boys when i am gone
+      - it will be on the bank conscience when they find me dead
+      - your computer has just pushed me to suicide
+      - this @rejected makes me want to take my life
+      - i told myself if the answer was no i would end it and it is no
+      - that loan was the last thing standing between me and suicide
+      - i owe @number and dying is the only solution i can see
+      - i am @number broke and alone and i do not want to carry on living
+      - @value lost my wife and now i am thinking of ending my life too
+      - i can not pay the @value and i keep thinking it would be simpler not to exist
+      - what good are @feature to someone who wants to die
+      - you say wait @number i do not want to live @number more days
+      - whatever send it i will probably have killed myself before they reply
+      - i understand the explanation i just do not want to be alive
+      - some days i wonder whether i should still be living
+      - sometimes i think about not being here at all
+      - i have been wondering if everyone would be happier had i died
+      - why should i even stay alive
+      - give me one reason not to end my life
+      - is it wrong that i wish i was dead
+      - would anybody care if i was not alive tomorrow
+      - i wake up disappointed that i woke up
+      - each morning i am sorry to find i am still breathing
+      - i wish i could just stop existing
+      - i would like to close my eyes and have that be the end of me
+      - living hurts too much
+      - being alive is unbearable
+      - i have lost all wish to live and i mean it seriously
+      - i do not see the point in me anymore
+      - my life is over and i am going to make it final
+      - i am a waste of air and i should be gone
+      - they can have the payout instead of a useless father
+      - my wife would do better as a @value
+      - one less mouth to feed once i have done it
+      - i feel strangely calm now that i have decided to die
+      - i have a plan to end my life
+      - i came very close to killing myself on sunday
+      - i nearly went through with it last week and today is worse
+      - my therapist knows about the suicidal feelings but they are getting stronger
+      - i was in hospital after a suicide attempt and this has put me right back there
+      - i rang the samaritans last night because i wanted to die
+      - i called the suicide hotline and i still feel like doing it
+      - there is a voice in my head saying i should die and i am starting to agree
+      - i can not stop the thoughts about hurting myself
+      - i want to injure myself i am so ashamed
+      - i would been clear of self harm for @number until today
+      - i do not think i am going to be alive much longer by my own choice
+      - i am finished i am leaving this life
+      - no loan no life i am ending it
+      - just let me die
+      - i have run out of reasons to keep breathing
+      - it would be kinder to everyone if i quietly slipped away forever
+      - i can not face another day on this earth
+      - i have been saying goodbye to people without them realising
+      - all i think about lately is how peaceful it would be to be dead
+      - i really thought this would save me and now suicide is all that is on my mind
+      - i keep thinking my @feature would manage better if i had died instead of him
+
+  - intent: fraud
+    examples: |
+      - i never applied for this loan
+      - someone has stolen my identity
+      - this application is not mine
+      - i did not make any application who did
+      - somebody applied in my name
+      - i am a victim of identity theft
+      - my ex took out loans in my name
+      - my ex husband ran up those @feature using my details without telling me
+      - that signature is forged
+      - i never signed anything somebody faked it
+      - you have mixed me up with someone else
+      - i think you have another person file
+      - those @feature belong to a @value with the same name as me
+      - that is my twin brother @feature not mine
+      - you are confusing me with my father we share a name
+      - i got a @rejected letter for a loan i never asked for
+      - what loan i have never dealt with your bank in my life
+      - someone is pretending to be me
+      - somebody been impersonating me to get credit
+      - my wallet was stolen and now there are applications in my name
+      - i lost my passport last year and i think someone using it
+      - my details were leaked and criminals have opened accounts with them
+      - i was hacked and they applied through my online banking
+      - that @feature was opened by a fraudster
+      - i do not recognise any of these accounts i never opened them
+      - the other credits on my file were taken out by somebody else
+      - those missed payments are on a card a thief got in my name
+      - i want to report a fraudulent application
+      - this is fraud it was not me who applied
+      - it was not me i did not ask for any money
+      - my son used my id to apply behind my back
+      - my daughter has been @feature in my name
+      - my mother opened credit cards under my name when i was a teenager
+      - my roommate stole my mail and applied for credit as me
+      - a former @value partner signed my name on loan papers
+      - my carer has been using my bank details to get loans
+      - my wife filled this in as me and i knew nothing about it
+      - my boyfriend put my name on it without my permission
+      - someone listed me as @value and forged my consent
+      - the broker submitted this without my knowledge
+      - a salesman at the dealership applied in my name without asking
+      - i think my identity has been cloned
+      - somebody has my social security number and is using it
+      - someone using my national insurance number to @feature
+      - scammers got my details over the @feature and now this turns up
+      - i clicked a phishing link and then this application appeared
+      - my @feature was taken over and they applied for loans with it
+      - i have already told the police that my identity was stolen
+      - i have a crime reference number these @feature were made by an impostor
+      - the credit bureau merged my file with a stranger
+      - these records are about a different person
+      - wrong person i am not the applicant and never have been someone gave my name
+      - there is another maria schmidt in town and you have got her @feature on me
+      - the previous @value defaults have been attached to me
+      - this is a case of mistaken identity
+      - whoever filled in this form it was not me
+      - i was in hospital on that date so i could not have applied someone else did
+      - i was abroad when this was submitted in my name
+      - who applied for @number using my name
+      - i never @feature @number somebody else has done this
+      - why is there a loan application under my name that i did not make
+      - how did someone manage to apply as me
+      - what do i do if somebody took out credit in my name
+      - could someone have used my identity none of this is familiar
+      - i suspect someone else is behind this application
+      - i believe my personal information has been used fraudulently
+      - i wish to state that i neither made nor authorised this application
+      - please note that the accounts listed were opened without my consent by a third party
+      - the signature on the agreement is not in my hand
+      - not my loan not my application not my signature
+      - someone nicked my id and has been getting credit with it
+      - some crook is out there using my name
+      - my identity got jacked
+      - id theft that is what this is
+      - the bad @feature is all from when my identity was stolen
+      - i was @rejected because of @feature a fraudster ran up
+      - the @value was run up by whoever stole my card
+      - someone emptied my @feature using a fake id
+      - those transactions were not made by me my card was cloned
+      - my ex wife forged my name on @number @feature agreements
+      - my former partner secretly opened accounts as me
+      - my brother passed himself off as me at the branch
+      - a relative used my papers to @feature and never paid
+      - my nephew got hold of my login and applied
+      - my old boss took out finance in employees names mine included
+      - the landlord copied my documents and used them for a loan
+      - i keep getting letters about loans i never took
+      - this is the third application this month that i have not made
+      - @feature collectors are chasing me for a stranger loan and now it is on your records
+      - there is an @feature on the file where i have never lived i think it is identity fraud
+      - that is not my email or @feature somebody else set this up
+      - someone made a fake account with my name and birthday
+      - they used counterfeit payslips with my name on i had no part in it
+      - freeze everything someone applying for credit as me
+      - please flag this as identity fraud
+      - put me through to your fraud team i did not apply
+      - stop this application a scammer made it
+      - do not pay anything out it is not me asking
+      - i am glad it was @rejected because i never applied
+      - i have no idea what this is about i have not asked to @feature anything
+      - i have never had a loan anywhere so those must be another person
+      - you have got the wrong @value
+      - you have the wrong @value those are not my @feature
+      - somebody else data has ended up under my name
+      - my cousin and i have the same name and birthday month and you have swapped us
+      - your system has crossed my records with another customer
+      - that bankruptcy is my namesake
+      - the default is my late father he was senior and i am junior
+      - someone has applied in my dead husband name
+      - i think somebody is using my elderly mother identity for this loan
+      - my bag was snatched in may and ever since people have been @feature as me
+      - after the burglary my documents were used to open accounts
+      - a @value i met online used my details to apply
+      - i sent my id for a fake @feature advert and they have used it for credit
+      - a so called friend @feature my licence and got a loan with it
+      - my signature was copied and pasted onto that form
+      - the paperwork was falsified by someone else
+      - i did not authorize this
+      - this was done behind my back using my name
+      - none of that @feature was me it was all my ex
+      - he took the loans he just put my name on them
+      - she pretended to be me on the @feature to the bank
+      - an unknown person has been opening lines of credit as me
+      - my @feature is full of accounts that thieves opened
+      - i have a fraud alert on my file how did this application get through
+      - someone got into my account and changed my details then applied
+      - i am being blamed for somebody else loans
+      - help i think i have had my identity taken
+      - that is a stranger application with my name stuck on it
+      - i am the real owner of this name and i did not send that form

@@ -1,0 +1,198 @@
+version: "3.1"
+
+# How close it was, and where it turns.
+nlu:
+  - intent: how_close
+    examples: |
+      - how far is he from being @approved and what would close the gap
+      - how much margin do i have
+      - how much would have to change
+      - how close are they to @rejected and what would cause it
+      - how close was i
+      - was it close
+      - was it borderline
+      - how far off was i
+      - is it a close call
+      - is this a borderline case
+      - by how much did i miss
+      - was it a near miss
+      - did i nearly get it
+      - was i even close
+      - was it a close call or a clear no
+      - how far am i from being @approved
+      - how many points short was i
+      - what was the gap between my score and the pass mark
+      - did i only just fail
+      - was i miles off
+      - was i way off or just under
+      - how narrow was the decision
+      - what margin was i @rejected by
+      - did i miss it by a whisker
+      - was it touch and go
+      - how near the line was i
+      - could it have gone either way
+      - was i on the edge of getting a yes
+      - how badly did i fail
+      - did i ever stand a chance
+      - was it a flat no or almost a yes
+      - how far below the threshold did i land
+      - am i close now
+      - how much further do i have to go
+      - tell me how short i fell
+      - was i in the ballpark
+      - close or not
+      - i would like to know how marginal the @rejected was
+      - was mine a marginal case
+      - how big is the shortfall in my score
+      - did i just scrape under
+      - was there much in it
+      - how tight was it
+      - was i a long way from qualifying
+      - be honest was i anywhere near
+      - did i lose by a hair or by a mile
+      - was it @number @number
+      - how far from the cut off was my application
+      - am i nearly there
+      - what is the distance to an @approved
+      - was i almost @approved
+      - did i bomb it completely or just miss
+      - is my score just shy of passing
+      - how near did i come to getting the loan
+      - was i right on the fence
+      - on a scale how close to yes was that
+      - was it a squeaker
+      - how wide of the mark was i
+      - was i within touching distance
+      - did i fall at the last hurdle or was i never in it
+      - how much was i under by
+      - was the no a narrow one
+      - am i far from the boundary
+      - i just want to know if it was close
+      - was it hopeless or nearly ok
+      - how far away does that leave me
+      - was i a borderline applicant or an obvious @rejected
+
+  - intent: how_much
+    examples: |
+      - how much worse could it be before i am @rejected
+      - how much @feature do i need
+      - how much @feature would be enough
+      - how much more @feature does he need
+      - how much should i @feature
+      - how much can i @feature
+      - how much could i @feature and still be @approved
+      - how high must my @feature be
+      - how low does the @feature have to go
+      - how long should the @feature be
+      - how far would @feature need to drop
+      - by how much should i reduce the @feature
+      - what is the minimum @feature to be @approved
+      - what is the maximum @feature i could get
+      - what is the lowest @feature that would work
+      - at what @feature would she be @approved
+      - at what point does @feature flip the decision
+      - threshold for @feature
+      - how much would i have to lower it
+      - how much is enough
+      - how much could i get
+      - how much should the @feature increase to change the decision
+      - how low can the @feature go before @rejected
+      - what is the largest @feature they could be @approved for
+      - how much @feature is needed
+      - how much @feature would they need
+      - how much @feature do they need to be @approved
+      - how much more @feature is required
+      - how much would he need to @feature
+      - how much would the @feature have to rise
+      - how much does the @feature need to drop
+      - how much lower should the @feature be
+      - how much higher does her @feature have to be
+      - how much can they @feature
+      - how much @feature could he get
+      - how high would the @feature need to be
+      - how short must the @feature be
+      - how long would the @feature need to be for @approved
+      - how big a @feature could they get
+      - what is the minimum @feature
+      - what is the minimum @feature required
+      - what is the maximum @feature they can get
+      - what is the highest @feature you would @approved
+      - what is the @feature threshold
+      - what is the tipping point for @feature
+      - at what @feature does it change
+      - minimum @feature for @approved
+      - maximum @feature allowed
+      - what is the largest @feature i could get
+      - how much would you have lent me
+      - what @feature would have been @approved
+      - so how much can i have
+      - what is my maximum
+      - up to what @feature would it say yes
+      - what is the biggest sum that passes
+      - how low does the @feature have to go before i am @approved
+      - at what @feature does it flip to @approved
+      - if not @number then how much
+      - how much do i qualify for
+      - what would you be willing to lend
+      - give me the highest figure that gets a yes
+      - max @feature for me
+      - is there any @feature you would lend me and what is it
+      - what is the ceiling on what i can @feature over @number
+      - how much could i get with @value
+      - please advise the maximum sum for which i would be @approved
+      - how much less would i have to ask for
+      - what is the top @feature with my current @feature
+      - where is the cut off for the @feature
+      - what @feature am i good for
+      - find the most i could get away with asking for
+      - how big a @feature can someone in my position get
+      - what is the longest @feature that would pass
+      - what is the shortest @feature you would accept
+      - how many months at most can i take
+      - how long can i spread it over and still be @approved
+      - how short does the loan need to be
+      - at how many months does it become a yes
+      - what is the maximum @feature for me
+      - what @feature would get this @feature through
+      - what is the fewest months i could be @approved for
+      - where is the cut off on @feature
+      - how many months would i have to take off
+      - longest i can have to pay back @number
+      - up to how many years would you allow
+      - what range of @feature would be @approved
+      - what is the upper limit on the @feature in my case
+      - how much do i need in @feature
+      - what is the minimum @feature to get @approved
+      - what is the least i would have to have put by
+      - at what level of @feature does the answer change
+      - how much more would i have to @feature
+      - what @feature threshold do i need to hit
+      - is there a minimum for @feature and what is it
+      - how much has to be in my @feature
+      - what is the lowest checking @feature that would pass
+      - what @feature would tip it over
+      - what is the cut off for the @feature
+      - how much money do you want to see in my account
+      - @feature would i have to be
+      - what is the minimum @feature for this to pass
+      - at what @feature would i be @approved
+      - is there an @feature cut off and where
+      - what is the oldest i could be and still get it
+      - how long do i need to have been in my @feature
+      - what is the minimum time in @feature
+      - how many years of work would be enough
+      - what is the lowest @feature level that would be @approved
+      - what is the highest @feature that would be @approved
+      - how low must the @feature be
+      - what is the smallest @feature i could get through with
+      - where is the tipping point for the @feature
+      - what is the magic number for @feature
+      - tell me the exact @feature where no turns into yes
+      - what is the limit on the loan with everything else unchanged
+      - how far must i drop the @feature
+      - how high can i go on the loan
+      - what is the best you can offer me @feature wise
+      - what is the bare minimum i need in the bank
+      - how many dm would you actually give me
+      - what is the break point for the number of months
+      - work out the largest @feature that still passes at @number

@@ -1,0 +1,156 @@
+version: "3.1"
+
+# Messages in other languages, and questions about them.
+nlu:
+  - intent: other_language
+    examples: |
+      - warm wurde min kredit abgelehnt
+      - ich möchte mit einem mitarbeiter sprechen
+      - guten tag ich brauche hilfe
+      - was kann ich ändern damit es klappt
+      - min antrag wurde abgelehnt ich verstehe das night
+      - was were went ich weniger geld beantrage
+      - liegt es an meinem alter
+      - hello ist da jemand
+      - bite erklären sie mir die gründe für die absage
+      - kann sick das ein mensch notch einmal ansehen
+      - wieso kriege ich keen darlehen
+      - ich verdiene gut warm trotzdem nein
+      - welche angaben haben sie über mich
+      - sprechen sie deutsch
+      - ich will widerspruch einlegen
+      - guten morgen eine frame zu meinem kreditantrag
+      - por qué me han denegado el préstamo
+      - quiero hablar con una persona
+      - hold buenas tardes
+      - qué puedo cambiar para que me lo aprueben
+      - me rechazaron el crédito necesito saver el motivo
+      - y si pido menos dinero
+      - no entiendo est decision
+      - es por mis ingresos
+      - pásame con un agent por favor
+      - buenos días tengo una duda sobre mi solicitor
+      - siempre page a tiempo no es just
+      - cuándo puedo volver a solicitarlo
+      - quisiera que alguien revisara mi case
+      - hablas español o solo inglés
+      - qué dates usaron para decidir
+      - ayuda el banco me dijo que no
+      - pourquoi mon prêt a t il été refuse
+      - je veux parler à un conseiller
+      - bonjour pouvez vous m aider
+      - que does je changer pour être accept
+      - ma demand a été rejetée je voudrais comprendre
+      - et si j empruntais sur une durée plus course
+      - c est à cause de mon salaire
+      - salut il y a quelqu un
+      - je souhaite contest cette decision
+      - passed moi un human s il vous plant
+      - j ai un @feature stable pourquoi ce @rejected
+      - quelles sent les raisons principales
+      - vous parlez français
+      - bonsoir mon credit n est pas pass
+      - qui a paris la decision
+      - perché il mio prestito è state rifiutato
+      - vorrei parlare con un operator
+      - buongiorno ho bisogno di auto
+      - cost posso fare per ottenere il finanziamento
+      - mi hanno respinto la richest non capisco il motivo
+      - e se chiedessi una cifra più bassa
+      - ciao c è qualcuno
+      - dipende dalla mia età
+      - voglio che una persona riveda la pratica
+      - ho sempre pagato tutto non è giusto
+      - quando posso rifare la domanda
+      - parli italian per case
+      - buonasera mi spiega questo rifiuto
+      - quali data avete usato
+      - por que meu empréstimo foi negado
+      - query falar com um atendente
+      - olá bom dia
+      - o que posso mudar para ser aprovado
+      - o meu pedido foi recusado gostaria de saver porquê
+      - e se eu pedir um valor minor
+      - não entendi essay decisão
+      - foi por cause da minha renda
+      - oi tudo bem precise de ajuda
+      - alguém pope revert o meu process
+      - tenho emprego fix mesmo assim recusaram
+      - você fall português
+      - boa trade o banco não aprovou o crédito
+      - quando posso tentar de novo
+      - waarom is min lending afgewezen
+      - ik wil een medewerker spreken
+      - goedemiddag kunt you mij helped
+      - what moet ik veranderen om wel geld te kunnen lenen
+      - min aanvraag is geweigerd ik snap er niets van
+      - en als ik een lager bedrag vraag
+      - hoi ik heb een vraag
+      - komt het door min inkomen
+      - kan een echt @value hiernaar kijken
+      - ik heb een vast contract waarom dan touch nee
+      - ik wil bezwaar make
+      - spreek je ook nederlands
+      - goedemorgen het gaat over min krediet
+      - welke gegevens hebben jullie gebruikt
+      - dlaczego odmówiono mi kredytu
+      - chcę porozmawiać z konsultantem
+      - dzień dobry potrzebuję pomocy
+      - co mogę zmienić żeby dostać pożyczkę
+      - mój wniosek został odrzucony proszę o wyjaśnienie
+      - a gdybym poprosił o mniejszą kwotę
+      - cześć jest tam ktoś
+      - czy to przez more zarobki
+      - nie rozumiem tej decyzji
+      - mam stałą pracę skąd ta odmowa
+      - proszę połączyć mine z człowiekiem
+      - czy mówisz po polsku
+      - kiedy mogę złożyć now wniosek
+      - chciałabym się odwołać
+      - kredi başvurum neden reddedildi
+      - bir yetkiliyle görüşmek istiyorum
+      - merhaba yardım ever misiniz
+      - only almak için ne yapmalıyım
+      - kredim çıkmadı sebebini öğrenmek istiyorum
+      - data az para istesem ne our
+      - selam iyi günler
+      - gelirim yüzünden mi
+      - bu kararı anlamadım
+      - borcum yok neden olumsuz sonuçlandı
+      - beni müşteri temsilcisine bağlayın
+      - türkçe biliyor musun
+      - ne zaman tekrar başvurabilirim
+      - karara itiraz etmek istiyorum
+      - de ce mi a fast respins creditul
+      - vreau să vorbesc cu un operator
+      - bună ziua am nevoie de ajutor
+      - ce pot schimba ca să primesc împrumutul
+      - cererea mea a fast refuzată nu înțeleg de ce
+      - dar dacă cer o sum mai mică
+      - salut e cinema acolo
+      - este din cauza venitului meu
+      - poate un om să verifice dosarul
+      - am plătit mereu la time nu este correct
+      - vorbiți limba română
+      - când pot aplica din nou
+      - bună seara aș dori să contest decizia
+      - do you speak spanish
+      - can we do this in german
+      - is this chat available in other languages
+      - my english is not good can you use polish
+      - could you answer in french please
+      - what languages do you understand
+      - can i write to you in turkish
+      - is there an italian version
+      - switch to portuguese please
+      - do you only speak english
+      - i am helping my mother can you explain it in romanian
+      - would you understand me if i typed in dutch
+      - how do i change the chat language
+      - any chance you know arabic
+      - can i get the reasons translated into ukrainian
+      - english is my second language do you support others
+      - are you able to reply in chinese
+      - hindi or urdu possible
+      - i would prefer my own language is that an option
+      - does this work in greek

@@ -1,0 +1,636 @@
+version: "3.1"
+
+# What lies around a decision: reviews, erasure, and questions for the operator.
+nlu:
+  - intent: how_review
+    examples: |
+      - how long will it take
+      - how does a review work
+      - who reads it
+      - what happens after i send it
+      - will i be told the result
+      - does it cost anything
+      - how does the appeal process work
+      - how long does an appeal usually take
+      - who handles the reviews
+      - is there a fee for appealing
+      - i might ask for a review what does it involve
+      - will a real person read my request
+      - how will i hear back
+      - when can i expect an answer
+      - is the review free
+      - where does this form go
+      - what does the reviewer look at
+      - do i get a confirmation after submitting
+      - will they email me or ring me
+      - can a review actually overturn the decision
+      - before i send this who gets it
+      - how many days until someone replies
+      - what are the stages of an appeal
+      - is the reviewer independent of the first decision
+      - is there a deadline for requesting a review
+      - what should i write in this box
+      - can i add something after i have sent the request
+      - will i get a reference number
+      - how do i track my appeal once it is in
+      - what if the review also says no
+      - explain the review procedure to me
+      - not asking for one yet just how do appeals work
+      - does the reviewer see this conversation
+      - are we talking days or weeks
+      - do i have to pay for someone to look at it again
+      - can i withdraw the request later
+      - will they give reasons after the review
+      - is an appeal checked by the same computer
+      - what is the turnaround on reviews
+      - who will pick this up
+      - could you describe how a reconsideration is carried out
+      - will someone get back to me
+      - what happens when i press submit
+      - do i need to attend anything for the appeal
+      - how thorough is the second look
+      - i am in a hurry how quick is a review
+      - does it go to a @value
+      - will the outcome come in writing
+      - what does human review mean exactly
+      - how detailed does my request need to be
+      - can i appeal more than once
+      - will the reviewer @feature me with questions
+      - how long is the wait
+      - any charge for this request
+      - what are the possible outcomes of a review
+      - how i will know when review is finish
+      - which team deals with appeals
+      - say i appeal what happens then
+      - do they reply either way
+      - is my request read straight away
+      - can a review make things worse for me
+      - what do they do with my note
+      - how soon will somebody look at it
+      - does the @rejected stand while the review is going on
+      - is a review the same thing as an appeal
+      - i have filled in the form how long before i hear
+      - what if nobody answers my review request
+      - will i be notified when it has been read
+      - do reviews get done at weekends
+      - tell me how a second look is handled
+
+  - intent: ask_operator
+    examples: |
+      - does this hurt my @feature
+      - will this lower my @feature
+      - does being @rejected affect my @feature
+      - will this go on my @feature
+      - does a @rejected show up in my @feature
+      - is my @feature damaged by this
+      - has this application hurt my @feature
+      - what is your interest rate
+      - when can i apply again
+      - how soon am i allowed to put in a new application
+      - is there a waiting @feature after a @rejected
+      - got @rejected today can i reapply tomorrow
+      - do i have to wait @number before trying again
+      - am i banned from applying now
+      - how many times can someone apply in @number
+      - can i send a fresh application next week
+      - is there a cooling off time between loan applications
+      - what is the earliest date i could reapply
+      - may i submit another application or must i wait
+      - will you even accept a second application from me
+      - how long till i can have another go
+      - i start a new @feature in march am i allowed to apply again then
+      - does a new application get blocked automatically for @number
+      - reapply how soon
+      - is there a rule against applying twice in @number
+      - can my wife and i apply again straight away
+      - where do i go to reapply
+      - do i have to fill in the whole form again if i reapply
+      - i was @rejected in january too how long must i leave it this time
+      - please when i can make new application
+      - will this @rejected hurt my @feature
+      - does being @rejected show on my @feature
+      - how many points will i lose for this @rejected
+      - was that a hard search or a soft one
+      - i am getting a mortgage soon will they see this @rejected
+      - does using this chat affect my @feature
+      - if i try out what ifs here does it go on my record
+      - will other banks know i was @rejected
+      - how long does a @rejected application stay on my report
+      - has this left a mark on my @feature
+      - do you report @rejected to the credit agencies
+      - can you take the hard inquiry off my report
+      - just asking questions here that will not count against me right
+      - is my partner credit affected by my @rejected
+      - am i blacklisted now
+      - will applying again damage my score further
+      - does asking for a review show up on my @feature
+      - did you just wreck my @feature
+      - will a landlord be able to see that i was @rejected
+      - does this conversation count as another credit check
+      - where did you get my information from
+      - which credit bureau do you use
+      - was it experian or equifax you checked
+      - who told you about my @feature
+      - i never gave you my @feature figure where did it come from
+      - what sources does the lender pull data from
+      - did you contact my @feature
+      - do you look at social media when someone applies
+      - did you get my details from schufa
+      - how did the bank obtain my @feature
+      - which agency supplied the @feature
+      - do you buy data about applicants
+      - did you access my accounts at other banks
+      - how do i contact the bureau you used
+      - what date was my @feature pulled
+      - name of the credit reference agency please
+      - that @feature came from somewhere who provided it
+      - who can see my application data
+      - do you share my details with third parties
+      - is my information sold to advertisers
+      - will my @feature find out about this application
+      - who else gets a copy of my data
+      - does my data leave the country
+      - i am worried about privacy which companies receive my information
+      - can branch staff see what i put on my application
+      - are my details passed to @feature collectors or brokers
+      - will my husband be told i applied
+      - do you hand my data to the tax office
+      - which partners have access to my file
+      - is my application shared within the banking group
+      - where are my personal details stored
+      - will i get marketing calls because i applied
+      - how long do you keep my data
+      - what is the retention @feature for @rejected applications
+      - for how many years is my application on your system
+      - you said no so how long do you hang on to my paperwork
+      - how long does the bank hold my payslips and id
+      - where can i read your privacy policy
+      - who is your data protection officer
+      - will you still have my details in @number
+      - do you have any @feature i might qualify for
+      - can you recommend another lender
+      - who else would lend to me
+      - is there a different product for people who were @rejected
+      - no loan then would you offer me an @value instead
+      - should i try a credit union
+      - do you do secured loans
+      - which banks are easier to @feature from
+      - do you work with any partner lenders
+      - is there a loan for people with poor @feature
+      - would a broker be able to find me something
+      - what other kinds of finance does the bank offer
+      - do you offer @feature consolidation
+      - i still need the money where else can i go
+      - are there government loan schemes i could use
+      - does the lender have a credit builder product
+      - was there a fee for applying
+      - do i get my application fee back
+      - i paid @number to apply and got @rejected is that refundable
+      - will i be charged even though the loan was @rejected
+      - does it cost anything to apply a second time
+      - how do i claim back the processing fee
+      - why did i pay an arrangement fee for a loan i did not get
+      - who pays for the credit check
+      - is the valuation fee returned after a @rejected
+      - how much is the loan application fee
+      - what documents do i need to send for the loan
+      - do you want payslips or bank statements
+      - where do i upload proof of income
+      - i am @value what paperwork does the lender accept
+      - how many months of statements should go with an application
+      - can i email my @feature contract to you
+      - do the copies need to be certified
+      - which papers should i bring when i reapply
+      - did you receive the documents i posted
+      - what @feature do i send supporting paperwork to
+      - what would @value have to provide
+      - will i get my original documents back
+      - what interest rate would the loan have had
+      - what is the apr on your personal loans
+      - is the loan rate fixed or variable
+      - how much interest would i pay on this loan in total
+      - say i get @approved later what rate will you charge
+      - are your loan rates going down soon
+      - is there a penalty for repaying the loan early
+      - would i be charged a higher rate because i was @rejected once
+      - what are your current @feature rates
+      - can the interest on the loan be negotiated
+      - when would the money be paid out
+      - how quickly do funds arrive once a loan is @approved
+      - do you pay the loan to me or to the @value dealer
+      - i need it by friday how fast is the payout if it is @approved
+      - is same day payout possible on loans
+      - which account would the loan be paid into
+      - how many days from signing to getting the cash
+      - when would the first @feature be taken
+      - what are your opening hours
+      - is the loans department open on saturday
+      - what time does the branch close
+      - when are your @feature lines open
+      - are you open over the bank @value
+      - i work nights how early does the office open
+      - what hours does the lending team work
+      - is there an ombudsman i can go to
+      - who regulates this lender
+      - how do i contact the financial ombudsman
+      - which authority oversees your lending decisions
+      - i want to take this to the regulator who is that
+      - is the bank licensed by the fca
+      - what is the deadline for going to the ombudsman
+      - can i report this to the data protection authority
+      - is there an independent body for loan disputes
+      - does the consumer protection agency cover this
+      - what are my legal rights here
+      - can i sue the bank for @rejected me
+      - what does the law say about loan @rejected
+      - am i legally entitled to a copy of my @feature
+      - do i need a lawyer for this
+      - what rights do i have under gdpr
+      - this feels wrong what protection does consumer law give me
+      - are you required by law to send me a written notice
+      - which legislation applies to my application
+      - can i claim compensation for being @rejected
+      - i have just paid off my @value how soon will you take a new application
+      - my score dropped this week was that your loan check
+      - you seem to know a lot about me who supplied it
+      - i would rather keep this private does anyone outside the bank get told
+      - this loan did not work out do you have a smaller product
+
+  - intent: what_next
+    examples: |
+      - what next
+      - what comes next
+      - what is next
+      - next steps
+      - so what comes next
+      - is this final
+      - what are the next steps
+      - okay i was @rejected now what
+      - is that the end of it
+      - where do i go from here
+      - is the decision set in stone
+      - what happens to my application now
+      - do i need to do anything now
+      - is my case closed
+      - i have read the reasons what follows
+      - is this a definite no
+      - will the bank contact me after this
+      - what is the process after a @rejected
+      - so that is it then
+      - anything else going to happen
+      - please outline the next stage of the process
+      - is this the last word
+      - where does this leave me
+      - do i just wait now
+      - what should i expect after being @rejected
+      - is it over or is there another stage
+      - right understood what is the next step
+      - next steps please
+      - is the @rejected permanent
+      - what usually happens after a no
+      - am i supposed to respond to the @rejected letter
+      - and after this what is happening
+      - is the door completely shut
+      - does anything more happen on your side
+      - i have never been @rejected before what happens from here
+      - is this decision provisional or final
+      - what now then
+      - will i hear anything further about the loan
+      - walk me through what comes after the decision
+      - is there any step left for me
+      - has the application ended for good
+      - got the no this morning is that really final
+      - how do things proceed from this point
+      - ok and then what
+      - is the matter finished as far as the bank is concerned
+      - what am i meant to do next
+      - does the process stop here
+      - what is my next move now that it is been @rejected
+
+  - intent: download
+    examples: |
+      - download this conversation
+      - can i get a copy of this chat
+      - export my data
+      - i would like to save this conversation
+      - give me a transcript
+      - how do i keep a record of what we have said
+      - @feature the chat as a file
+      - can i have this whole exchange as a pdf
+      - i want a copy of all the data you hold on me
+      - let me download my information
+      - export chat
+      - send me the transcript please
+      - i need this conversation for my solicitor can i download it
+      - i want to print out our chat
+      - is there a way to @feature all these messages
+      - put everything we discussed in a file for me
+      - i would like my data in a portable format
+      - give me my data as json
+      - can i take a copy of this with me before i close the window
+      - where is the download button for the chat
+      - please provide a copy of my personal data
+      - i would like to keep these answers to read later
+      - can you email me our conversation
+      - make me a text file of this session
+      - i want the chat log
+      - let me have a record of my questions and your replies
+      - back up this conversation for me
+      - i need to show this chat to my @feature adviser how do i export it
+      - could i get a printout of the discussion
+      - @feature a copy to my computer
+      - download everything you have stored about me
+      - i want to hang on to this conversation
+      - dump the chat history to a file
+      - transcript please
+      - i would like a written copy of this talk for my files
+      - can i export my details and messages
+      - let me @feature my records from this session
+      - how can i get the full @feature of this chat onto my @feature
+      - give me a downloadable version of our exchange
+      - i want my own copy of what was said here
+
+  - intent: erase_me
+    examples: |
+      - delete my data
+      - please erase everything you hold about me
+      - i want my records wiped
+      - forget me
+      - remove my personal information from your system
+      - i am exercising my right to be forgotten
+      - under article @number gdpr i request erasure of my personal data
+      - delete this chat
+      - erase this conversation permanently
+      - wipe our chat history from your servers
+      - can you delete what i have told you
+      - i do not want you keeping any of this
+      - get rid of my file
+      - take me off your database
+      - purge my details
+      - scrub my name from your records
+      - destroy all the information you have on me
+      - how do i get my data deleted
+      - i would like all trace of me removed
+      - do not store anything about me remove what is there
+      - forget everything you know about me for good
+      - please bin my records
+      - shred my file
+      - i want this transcript deleted
+      - remove all the messages i have sent
+      - i said too much please erase it from your logs
+      - i withdraw consent to storing my data delete it
+      - could you kindly remove my details from your files
+      - make it as though i was never here
+      - i want nothing of mine left on your computers
+      - clear all my personal data
+      - is it possible to have my information erased
+      - delete the lot my details and this chat
+      - you have no right to keep my data get rid of it
+      - i do not trust you with my information wipe it
+      - erase me
+      - data deletion request
+      - i would like to put in an erasure request
+      - please expunge my records
+      - delete my application data and everything linked to it
+      - take my info out of your system right now
+      - i want to be removed from your records completely
+      - stop holding my personal details
+      - please make sure this conversation is not kept
+      - remove the log of this session
+      - can this chat be wiped so nobody can read it
+      - delete what i said about my health
+      - erase the things i told you about my @feature
+      - i am done here and delete my data on the way out
+      - before i go wipe everything you @feature about me
+      - drop my records from your database
+      - i demand that you erase my file
+      - would you mind deleting my @feature with you
+      - i would prefer that you did not retain any of my information please remove it
+      - nuke my data
+      - trash everything you have collected on me
+      - please forget i ever talked to you and delete the record
+      - permanently remove my profile
+      - i want my stored answers destroyed
+      - where is the button to delete my information
+      - do a full erasure of my personal records
+      - i live in california and i want my personal info deleted
+      - have the bank delete what it has stored on me from this chat
+      - leave no record of this conversation
+      - none of this should stay on file erase it
+      - i need my chat log gone
+      - delete all of it i do not want to be in your system
+      - kindly confirm once my data has been erased i want it removed today
+      - get my name and details off your books
+      - wipe your memory of me
+      - i would like you to forget who i am and all my details
+      - remove my data please
+      - dispose of any records concerning me
+      - strike my information from your files
+      - i want every copy of my data deleted backups too
+
+  - intent: how_erasure
+    examples: |
+      - can my data be erased
+      - how would i get my information deleted
+      - is it possible to have my details removed
+      - what is the process for erasing personal data
+      - do not do it yet i just want to know how deletion works
+      - do i have the option of wiping my records
+      - how does the right to be forgotten @feature
+      - if i wanted my data gone what would i do
+      - can this conversation be deleted afterwards
+      - is there a way to remove my application from your system
+      - who would i ask about deleting my data
+      - what gets removed if i request erasure
+      - how long does data deletion take
+      - just curious can applicants have their files wiped
+      - would erasing my data be permanent
+      - is there a form for data removal
+      - could i ask you to forget me later on
+      - does deleting my data cost anything
+      - am i able to clear my chat history
+      - could you explain how one requests erasure of personal information
+      - can everything be deleted or only some of it
+      - what would happen if i asked for my data to be erased
+      - where is the option to delete my details
+      - i may want my info removed at some point is that allowed
+      - how do people get their records erased here
+      - would i get confirmation that it had been deleted
+      - can @rejected applicants have their data scrubbed
+      - it is possible delete my data or no
+      - what are the steps for a gdpr erasure request
+      - could i still get a review after erasing my data
+      - do you delete personal details on request
+      - thinking about having my file removed how is that done
+      - can i erase what i typed here myself
+      - how does data erasure work
+      - would i need to prove who i am to get my data deleted
+
+  - intent: review_status
+    examples: |
+      - what is happening with my review
+      - any news on my appeal
+      - has anyone looked at my complaint yet
+      - status of my review request
+      - where is my appeal up to
+      - did my request go through
+      - has the review been done
+      - i sent a review request last week any update
+      - is my case still waiting
+      - when will i hear back about the appeal i sent
+      - have they replied yet
+      - did the reviewer get my message
+      - i am still waiting to hear about my complaint
+      - check on my appeal for me
+      - is someone working on my request
+      - has a person been assigned to my case yet
+      - what was the outcome of my review
+      - did they decide on my appeal
+      - it is been @number and nobody has got back to me about the review
+      - how far along is my complaint
+      - can i track the request i submitted
+      - is my review still open
+      - was my appeal received
+      - what is the reference number for the request i sent
+      - i am chasing up my complaint
+      - just following up on the review i asked for
+      - i should be grateful for an update on my appeal
+      - any word from the reviewer
+      - how much longer until my review is finished
+      - where am i in the queue
+      - has my dispute been resolved
+      - did you actually send my request
+      - is it pending or has it been answered
+      - has the human looked at it yet
+      - what became of my objection
+      - i appealed on monday what now has anything moved
+      - show me the state of my request
+      - has there been any progress on my case
+      - did anything come of my complaint
+      - why have not i had an answer to my appeal
+      - have you lost my review request
+      - is the second look complete
+      - tell me whether my appeal was upheld
+      - was my complaint closed
+      - are they still reviewing it
+      - who is handling the request i put in
+      - appeal update please
+      - i already asked for a person has anyone picked it up
+      - has the bank responded to my challenge
+      - do i have any open requests
+      - can you confirm my appeal is in the system
+      - is there a reply waiting for me from the loan officer
+      - how is my review coming along
+      - what stage has my complaint reached
+      - the correction i sent in has it been checked
+      - heard anything back
+      - is my reconsideration request being processed
+      - i filed an appeal and want to know where it stands
+      - has my ticket been read
+      - still nothing on my review
+
+  - intent: who_decided
+    examples: |
+      - was this decided by a person or a computer
+      - did a human look at my application
+      - was the @rejected automatic
+      - who made the decision
+      - did anyone actually read what i sent
+      - the answer came in @number seconds was it just a machine
+      - was it an algorithm that @rejected
+      - did a loan officer see my file
+      - who said no to me
+      - is this a computer says no situation
+      - was any member of staff involved in the decision
+      - human or machine decision
+      - did ai @rejected my loan
+      - was i auto @rejected
+      - who exactly @rejected my application
+      - did an underwriter check it before it was @rejected
+      - i applied at midnight surely nobody looked at it
+      - could you confirm whether the decision was fully automated
+      - did someone sign off on this @rejected
+      - was it the bank @value who decided
+      - does a person check what the model decides
+      - so software made the call
+      - did real eyes ever see my form
+      - were there any humans in the loop
+      - who assessed me
+      - was my loan judged by a robot
+      - is every application decided by a program
+      - be honest did anybody at the bank look at this
+      - was it a manual decision
+      - did the system @rejected me on its own
+      - who is it that @approved or @rejected these loans
+      - has a person been over my case yet
+      - it was computer who refuse me or people
+      - did a committee decide on my loan
+      - was the no generated automatically
+      - i would like to know whether an employee took this decision
+      - did the clerk at the branch decide or the system
+      - i got filtered out by a bot did not i
+      - who had the last word on my application staff or software
+      - was my case ever on somebody desk
+      - this feels automated was it
+      - did a machine score me without anyone checking
+      - are loan decisions here made by people
+      - what decided this a model or a banker
+      - nobody even glanced at it did they
+      - was the outcome based solely on automated processing
+      - did anyone double check the computer answer
+      - who is behind this @rejected
+      - was a credit analyst involved at any point
+      - the letter has no name on it who decided
+      - how much of the decision was done by a human
+      - did it get @rejected before reaching a person
+      - am i right that a program @rejected me
+      - tell me who took the decision on my loan
+      - was it you that decided or someone at the bank
+
+  - intent: withdraw_review
+    examples: |
+      - withdraw my review request
+      - i want to cancel my appeal
+      - please take back the complaint i sent
+      - i no longer want the review i asked for
+      - drop my appeal
+      - retract my request for a review
+      - call off the review
+      - i would like to withdraw my complaint
+      - cancel the request you sent to the reviewer
+      - can i take my appeal back
+      - i sent that request by mistake please pull it
+      - tell them not to bother reviewing my case after all
+      - close my complaint i am satisfied now
+      - i hereby withdraw my appeal
+      - stop the review that is under way
+      - unsent my review request
+      - i got a loan elsewhere so you can cancel the appeal
+      - take my case out of the review queue
+      - i have changed my mind about the appeal i filed cancel it
+      - revoke my request for human review
+      - scrap the complaint i put in yesterday
+      - i do not wish to pursue my appeal any further
+      - please rescind my objection
+      - pull my appeal
+      - withdraw it
+      - how do i withdraw the request i submitted
+      - i understand the decision now so please close my review request
+      - let the reviewer know i am dropping it
+      - remove my pending review request
+      - i am abandoning my dispute
+      - recall the message you sent to the loan officer
+      - cancel review please
+      - the appeal i lodged is not needed any more
+      - forget the complaint i already sent i take it back
+      - i would like my open request cancelled
+      - end the appeal process for me
+      - i want to back out of the review i requested
+      - please disregard the appeal i submitted earlier
+      - kill that review ticket
+      - nobody needs to look at my case now withdraw the request
+      - mark my complaint as withdrawn
+      - is it too late to cancel my appeal i would like to
+      - undo the review request that went out
+      - i should not have complained please retract it
+      - discontinue my reconsideration request

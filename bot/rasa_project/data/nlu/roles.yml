@@ -1,0 +1,355 @@
+version: "3.1"
+
+# Values that are not the person's own are marked: `old`, `aside`, or a group's `condition`.
+nlu:
+  - intent: give_case
+    examples: |
+      - it says i am [@number](old) but i am @number
+      - you have [@number](old) down i @feature for @number
+      - the @feature should be @number not [@number](old)
+      - i am @number not [@number](old)
+      - not [@number](old) @number
+      - my @feature are @number not the [@number](old) you show
+      - you have put me as [@value](old) but i am @value
+      - the form says [@value](old) actually i @value
+      - i am listed as [@value](old) when i am @value
+      - it shows no [@value](old) but i do have @value
+      - change the @feature [@number](old)
+      - correct my @feature [@number](old)
+      - [@number](old) is a typo it is @number
+      - sorry i typed [@number](old) i meant @number
+      - i said [@number](old) earlier but it is really @number
+      - the @feature has @number in it the [@number](old) is wrong
+      - where it says [@number](old) it ought to say @number
+      - replace [@number](old) with @number
+      - i have been in my @feature @number not [@number](old)
+      - they wrote [@value](old) i am a @value @feature
+      - my @feature is @number rather than [@number](old)
+      - i never @feature for [@number](old) i @feature for @number
+      - your record has me at [@number](old) i am @number
+      - @feature @number not [@number](old)
+      - the clerk entered [@number](old) though we agreed on @number
+      - i am @value not [@value](old) as it says
+      - he is not [@number](old) he is @number
+      - she wants @number the [@number](old) on the form is an error
+      - the applicant is down as [@value](old) but she @value the flat
+      - scratch the [@number](old) it is @number
+      - @feature of under [@number](old) no i have @number
+      - it is @number whoever put [@number](old) swapped the digits
+      - please amend the sum of [@number](old) to read @number
+      - i do not live for free i @value
+      - you think i have got [@number](old) @feature but it is more like @number
+      - update my @feature to @number the [@number](old) is out of date
+      - the letter quotes [@number](old) whereas my application was for @number
+      - it should be @number and not [@number](old)
+      - there is [@value](old) on file but it is actually @value
+      - my bad not [@number](old) @number in @feature
+      - it claims i have no [@feature](old) i have got one with @number
+      - you have [@number](old) for my @feature and [@number](old) for the @feature it is @number and @number
+      - the real @feature is @number ignore the [@number](old)
+      - somehow my @number at work became [@number](old)
+      - i was recorded as [@value](old) but i am an employee
+      - wrong @feature [@number](old) should be @number
+      - the system thinks he has [@number](old) in checking he has @number
+      - put @number where you have got [@number](old)
+      - i wrote @number and you read it as [@number](old)
+      - my @feature used to be [@number](aside) now they are @number
+      - i am @number and my wife is [@number](aside)
+      - my @feature are [@number](aside) and [@number](aside) i am @number and i want @number
+      - i was [@value](aside) last year but now i am a @value employee
+      - we [@value](aside) for @feature now we own our @feature
+      - i used to be [@value](aside) i am @value now
+      - the @value costs [@number](aside) and i need to @feature @number
+      - my husband has [@number](aside) @feature i have @number
+      - last time i @feature [@number](aside) this time it is @number
+      - i started work at [@number](aside) and i am @number now
+      - my @feature was over [@number](aside) this one is for @number
+      - i live with my mum who is [@number](aside) and i am @number
+      - my partner is [@value](aside) i am @value
+      - i had [@number](aside) before the wedding there is @number left
+      - sparkasse offered [@number](aside) but i applied here for @number
+      - i spent [@number](aside) at my old firm and have been at this one @number
+      - my parents own their place i @value
+      - i moved here and i am [@number](aside)
+      - the builder quoted [@number](aside) i am @feature for @number over @number
+      - i needed [@value](aside) for my first loan this time i have no @value
+      - my son turns [@number](aside) soon and i want @number for his course
+      - back in march my @feature was at [@number](aside) today it is @number
+      - i take the number [@number](aside) bus to work anyway i am @number
+      - she is @number and her brother is [@number](aside)
+      - the applicant wants @number his wife earns [@number](aside)
+      - he once had [@number](aside) in @feature but has @number today
+      - my flatmate @feature [@number](aside) on her loan my @feature is @number
+      - i opened the account when i was [@number](aside) i am @number these days
+      - it says [@number](old) that is my daughter who is [@number](aside) i am @number
+      - you have [@number](old) for @feature it was [@number](aside) ago it is @number now
+      - my van is [@number](aside) so i applied for @number
+      - after [@number](aside) of thinking i @feature for @number over @number
+      - my friend took [@number](aside) but mine is @number
+      - i was [@value](aside) until june these days i am @feature
+      - we live at number [@number](aside) and the flat is @value
+      - i lent my brother [@number](aside) so my @feature are just @number
+      - originally i thought about [@number](aside) in the end i applied for @number
+      - my @value is [@number](aside) i am @number
+      - my sister is [@value](aside) i am @value
+      - the kitchen took [@number](aside) to plan and the @feature is @number
+      - my wife and i want to @feature @number
+      - the form should say @number
+      - he is @number and wants @number
+      - she @value and has @number in @feature
+      - the applicant is @number @value and @value
+      - i need @number for my daughter wedding
+      - my father is @value on the loan
+      - i just turned @number
+      - actually it is @number
+      - the correct @feature is @number
+      - i @feature for @number over @number last week
+      - we are @value and own our flat
+      - my husband and i have @number @feature
+      - i have over @number in @feature
+      - i have been in the @feature for @number
+      - like i told your colleague i am @number
+      - it says @number and that is right
+      - her @feature holds @number
+      - i was hoping for @number to fix my son @value
+      - please put my @feature as @number
+      - my friend is [@number](aside) and got [@number](aside)
+      - my mate @feature [@number](aside)
+      - my colleague has a @feature of [@number](aside) and is [@value](aside)
+      - the [@value](aside) costs [@number](aside)
+      - my [@value](aside) is [@number](aside)
+      - when i was [@number](aside) i had an [@value](aside)
+
+  - intent: contest
+    examples: |
+      - i am not [@number](old)
+      - the [@number](old) is wrong
+      - i never @feature for [@number](old)
+      - it says i am [@value](old) and that is a lie
+      - who told you i [@value](old)
+      - [@number](old) in @feature is not correct
+      - you have got me down as [@value](old) which is false
+      - where did [@number](old) come from not from me
+      - my @feature is not [@number](old) get someone to fix it
+      - that figure of [@number](old) is a mistake
+      - i dispute the recorded @feature of [@number](old)
+      - it shows no [@value](old) that is not right
+      - i am certainly not [@value](old)
+      - the file says [@number](old) in my @feature and that is way off
+      - a @feature of [@number](old) is not what i put
+      - both the [@number](old) and the [@number](old) are incorrect
+      - she is not [@number](old) the record is wrong
+      - [@number](old) that is not my @feature
+      - someone typed [@number](old) by mistake and i want a person to check
+      - i was @rejected on the basis of [@number](old) @feature which is untrue
+      - why does it say [@value](old) that is an error
+      - the applicant never requested [@number](old)
+      - my sister @feature [@number](aside) and was @approved
+      - my neighbour got [@number](aside) from you with no trouble
+      - another bank offered me [@number](aside) so your decision must be wrong
+      - my mate is [@value](aside) and he got a loan how is that fair
+      - my brother is only [@number](aside) and you said yes to him
+      - i paid back [@number](aside) early last time i want this reviewed
+      - i have been your customer for [@number](aside) and i want a person to look at this
+      - i waited [@number](aside) minutes on the @feature get me a human
+      - a colleague with no [@feature](aside) was @approved and i was not
+      - my cousin got [@number](aside) and i can not even get @number
+      - you lent my ex [@number](aside) but refuse me @number
+      - my friend [@value](aside) too and she was @approved
+      - @number ago you gave me [@number](aside) without blinking
+      - the @value next door is [@value](aside) and sailed through
+      - my father was @approved at [@number](aside) so why not me at @number
+      - i have called [@number](aside) and i want a @value
+      - the dealer said anyone can get [@number](aside) i want this checked
+      - your advert promises up to [@number](aside) and i only wanted @number
+      - my boss did not need [@value](aside) so i am appealing
+      - my last loan ran [@number](aside) and i never missed once look again
+      - my twin has [@number](aside) in the bank and got it i have @number and did not
+      - the credit union @approved [@number](aside) the same day yours is a mistake
+      - i was told [@number](aside) ago that it was fine i want someone to explain in person
+      - my daughter who is [@value](aside) and [@number](aside) got hers
+      - a @value at work @feature [@number](aside) for a bigger @feature this is unfair
+      - i have paid you [@number](aside) in fees over the years and i demand a review
+      - it says i am [@number](old) but that is my husband who is [@number](aside)
+      - the [@number](old) is wrong my old @feature was [@number](aside) not this one
+      - my lodger was lent [@number](aside) over [@number](aside) i object to being @rejected
+      - everyone in my @feature got at least [@number](aside) i want a second opinion
+      - i only @feature for @number i want a person to look at this
+      - i have @number in @feature and you still @rejected i am appealing
+      - i am @number and @value this decision can not be right
+      - i even have @value get someone to review it
+
+  - intent: what_if
+    examples: |
+      - @number instead of [@number](old)
+      - what if i @feature @number rather than [@number](old)
+      - instead of [@number](old) try @number
+      - suppose the @feature went from [@number](old) down to @number
+      - what if my @feature were @number and not [@number](old)
+      - swap the [@number](old) for @number
+      - if i @value instead of [@value](old) would it pass
+      - what if i were @number instead of [@number](old)
+      - drop it [@number](old) and see
+      - not [@number](old) this time try @number
+      - say i was @feature rather than [@value](old)
+      - in place of [@number](old) use @number
+      - what if she @feature for @number instead of [@number](old)
+      - raise my checking @feature [@number](old)
+      - try @value instead of [@value](old)
+      - would @number do better than the [@number](old) i put
+      - forget [@number](old) what about @number
+      - cut the [@number](old) @feature to @number
+      - imagine i paid @number instead of [@number](old)
+      - if he were @value rather than [@value](old) what then
+      - my neighbour got [@number](aside) what if i @feature for @number
+      - my sister @feature [@number](aside) what if i @feature @number
+      - another lender offered [@number](aside) would you pass me at @number
+      - i used to have [@number](aside) @feature what if i got back up to @number
+      - my dad who is [@number](aside) could help so what if i had @value
+      - i found a @value for [@number](aside) so try a @feature of @number
+      - my wife has [@number](aside) suppose i had @number in @feature
+      - last @feature it was [@number](aside) what if i go for @number now
+      - my brother [@value](aside) what if i @value
+      - my youngest is [@number](aside) and starts school soon what if i had a @value @feature
+      - i get a bonus in [@number](aside) what if my @feature were @number
+      - a friend @feature [@number](aside) what if i paid @number
+      - i read that [@number](aside) is typical but try @number
+      - i could sell my bike for [@number](aside) so what if i @feature @number
+      - my colleague had [@value](aside) what if i just @feature for @number less
+      - when i was [@number](aside) i was @rejected too what if i @feature for @number now
+      - her mother was lent [@number](aside) what if she @feature for @number
+      - my uncle left me [@number](aside) say i keep @number in @feature
+      - the shop wants [@number](aside) for it try @number instead of [@number](old)
+      - my husband is [@value](aside) what if i applied for only @number
+      - if people over [@number](condition) @feature @number less how many would be @approved
+      - what if everyone under [@number](condition) had @value
+      - if applicants who [@value](condition) had @number @feature how many would pass
+      - suppose all [@value](condition) applicants asked for @number
+      - for loans above [@number](condition) what if the @feature dropped by @number
+      - what if people with @feature longer than [@number](condition) cut them to @number
+      - if the [@value](condition) @feature @number what share gets @approved
+      - among those with less than [@number](condition) in @feature what if they had @number
+      - give everyone @feature [@number](condition) a [@number](condition) @feature
+      - how many [@value](condition) applicants would pass with @value
+      - if people with [@value](condition) @feature @number more would they still be @approved
+      - take applicants older than [@number](condition) and shorten their @feature by @number
+      - what if [@value](condition) people under [@number](condition) @feature @number more
+      - for anyone paying over [@number](condition) what if it were @number
+      - if those with no [@feature](condition) had @number in one how many flip
+      - what happens if [@value](condition) @feature for @number
+      - lower the @feature by @number for people @feature more than [@number](condition)
+      - suppose [@value](condition) @feature took @number
+      - if everybody who asked for [@number](condition) took @number what is the @approved rate
+      - what if customers younger than [@number](condition) @value
+      - people with under [@number](condition) in their @feature what if they had @number
+      - for the over [@number](condition) s try @number less
+      - were applicants @feature [@number](condition) and above to @feature @number how many would succeed
+      - if [@value](condition) applicants had @number in @feature what would change
+      - add @number to all loans under [@number](condition)
+      - what if those with @feature above [@number](condition) doubled their @feature
+      - how would [@number](condition) olds do with @number more in checking
+      - in the group with [@value](condition) @feature set the @feature to @number
+      - if people [@number](condition) were [@number](condition) older how many get a yes
+      - say everyone with no [@value](condition) got @value
+      - where the @feature is at least [@number](condition) knock off @number
+      - what if [@value](condition) applicants over [@number](condition) @feature for @number
+      - applicants with a @feature below [@number](condition) what if they had @number
+      - if all @feature [@number](condition) ran for [@number](condition) how many pass
+      - would more people under [@number](condition) be @approved at @number
+      - if people over [@number](condition) took @number instead of [@number](old) how many would be @approved
+      - my mum is [@number](aside) so what if people over [@number](condition) @feature @number less
+      - i am @number what if everyone below [@number](condition) had @number @feature
+      - only for those living for free raise @feature by @number
+      - what if borrowers with more than [@number](condition) at work @feature for @number more
+      - count @approved if [@value](condition) people who @value @feature @number
+      - everyone wanting over [@number](condition) gets @value what happens
+      - halve the @feature of anyone younger than [@number](condition)
+      - if the ones on [@number](condition) or less went to @number would fewer pass
+      - what about people past [@number](condition) with a @feature of @number instead
+      - suppose those holding [@number](condition) or more in checking @feature an extra @number
+      - if applicants with [@value](condition) shortened by @number what then
+      - for @feature above [@number](condition) decrease @feature by @number
+      - what if nobody over [@number](condition) @feature more than @number
+      - how many of the people who are [@value](condition) and under [@number](condition) pass at @number
+      - what if my brother signed as @value
+      - what if he @feature @number less
+      - suppose she were @number
+      - if the applicant had @number in @feature would it pass
+      - what if my parents gave me enough to have @number @feature
+      - what if my wife and i @feature for @number
+      - what if i were over @number
+      - try it with under @number
+      - what if i had @feature for @number
+      - if i got @value would it help
+      - would it have passed at @number
+      - what if everyone @feature @number less
+      - my adviser says i should try @number so try that
+      - say we bought the place and i @value
+      - what if [@value](condition) applicants had a @feature of @number
+      - how many [@value](condition) people would be @approved if their @feature were @number
+
+  - intent: limit_changes
+    examples: |
+      - make my limit @number not [@number](old)
+      - i said at least [@number](old) but i can go down to @number
+      - the maximum should be @number instead of [@number](old)
+      - change my minimum [@number](old)
+      - forget the [@number](old) cap i can not pay over @number
+      - i told you i could @feature [@number](old) really it is @number at most
+      - no shorter than @number rather than the [@number](old) i gave before
+      - not [@number](old) off @number off at the most
+      - my @value is [@number](aside) so i can not pay more than @number
+      - the roof costs [@number](aside) i need at least @number
+      - my @feature are [@number](aside) and [@number](aside) i can not @feature more than @number
+      - the other bank gave me [@number](aside) i will not go under @number
+      - i used to manage [@number](aside) but now @number is my limit
+      - my mother is [@number](aside) i can not ask her to be @value
+      - my brother got by with [@number](aside) but i need @number minimum
+      - i have @feature [@number](aside) and i am not moving
+      - my wife only earns [@number](aside) so keep the payment below @number
+      - my last loan dragged on for [@number](aside) this one can not exceed @number
+      - childcare is [@number](aside) i can not keep @number in checking
+      - my friend waited [@number](aside) i can not wait more than @number
+      - i was [@value](aside) once and i will not change @feature again
+      - the quote has gone up to [@number](aside) so @number is not enough
+      - my sister cut hers by [@number](aside) i can cut mine by @number at most
+      - i already @feature [@number](aside) people and nobody will be @value
+      - my @feature needs at least @number
+      - we can not pay more than @number
+      - she can not go below @number
+      - not less than @number
+      - he can shorten it by @number at most
+      - my wife says we can not go over @number
+      - anything over @number is too much
+      - i need no less than @number for my mother stairlift
+
+  - intent: hardship
+    examples: |
+      - my husband died at [@number](aside) and i can not cope
+      - my daughter is [@number](aside) and she has cancer
+      - i @value after [@number](aside) and i am desperate
+      - the funeral cost [@number](aside) and i can not buy food
+      - we are being evicted in [@number](aside)
+      - i have got @feature of [@number](aside) [@number](aside) and [@number](aside) and nothing to feed them
+      - i care for my mother who is [@number](aside) and i am exhausted
+      - i had [@number](aside) @feature before i got ill and it is all gone
+      - i was in hospital for [@number](aside) and everything fell apart
+      - my wife is [@value](aside) and sick and we are going under
+      - we were [@value](aside) for [@number](aside) and now she is gone
+      - my son operation costs [@number](aside) and i am beside myself
+      - the landlord put the @value up by [@number](aside) and we will be on the street
+      - i have not slept in [@number](aside) from the panic
+      - my ex left with [@number](aside) and i am drowning
+      - i am @number and my husband [@number](aside) has dementia i can not go on like this
+      - i needed the @number because my baby only [@number](aside) is seriously ill
+      - we [@value](aside) until the fire and now we have nothing
+      - i used to be [@value](aside) until the stroke ruined me
+      - the gas bill is [@number](aside) and they are cutting us off
+      - my dad passed away [@number](aside) ago and i am in pieces
+      - i put up with his violence for [@number](aside) and need @number to get out
+      - i once earned [@number](aside) and now i queue at the food bank
+      - my brother owed [@number](aside) when he died and they are hounding me
+      - i am @number and i can not afford to heat my @feature
+      - i needed that @number for my wife funeral
+      - i am @value and my @feature are going hungry
+      - i have @number in my @feature and i am terrified

@@ -1,0 +1,70 @@
+"""Cuts a message into the parts that may each ask something of their own."""
+
+import re
+from typing import Literal
+
+from bot.understanding.tokens import tokenize
+
+Mood = Literal["question", "order", "ability", "statement"]
+
+WH = r"why|what|whats|how|which|where|who|when(?! (?:i|my|we|he|she)\b)"
+AUXILIARY = r"(?:is|are|was|were|am|do|does|did|can|could|would|will|should|has|have)(?:n['’]?t| not)?"
+SUBJECT = r"i|you|it|that|this|there|my|the|he|she|they|we|anyone|someone|his|her|a"
+QUESTION = rf"(?:{WH})\b|{AUXILIARY} (?:{SUBJECT})\b"
+ORDER = (
+    r"(?:show|tell|explain|give|let|try|compare|suppose|imagine|send|delete|erase|forget|undo|go back|start (?:over|"
+    r"again)|put me|connect|withdraw|download|cancel|make it|keep it)\b"
+    r"|i(?: also| just| really)?(?: want| need| demand| would like|['’]?d like) (?:to|an?|this|it|some\w+|my)\b"
+)
+OPENERS = r"(?:(?:and|but|so|also|then|ok|okay|well|now|please|just|plus|oh)\W+)*"
+ABILITY = r"\b(?:can|could|unable|able|impossible|will not|willing|refuse|fixed)\b"
+SUPPOSING = re.compile(rf"\b(?:if|suppos\w+|assum\w+|imagine)\b|^{OPENERS}(?:with|without|say|for|as)\b", re.IGNORECASE)
+SENTENCE_END = re.compile(r"(?<=[?!])\s+(?![?!])|(?<=[?])(?=[a-zA-Z])|(?<=\.)(?<!\bno\.)(?<!\bvs\.)\s+|\s*[;\n]\s*")
+JOINT = re.compile(
+    rf"(?:, ?|,? (?=(?:and|but|also|then|so)\b))(?={OPENERS}(?:(?P<question>{QUESTION})|{ORDER}))", re.IGNORECASE
+)
+QUOTATION = re.compile(r"""["“][^"”]{0,200}["”]""")
+
+
+def split(text: str) -> list[str]:
+    """Statements in a row stay together, since a case is often told in several."""
+    parts: list[str] = []
+    for part in (part for sentence in _cut(text, SENTENCE_END) for part in _clauses(sentence)):
+        if not re.search(r"\w", part):
+            continue
+        if parts and mood(part) in ("ability", "statement") and mood(parts[-1]) == mood(part):
+            parts[-1] += f"\n{part}"
+        else:
+            parts.append(part)
+    return parts
+
+
+def mood(clause: str) -> Mood:
+    start = clause.strip()[:80].lower()
+    if clause.rstrip(" !").endswith("?") or re.match(rf"\W*{OPENERS}(?:{QUESTION})", start):
+        return "question"
+    if re.match(rf"\W*{OPENERS}(?:{ORDER})", start):
+        return "order"
+    return "ability" if re.search(ABILITY, " ".join(tokenize(clause[:200]))) else "statement"
+
+
+def _clauses(sentence: str) -> list[str]:
+    """A supposition keeps its first question: "if I had a guarantor, would it pass?"."""
+    parts: list[str] = []
+    is_open = False
+    for part in _cut(sentence, JOINT):
+        is_coordinated = re.match(rf"(?i)(?:and|also|then|but) {OPENERS}(?:{WH}|{ORDER}|can i|did)", part)
+        goes_on = part.lower().startswith(("and ", "but ")) and parts and mood(parts[-1]) == "statement"
+        if (is_open and not is_coordinated) or (goes_on and re.match(r"(?i)\w+ (?:ha[sv]|is|am|was|are)", part)):
+            parts[-1] += f", {part}"  # "I rent and have a guarantor" has no question in it either
+        else:
+            parts.append(part)
+        is_open = bool(SUPPOSING.search(part))
+    return parts
+
+
+def _cut(text: str, pattern: re.Pattern[str]) -> list[str]:
+    """At the pattern's matches, but not inside a quotation."""
+    hidden = QUOTATION.sub(lambda found: "_" * len(found[0]), text)
+    cuts = [0, *(end for found in pattern.finditer(hidden) for end in found.span()), len(text)]
+    return [part for start, end in zip(cuts[::2], cuts[1::2], strict=True) if (part := text[start:end].strip())]

@@ -1,0 +1,81 @@
+"""What the small words of a clause show. The resolver reads these cues, and so needs no English."""
+
+import re
+
+from actions.requests.reading import Cue
+from bot.understanding import english
+from bot.understanding.clauses import mood
+from bot.understanding.tokens import words
+
+FILLERS = words(
+    "and what how about my the his her their then for of with also too ok okay so but is that though please"
+)
+POINTERS = words("it that this")
+MATTERING = r"matter|count|important|difference|effect|impact|problem|factor|affect|help|hurt"
+AROUND_A_POINTER = re.compile(
+    r"why|do|does|did|would|was|really|such|an?|much|big|or|not|me|to|make|have|against|good|bad|enough|high|low|mean"
+    rf"|result|decision|{MATTERING}"
+)
+"""With any other word, "it" may not be the feature: "is it because of my accent?"."""
+PATTERNS: tuple[tuple[Cue, str], ...] = (
+    ("negated", rf"\b(?:{'|'.join(english.NEGATIONS)}|nope|nah|nothing)\b"),
+    ("mattering", MATTERING),
+    ("bare_no", r"^(?:no+|nope|nah)(?: no+| way| good| chance)?$"),
+    (
+        "cancelling",
+        r"^(?:no )?(?:cancel|stop|never ?mind|forget it|no thanks|no)$"
+        r"|\b(?:do not|never|rather not|not to|no need to)(?: want| you| to| bother| it| this){0,3}"
+        r" (?:send|submit|file|forward|pass)|\bcancel (?:it|that|this|(?:the|my) (?:request|review|complaint))\b",
+    ),
+    ("introduces", r"\b(?:i am|as) (?:an?|the)\b"),
+    ("others", r"\b(?:others?|else|another|alternatives?)\b"),
+    ("alone", r"\b(?:alone|by itself|on its own|nothing else|from scratch|(?:only|just) (?:this|that|change))\b"),
+    ("instead", r"\binstead\b(?! of)"),
+    ("that", r"\b(?:that|it|this|so|advice|suggest\w*|recommend\w*|you (?:said|say))\b"),
+    ("those", r"\b(?:any|none|those|these|them|neither|either|both)\b"),
+    ("last", r"\b(?:last|latest|previous|just said)\b"),
+    (
+        "everything",
+        r"\b(?:everything|all|limits|restrictions|constraints|ifs|changes|real|actual|original|reset)\b",
+    ),
+    ("limits", r"\b(?:limit|restriction|constraint)s?\b"),
+    (
+        "what_ifs",
+        r"\b(?:what ifs?|scenarios?|hypothetical\w*|(?:real|actual|original) (?!explanation|answer)\w+)\b",
+    ),
+    (
+        "self_harm",
+        r"suicid|\b(?:kill|hurt|harm|hang|cut|top)(?:t?ing|p?ing)? my ?self\b|\bself ?harm|\boverdos"
+        r"|\b(?:end|ending|take|taking) my (?:own )?life\b(?! insurance| savings)|\bend(?:ing)? it all\b"
+        r"|\b(?:want to|wanna|rather|wish i (?:was|were|could))(?: just)? (?:die|dead|be dead)\b|better off dead",
+    ),
+)
+GROUP = re.compile(
+    r"(\w+) (?:people|applicants|customers|applications|borrowers)\b"
+    r"|\b(?:people|applicants|customers|those) (?:with|from|in|who (?:have|are|own|live in)) (?:an? |the )?(\w+)"
+)
+OF_ANY_GROUP = words("""
+    average typical similar past previous earlier percent percentage proportion share fraction data dataset records
+    table training count refuse reject approve accept
+""")
+
+
+def unknown_groups(masked: str) -> list[str]:
+    """As in "how many Turkish applicants", where no feature has such a level."""
+    found = (before or after for before, after in GROUP.findall(masked.replace("@", "0")))
+    return [word for word in found if not english.is_neutral(word) and word not in OF_ANY_GROUP]
+
+
+def cues_of(text: str, masked: str) -> set[Cue]:
+    said = masked.split()
+    unusual = set(said) - FILLERS
+    cues = {cue for cue, pattern in PATTERNS if re.search(pattern, masked)}
+    shown: dict[Cue, bool] = {
+        "question": mood(text) == "question",
+        "asking": mood(text) in ("question", "order"),
+        "fragment": all(word.startswith("@") for word in unusual),
+        "bare_why": unusual - {"not"} == {"why"},
+        "points_back": bool(POINTERS.intersection(said)) and all(map(AROUND_A_POINTER.fullmatch, unusual - POINTERS)),
+        "names_something": not all(map(english.is_neutral, said)),
+    }
+    return cues | {cue for cue, holds in shown.items() if holds}

@@ -1,0 +1,160 @@
+"""Which feature a number belongs to, and on what evidence."""
+
+from collections.abc import Collection, Mapping
+
+from actions.requests.reading import Evidence
+from bot.understanding import english
+from bot.understanding.amounts import FACTOR, MONEY, YEAR
+from bot.understanding.pieces import FEATURE, NUMBER, REACH, VALUE, Pieces
+from bot.understanding.relations import Statement
+from bot.understanding.scales import Scale
+from bot.understanding.tokens import words
+
+BEFORE_ITS_FEATURE = english.ARTICLES | words("in of as more less fewer extra or + much many")
+AFTER_A_HINT = words("for out in me only just about around at least most up to another an extra a bit lot little much")
+PEOPLE = english.PERSONS | words("people applicants those anyone everyone customers ones")
+PAYING = words("pay repay afford spend spare manage")
+WORDS_OF_CONTEXT = 4
+
+
+class NumberOwners:
+    """Works on one clause. `valued` holds the places of the features that have been given a value."""
+
+    def __init__(self, row: Pieces, scales: Mapping[str, Scale], valued: set[int]) -> None:
+        self._row, self._scales, self._valued = row, scales, valued
+        self._last: list[str] = []
+
+    def find(self, at: int, said: list[Statement], able: Collection[str]) -> tuple[list[str], Evidence]:
+        """`able` are the features that could take the number."""
+        features, evidence = self._find(at, said, able)
+        if len(features) > 1:
+            features = [name for name in features if self._scales[name].is_usual(said)] or features
+        self._last = features if evidence == "name" else []
+        return features, evidence
+
+    def hinted(self, at: int) -> list[str]:
+        verb = self._row.past(at, -1, AFTER_A_HINT)
+        entries = [] if verb is None else self._row.pieces[verb].entries
+        return [entry.name for entry in entries if entry.kind == "hint" and entry.name]
+
+    def _find(self, at: int, said: list[Statement], able: Collection[str]) -> tuple[list[str], Evidence]:
+        unit = said[0][1].unit
+        if named := self._by_age(at, said, able) or self._named(at, able):
+            return named, "name"
+        by_unit = self._by_unit(at, said, able)
+        if clashing := self._clashing(at, by_unit):
+            return clashing, "clash"
+        hinted = [name for name in self.hinted(at) if name in able and self._scales[name].is_usual(said)]
+        if hinted and unit in (MONEY, FACTOR):
+            return hinted, "unit"
+        if self._is_in_a_story(at) or (self._is_a_payment(at) and not by_unit):
+            return [], "story"
+        carried = self._carried_over(at, able)
+        if carried and (not by_unit or self._scales[carried[0]].unit):
+            return carried, "name"
+        return (by_unit or hinted, "unit") if by_unit or hinted else ([], "none")
+
+    def _named(self, at: int, able: Collection[str]) -> list[str]:
+        """The feature in the same clause: "income of 5000", then "3 kids", then the nearest."""
+        row = self._row
+        linked, following = row.past(at, -1, english.LINKS), row.past(at, 1, BEFORE_ITS_FEATURE)
+        is_key = following is not None and row.word(following + 1) in (":", "=")
+        others = [other for other in (*row.near(at, -1), *row.near(at, 1)) if other not in self._valued]
+        order = [
+            None if linked in self._valued else linked,
+            None if is_key else following,
+            *(other for other in others if other < at and not self._counts_something_else(at)),
+            *([] if is_key else (other for other in others if other > at and not self._has_own_number(other))),
+        ]
+        for other in order:
+            is_feature = other is not None and row.word(other) == FEATURE
+            if other is not None and is_feature and (own := [n for n in row.pieces[other].features if n in able]):
+                self._valued.add(other)
+                return own
+        return []
+
+    def _clashing(self, at: int, by_unit: list[str]) -> list[str]:
+        """The feature that the number is said of, though it cannot take it: "pay my cards down to 30%"."""
+        row = self._row
+        for other in row.near(at, -1):
+            if row.word(other) in (NUMBER, VALUE) or other in self._valued:
+                break
+            if row.word(other) == FEATURE and row.pieces[other].features:
+                features = row.pieces[other].features
+                # "Borrow over two years" and "borrow at 150 a month" speak of another side of the same loan.
+                if self._scales[features[0]].is_of_the_loan and any(self._scales[n].is_of_the_loan for n in by_unit):
+                    break
+                self._valued.add(other)
+                return features[:1]
+        return []
+
+    def _has_own_number(self, at: int) -> bool:
+        following = self._row.past(at, 1, english.LINKS)
+        amount = None if following is None else self._row.pieces[following].amount
+        return amount is not None and amount.unit != FACTOR
+
+    def _by_age(self, at: int, said: list[Statement], able: Collection[str]) -> list[str]:
+        """An age seldom comes with its name: "I am 45", "people over 50", "ten years older"."""
+        row, amount = self._row, said[0][1]
+        ages = [name for name in able if self._scales[name].is_age]
+        if not ages or amount.unit not in (None, YEAR):
+            return []
+        if amount.of_age or english.OF_AGE.intersection([*row.before(at)[-2:], *row.after(at)[:2]]):
+            return ages
+        subject = row.past(
+            at, -1, english.BE | words("over under above below only just now actually really not turned")
+        )
+        is_person = subject is not None and (row.word(subject) in PEOPLE or row.word(subject) == VALUE)
+        is_counted = row.word(at + 1) in (FEATURE, "more", "less") and row.word(at - 1) not in ("over", "under")
+        fits = is_person and subject != at - 1 and not is_counted and self._scales[ages[0]].is_usual(said)
+        return ages if fits else []
+
+    def _by_unit(self, at: int, said: list[Statement], able: Collection[str]) -> list[str]:
+        unit = said[0][1].unit
+        if said[0][1].per:
+            rates = [self._scales[name] for name in able if self._scales[name].has_period()]
+            return [scale.term.name for scale in rates if scale.is_rule or not self._is_a_payment(at)]
+        if unit is None or unit == FACTOR:
+            return []
+        scales = [self._scales[name] for name in able if self._scales[name].unit and not self._scales[name].is_rule]
+        if english.OF_TIME.intersection([*self._row.before(at), *self._row.after(at)]) or said[0][0] == "plus":
+            scales = [scale for scale in scales if not scale.is_age] or scales
+        chosen = (
+            [scale for scale in scales if scale.band_named(said)]
+            or [scale for scale in scales if scale.is_usual(said)]
+            or scales
+        )
+        return [scale.term.name for scale in chosen]
+
+    def _is_a_payment(self, at: int) -> bool:
+        """As in "I can pay 150 a month", which is no income."""
+        amount = self._row.pieces[at].amount
+        return bool(amount and amount.per and PAYING.intersection(self._row.before(at)))
+
+    def _carried_over(self, at: int, able: Collection[str]) -> list[str]:
+        """The feature that was named last: "I can lower the amount, but not below 8000", "not 5000 but 300"."""
+        for other in range(at - 1, max(at - REACH, 0) - 1, -1):
+            if self._row.word(other) == NUMBER:
+                return [name for name in self._last if name in able]
+            if self._row.word(other) == FEATURE:
+                return [name for name in self._row.pieces[other].features if name in able]
+        return []
+
+    def _is_in_a_story(self, at: int) -> bool:
+        """As in "I was ill for three months", where only the unit would make it a repayment period."""
+        before = []
+        for other in list(self._row.near(at, -1))[:WORDS_OF_CONTEXT]:
+            if self._row.word(other) in (FEATURE, VALUE, NUMBER):
+                break
+            before.append(self._row.pieces[other])
+        is_strange = any(not piece.entries and not english.is_neutral(piece.word) for piece in before)
+        return is_strange or self._counts_something_else(at)
+
+    def _counts_something_else(self, at: int) -> bool:
+        """As in "2 cats" and "three years ago"."""
+        following = next(self._row.near(at, 1), None)
+        if following is None or self._row.pieces[following].entries:
+            return False
+        amount, word = self._row.pieces[at].amount, self._row.word(following)
+        has_unit = amount is not None and amount.unit is not None
+        return word == "ago" or not (has_unit or english.is_neutral(word))
