@@ -27,6 +27,16 @@ def browser():
         chromium.close()
 
 
+@pytest.fixture
+def page(browser):
+    page = browser.new_page(reduced_motion="reduce")
+    faults = []
+    page.on("pageerror", lambda error: faults.append(error))
+    yield page
+    page.close()
+    assert faults == []
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     server = Server(new_home(tmp_path_factory.mktemp("home"))).start()

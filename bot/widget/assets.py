@@ -20,13 +20,14 @@ _SCRIPTS = (
     "api",
     "conversation",
     "transcript",
+    "in_force",
     "composer",
     "chat",
     "brand",
     "frame",
     "embed",
 )
-_STYLES = ("frame", "chat", "charts", "tree")
+_STYLES = ("colours", "frame", "chat", "charts", "tree")
 _PAGES = {"demo": "/", "case": "/case", "review": "/review"}
 
 
@@ -49,7 +50,10 @@ def page_files() -> dict[str, tuple[str, str]]:
         script = _scoped(_read("scripts/dom.js"), _read("scripts/api.js"), _read(f"pages/{name}.js"))
         served |= {
             path: (_read(f"pages/{name}.html"), "text/html"),
-            f"/{name}.css": (_read("pages/page.css") + _read(f"pages/{name}.css"), "text/css"),
+            f"/{name}.css": (
+                "".join(map(_read, ("styles/colours.css", "pages/page.css", f"pages/{name}.css"))),
+                "text/css",
+            ),
             f"/{name}.js": (script, "text/javascript"),
         }
     return served

@@ -7,39 +7,12 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler
 
 import psutil
-import pytest
 from playwright.sync_api import expect
 
+from tests.browsing import PATIENCE_MS, Chat
 from tests.lender import Lender
 from tests.running import Server, new_home, until
 from tests.serving import served
-
-PATIENCE_MS = 30_000
-
-
-class Chat:
-    def __init__(self, page):
-        self.page, self.log = page, page.get_by_role("log", name="Conversation", exact=True)
-        expect(self.log).to_contain_text("automated assistant", timeout=PATIENCE_MS)
-
-    def say(self, text):
-        replies = self.log.locator("[data-from=askwhy] .bubble")
-        before = replies.count()
-        box = self.page.get_by_role("textbox", name="Your message", exact=True)
-        box.fill(text)
-        box.press("Enter")
-        expect(replies.nth(before)).to_be_visible(timeout=PATIENCE_MS)
-        return "\n".join(replies.all_inner_texts()[before:])
-
-
-@pytest.fixture
-def page(browser):
-    page = browser.new_page(reduced_motion="reduce")
-    faults = []
-    page.on("pageerror", lambda error: faults.append(error))
-    yield page
-    page.close()
-    assert faults == []
 
 
 def test_an_applicant_learns_why_and_what_to_change_across_a_crash(page, credit, tmp_path):

@@ -1,6 +1,8 @@
 // Any brand colour is accepted, so the colours of text are derived from it to keep WCAG AA contrast.
 // AA asks for 4.5 to 1. The rest is room for the tinted backgrounds that brand-coloured text sits on.
 const INK_CONTRAST = 6;
+const WHITE = [255, 255, 255];
+const DARK_SURFACE = [23, 30, 39];
 
 function applyBrand(node, colour) {
   if (!colour) return;
@@ -9,11 +11,16 @@ function applyBrand(node, colour) {
     return;
   }
   const brand = toRgb(colour);
-  let ink = brand;
-  while (contrastWithWhite(ink) < INK_CONTRAST) ink = ink.map((channel) => Math.floor(channel * 0.95));
   node.style.setProperty("--brand", `rgb(${brand})`);
-  node.style.setProperty("--on-brand", contrastWithWhite(brand) >= 4.5 ? "#fff" : "#000");
-  node.style.setProperty("--brand-ink", `rgb(${ink})`);
+  node.style.setProperty("--on-brand", contrast(brand, WHITE) >= 4.5 ? "#fff" : "#000");
+  node.style.setProperty("--brand-on-light", `rgb(${readableOn(WHITE, brand, 0)})`);
+  node.style.setProperty("--brand-on-dark", `rgb(${readableOn(DARK_SURFACE, brand, 255)})`);
+}
+
+/** Moves each channel of `rgb` toward `extreme`, until it can be read on `surface`. */
+function readableOn(surface, rgb, extreme) {
+  while (contrast(rgb, surface) < INK_CONTRAST) rgb = rgb.map((channel) => channel + 0.05 * (extreme - channel));
+  return rgb.map(Math.round);
 }
 
 // Painting a pixel reads every CSS colour syntax, and settles transparency against white.
@@ -26,9 +33,14 @@ function toRgb(colour) {
   return [...canvas.getImageData(0, 0, 1, 1).data.slice(0, 3)];
 }
 
-function contrastWithWhite(rgb) {
+function contrast(one, other) {
+  const [darker, lighter] = [one, other].map(luminance).sort((a, b) => a - b);
+  return (lighter + 0.05) / (darker + 0.05);
+}
+
+function luminance(rgb) {
   const [red, green, blue] = rgb
     .map((channel) => channel / 255)
     .map((share) => (share <= 0.04045 ? share / 12.92 : ((share + 0.055) / 1.055) ** 2.4));
-  return 1.05 / (0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05);
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
 }

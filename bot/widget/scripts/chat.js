@@ -6,7 +6,11 @@ class Chat {
   constructor(conversation) {
     this.conversation = conversation;
     this.transcript = new Transcript();
-    this.composer = new Composer((text) => this.send({ text }, text));
+    this.inForce = new InForce(({ id, label }) => {
+      this.focus();
+      this.send({ button: id }, label);
+    });
+    this.composer = new Composer((text) => this.send({ text }, text), this.inForce.node);
     this.exchange = null;
     this.buttons = [];
     // The last failure: its notice, and the message that got no answer, if there was one.
@@ -58,6 +62,7 @@ class Chat {
   }
 
   async open() {
+    this.inForce.show([]);
     this.failure?.notice.remove();
     this.failure = null;
     try {
@@ -123,19 +128,25 @@ class Chat {
     clearTimeout(this.watch);
     const { signal } = (this.exchange = new AbortController());
     this.offer([]);
-    this.composer.setBusy(true);
+    this.setBusy(true);
     this.transcript.showStatus(status);
     try {
       return await call({ signal, onOutage: () => this.transcript.showStatus(OUTAGE_STATUS) });
     } finally {
       if (!signal.aborted) {
-        this.composer.setBusy(false);
+        this.setBusy(false);
         this.transcript.showStatus("");
       }
     }
   }
 
+  setBusy(busy) {
+    this.composer.setBusy(busy);
+    this.inForce.setBusy(busy);
+  }
+
   showReply(messages) {
+    this.inForce.show(this.conversation.inForce);
     const [first] = messages.map((message) => this.transcript.add(message));
     this.buttons = messages.flatMap((message) => message.buttons ?? []);
     this.offer(this.buttonSteps());

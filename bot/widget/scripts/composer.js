@@ -1,8 +1,8 @@
 const LONGEST_MESSAGE = 2000;
 
-/** The box that the person types in. `onSend` gets only text that is worth sending. */
+/** The box that the person types in. `onSend` gets only text that is worth sending. `above` is shown over it. */
 class Composer {
-  constructor(onSend) {
+  constructor(onSend, above) {
     this.onSend = onSend;
     this.input = el("textarea", {
       rows: 1,
@@ -18,7 +18,8 @@ class Composer {
       { type: "button", class: "send", "aria-label": "Send", on: { click: () => this.submit() } },
       icon("send"),
     );
-    this.node = el("div", { class: "composer" }, this.hint, el("div", { class: "field" }, this.input, this.button));
+    const field = el("div", { class: "field" }, this.input, this.button);
+    this.node = el("div", { class: "composer" }, above, this.hint, field);
     this.busy = false;
   }
 

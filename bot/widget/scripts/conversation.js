@@ -6,6 +6,7 @@ class Conversation {
     this.storageKey = `askwhy:${JSON.stringify([base, topic.system, topic.case, topic.link])}`;
     this.access = null;
     this.isUnderReview = false;
+    this.inForce = [];
   }
 
   get isOpen() {
@@ -42,7 +43,8 @@ class Conversation {
     return this.messagesOf(await request(`${this.url(id)}/messages`, { ...options, body, token }));
   }
 
-  messagesOf({ messages, under_review }) {
+  messagesOf({ messages, under_review, in_force }) {
+    this.inForce = in_force;
     this.isUnderReview = under_review;
     return messages;
   }

@@ -4,7 +4,7 @@ function embed(script, brand) {
     document.addEventListener("DOMContentLoaded", () => embed(script, brand));
     return;
   }
-  const { system, case: caseId, link, target, name, colour } = script.dataset;
+  const { system, case: caseId, link, target, name, colour, scheme } = script.dataset;
   // An empty attribute, as a template leaves it, means the same as none.
   const topic = link ? { link } : { system: system || undefined, case: caseId || undefined };
   const chat = new Chat(new Conversation(new URL(".", script.src).href, topic));
@@ -12,8 +12,8 @@ function embed(script, brand) {
 
   const container = target && findTarget(target);
   const host = container
-    ? isolate(renderPanel(chat, title, "region"), "inline")
-    : isolate(renderFloating(chat, title), "floating");
+    ? isolate(renderPanel(chat, title, "region"), "inline", scheme)
+    : isolate(renderFloating(chat, title), "floating", scheme);
   applyBrand(host.shadowRoot.firstElementChild, colour || brand.colour);
   (container || document.body).append(host);
   // The floating panel waits to be opened, so that a visit to the page starts no conversation.

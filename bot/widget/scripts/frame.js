@@ -2,10 +2,15 @@
 const FULL_SCREEN = "(max-width: 520px), (max-height: 480px)";
 
 /** Puts `content` in a shadow root, out of reach of the page's styles, and returns the element that holds it. */
-function isolate(content, layout) {
+function isolate(content, layout, scheme) {
   const host = el("askwhy-chat", { "data-layout": layout });
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(STYLES);
+  // A site that has only one colour scheme can hold the widget to it.
+  if (scheme === "light" || scheme === "dark") {
+    const dark = [...sheet.cssRules].find((rule) => rule.conditionText === "(prefers-color-scheme: dark)");
+    dark.media.mediaText = scheme === "dark" ? "all" : "not all";
+  }
   const shadow = host.attachShadow({ mode: "open" });
   shadow.adoptedStyleSheets = [sheet];
   shadow.append(el("div", { class: "widget", lang: "en" }, content));
