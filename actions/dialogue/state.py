@@ -1,5 +1,7 @@
 """What a conversation remembers from turn to turn. It is stored, so fields may be added but not changed."""
 
+import math
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -7,6 +9,7 @@ from pydantic import BaseModel
 from actions.replies.message import Button
 from actions.requests.request import Request
 from actions.systems.catalogue import Catalogue
+from actions.systems.errors import ModelChanged
 from actions.systems.system import System
 from explain_engine import Limit, Requirement
 
@@ -16,11 +19,39 @@ class Decided(BaseModel):
 
     values: dict[str, Any]
     decision: Any = None
+    """What the operator says was decided."""
     reasons: list[str] = []
     """The operator's own, if a policy rule decided and the model did not."""
+    modelled: Any = None
+    """What the model answered when the case was recorded, or when its table was added."""
+
+    @property
+    def outcome(self) -> Any:
+        """The decision on record. None only for a case that was stored without one."""
+        return self.modelled if self.decision is None else self.decision
 
     def is_the_models(self, system: System) -> bool:
-        return not self.reasons and self.decision in (None, system.decide(self.values).decision)
+        """Whether the model decided it, and still answers as the record says."""
+        if self.reasons:
+            return False
+        try:
+            return self.outcome in (None, system.decide(self.values).decision)
+        except ModelChanged:
+            if self.outcome is None:
+                raise
+            return False
+
+    def has_values(self, values: Mapping[str, Any]) -> bool:
+        return self.values.keys() == values.keys() and not self.differing(values)
+
+    def differing(self, values: Mapping[str, Any]) -> list[str]:
+        """List the features that have another value there, beyond the last digits that saving a file can change."""
+        return [name for name, own in self.values.items() if not _is_same(own, values.get(name))]
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    are_numbers = isinstance(one, int | float) and isinstance(other, int | float)
+    return math.isclose(one, other, rel_tol=1e-12) if are_numbers else bool(one == other)
 
 
 class Step(BaseModel):
@@ -47,14 +78,16 @@ class State(BaseModel):
     """What the conversation was opened with: no link, a link to one case, or a staff link. It never changes."""
     system: str | None = None
     version: str | None = None
-    """Of the system. A conversation stays with the one that it began on."""
+    """Of the system: the one that decided the case, or without a case the one that the conversation was last on."""
     contact: str = ""
     """The system's, kept here for when the system itself is what fails."""
     case: str | None = None
     own_case: str | None = None
     """Once a question has named another case: the one that was theirs, or "" if there was none."""
     decided: Decided | None = None
-    """Where the case came with a link, and not from the system's table."""
+    """The case's record. An earlier Askwhy stored none for a case of the system's table."""
+    other_outcomes: list[str] = []
+    """What earlier versions gave the case instead, where nothing records which version decided."""
     details: dict[str, Any] = {}
     """Values that the person stated: a whole case, or corrections to the record."""
     focus: str | None = None
@@ -148,7 +181,7 @@ class State(BaseModel):
         """A person on a case or a link stays on it."""
         kept = {"under_review", "distress", "distress_words"}
         if self.case or self.access != "public":
-            kept |= {"access", "system", "version", "contact", "case", "own_case", "decided"}
+            kept |= {"access", "system", "version", "contact", "case", "own_case", "decided", "other_outcomes"}
         return State(**self.model_dump(include=kept))
 
     def switch_to(self, system: str | None, case: str | None) -> None:
@@ -156,5 +189,5 @@ class State(BaseModel):
         self.version = self.version if system == self.system else None
         self.system, self.case, self.decided = system, case, None
         self.details, self.limits, self.scenario, self.explanations, self.features = {}, {}, {}, [], []
-        self.gathered, self.steps, self.advice = {}, [], []
+        self.gathered, self.steps, self.advice, self.other_outcomes = {}, [], [], []
         self.topic = None

@@ -1,8 +1,11 @@
 """One request being answered: the conversation's state, and the reply so far."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from actions.dialogue.cases import Case, find_case
 from actions.dialogue.services import Services
 from actions.dialogue.situation import Situation, situation_of
 from actions.dialogue.state import State
@@ -51,7 +54,8 @@ class Turn:
 
     @property
     def contact(self) -> str:
-        return (self.system.description.contact if self.state.system else "") or self.services.contact
+        name = self.state.system
+        return (self.services.catalogue.description(name).contact if name else "") or self.services.contact
 
     @property
     def system(self) -> System:
@@ -75,7 +79,7 @@ class Turn:
         """Made again only when something that it depends on has changed."""
         state = self.state
         numbers = self.request.choices.get("nature", not state.lay if state.numbers is None else state.numbers)
-        key = (state.system, state.case, state.lay, state.is_theirs, numbers)
+        key = (state.system, state.version, state.case, state.lay, state.is_theirs, numbers)
         if self._renderer is None or self._renderer[0] != key:
             system, is_private = self.system if state.system else None, state.is_own_case_only(self.services.catalogue)
             renderer = ReplyRenderer(
@@ -92,6 +96,28 @@ class Turn:
     def point(self) -> dict[str, Any]:
         """The record, under whatever the person has stated."""
         return (self.record_values or {}) | self.state.details
+
+    def find_case(self, typed: str) -> Case | None:
+        """Find a case of the conversation's system, among those that staff or the public may open."""
+        name, is_staff = self.state.system or "", self.state.access == "staff"
+        return find_case(self.store, self.services.catalogue, name, typed, public=not is_staff)
+
+    @contextmanager
+    def on_current_version(self) -> Iterator[None]:
+        """Answer from the current version, unless that has other outcomes or lacks a feature that was named."""
+        state, request, own = self.state, self.request, self.system
+        current = self.services.catalogue.get(own.name)
+        named = {*request.features, *(one.feature for one in request.group), *(one.feature for one in request.changes)}
+        has_features = all(
+            name in current.terms and current.terms[name].numeric == own.terms[name].numeric
+            for name in named & own.terms.keys()
+        )
+        if has_features and current.outcomes == own.outcomes:
+            state.version = current.versions.key
+        try:
+            yield
+        finally:
+            state.version = own.versions.key
 
     def situation(self) -> Situation:
         return situation_of(self.state, self.system if self.state.system else None, self.services)

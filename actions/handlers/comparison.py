@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from actions.dialogue.cases import Case
 from actions.dialogue.turn import Turn
+from actions.handlers.policy_decisions import say_recorded
 from actions.replies.tables import table_chart
 from actions.systems.population import SMALLEST_GROUP
 from explain_engine import Options
@@ -14,36 +16,56 @@ MOST_DIFFERENCES = 3
 
 
 def compare(turn: Turn) -> None:
-    system = turn.system
-    others = [typed for typed in turn.request.cases if system.find(typed) != turn.state.case]
-    if not others:
-        _with_similar(turn)
-    elif (other := system.find(others[-1])) is None:
-        turn.say("case.unknown", id=others[-1])
-    else:
+    found = {typed: turn.find_case(typed) for typed in turn.request.cases if typed != turn.state.case}
+    others = [typed for typed, case in found.items() if case is None or case.id != turn.state.case]
+    decided = turn.state.decided
+    if others and (other := found[others[-1]]):
         _with_case(turn, other)
+    elif others:
+        turn.say("case.unknown", id=others[-1])
+    elif decided and not decided.is_the_models(turn.system):
+        say_recorded(turn, decided)
+        return
+    else:
+        _with_similar(turn)
     turn.offer("why", "what_to_change")
 
 
-def _with_case(turn: Turn, other: str) -> None:
-    """Only on a public system, where anybody could open the other case anyway."""
-    system, renderer, point, theirs = turn.system, turn.renderer, turn.point, turn.system.record(other)
-    ours, verdict = system.decide(point), system.decide(theirs)
-    different = [name for name in system.terms if point[name] != theirs[name]]
-    decisive = _decisive(turn, [theirs]) if ours.decision != verdict.decision else []
+def _with_case(turn: Turn, other: Case) -> None:
+    """Only for staff, or on a public system, where anybody could open the other case anyway."""
+    system, renderer, point, theirs = turn.system, turn.renderer, turn.point, other.decided.values
+    their_system, decided = turn.services.catalogue.get(other.system, other.version), turn.state.decided
+    is_modelled = decided is None or decided.is_the_models(system)
+    ours = system.decide(point).decision if is_modelled or decided is None else decided.outcome
+    their_outcome = other.decided.outcome
+    if their_outcome is None:
+        their_outcome = their_system.decide(theirs).decision
+    both_modelled = is_modelled and other.decided.is_the_models(their_system)
+    same_model = their_system.versions.model == system.versions.model and theirs.keys() == point.keys()
+    # Weights mean something only if one model, as it is now, gives both outcomes.
+    is_weighable = both_modelled and same_model and system.decide(theirs).decision == their_outcome
+    different = [name for name in system.terms if name in theirs and point[name] != theirs[name]]
+    decisive = _decisive(turn, [theirs]) if is_weighable and ours != their_outcome else []
     order = [*decisive, *(name for name in different if name not in decisive)]
     rows = [
-        (renderer.label(name), renderer.shown(name, point[name]), renderer.shown(name, theirs[name])) for name in order
+        (renderer.label(name), renderer.shown(name, point[name]), their_system.terms[name].show(theirs[name]))
+        for name in order
     ]
     turn.say(
-        "compare.case",
-        chart=table_chart("compare.case_table", rows, renderer, other=other) if rows else None,
-        other=other,
-        outcome=system.outcome(ours.decision),
-        their_outcome=system.outcome(verdict.decision),
+        "compare.case" if is_weighable else "compare.recorded",
+        chart=table_chart("compare.case_table", rows, renderer, other=other.id) if rows else None,
+        other=other.id,
+        outcome=system.outcome(ours),
+        their_outcome=their_system.outcome(their_outcome),
         differences=len(different),
         decisive=rows[: len(decisive)],
+        both_modelled=both_modelled,
+        real=not is_modelled or renderer.is_record(point),
     )
+    if other.other_outcomes:
+        earlier = list(dict.fromkeys(one.label for one in other.other_outcomes))
+        named = f"{system.description.subject} {other.id}"
+        turn.add("case.versions_differ", named=named, earlier=earlier, now=their_system.outcome(their_outcome))
 
 
 def _with_similar(turn: Turn) -> None:

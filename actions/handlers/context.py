@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from actions.dialogue.state import Decided
 from actions.dialogue.turn import Turn
 from actions.handlers.limits import keep_only
+from actions.handlers.policy_decisions import say_if_versions_differ
 from actions.replies.message import Button
 from actions.requests.request import Request
 from actions.resolver.buttons import request_of
@@ -31,24 +31,22 @@ def take_subject(turn: Turn) -> Literal["unnamed", "taken", "unknown"]:
         state.own_case = None
     if not request.cases or state.system is None:
         return "taken" if switched else "unnamed"
-    # A case that was recorded for a link is in no table, and is never public.
-    recorded = turn.store.links.case(state.system, request.cases[0]) if state.access == "staff" else None
-    case = recorded.case_id if recorded else turn.system.find(request.cases[0])
+    case = turn.find_case(request.cases[0])
     if case is None:
         turn.say("case.unknown", id=request.cases[0])
         return "unknown"
-    if case != state.case:
+    if case.id != state.case:
         earlier = state.case
-        state.switch_to(state.system, case)
+        case.open_in(state)
         state.focus = "local"
-        if recorded:
-            state.version, state.decided = recorded.version, Decided(**recorded.decided)
         if request.intent == "set_context":
             state.own_case = None
         elif state.own_case is None:
             state.own_case = earlier or ""
         if earlier is not None and request.intent != "set_context":
             turn.say("context.switched")
+        if request.intent != "in_writing":
+            say_if_versions_differ(turn)
     return "taken"
 
 
@@ -159,6 +157,7 @@ def _answers(turn: Turn, question: str) -> list[Button]:
 
 def _say_if_not_in_table(turn: Turn) -> None:
     state = turn.state
-    table, profile = Table.read(PAPERS_TABLE), state.profile or "lay_user"
+    table = turn.system.requirements_table if state.system else Table.read(PAPERS_TABLE)
+    profile = state.profile or "lay_user"
     if state.objective and (profile, state.objective) not in table.columns:
         turn.say("context.default_objective", asked=state.objective, used=table.defaults[profile])

@@ -10,6 +10,7 @@ def greet(turn: Turn) -> None:
     if turn.has_case:
         if turn.state.access == "case":
             sent_requests.say_status(turn)
+        policy_decisions.say_if_versions_differ(turn)
         if not policy_decisions.answer_policy_decision(turn):
             reasons.say_decision(turn)
             talk.offer_start(turn)

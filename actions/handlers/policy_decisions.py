@@ -1,17 +1,27 @@
 """A decision that the model did not make is never explained by the model."""
 
+import logging
+
 from actions.dialogue.state import Decided
 from actions.dialogue.turn import Turn
+from actions.replies.message import Message
+from actions.replies.renderer import ReplyRenderer
 from actions.requests.request import REFINEMENTS
+from actions.systems.errors import ModelChanged
 
 ABOUT_THE_MODEL = ("how_it_works", "define", "show_case", "ask_data", "how_reliable", "show_requirements", "in_writing")
 REFINING = (*REFINEMENTS, "go_back")
+
+logger = logging.getLogger(__name__)
 
 
 def answer_policy_decision(turn: Turn) -> bool:
     """Answers a question about such a decision with what was recorded. False if the request is another."""
     state = turn.state
     if turn.request.intent in ABOUT_THE_MODEL or (turn.request.intent in REFINING and state.topic == "how_it_works"):
+        return False
+    is_about_a_group = turn.request.intent == "what_if" and turn.request.group and turn.request.changes
+    if is_about_a_group or (turn.request.intent == "compare" and turn.request.cases):
         return False
     decided = state.decided
     if decided is None or decided.is_the_models(turn.system):
@@ -21,12 +31,29 @@ def answer_policy_decision(turn: Turn) -> bool:
 
 
 def say_recorded(turn: Turn, decided: Decided) -> None:
-    turn.say(
-        "access.policy" if decided.reasons else "access.differs",
-        outcome=turn.system.outcome(decided.decision),
-        modelled=turn.system.outcome(turn.system.decide(decided.values).decision),
-        reasons=decided.reasons,
-        wants_more=turn.request.intent not in ("open", "decision", "why", "set_context"),
-    )
+    wants_more = turn.request.intent not in ("open", "decision", "why", "set_context")
+    turn.messages.append(recorded_message(turn.renderer, decided, wants_more=wants_more))
     turn.state.topic = None
     turn.offer("contest", "show_case", *(["in_writing"] if decided.reasons else []))
+
+
+def recorded_message(renderer: ReplyRenderer, decided: Decided, *, wants_more: bool = False) -> Message:
+    """Word a decision that the model did not make, or no longer makes."""
+    system, outcome = renderer.system, renderer.system.outcome(decided.outcome)
+    if decided.reasons:
+        return Message(
+            text=renderer.text("access.policy", outcome=outcome, reasons=decided.reasons, wants_more=wants_more)
+        )
+    try:
+        modelled = system.outcome(system.decide(decided.values).decision)
+    except ModelChanged as error:
+        logger.error("%s", error)
+        return Message(text=renderer.text("access.model_changed", outcome=outcome))
+    key = "access.differs_now" if decided.outcome == decided.modelled else "access.differs"
+    return Message(text=renderer.text(key, outcome=outcome, modelled=modelled))
+
+
+def say_if_versions_differ(turn: Turn) -> None:
+    state = turn.state
+    if state.other_outcomes and state.decided:
+        turn.say("case.versions_differ", earlier=state.other_outcomes, now=turn.system.outcome(state.decided.outcome))

@@ -27,6 +27,16 @@ MOST_FEATURES = 3
 
 
 def ask_data(turn: Turn) -> None:
+    with turn.on_current_version():
+        _figures(turn)
+
+
+def group_what_if(turn: Turn) -> None:
+    with turn.on_current_version():
+        _changed_figures(turn)
+
+
+def _figures(turn: Turn) -> None:
     population, request = turn.system.population, turn.request
     statistic = turn.state.statistic = request.choices.get("statistic")
     group, named = _group(turn)
@@ -52,7 +62,7 @@ def ask_data(turn: Turn) -> None:
     _offer_next(turn)
 
 
-def group_what_if(turn: Turn) -> None:
+def _changed_figures(turn: Turn) -> None:
     system, renderer = turn.system, turn.renderer
     group, named = _group(turn)
     if _singles_out(group):

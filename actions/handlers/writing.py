@@ -17,6 +17,11 @@ def in_writing(turn: Turn) -> None:
         turn.say("notice.no_record")
         talk.offer_start(turn)
         return
+    if state.other_outcomes:
+        policy_decisions.say_if_versions_differ(turn)
+        turn.add("notice.in_doubt")
+        turn.offer("contest")
+        return
     decided = state.decided or Decided(values=turn.system.record(state.case))
     if not (decided.reasons or decided.is_the_models(turn.system)):
         policy_decisions.say_recorded(turn, decided)

@@ -1,42 +1,94 @@
 """Records a decided case under the version that decided it, and issues its link."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
+from actions.dialogue.cases import Case, find_case, require_case
+from actions.dialogue.records import in_version, reconciled, versions_differ
 from actions.dialogue.state import Decided
+from actions.errors import UserFacingError
 from actions.store.repository import Store
 from actions.store.tables import CaseRow
 from actions.store.tokens import new_reference
+from actions.systems.catalogue import Catalogue
+from actions.systems.decisions import DecisionReader
+from actions.systems.errors import UnknownName
+from actions.systems.ids import id_fault, id_key
 from actions.systems.system import System
-from actions.systems.values import BadValues, read_decision, read_values
+from actions.systems.values import BadValues, ValueReader, model_outcome
 
 
-def post_case(
-    store: Store, system: System, sent: Mapping[str, Any], case: str | None, decision: Any, reasons: Sequence[str]
-) -> CaseRow:
-    """Record a case that the operator sends. Sending it again is harmless, and a recorded case never changes."""
-    values = read_values(system, sent)
-    unfavourable = [outcome for outcome in system.outcomes if not system.is_favourable(outcome)]
-    if decision is None and reasons and len(unfavourable) != 1:
-        raise BadValues("decision: it must be given with `reasons`, since this system has several outcomes.")
-    recorded = read_decision(system, decision) if decision is not None else unfavourable[0] if reasons else None
-    system.decide(values)  # so that the operator learns of values that the model cannot take, and not the person
-    named = case or sent.get(system.description.id or "")
-    decided = Decided(values=values, decision=recorded, reasons=list(reasons))
-    stored = _record(store, system, new_reference() if named is None else str(named).strip(), decided)
-    if Decided(**stored.decided) != decided:
-        raise BadValues(
-            f"case: “{stored.case_id}” is already recorded, with other contents. Use a new id, or erase it first."
+@dataclass(frozen=True)
+class SentCase:
+    values: Mapping[str, Any]
+    case: str | None = None
+    decision: Any = None
+    reasons: Sequence[str] = ()
+
+
+def post_case(store: Store, catalogue: Catalogue, name: str, sent: SentCase) -> tuple[CaseRow, list[str]]:
+    """Record a case that the operator sends, and list what they might not expect. Sending it again is harmless."""
+    system = catalogue.get(name)
+    named = sent.case if sent.case is not None else ValueReader(system).id_among(sent.values)
+    case = new_reference() if named is None else named.strip()
+    if fault := id_fault(case):
+        raise BadValues(f"case: {named!r} {fault}")
+    known = find_case(store, catalogue, name, case)
+    system = catalogue.get(name, known.version) if known else system
+    reader = ValueReader(system)
+    values = reader.read(sent.values)
+    decision, reasons = DecisionReader.of(system).read(*reader.decision_among(sent.values, sent.decision, sent.reasons))
+    modelled = model_outcome(system, values)
+    decided = Decided(values=values, decision=decision, reasons=reasons, modelled=modelled)
+    if known and known.row is None:
+        decided = reconciled(system, known, case, decided)
+    row = known.row if known and known.row else _record(store, Case(name, case, system.versions.key, decided))
+    # The row may be another request's, which came first, and so may the decision.
+    if (merged := reconciled(system, Case.recorded(row), case, decided)) != Decided(**row.decided):
+        row = store.links.add_decision(row, merged.model_dump(mode="json"))
+        reconciled(system, Case.recorded(row), case, decided)
+    warnings = [f"values.{warning}" for warning in reader.warnings(values)]
+    if not merged.reasons and merged.outcome not in (None, modelled):
+        warnings.append(
+            f"decision: the model answers “{system.outcome(modelled)}”, so the person is told the recorded decision "
+            "with no reasons, and is offered a person."
         )
-    return stored
+    return row, warnings
 
 
-def case_of_table(store: Store, system: System, typed: str) -> CaseRow:
+def record_case(store: Store, catalogue: Catalogue, name: str, typed: str, version: str | None = None) -> CaseRow:
     """Record a case of the system's table. One that is recorded already keeps its own values and version."""
-    if recorded := store.links.case(system.name, typed.strip()):
-        return recorded
-    case = system.case(typed)
-    return _record(store, system, case, Decided(values=system.record(case)))
+    case = case_in_version(store, catalogue, name, typed, version)
+    if case.other_outcomes:
+        raise UserFacingError(
+            f"{versions_differ(catalogue.get(name), case)}\n"
+            "Which version decided it? Name it with --version, or give the table a column `decision`."
+        )
+    return case.row or _record(store, case)
+
+
+def case_in_version(store: Store, catalogue: Catalogue, name: str, typed: str, version: str | None) -> Case:
+    """Find a case, in the table of the version that the operator names, if they name one."""
+    if version is None:
+        return require_case(store, catalogue, name, typed)
+    system, found = named_version(catalogue, name, version), find_case(store, catalogue, name, typed)
+    if found and found.row:
+        if found.version != system.versions.key:
+            raise UserFacingError(f"“{found.id}” is recorded as decided by version {found.version}.")
+        return found
+    return in_version(system, typed, found)
+
+
+def named_version(catalogue: Catalogue, name: str, typed: str) -> System:
+    current, keys = catalogue.get(name), catalogue.versions(name)
+    if typed == "current":
+        return current
+    matching = [key for key in keys if typed and key.startswith(typed)]
+    if len(matching) != 1:
+        told = "Several versions start" if matching else "No version starts"
+        raise UnknownName(f"{told} with “{typed}”. There are: {', '.join(matching or keys)}.")
+    return catalogue.get(name, matching[0])
 
 
 def link_url(base: str, token: str) -> str:
@@ -44,7 +96,7 @@ def link_url(base: str, token: str) -> str:
     return f"{base}/case#{token}"
 
 
-def _record(store: Store, system: System, case: str, decided: Decided) -> CaseRow:
-    return store.links.record(
-        CaseRow(system=system.name, case_id=case, version=system.versions.key, decided=decided.model_dump(mode="json"))
-    )
+def _record(store: Store, case: Case) -> CaseRow:
+    decided = case.decided.model_dump(mode="json")
+    row = CaseRow(system=case.system, case_id=case.id, version=case.version, decided=decided)
+    return store.links.record(row, id_key(case.id))

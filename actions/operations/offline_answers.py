@@ -1,23 +1,23 @@
 """The answers to "why" and "what could I change", outside any conversation."""
 
 from actions.dialogue import needs
+from actions.dialogue.cases import Case
 from actions.dialogue.state import State
+from actions.handlers.policy_decisions import recorded_message
 from actions.replies.explanations import explanation_message
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
-from actions.systems.catalogue import Catalogue
 from actions.systems.system import System
 from explain_engine import Explanation
 
 
-def reasons_for(catalogue: Catalogue, name: str, typed: str) -> tuple[Explanation, Message]:
-    system = catalogue.get(name)
-    return worded_reasons(system, system.case(typed))
-
-
-def worded_reasons(system: System, case: str) -> tuple[Explanation, Message]:
-    explanation = reasons(system, case)
-    renderer = ReplyRenderer(system, case, record=system.record(case), own_case_only=not system.description.public)
+def worded_reasons(system: System, case: Case) -> tuple[Explanation | None, Message]:
+    """Answer "why" as the case's link would. A decision that is not the model's has no explanation."""
+    values = case.decided.values
+    renderer = ReplyRenderer(system, case.id, record=values, own_case_only=not system.description.public)
+    if not case.decided.is_the_models(system):
+        return None, recorded_message(renderer, case.decided)
+    explanation = needs.ask(system, *needs.for_reasons(system, State(system=system.name, case=case.id), values))
     return explanation, explanation_message(explanation, renderer)
 
 

@@ -1,30 +1,57 @@
 """Recorded cases, and the private links that open them."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import timedelta
+from typing import Any
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, ForeignKey, UniqueConstraint, select, update
 from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Mapped, mapped_column
 
-from actions.store.tables import CaseRow, LinkRow, Sessions, now
+from actions.store.tables import Base, CaseRow, LinkRow, Sessions, now
 from actions.store.tokens import TOKEN_LENGTH, Digest, hashed, new_token
+
+
+class CaseKeyRow(Base):
+    """What every spelling of a recorded case's id comes to. No two cases of a system can share it."""
+
+    __tablename__ = "case_keys"
+    __table_args__ = (UniqueConstraint("system", "key"),)
+
+    case_row_id: Mapped[str] = mapped_column(ForeignKey("cases.id", ondelete="CASCADE"), primary_key=True)
+    system: Mapped[str]
+    key: Mapped[str]
 
 
 class Links:
     def __init__(self, sessions: Sessions) -> None:
         self._sessions = sessions
 
-    def case(self, system: str, case: str) -> CaseRow | None:
+    def cases(self, system: str, keys: Mapping[str, str]) -> dict[str, CaseRow]:
+        """Find cases by their ids as typed, or else by those ids' keys. `keys` holds each id's."""
+        spelt = select(CaseRow).filter_by(system=system).where(CaseRow.case_id.in_([one.strip() for one in keys]))
+        keyed = select(CaseKeyRow.key, CaseRow).join(CaseRow).where(CaseKeyRow.system == system)
         with self._sessions() as session:
-            return session.scalar(select(CaseRow).filter_by(system=system, case_id=case))
+            by_id = {row.case_id: row for row in session.scalars(spelt)}
+            by_key = dict(iter(session.execute(keyed.where(CaseKeyRow.key.in_({*keys.values()})))))
+        return {one: row for one, key in keys.items() if (row := by_id.get(one.strip()) or by_key.get(key))}
 
-    def record(self, case: CaseRow) -> CaseRow:
-        """The stored case, which is an earlier one if its id is taken."""
+    def record(self, case: CaseRow, key: str | None = None) -> CaseRow:
+        """The stored case, which is an earlier one if its id or its key is taken. By default the id is the key."""
+        system, case_id, key = case.system, case.case_id, key or case.case_id
         with suppress(IntegrityError), self._sessions.begin() as session:
             session.add(case)
-        stored = self.case(case.system, case.case_id)
-        assert stored is not None
-        return stored
+            session.flush()
+            session.add(CaseKeyRow(case_row_id=case.id, system=system, key=key))
+        return self.cases(system, {case_id: key})[case_id]
+
+    def add_decision(self, case: CaseRow, decided: dict[str, Any]) -> CaseRow:
+        """Give a case the operator's decision, unless it has one by now. The case as it then is."""
+        undecided = CaseRow.decided["decision"].as_string().is_(None)
+        with self._sessions.begin() as session:
+            session.execute(update(CaseRow).where(CaseRow.id == case.id, undecided).values(decided=decided))
+            return session.get_one(CaseRow, case.id)
 
     def issue(self, system: str, case: CaseRow | None, days: int, *, staff: bool) -> str:
         token, expiry = new_token(), now() + timedelta(days=days)
@@ -52,7 +79,7 @@ class Links:
         return self._revoke(_is(link))
 
     def revoke_all(self, system: str, case: str | None) -> int:
-        """The links to one case, or without a case the system's staff links."""
+        """The links to the case with exactly this id, or without a case the system's staff links."""
         if case is None:
             return self._revoke((LinkRow.system == system) & LinkRow.staff)
         return self._revoke(LinkRow.case_row_id.in_(select(CaseRow.id).filter_by(system=system, case_id=case)))

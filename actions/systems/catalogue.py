@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from importlib.metadata import version as installed
 from pathlib import Path
@@ -14,8 +14,9 @@ from filelock import FileLock
 
 from actions.systems.description import Description
 from actions.systems.errors import DescriptionError, UnknownName
+from actions.systems.history import VersionOutcome, added_at, changed_outcomes
 from actions.systems.preparing import Candidate, digest, prepare
-from actions.systems.storage import read_manifest, read_version, write_version
+from actions.systems.storage import MANIFEST, read_manifest, read_version, write_version
 from actions.systems.system import System
 
 BUILT_IN = Path(__file__).parents[2] / "data"
@@ -23,6 +24,7 @@ BUILT_IN_NAMES = ("german_credit", "adult", "sms_spam")
 KEY = re.compile(r"[0-9a-f]{16}(-[0-9a-f]{16}){2}")
 EARLIER_VERSIONS_IN_MEMORY = 4
 DESCRIPTIONS_IN_MEMORY = 1024
+COMPARISONS_IN_MEMORY = 16
 
 Index = dict[str, dict[str, str]]
 
@@ -41,6 +43,7 @@ class Catalogue:
         self._current: dict[str, System] = {}
         self._earlier: LRUCache[tuple[str, str], System] = LRUCache(EARLIER_VERSIONS_IN_MEMORY)
         self._described = lru_cache(DESCRIPTIONS_IN_MEMORY)(self._description)
+        self._changed = lru_cache(COMPARISONS_IN_MEMORY)(self._changed_outcomes)
         self._memory = Lock()
         self._loading: dict[str, Lock] = {}
         self.on_model_call: Callable[[str, int], None] = lambda _system, _rows: None
@@ -49,6 +52,30 @@ class Catalogue:
         """Give the public systems' descriptions. Others are never named to a stranger."""
         added = {name: self._described(name, entry["version"]) for name, entry in self._added().items()}
         return {name: one for name, one in (self._built_in | added).items() if one is not None and one.public}
+
+    def names(self) -> list[str]:
+        """List all systems, private ones too. None is loaded."""
+        return [*self._built_in, *self._added()]
+
+    def check_name(self, name: str) -> None:
+        if name not in self.names():
+            raise _unknown(name, self.names())
+
+    def current_version(self, name: str) -> str | None:
+        return self._index().get(name, {}).get("version")
+
+    def versions(self, name: str) -> list[str]:
+        """List the keys of a system's versions, the one that was added last first."""
+        folders = [file.parent for file in (self._folder / name).glob(f"*/{MANIFEST}")]
+        return [one.name for one in sorted(folders, key=added_at, reverse=True) if KEY.fullmatch(one.name)]
+
+    def other_outcomes(self, system: System) -> Mapping[str, tuple[VersionOutcome, ...]]:
+        """By id, the other versions whose tables have a case of this one's, with another outcome."""
+        return self._changed(system.name, system.versions.key, tuple(self.versions(system.name)))
+
+    def is_public(self, name: str, version: str) -> bool:
+        described = self._described(name, version)
+        return described is not None and described.public
 
     def description(self, name: str) -> Description:
         """The current version's, whose answers and contacts also serve the cases of earlier ones."""
@@ -72,7 +99,7 @@ class Catalogue:
         offered = self._index() if name in self._built_in else self._added()
         if name not in offered:
             # With a version, it is a conversation that asks, and its person must not learn of private systems.
-            raise _unknown(name, [] if version else [*self._built_in, *self._added()])
+            raise _unknown(name, [] if version else self.names())
         current = offered[name]["version"]
         key = version or current
         if (system := self._remembered(name, key, current)) is not None:
@@ -135,6 +162,13 @@ class Catalogue:
 
     def _added(self) -> Index:
         return {name: entry for name, entry in self._index().items() if name not in BUILT_IN_NAMES}
+
+    def _changed_outcomes(self, name: str, key: str, keys: tuple[str, ...]) -> dict[str, tuple[VersionOutcome, ...]]:
+        # The middle of a key is a digest of the cases with their outcomes. A damaged version decides nothing.
+        by_cases = {one.split("-")[1]: one for one in reversed(keys) if self._described(name, one)}
+        by_cases.pop(key.split("-")[1], None)
+        earlier = [self._folder / name / one for one in keys if one in by_cases.values()]
+        return changed_outcomes(self._folder / name / key, earlier) if earlier else {}
 
     def _description(self, name: str, key: str) -> Description | None:
         try:

@@ -1,13 +1,15 @@
 """The TOML file in which an operator describes a decision system."""
 
 import tomllib
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from actions.systems.errors import DescriptionError, suggestion
+from actions.systems.spelling import fold
 from explain_engine.limits.expression import Expression
 
 NAME = r"^[a-z][a-z0-9_]{0,39}$"
@@ -85,6 +87,13 @@ class FeatureDescription(Section):
     def named_levels(self) -> list[str]:
         return [*self.levels, *self.level_labels, *self.level_words, *self.never_advise]
 
+    def levels_by_label(self, levels: Iterable[str]) -> dict[str, str]:
+        """Give each level by its folded label. A label that is one of `levels` is none."""
+        labels = Counter(map(fold, self.level_labels.values()))
+        taken = {fold(level) for level in (*levels, *self.named_levels)}
+        folded = {fold(label): level for level, label in self.level_labels.items()}
+        return {label: level for label, level in folded.items() if label and labels[label] == 1 and label not in taken}
+
 
 class RuleDescription(Section):
     """A limit on advice that spans features, such as "amount / duration" may only go down."""
@@ -132,6 +141,10 @@ class Description(Section):
     text: str | None = None
     """The one column of a system that decides on texts."""
     target: str | None = None
+    decision: str = "decision"
+    """The column that records what was decided, if the table has it. Empty for none."""
+    reasons: str = "reasons"
+    """Likewise the column of the operator's own reasons, for cases that a policy rule decided."""
     unseen: bool | Formula = False
     """The rows that the model was not trained on: all, none, or an expression such as "split == 'test'"."""
     ignore: list[str] = []
@@ -158,6 +171,13 @@ class Description(Section):
     def banded(self) -> bool:
         """Whether the outcomes are bands of a regressor's output."""
         return any((one.at_least, one.below) != (None, None) for one in self.outcomes.values())
+
+    def decision_columns(self, columns: Collection[str]) -> tuple[str | None, str | None]:
+        """Find the column of decisions and that of reasons, among columns that are no features."""
+        decision = self.decision if self.decision in columns else None
+        # Reasons alone turn a row into a refusal, and a column that is listed to be ignored may hold anything.
+        has_reasons = self.reasons in columns and (decision or self.reasons not in self.ignore)
+        return decision, self.reasons if has_reasons else None
 
     @classmethod
     def read(cls, path: Path) -> "Description":

@@ -20,6 +20,18 @@ class ModelUnavailable(DescriptionError):
     """A model does not answer, or no longer as it did. The message holds none of a case's values."""
 
 
+class ModelChanged(ModelUnavailable):
+    """A model no longer gives the answers that were stored with its version."""
+
+
+class RowsRefused(ModelUnavailable):
+    """A model's server is up, and will not take the rows that it was sent."""
+
+
+class NoAnswer(RowsRefused):
+    """A model gives NaN or None for a row."""
+
+
 class UnknownName(UserFacingError):
     """There is no such system, or no such case."""
 

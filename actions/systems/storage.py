@@ -42,6 +42,7 @@ class Version:
     truth: pd.Series
     decisions: pd.Series
     requirements: Path | None
+    recorded: pd.DataFrame | None = None
 
 
 def write_version(version: Version, folder: Path) -> None:
@@ -61,6 +62,7 @@ def write_version(version: Version, folder: Path) -> None:
         (draft / MODEL).write_bytes(version.model)
         version.cases.to_parquet(draft / CASES, index=False)
         outcomes = pd.DataFrame({"decision": version.decisions}).assign(truth=version.truth)
+        outcomes = outcomes if version.recorded is None else outcomes.join(version.recorded)
         outcomes.rename_axis("id").reset_index().to_parquet(draft / OUTCOMES, index=False)
         if version.requirements:
             shutil.copyfile(version.requirements, draft / REQUIREMENTS)
@@ -76,12 +78,18 @@ def read_manifest(folder: Path) -> Manifest:
         raise _damaged(folder) from error
 
 
+def read_outcomes(folder: Path) -> pd.DataFrame:
+    try:
+        return pd.read_parquet(folder / OUTCOMES).set_index("id").rename_axis(None)
+    except (OSError, pa.ArrowException) as error:
+        raise _damaged(folder) from error
+
+
 def read_version(folder: Path) -> System:
-    manifest = read_manifest(folder)
+    manifest, outcomes = read_manifest(folder), read_outcomes(folder)
     description = manifest.description
     try:
         source = Source(manifest.kind, manifest.folder, (folder / MODEL).read_bytes())
-        outcomes = pd.read_parquet(folder / OUTCOMES).set_index("id").rename_axis(None)
         stored = pd.read_parquet(folder / CASES).set_axis(outcomes.index)
     except (OSError, pa.ArrowException) as error:
         raise _damaged(folder) from error
@@ -98,6 +106,7 @@ def read_version(folder: Path) -> System:
         Versions(installed("askwhy"), *folder.name.split("-")),
         decisions=outcomes["decision"],
         requirements=folder / REQUIREMENTS if description.requirements else None,
+        recorded=outcomes[["recorded", "reasons"]].dropna() if "recorded" in outcomes else None,
     )
 
 

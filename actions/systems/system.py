@@ -11,6 +11,7 @@ import pandas as pd
 
 from actions.systems.description import Description
 from actions.systems.errors import UnknownName
+from actions.systems.ids import KnownIds
 from actions.systems.memory import REMEMBERED, RememberingExplainer
 from actions.systems.models.adapter import Adapter
 from actions.systems.population import Population
@@ -18,6 +19,7 @@ from actions.systems.terms import Term, rule_terms, terms_of
 from explain_engine import Explainer
 from explain_engine.features.values import as_record, native
 from explain_engine.model.lazy import cached_property
+from explain_engine.needs.translation import PAPERS_TABLE, Table
 
 SEED = 0
 ROWS_FOR_THE_TYPICAL_ERROR = 10_000
@@ -59,11 +61,13 @@ class System:
         *,
         decisions: pd.Series,
         requirements: Path | None = None,
+        recorded: pd.DataFrame | None = None,
     ) -> None:
         """Put a system together.
 
         `cases` has the features, by case id. `truth` has the true outcomes, or a regressor's true values, of the cases
-        unseen in training. `requirements` replaces Table 1.
+        unseen in training. `requirements` replaces Table 1. `recorded` has the rows for which the table records a
+        decision: its name as `recorded`, and its `reasons`, one a line.
         """
         self.description, self.name = description, description.name
         self.cases, self.versions = cases, versions
@@ -79,6 +83,9 @@ class System:
         if self.bands and len(self._true_values):
             self.truth = pd.Series(self.bands.outcomes(truth), truth.index)
         self.population = Population(cases, decisions, decisions == self.favourable, self.terms)
+        self.recorded_decisions = pd.DataFrame(columns=["recorded", "reasons"]) if recorded is None else recorded
+        self.find = KnownIds(cases.index)
+        """Finds the id of a case of the table, in whichever spelling it was typed."""
         self._record = lru_cache(REMEMBERED)(lambda case: as_record(cases.loc[[case]]))
         self._use(model)
 
@@ -107,11 +114,6 @@ class System:
     def text_of(self, point: Mapping[str, Any]) -> str:
         return str(point[self.description.text or ""] or "")
 
-    def find(self, typed: str) -> str | None:
-        """Find the id of a case, whatever the letter case in which it was typed."""
-        typed = typed.strip()
-        return typed if typed in self.cases.index else self._ids_in_lower_case.get(typed.lower())
-
     def case(self, typed: str) -> str:
         found = self.find(typed)
         if found is None:
@@ -120,6 +122,17 @@ class System:
 
     def record(self, case: str) -> dict[str, Any]:
         return dict(self._record(case))
+
+    def modelled(self, case: str) -> Any:
+        """The model's outcome for a case of the table, as it was stored when the table was added."""
+        return native(self.population.decisions[case])
+
+    def recorded(self, case: str) -> tuple[Any, list[str]]:
+        """The decision that the table records for a case, or None, and its reasons."""
+        if case not in self.recorded_decisions.index:
+            return None, []
+        name, reasons = (str(self.recorded_decisions.at[case, column]) for column in ("recorded", "reasons"))
+        return next(one for one in self.outcomes if str(one) == name), reasons.splitlines()
 
     def decide(self, point: Mapping[str, Any]) -> Verdict:
         return self._decide(tuple(point[name] for name in self.cases.columns))
@@ -153,8 +166,9 @@ class System:
         return float((known - self._adapter.quantities(self.cases.loc[known.index])).abs().median())
 
     @cached_property
-    def _ids_in_lower_case(self) -> dict[str, str]:
-        return {case.lower(): case for case in self.cases.index}
+    def requirements_table(self) -> Table:
+        """IBEX's Table 1, or the operator's replacement."""
+        return Table.read(self._requirements or PAPERS_TABLE)
 
     def _verdict(self, values: tuple[Any, ...]) -> Verdict:
         columns = zip(self.cases.dtypes.items(), values, strict=True)

@@ -1,11 +1,11 @@
 """A case's values as another system sends them, checked against the features."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from actions.errors import UserFacingError
-from actions.systems.errors import suggestion
+from actions.systems.errors import NoAnswer, RowsRefused, suggestion
 from actions.systems.spelling import KnownSpellings, fold, fold_name, tidy
 from actions.systems.system import System
 from actions.systems.tables.columns import written
@@ -20,23 +20,32 @@ LARGEST_NUMBER = 1e30
 
 
 class BadValues(UserFacingError):
-    pass
+    """A case that was sent cannot be taken in."""
 
 
 def read_values(system: System, sent: Mapping[str, Any]) -> dict[str, Any]:
     """Read one value for each feature, as the table spells it, from the features or from the table's own columns."""
-    return ValueReader(system).read(sent, Notation(system.description.decimal))
+    return ValueReader(system).read(sent)
 
 
-def read_decision(system: System, sent: Any) -> Any:
-    """Find the outcome that is named by its key or its label, or in which a regressor's output lies."""
-    known = {system.outcome(one): one for one in system.outcomes} | {str(one): one for one in system.outcomes}
-    known |= {written(one): one for one in system.outcomes}
-    if (name := KnownSpellings(known)(written(sent))) is not None:
-        return known[name]
-    if system.bands and isinstance(sent, int | float) and not isinstance(sent, bool) and abs(sent) < math.inf:
-        return system.bands.outcomes([max(-LARGEST_NUMBER, min(sent, LARGEST_NUMBER))])[0]
-    raise BadValues(f"decision: {_quoted(sent)} is no outcome. There are: {', '.join(known)}.")
+def model_outcome(system: System, values: Mapping[str, Any]) -> Any:
+    """Ask the model, so that the operator learns of values that it cannot take, and not the person."""
+    try:
+        return system.decide(values).decision
+    except RowsRefused as error:
+        unusual = _unusual(system, values) or [term for term in system.terms.values() if values[term.name] is None]
+        if not (unusual or isinstance(error, NoAnswer)):
+            raise
+    except UserFacingError:
+        raise
+    except Exception:
+        unusual = _unusual(system, values)
+    if not unusual:
+        raise BadValues("values: the model gives no answer for them.")
+    term, value = unusual[0], values[unusual[0].name]
+    hint = suggestion(str(value), list(map(str, term.levels))) if term.levels else "Give a number."
+    told = "a missing value" if value is None else _quoted(value)
+    raise BadValues(f"values.{term.name}: the model cannot take {told}. {hint}")
 
 
 class ValueReader:
@@ -46,7 +55,7 @@ class ValueReader:
         dummies = [dummy for group in self._groups.values() for dummy in group.dummies.values()]
         self.columns = [*system.cases.columns, *dummies, *described.derived]
         """Those that bear on the decision."""
-        aside = filter(None, (described.id, described.target, *described.ignore))
+        aside = filter(None, (described.id, described.target, described.decision, described.reasons, *described.ignore))
         self._spell = KnownSpellings([*self.columns, *aside], fold_name)
         self._derived = {name: Expression(text) for name, text in described.derived.items()}
         self._levels = {name: _level_spellings(term) for name, term in system.terms.items()}
@@ -57,15 +66,45 @@ class ValueReader:
 
         return [name for name in self._system.cases.columns if name not in given and not has_dummies(name)]
 
-    def read(self, sent: Mapping[str, Any], notation: Notation) -> dict[str, Any]:
-        given = self._named(sent)
+    def id_among(self, sent: Mapping[str, Any]) -> str | None:
+        named = self._named(sent).get(self._system.description.id or "")
+        return None if named is None else written(named)
+
+    def decision_among(self, sent: Mapping[str, Any], decision: Any, reasons: Sequence[str]) -> tuple[Any, Any]:
+        """Give the decision and the reasons that came beside the values, or else those in the values' own columns."""
+        given = {name: value for name, value in self._named(sent).items() if name not in self.columns}
+        own_decision, own_reasons = (given.get(name or "") for name in self._system.description.decision_columns(given))
+        return own_decision if decision is None else decision, reasons or own_reasons
+
+    def warnings(self, values: Mapping[str, Any]) -> list[str]:
+        """Name each level or blank that was kept although the table has none like it."""
+        return [
+            f"{term.name}: it is blank, as in no row of the table, and the model gets it so."
+            if values[term.name] is None
+            else f"{term.name}: {_quoted(values[term.name])} is no level of the table, and the model gets it as it is. "
+            f"{suggestion(str(values[term.name]), list(map(str, term.levels)))}"
+            for term in _unusual(self._system, values)
+        ]
+
+    def knows(self, name: str, sent: Any, notation: Notation) -> bool | None:
+        """Whether a cell is one of a feature's levels. None if it is blank."""
+        term = self._system.terms[name]
+        try:
+            level = self._level(term, sent, notation)
+        except BadValues:
+            return False
+        return None if level is None else level in term.levels
+
+    def read(self, sent: Mapping[str, Any], notation: Notation | None = None) -> dict[str, Any]:
+        given, notation = self._named(sent), notation or Notation(self._system.description.decimal)
         if lacking := self.lacking(given):
             raise BadValues(f"values: {', '.join(lacking)} must be given. Use null for a missing value.")
         if self._system.textual:
             return {name: _text(name, given[name]) for name in self._system.cases.columns}
         values = {name: self._value(term, given, notation) for name, term in self._system.terms.items()}
         self._check_derived(values, given, notation)
-        self._check_unseen_values(values)
+        if _unusual(self._system, values):
+            model_outcome(self._system, values)
         return values
 
     def _named(self, sent: Mapping[str, Any]) -> dict[str, Any]:
@@ -100,11 +139,11 @@ class ValueReader:
     def _level(self, term: Term, sent: Any, notation: Notation) -> Any:
         if sent is None or not (text := tidy(written(sent))):
             return None
-        if isinstance(term.levels[0], bool):
-            return None if fold(text) in NO_VALUE else _truth(term.name, sent)
         spell, levels = self._levels[term.name]
         if (known := spell(text)) is not None:
             return levels[known]
+        if isinstance(term.levels[0], bool):
+            return None if fold(text) in NO_VALUE else _truth(term.name, sent)
         if isinstance(sent, bool) and (word := spell("yes" if sent else "no")):
             return levels[word]
         if term.may_be_missing and fold(text) in NO_VALUE:
@@ -112,7 +151,13 @@ class ValueReader:
         if len(text) > LONGEST_LEVEL or not text.isprintable():
             raise BadValues(f"values.{term.name}: a level has at most {LONGEST_LEVEL} printable characters.")
         number = Notation(notation.mark or ".").number(text)
-        return levels[code] if number is not None and (code := spell(written(number))) else text
+        if number is not None and (code := spell(written(number))):
+            return levels[code]
+        if listed := term.described.levels:
+            raise BadValues(
+                f"values.{term.name}: {_quoted(sent)} is not among its `levels`. {suggestion(text, listed)}"
+            )
+        return text
 
     def _check_derived(self, values: Mapping[str, Any], given: Mapping[str, Any], notation: Notation) -> None:
         """Refuse a derived value that was sent and says something else than the features do. It may be rounded."""
@@ -132,28 +177,21 @@ class ValueReader:
             ):
                 raise BadValues(f"values.{name}: it is {sent:g}, but the other values make it {known[name]:.6g}.")
 
-    def _check_unseen_values(self, values: Mapping[str, Any]) -> None:
-        """Refuse a level or a blank that the table does not have, unless the model takes it."""
-        novel = [
-            term
-            for name, term in self._system.terms.items()
-            if (not term.may_be_missing if values[name] is None else term.levels and values[name] not in term.levels)
-        ]
-        if not novel:
-            return
-        try:
-            self._system.decide(values)
-        except UserFacingError:
-            raise
-        except Exception:
-            term, value = novel[0], values[novel[0].name]
-            hint = suggestion(str(value), list(map(str, term.levels))) if term.levels else "Give a number."
-            told = "a missing value" if value is None else _quoted(value)
-            raise BadValues(f"values.{term.name}: the model cannot take {told}. {hint}") from None
+
+def _unusual(system: System, values: Mapping[str, Any]) -> list[Term]:
+    """List the features that have a level or a blank that the table does not have."""
+    return [
+        term
+        for name, term in system.terms.items()
+        if (not term.may_be_missing if values[name] is None else term.levels and values[name] not in term.levels)
+    ]
 
 
 def _level_spellings(term: Term) -> tuple[KnownSpellings, dict[str, Any]]:
+    """Give each level by its name, and by its label."""
     levels = {str(level): level for level in term.levels}
+    by_key = {key: level for name, level in levels.items() for key in (name.lower(), name)}
+    levels |= {label: by_key.get(key, key) for label, key in term.described.levels_by_label(levels).items()}
     return KnownSpellings(levels), levels
 
 

@@ -8,6 +8,10 @@ from actions.errors import UserFacingError
 from bot.cli.command_setup import Home, plain_errors, settings_with, with_count
 from bot.cli.terminal import print_table
 
+Version = Annotated[
+    str | None, typer.Option(help='The version that decided: the start of its key, as `add` prints it, or "current".')
+]
+
 commands = typer.Typer()
 keys = typer.Typer(help="Create, list and revoke the operator's keys.", no_args_is_help=True)
 commands.add_typer(keys, name="keys")
@@ -19,6 +23,7 @@ def link(
     case: Annotated[str | None, typer.Argument(help="A recorded case, or one of the system's table.")] = None,
     staff: Annotated[bool, typer.Option("--staff", help="Reach every case, the figures and the options.")] = False,
     days: Annotated[int | None, typer.Option(help="Until it expires. Or set ASKWHY_LINK_DAYS; 90 by default.")] = None,
+    version: Version = None,
     home: Home = None,
 ) -> None:
     """Print the private link for one case."""
@@ -26,10 +31,11 @@ def link(
         if case is None and not staff:
             raise UserFacingError("Name the case. Only a link made with --staff goes without one.")
         settings = settings_with(home=home, link_days=days)
-        from actions.operations.cases import case_of_table, link_url
+        from actions.operations.cases import link_url, record_case
 
-        found, store = settings.catalogue().get(system), settings.store()
-        row = None if case is None else case_of_table(store, found, case)
+        catalogue, store = settings.catalogue(), settings.store()
+        catalogue.check_name(system)
+        row = None if case is None else record_case(store, catalogue, system, case, version)
         print(link_url(settings.url, store.links.issue(system, row, settings.link_days, staff=staff)))
 
 
@@ -44,8 +50,15 @@ def revoke(
     with plain_errors():
         if bool(link) == bool(system) or (case and not system):
             raise UserFacingError("Give either a link, or --system and perhaps --case.")
-        links = settings_with(home=home).store().links
-        count = links.revoke_all(system, case) if system else links.revoke(link or "")
+        settings = settings_with(home=home)
+        store = settings.store()
+        if system and case is not None:
+            from actions.dialogue.cases import require_case
+
+            case = require_case(store, settings.catalogue(), system, case).id
+        count = store.links.revoke_all(system, case) if system else store.links.revoke(link or "")
+        if system and not count:
+            settings.catalogue().check_name(system)
         if not count:
             raise UserFacingError("There is no such link in force.")
     print(f"Revoked {with_count(count, 'link')}.")
@@ -62,7 +75,10 @@ def create_key(
 ) -> None:
     """Print a new key. It cannot be shown again."""
     with plain_errors():
-        print(settings_with(home=home).store().keys.create(name, scope or [], system or []))
+        settings = settings_with(home=home)
+        for one in system or []:
+            settings.catalogue().check_name(one)
+        print(settings.store().keys.create(name, scope or [], system or []))
 
 
 @keys.command("list")

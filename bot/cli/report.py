@@ -1,19 +1,24 @@
 """What `askwhy add` tells the operator before launch."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import islice
 
 from actions.operations.launch_report import LaunchReport
 from actions.replies.templates import percent
 from actions.systems.system import System
 
 ADVICE_LISTED = 5
+CASES_LISTED = 5
 
 
-def report(system: System, found: LaunchReport, notes: list[str]) -> dict[str, list[str]]:
-    """Lines under their headings."""
+def report(
+    system: System, found: LaunchReport, notes: list[str], changed: Collection[str] | None
+) -> dict[str, list[str]]:
+    """Lines under their headings. `changed` has the cases whose outcome changes, or is None for a first version."""
     sections = {
         "How the table was read": notes,
         "Decisions": list(_decisions(system, found)),
+        "Earlier versions": [] if changed is None else list(_changes(system, changed)),
         "Protected features": list(_protected(system, found)),
         "Advice": list(_advice(system, found)),
     }
@@ -21,12 +26,35 @@ def report(system: System, found: LaunchReport, notes: list[str]) -> dict[str, l
 
 
 def _decisions(system: System, found: LaunchReport) -> Iterator[str]:
-    total = len(system.cases)
+    total, decisions = len(system.cases), system.population.decisions
     favoured = system.outcome(system.favourable)
     yield f"{_share(total - found.unfavourable, total)} are {favoured}, the favourable outcome."
     if len(system.truth):
-        right = (system.population.decisions[system.truth.index].astype(str) == system.truth.astype(str)).sum()
+        right = (decisions[system.truth.index].astype(str) == system.truth.astype(str)).sum()
         yield f"The model is right on {_share(right, len(system.truth))} that it did not see in training."
+    if len(recorded := system.recorded_decisions):
+        by_rule = recorded["reasons"] != ""
+        differing = recorded.index[~by_rule & (recorded["recorded"] != decisions[recorded.index].astype(str))]
+        yield f"The table records the decision of {_share(len(recorded), total)}, {by_rule.sum():,} with reasons."
+        if len(differing):
+            yield (
+                f"The model answers otherwise for {_share(len(differing), len(recorded))}: {_some(differing)}. "
+                "They are told the recorded decision, with no reasons, and are offered a person."
+            )
+
+
+def _changes(system: System, changed: Collection[str]) -> Iterator[str]:
+    if not changed:
+        yield "No case of the table changes its outcome."
+        return
+    yield f"The outcome changes for {_share(len(changed), len(system.cases))}: {_some(changed)}."
+    yield "A case that was linked or posted keeps its decision and its version."
+    if any(case not in system.recorded_decisions.index for case in changed):
+        yield "For the others, `link` asks which version decided, unless the table has a column `decision`."
+
+
+def _some(cases: Collection[str]) -> str:
+    return ", ".join(islice(cases, CASES_LISTED)) + (", …" if len(cases) > CASES_LISTED else "")
 
 
 def _protected(system: System, found: LaunchReport) -> Iterator[str]:

@@ -8,6 +8,7 @@ import typer
 from rich.console import Console
 
 from actions.errors import UserFacingError
+from bot.cli.access import Version
 from bot.cli.command_setup import AsJson, Home, plain_errors, settings_with
 from bot.cli.terminal import plain, show
 
@@ -46,6 +47,7 @@ def add(
 ) -> None:
     """Check a system and register it, or a new version of it. A running server offers it at once."""
     with plain_errors():
+        from actions.dialogue.cases import Case
         from actions.operations.checking import check_system
         from actions.operations.launch_report import launch_report
         from actions.operations.offline_answers import worded_reasons
@@ -56,26 +58,39 @@ def add(
         candidate = check_system(description)
         system = candidate.system
         with reporting_model_errors():
-            _, message = worded_reasons(system, system.example)
+            _, message = worded_reasons(system, Case.in_table(system, system.example))
             found = launch_report(system, sample)
         catalogue.register(candidate)
+        changed = catalogue.other_outcomes(system) if len(catalogue.versions(system.name)) > 1 else None
     console = Console()
     added = f"Added {system.name}, with {len(system.cases):,} cases. A sample answer, for {system.example}:\n"
     console.print(plain(added, "bold"))
     show(console, [message.model_dump()])
-    for heading, lines in report(system, found, candidate.notes).items():
+    for heading, lines in report(system, found, candidate.notes, changed).items():
         console.print(plain(heading, "bold"), *(plain(f"  • {line}") for line in lines), "", sep="\n", soft_wrap=True)
     console.print(plain(f"Version {system.versions.key}", "dim"))
 
 
 @commands.command()
-def explain(system: str, case: str, as_json: AsJson = False, home: Home = None) -> None:
+def explain(system: str, case: str, as_json: AsJson = False, version: Version = None, home: Home = None) -> None:
     """Give the reasons for one decision, with no server."""
     with plain_errors():
-        from actions.operations.offline_answers import reasons_for
+        from actions.dialogue.records import versions_differ
+        from actions.operations.cases import case_in_version
+        from actions.operations.offline_answers import worded_reasons
 
-        explanation, message = reasons_for(settings_with(home=home).catalogue(), system, case)
-    if as_json:
+        settings = settings_with(home=home)
+        catalogue = settings.catalogue()
+        found = case_in_version(settings.store(), catalogue, system, case, version)
+        deciding = catalogue.get(system, found.version)
+        explanation, message = worded_reasons(deciding, found)
+    if found.other_outcomes:
+        warning = f"{versions_differ(deciding, found)}\nThis explains the current one. For another, give --version."
+        Console(stderr=True, soft_wrap=True).print(plain(warning, "yellow"))
+    if not as_json:
+        show(Console(), [message.model_dump()])
+    elif explanation:
         print(json.dumps(explanation.to_dict(), indent=2))
     else:
-        show(Console(), [message.model_dump()])
+        recorded = {"decision": found.decided.outcome, "reasons": found.decided.reasons, "text": message.text}
+        print(json.dumps(recorded, indent=2))

@@ -9,8 +9,9 @@ from typing import Any
 
 from sqlalchemy.exc import IntegrityError
 
+from actions.dialogue.cases import Case, require_case, with_latest_record
 from actions.dialogue.services import Services
-from actions.dialogue.state import Decided, State
+from actions.dialogue.state import State
 from actions.errors import UserFacingError
 from actions.requests.request import Request, Resolution
 from actions.store.database import OUTAGES
@@ -84,8 +85,12 @@ class Conversations:
         if link is None:
             if system is None and case is not None:
                 raise BadInput("A case needs its system: please give “system” too.")
-            found = None if system is None else self.services.catalogue.public(system)
-            return State(system=system, case=found.case(case) if found and case else None), None
+            state, catalogue = State(system=system), self.services.catalogue
+            if system is not None:
+                catalogue.public(system)
+            if system and case:
+                require_case(self.services.store, catalogue, system, case, public=True).open_in(state)
+            return state, None
         if system or case:
             raise BadInput("A link names its own case, so it goes without “system” and “case”.")
         opened = self.services.store.links.valid(link)
@@ -94,7 +99,7 @@ class Conversations:
         row, recorded = opened
         state = State(access="staff" if row.staff else "case", system=row.system)
         if recorded:
-            state.case, state.version, state.decided = recorded.case_id, recorded.version, Decided(**recorded.decided)
+            Case.recorded(recorded).open_in(state)
         return state, row.id
 
     async def _go_on(self, conversation: str, key: str | None, hear: Callable[[TurnRow], UserInput]) -> dict[str, Any]:
@@ -121,6 +126,8 @@ class Conversations:
         self.quotas.length(last.number)
         if last.system and State(**last.state).access == "public":
             self.services.catalogue.public(last.system)  # it may have been made private since
+        if state := with_latest_record(store, self.services.catalogue, State(**last.state)):
+            last.state = state.model_dump(mode="json")
         return last, hear(last)
 
     def _shown(self, turn: TurnRow) -> dict[str, Any]:

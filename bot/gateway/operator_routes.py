@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import Field, StrictBool, StrictFloat, StrictInt
 
-from actions.operations.cases import link_url, post_case
+from actions.operations.cases import SentCase, link_url, post_case
 from actions.store.repository import Store
 from actions.store.tables import KeyRow
 from actions.systems.catalogue import Catalogue
@@ -37,11 +37,13 @@ def operator_routes(store: Store, catalogue: Catalogue, metrics: Metrics, settin
             raise NotAdmitted(f"The key “{key.name}” is only for: {', '.join(key.systems)}.")
         if case.staff:
             check_scope(key, "staff")
-        row = post_case(store, catalogue.get(case.system), case.values, case.case, case.decision, case.reasons)
+        sent = SentCase(case.values, case.case, case.decision, case.reasons)
+        row, warnings = post_case(store, catalogue, case.system, sent)
         token = store.links.issue(row.system, row, settings.link_days, staff=case.staff)
         return {
             "case": row.case_id,
             "link": link_url((settings.public_url or str(request.base_url)).rstrip("/"), token),
+            "warnings": warnings,
         }
 
     @router.get("/metrics", dependencies=[Depends(key_with_scope(store, "metrics"))])

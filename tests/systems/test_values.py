@@ -5,7 +5,8 @@ from sklearn.tree import DecisionTreeClassifier
 from actions.dialogue import needs
 from actions.dialogue.state import State
 from actions.operations import offline_answers
-from actions.systems.values import BadValues, read_decision, read_values
+from actions.systems.decisions import DecisionReader
+from actions.systems.values import BadValues, read_values
 from tests.systems.workbench import OUTCOMES, Workbench, fitted
 
 CLEAN = {"income": 2500, "rate": 3.5, "savings": "None", "city": "Zürich", "gender": "male"}
@@ -95,9 +96,9 @@ def test_columns_that_contradict_each_other_are_refused(encoded, change, cause):
 
 
 def test_a_decision_is_named_in_any_letter_case(system):
-    assert read_decision(system, " Rejected") == "rejected"
+    assert DecisionReader.of(system).outcome(" Rejected") == "rejected"
     with pytest.raises(BadValues, match="approved, rejected"):
-        read_decision(system, "maybe")
+        DecisionReader.of(system).outcome("maybe")
 
 
 def test_a_system_over_a_wrapped_model_asks_only_through_the_wrapper(system):

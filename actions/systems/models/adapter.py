@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from actions.systems.description import Description
-from actions.systems.errors import ModelUnavailable
+from actions.systems.errors import ModelUnavailable, NoAnswer
 from actions.systems.models.bands import Bands
 from actions.systems.models.inputs import Input, Inputs
 
@@ -54,7 +54,10 @@ class Adapter:
         if self.bands is not None:
             return self.bands.outcomes(self.quantities(features))
         if self.takes_labels:
-            return self.answers(features).iloc[:, 0].to_numpy()
+            labels = self.answers(features).iloc[:, 0]
+            if labels.hasnans:
+                raise NoAnswer("model: for some rows it gave no answer (NaN or None).")
+            return labels.to_numpy()
         scores = self.scores(features)
         if self.cutoff is not None:
             at, least = self.cutoff
@@ -93,7 +96,7 @@ class Adapter:
     def _numbers(self, features: pd.DataFrame, method: Callable[[Any], Any] | None = None) -> NDArray[np.float64]:
         numbers = self.answers(features, method).to_numpy(float, copy=True)
         if not np.isfinite(numbers).all():
-            raise ModelUnavailable("model: for some rows it gave no finite number.")
+            raise NoAnswer("model: for some rows it gave no finite number.")
         return numbers
 
     def _in_model_form(self, rows: pd.DataFrame) -> Any:

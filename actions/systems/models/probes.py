@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-from actions.systems.errors import ModelUnavailable
+from actions.systems.errors import ModelChanged
 from actions.systems.models.adapter import Adapter
 
 PROBE_ROWS = 200
@@ -62,7 +62,7 @@ class ModelDriftCheck:
             finally:
                 self._checking = False
             if not unchanged:
-                raise ModelUnavailable(
+                raise ModelChanged(
                     f"The model of “{self._name}” no longer answers as it did when this version was added. "
                     "Put the earlier model back, or add the new one as a new version with `askwhy add`."
                 )

@@ -9,7 +9,7 @@ import pandas as pd
 from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
 from actions.systems.description import RemoteDescription
-from actions.systems.errors import DescriptionError, ModelUnavailable
+from actions.systems.errors import DescriptionError, ModelUnavailable, RowsRefused
 
 ATTEMPTS = 3
 FIRST_WAIT_SECONDS = 0.25
@@ -67,7 +67,8 @@ class RemoteModel:
         status = response.status_code
         if not response.is_success:
             hint = "Check `remote.token_variable` and its token" if status in (401, 403) else "Its own log may say why"
-            kind = _TransientFailure if status in TRANSIENT_STATUSES else ModelUnavailable
+            kind = RowsRefused if status in (400, 422) else ModelUnavailable
+            kind = _TransientFailure if status in TRANSIENT_STATUSES else kind
             raise self._failure(f"answered with status {status}. {hint}", kind)
         return response
 

@@ -1,0 +1,100 @@
+"""Finds a case by its id in any spelling, with the version that decided it and the decision that was recorded."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from actions.dialogue.state import Decided, State
+from actions.store.repository import Store
+from actions.store.tables import CaseRow
+from actions.systems.catalogue import Catalogue
+from actions.systems.errors import UnknownName
+from actions.systems.history import VersionOutcome
+from actions.systems.ids import id_key
+from actions.systems.system import System
+
+
+@dataclass(frozen=True)
+class Case:
+    system: str
+    id: str
+    """As the operator spells it."""
+    version: str
+    decided: Decided
+    row: CaseRow | None = None
+    """None for a case of the table that was never linked or posted."""
+    other_outcomes: tuple[VersionOutcome, ...] = ()
+    """What earlier versions gave it instead, where nothing records which version decided."""
+
+    @classmethod
+    def recorded(cls, row: CaseRow) -> "Case":
+        return cls(row.system, row.case_id, row.version, Decided(**row.decided), row)
+
+    @classmethod
+    def in_table(cls, system: System, case: str, other_outcomes: tuple[VersionOutcome, ...] = ()) -> "Case":
+        decision, reasons = system.recorded(case)
+        decided = Decided(
+            values=system.record(case), decision=decision, reasons=reasons, modelled=system.modelled(case)
+        )
+        return cls(system.name, case, system.versions.key, decided, None, other_outcomes if decision is None else ())
+
+    def open_in(self, state: State) -> None:
+        """Make it the case that a conversation is about."""
+        state.switch_to(self.system, self.id)
+        state.version, state.decided = self.version, self.decided
+        state.other_outcomes = list(dict.fromkeys(one.label for one in self.other_outcomes))
+
+
+def find_case(store: Store, catalogue: Catalogue, system: str, typed: str, *, public: bool = False) -> Case | None:
+    """Find a recorded case, or else one of the current table. A recorded one is found without loading the system.
+
+    With `public`, only the table's cases are found, which is all that someone without a link may open.
+    """
+    return find_cases(store, catalogue, system, [typed], public=public).get(typed)
+
+
+def find_cases(
+    store: Store, catalogue: Catalogue, system: str, typed: Collection[str], *, public: bool = False
+) -> dict[str, Case]:
+    """Do what `find_case` does for many ids at once. Those that are not found are left out."""
+    rows = store.links.cases(system, {one: id_key(one) for one in typed})
+    found = {} if public else {one: Case.recorded(row) for one, row in rows.items()}
+    if len(found) == len(typed):
+        return found
+    current = catalogue.get(system)
+    changed = catalogue.other_outcomes(current)
+    for one in set(typed) - set(found):
+        listed, row = current.find(one), rows.get(one)
+        if listed is None:
+            continue
+        others = changed.get(listed, ())
+        if public:
+            others = tuple(other for other in others if catalogue.is_public(system, other.version))
+        found[one] = Case.in_table(current, listed, others)
+        is_its_record = row and row.case_id == listed and found[one].decided.has_values(row.decided["values"])
+        if row and is_its_record and catalogue.is_public(system, row.version):
+            found[one] = Case.recorded(row)
+    return found
+
+
+def require_case(store: Store, catalogue: Catalogue, system: str, typed: str, *, public: bool = False) -> Case:
+    found = find_case(store, catalogue, system, typed, public=public)
+    if found is None:
+        described = catalogue.description(system)
+        raise UnknownName(f"There is no {described.subject} “{typed}” in {described.title}.")
+    return found
+
+
+def with_latest_record(store: Store, catalogue: Catalogue, state: State) -> State | None:
+    """Bring a conversation up to date if its case has been recorded, or given its decision, since it was opened."""
+    if not (state.system and state.case) or (state.decided and state.decided.decision is not None):
+        return None
+    case = find_case(store, catalogue, state.system, state.case, public=state.access == "public")
+    if case is None or case.row is None or case.id != state.case:
+        return None
+    if (case.version, case.decided) == (state.version, state.decided) and not state.other_outcomes:
+        return None
+    state = state.model_copy(deep=True)
+    if case.version != state.version:
+        case.open_in(state)
+    state.decided, state.other_outcomes = case.decided, []
+    return state

@@ -1,0 +1,46 @@
+"""Squares what an operator sends or names with what is known of a case."""
+
+from actions.dialogue.cases import Case
+from actions.dialogue.state import Decided
+from actions.systems.system import System
+from actions.systems.values import BadValues
+
+
+def reconciled(system: System, known: Case, case: str, sent: Decided) -> Decided:
+    """Square a row with the known case that has its id. It may supply a decision that is lacking, and nothing else."""
+    where = "is already recorded" if known.row else "is in the system's table"
+    mend = "Use a new id, or erase it first." if known.row else "Use a new id."
+    recorded = known.decided
+    if case != known.id:
+        raise BadValues(
+            f"case: “{case}” is another spelling of “{known.id}”, which {where}. Spell it so, or use a new id."
+        )
+    if differing := recorded.differing(sent.values):
+        raise BadValues(f"case: “{case}” {where}, with other contents ({', '.join(differing[:5])}). {mend}")
+    if sent.decision is None:
+        if known.other_outcomes:
+            raise BadValues(f"decision: {versions_differ(system, known)}\nGive the decision that was made.")
+        return recorded
+    if recorded.decision is None:
+        return recorded.model_copy(update={"decision": sent.decision, "reasons": sent.reasons})
+    if sent.decision != recorded.decision or sent.reasons not in ([], recorded.reasons):
+        what = "decision" if sent.decision != recorded.decision else "reasons"
+        raise BadValues(f"case: “{case}” {where}, with other contents ({what}). {mend}")
+    return recorded
+
+
+def in_version(system: System, typed: str, current: Case | None) -> Case:
+    """Take a case from a version's table. A decision that the current table records holds whichever version made it."""
+    case = Case.in_table(system, system.case(typed))
+    if current is None or current.decided.decision is None:
+        return case
+    stated = case.decided.model_copy(update=current.decided.model_dump(include={"decision", "reasons"}))
+    return Case(case.system, case.id, case.version, stated)
+
+
+def versions_differ(system: System, case: Case) -> str:
+    lines = [f"  {case.version} (current): {system.outcome(case.decided.outcome)}"]
+    lines += [f"  {one.version} (added {one.added:%Y-%m-%d %H:%M}): {one.label}" for one in case.other_outcomes]
+    return "\n".join(
+        [f"The versions of {case.system} disagree on “{case.id}”, and its decision is not recorded:", *lines]
+    )

@@ -1,0 +1,77 @@
+"""The decision and the reasons that an operator records for a case, in a table or in a request."""
+
+import json
+import math
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from actions.systems.description import Description
+from actions.systems.models.bands import Bands
+from actions.systems.spelling import KnownSpellings, fold, tidy
+from actions.systems.system import System
+from actions.systems.tables.columns import written
+from actions.systems.tables.numbers import NO_VALUE, AmbiguousNumber, Notation
+from actions.systems.values import BadValues
+
+MOST_REASONS = 10
+LONGEST_REASON = 300
+
+
+class DecisionReader:
+    def __init__(self, description: Description, outcomes: Sequence[Any]) -> None:
+        described = [(one, description.outcomes[str(one)]) for one in outcomes]
+        self._unfavourable = [one for one, about in described if not about.favourable]
+        self._bands = Bands(description) if description.banded else None
+        self._notation = Notation(description.decimal)
+        self._listed = {about.label or str(one): one for one, about in described} | {str(one): one for one in outcomes}
+        codes = {f"{one:d}{end}": one for one in outcomes if isinstance(one, int) for end in ("", ".0")}
+        words = [(fold(word), one) for one, about in described for word in about.words]
+        own_words = {word: one for word, one in words if {other for same, other in words if same == word} == {one}}
+        self._known = self._listed | {written(one): one for one in outcomes} | codes
+        self._known |= {word: one for word, one in own_words.items() if KnownSpellings(self._known)(word) is None}
+        self._spell = KnownSpellings(self._known)
+
+    @classmethod
+    def of(cls, system: System) -> "DecisionReader":
+        return cls(system.description, system.outcomes)
+
+    def read(self, decision: Any, reasons: Any) -> tuple[Any, list[str]]:
+        """Read both. Reasons without a decision mean the unfavourable outcome, and with neither it is None."""
+        outcome, sentences = self.outcome(decision), _sentences(reasons)
+        if outcome is None and sentences:
+            if len(self._unfavourable) != 1:
+                raise BadValues("decision: it must be given with `reasons`, since this system has several outcomes.")
+            outcome = self._unfavourable[0]
+        return outcome, sentences
+
+    def outcome(self, sent: Any) -> Any:
+        """Find the outcome that is named by its key, label or words, or in which a regressor's output lies."""
+        if sent is None:
+            return None
+        if (name := self._spell(written(sent))) is not None:
+            return self._known[name]
+        if fold(written(sent)) in NO_VALUE:
+            return None
+        if self._bands and not isinstance(sent, bool):
+            with suppress(AmbiguousNumber, OverflowError):
+                number = self._notation.number(sent.strip()) if isinstance(sent, str) else float(sent)
+                if number is not None and math.isfinite(number):
+                    return self._bands.outcomes([number])[0]
+        raise BadValues(f"decision: {repr(sent)[:80]} is no outcome. There are: {', '.join(self._listed)}.")
+
+
+def _sentences(reasons: Any) -> list[str]:
+    """Read a list of reasons, or a cell that has one a line, or has them between bars or as a JSON list."""
+    if isinstance(reasons, str) and reasons.lstrip().startswith("["):
+        with suppress(ValueError):
+            reasons = json.loads(reasons)
+    if not isinstance(reasons, list | tuple | np.ndarray):
+        reasons = [] if reasons is None else re.split(r"[\r\n|]", written(reasons))
+    sentences = [text for one in reasons if fold(text := tidy(str(one))) not in (*NO_VALUE, "-")]
+    if len(sentences) > MOST_REASONS or any(len(one) > LONGEST_REASON for one in sentences):
+        raise BadValues(f"reasons: give at most {MOST_REASONS}, each of at most {LONGEST_REASON} characters.")
+    return sentences
