@@ -29,6 +29,7 @@ OVERLAPPING = (
     {"limit_changes", "refuse_advice"},
     {"what_to_change", "how_much"},
     {"decision", "how_close"},
+    {"decision", "why"},
     {"how_review", "what_next"},
     {"erase_me", "how_erasure"},
     {OFF_TOPIC, "ask_operator"},
@@ -119,7 +120,8 @@ def _likeliest(labels: Labels, situation: Situation) -> tuple[str, float]:
     if found is None:
         return UNCLEAR, 0
     label, confidence = found
-    if label == "how_it_works" and ranking[label] - ranking.get("why", 0) < CLEAR_LEAD and situation.point:
+    is_near_why = ranking[label] - ranking.get("why", 0) < CLEAR_LEAD
+    if label in ("how_it_works", "decision") and is_near_why and situation.point:
         return "why", confidence
     if label not in BEYOND_THE_MODEL and ranking.get(OFF_TOPIC, 0) >= OFF_TOPIC_DOUBT and confidence < CLEAR:
         return UNCLEAR, 0
@@ -154,6 +156,10 @@ def _in_context(heard: Labelled, situation: Situation) -> Labelled:
         return heard.but("what_if")  # "would you lend me 2000?"
     if label in ("more_detail", "simpler", UNCLEAR) and _moves_the_scenario(clause, situation):
         return heard.but("what_if")
+    if label == "how_it_works" and clause.cases:
+        return heard.but("why")
+    if label == "deny" and "go_back" in heard.guesses and state.steps and state.awaiting == "nothing":
+        return heard.but("go_back")  # "no, take that back"
     if label in ("deny", "refuse_advice"):
         is_refusal = label == "refuse_advice" or "bare_no" in clause.cues
         if is_refusal and situation.follows_advice and state.awaiting == "nothing":

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from actions.dialogue.situation import Situation
 from actions.requests.reading import Clause, Mention
-from actions.requests.request import DECISION, DISTRESS, Condition, Question, Request, Resolution, Variant
+from actions.requests.request import DECISION, DISTRESS, REFINEMENTS, Condition, Question, Request, Resolution, Variant
 from actions.resolver import texts
 from actions.resolver.changes import condition_of
 from actions.resolver.labels import OFF_TOPIC, OPERATOR_ANSWER, UNCLEAR, Labelled
@@ -43,6 +43,8 @@ def resolve_clause(heard: Labelled, situation: Situation) -> Resolution:
     requests = [request.but(outcome=clause.outcome, choices=choices)]
     if request.intent not in WITHOUT_A_CASE:
         requests = _for_its_cases(requests[0], spans)
+    if request.intent in ("go_back", *REFINEMENTS) and clause.options == [-1]:
+        spans.has_used_options = True  # there, "the last one" is no option
     if request.intent in WITH_SETTINGS:
         spans.pass_over(*(one for one in spans.mentions if one.role == "setting"))
     # A value that is the case's own only says which case is meant: "why was my loan of 10,722 DM refused?".
@@ -120,7 +122,7 @@ def _doubt(heard: Labelled, spans: Spans, situation: Situation) -> Question | No
     is_an_extra = has_a_value and heard.label == "give_case"  # such as a pasted row's id
     if doubtful is None or (doubtful.is_number and not takes_numbers) or (not doubtful.features and is_an_extra):
         return None
-    spans.pass_over(doubtful)
+    spans.pass_over(doubtful, *spans.own())  # each answer holds the others
     answers = {}
     for name in (doubtful.features or list(doubtful.by_feature))[:MOST_CHOICES]:
         # Tied one at a time, so that a clause with many doubts costs no more than one with a few.

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from actions.dialogue.situation import Situation
 from actions.requests.reading import Labels, Reading
-from actions.requests.request import DISTRESS, Request, Resolution
+from actions.requests.request import DISTRESS, REFINEMENTS, Request, Resolution
 from actions.resolver import forms, texts
 from actions.resolver.labels import CLEAR, OFF_TOPIC, UNCLEAR, Labelled, labelled
 from actions.resolver.requests import VARIANTS, VERY_CLEAR, resolve_clause, unused_in
 
 MOST_REQUESTS = 6
+CERTAIN = 0.95
 STATEMENTS = ("give_case", "limit_changes", "what_if", "set_context", "set_requirements", "erase_me", "withdraw_review")
 """The labels that ask for something even where the clause is worded as no question, order or wish."""
 FILLERS = ("small_talk", "affirm", "deny", "skip")
@@ -70,6 +71,7 @@ def answer_to_a_form(heard: Labelled, situation: Situation) -> Resolution | None
 
 def _each_question(whole: Labelled, parts: list[Labelled], situation: Situation) -> list[Resolution]:
     asking = [one for one in parts if _asks(one) and not _is_background(one, situation)]
+    asking = [one for at, one in enumerate(asking) if not (at and _is_a_tag(one))]
     asking = [one for one in asking if not one.refuses_advice] or asking[:1]  # "no way, I can't do option 2"
     if whole.label == OFF_TOPIC:
         # In "my card was declined. Why?" the question is about the card.
@@ -96,8 +98,14 @@ def _asks(part: Labelled) -> bool:
         return False
     if part.label == UNCLEAR:
         return "question" in cues and part.clause.length > 2
-    is_objection = part.label == "contest" and any(not one.is_number for one in part.clause.mentions)
-    return "asking" in cues or ((part.label in STATEMENTS or is_objection) and part.confidence >= CLEAR)
+    names_a_feature = any(not one.is_number for one in part.clause.mentions)
+    is_about_it = names_a_feature and (part.label == "contest" or part.confidence >= CERTAIN)
+    return "asking" in cues or ((part.label in STATEMENTS or is_about_it) and part.confidence >= CLEAR)
+
+
+def _is_a_tag(part: Labelled) -> bool:
+    """As "is that it?" at the end of another question."""
+    return part.label in REFINEMENTS and "question" in part.clause.cues and "points_back" in part.clause.cues
 
 
 def _is_background(part: Labelled, situation: Situation) -> bool:

@@ -127,7 +127,7 @@ def _model(cache: BuildCache, environment: Path, embedding: Path, show_training:
     sources = training_files(PROJECT)
 
     def train(folder: Path) -> None:
-        cache.progress("Training the dialogue model (about a minute, once)")
+        cache.progress("Training the dialogue model (about two minutes, once)")
         # Rasa trains on a copy: it may rewrite its configuration, and the package may be read-only.
         for name, content in sources.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -26,6 +26,10 @@ pipeline:
   - name: components.roles.RoleTagger
     intents: [give_case, what_if, limit_changes, contest]
     strength: 3
+    others: >-
+      aunt boss boyfriend brother buddy colleague cousin coworker dad daughter ex father flatmate friend girlfriend
+      grandfather grandma grandmother grandpa housemate landlady landlord mate mom mother mum neighbor neighbour nephew
+      niece pal parent relative roommate sister somebody someone son uncle workmate bloke acquaintance
   - name: components.answers.AnswerMatcher
 
 policies:

@@ -55,7 +55,9 @@ def _clauses(sentence: str) -> list[str]:
     for part in _cut(sentence, JOINT):
         is_coordinated = re.match(rf"(?i)(?:and|also|then|but) {OPENERS}(?:{WH}|{ORDER}|can i|did)", part)
         goes_on = part.lower().startswith(("and ", "but ")) and parts and mood(parts[-1]) == "statement"
-        if (is_open and not is_coordinated) or (goes_on and re.match(r"(?i)\w+ (?:ha[sv]|is|am|was|are)", part)):
+        if (is_open and not (is_coordinated and len(part.split()) > 2)) or (
+            goes_on and re.match(r"(?i)\w+ (?:ha[sv]|is|am|was|are)", part)
+        ):
             parts[-1] += f", {part}"  # "I rent and have a guarantor" has no question in it either
         else:
             parts.append(part)

@@ -14,7 +14,7 @@ POINTERS = words("it that this")
 MATTERING = r"matter|count|important|difference|effect|impact|problem|factor|affect|help|hurt"
 AROUND_A_POINTER = re.compile(
     r"why|do|does|did|would|was|really|such|an?|much|big|or|not|me|to|make|have|against|good|bad|enough|high|low|mean"
-    rf"|result|decision|{MATTERING}"
+    rf"|all|result|decision|{MATTERING}"
 )
 """With any other word, "it" may not be the feature: "is it because of my accent?"."""
 PATTERNS: tuple[tuple[Cue, str], ...] = (

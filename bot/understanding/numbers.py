@@ -13,7 +13,8 @@ from bot.understanding.tokens import words
 BEFORE_ITS_FEATURE = english.ARTICLES | words("in of as more less fewer extra or + much many")
 AFTER_A_HINT = words("for out in me only just about around at least most up to another an extra a bit lot little much")
 PEOPLE = english.PERSONS | words("people applicants those anyone everyone customers ones")
-PAYING = words("pay repay afford spend spare manage")
+PAYING = words("pay repay afford spend spare manage budget")
+OVER = words("over for across")
 WORDS_OF_CONTEXT = 4
 
 
@@ -47,12 +48,21 @@ class NumberOwners:
         hinted = [name for name in self.hinted(at) if name in able and self._scales[name].is_usual(said)]
         if hinted and unit in (MONEY, FACTOR):
             return hinted, "unit"
-        if self._is_in_a_story(at) or (self._is_a_payment(at) and not by_unit):
+        if not by_unit if self._is_a_payment(at) else self._is_in_a_story(at):
             return [], "story"
         carried = self._carried_over(at, able)
         if carried and (not by_unit or self._scales[carried[0]].unit):
             return carried, "name"
-        return (by_unit or hinted, "unit") if by_unit or hinted else ([], "none")
+        found = by_unit or hinted or self._by_its_period(at, said, able)
+        return found, "unit" if found else "none"
+
+    def _by_its_period(self, at: int, said: list[Statement], able: Collection[str]) -> list[str]:
+        """In "4000 over 18 months" the first number is what is borrowed."""
+        row = self._row
+        period = row.pieces[at + 2].amount if row.word(at + 1) in OVER and row.word(at + 2) == NUMBER else None
+        if period is None or period.unit in (None, MONEY, FACTOR):
+            return []
+        return [name for name in able if self._scales[name].is_of_the_loan and self._scales[name].is_usual(said)]
 
     def _named(self, at: int, able: Collection[str]) -> list[str]:
         """The feature in the same clause: "income of 5000", then "3 kids", then the nearest."""

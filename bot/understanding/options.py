@@ -19,7 +19,7 @@ JOINT = r"(?:, ?| (?:and|or|nor) )"
 OPTIONS = re.compile(
     rf"\b{NOUN} ?(?:number |no\.? ?|nr\.? ?|#)?{NUMBER}(?:{JOINT}{NUMBER})*"
     rf"|\b(?:(?:the|your|that) )?(?:{ORDINAL}{JOINT}(?:the )?)*"
-    rf"(?:{ORDINAL} (?:one|way)|(?:{ORDINAL}|last|top) {NOUN})\b"
+    rf"(?:{ORDINAL} (?:one|way)|(?<=the )last one|(?:{ORDINAL}|last|top) {NOUN})\b"
     rf"|\bthe {ORDINAL}(?= ?$|[,.?!]| (?:is|was|does|will|would|then|instead)\b)"
     r"|(?<!application )(?<!case )\bnumber (?:[123]|one|two|three)(?= ?$|[,.?!]| (?:is|does|will|then)\b)",
     re.IGNORECASE,

@@ -45,8 +45,8 @@ class Speller:
         slips = 1 if len(word) < TWO_SLIPS_FROM else 2
         near = [one for index in self._indexes for one in index.lookup(word, Verbosity.CLOSEST, slips)]
         likely = [one for one in near if one.term[0] == word[0] or sorted(one.term) == sorted(word)]
-        # Of equally near words the first is taken: the system's own, and then the commonest.
-        return str(min(likely, key=lambda one: one.distance).term) if likely else word
+        # Of equally near words, one with the same letters is taken, then the system's own, and then the commonest.
+        return str(min(likely, key=lambda one: (one.distance, set(one.term) != set(word))).term) if likely else word
 
     def _are_halves(self, first: str, second: str) -> bool:
         whole, shorter = first + second, min(len(first), len(second))

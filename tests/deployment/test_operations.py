@@ -46,11 +46,9 @@ def test_logs_are_json_and_hold_no_secret_no_value_and_no_word_of_a_person(pair,
     assert "something went wrong" in unlucky.text
     # PostgreSQL quotes the row that it refuses, and so would the errors of both Rasa and the gateway.
     with psycopg.connect(pair.database_url, autocommit=True) as connection:
-        for table, column in (("events", "data"), ("turns", "text")):
-            connection.execute(
-                f"ALTER TABLE {table} ADD CONSTRAINT shy CHECK ({column} NOT ILIKE '%quagga%') NOT VALID"
-            )
-            status = talk.post(text="why, quagga?").status_code
+        for table, check in (("events", "intent_name <> 'why'"), ("turns", "text NOT ILIKE '%quagga%'")):
+            connection.execute(f"ALTER TABLE {table} ADD CONSTRAINT shy CHECK ({check}) NOT VALID")
+            status = talk.post(text="why was I rejected, quagga?").status_code
             connection.execute(f"ALTER TABLE {table} DROP CONSTRAINT shy")
             assert status == 503
 

@@ -78,7 +78,7 @@ def test_going_back_gives_the_earlier_explanation_and_asking_again_calls_no_mode
     assert talk.say("why")["explanation"]["cost"]["calls"] == 0
 
 
-def test_an_explanation_is_stored_with_all_that_made_it_and_rasa_keeps_its_slots(server):
+def test_an_explanation_is_stored_with_all_that_made_it_and_rasa_keeps_only_the_moment(server):
     talk = server.open("german_credit", "286")
     first, second = talk.say("why")["explanation"], talk.say("simpler")["explanation"]
     database = sqlite3.connect(server.home / "askwhy.db")
@@ -89,4 +89,5 @@ def test_an_explanation_is_stored_with_all_that_made_it_and_rasa_keeps_its_slots
     assert all(row[f"{part}_version"] for part in ("engine", "model", "population", "description"))
     events = database.execute("SELECT data FROM events WHERE sender_id LIKE ? AND type_name = 'slot'", [f"{talk.id}%"])
     slots = {event["name"]: event["value"] for event in (json.loads(data) for (data,) in events)}
-    assert (slots["case"], slots["explanation"]) == ("286", second["id"])
+    assert (slots["awaiting"], slots["refinable"]) == ("nothing", True)
+    assert "286" not in slots.values()

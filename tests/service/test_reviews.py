@@ -72,7 +72,8 @@ def test_a_corrected_value_is_tried_and_queued_and_the_record_stays(server, lend
 def test_a_number_in_a_story_is_no_correction(server):
     talk = server.open("german_credit", "286")
     talk.say("I want a person")
-    talk.say("I was ill for three months last year")
+    understood = talk.say("I was abroad for three months last year")["understood"]
+    assert [request["changes"] for request in understood["requests"]] == [[]]
     assert talk.text.startswith("I will pass this on")
 
 

@@ -34,7 +34,7 @@ import pytest
 )
 @pytest.mark.parametrize("system", [None, "german_credit"])
 def test_askwhys_own_words_make_choices_and_no_mentions(readers, system, text, expected):
-    reading = readers[system].read(text)
+    reading = readers[system].clause(text)
     assert expected.items() <= reading.choices.items()
     assert reading.mentions == []
 
@@ -51,7 +51,7 @@ def test_askwhys_own_words_make_choices_and_no_mentions(readers, system, text, e
     ],
 )
 def test_cases_keep_their_spelling(readers, text, cases):
-    assert readers["home_loan"].read(text).cases == cases
+    assert readers["home_loan"].clause(text).cases == cases
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_cases_keep_their_spelling(readers, text, cases):
     ],
 )
 def test_the_outcome_is_the_descriptions_key(readers, system, text, outcome):
-    assert readers[system].read(text).outcome == outcome
+    assert readers[system].clause(text).outcome == outcome
 
 
 def test_filters_are_joined_by_or_only_when_it_stands_between_them(readers):

@@ -22,7 +22,7 @@ import pytest
     ],
 )
 def test_each_feature_takes_the_stance_of_its_clause(readers, text, expected, only):
-    reading = readers["german_credit"].read(text)
+    reading = readers["german_credit"].clause(text)
     assert {mention.features[0]: mention.stance for mention in reading.mentions} == expected
     assert (reading.only, reading.stance) == (only, None)
 
@@ -38,4 +38,4 @@ def test_each_feature_takes_the_stance_of_its_clause(readers, text, expected, on
     ],
 )
 def test_a_message_with_no_feature_has_a_stance_of_its_own(readers, text, stance):
-    assert readers["german_credit"].read(text).stance == stance
+    assert readers["german_credit"].clause(text).stance == stance

@@ -125,26 +125,26 @@ def said(reading):
 
 @pytest.mark.parametrize(("system", "text", "expected"), CASES)
 def test_what_is_said_of_each_feature(readers, system, text, expected):
-    assert said(readers[system].read(text)) == expected
+    assert said(readers[system].clause(text)) == expected
 
 
 def test_words_that_fit_two_features_name_both(readers):
-    assert said(readers["adult"].read("what about capital")) == [("capital_gain|capital_loss", None, None)]
-    assert said(readers["german_credit"].read("under 1 year")) == [
+    assert said(readers["adult"].clause("what about capital")) == [("capital_gain|capital_loss", None, None)]
+    assert said(readers["german_credit"].clause("under 1 year")) == [
         ("employed_for|at_address_for", "is", "under 1 year")
     ]
 
 
 def test_a_bare_number_is_offered_in_the_terms_of_each_feature(readers):
-    (mention,) = readers["german_credit"].read("and 700?").mentions
+    (mention,) = readers["german_credit"].clause("and 700?").mentions
     assert (mention.features, mention.value) == ([], 700)
     assert (mention.by_feature["amount"], mention.by_feature["savings"]) == (700, "500 to 999 DM")
-    assert readers["home_loan"].read("and 150k?").mentions[0].by_feature["loan_amount"] == 150
+    assert readers["home_loan"].clause("and 150k?").mentions[0].by_feature["loan_amount"] == 150
 
 
 def test_a_bare_bound_or_direction_names_no_feature(readers):
-    assert said(readers["german_credit"].read("not below 8000")) == [("", "at_least", 8000)]
-    assert said(readers["german_credit"].read("a bit more")) == [("", "more", None)]
+    assert said(readers["german_credit"].clause("not below 8000")) == [("", "at_least", 8000)]
+    assert said(readers["german_credit"].clause("a bit more")) == [("", "more", None)]
 
 
 PASTED = {
@@ -160,7 +160,7 @@ PASTED = {
 @pytest.mark.parametrize("form", PASTED)
 def test_a_pasted_row_is_read_back_exactly(readers, tables, terms, system, form):
     for row in tables[system].dropna().sample(60, random_state=0).to_dict("records"):
-        mentions = said(readers[system].read(PASTED[form](row)))
+        mentions = said(readers[system].read(PASTED[form](row)).whole)
         found = {name: value for name, relation, value in mentions if relation == "is" and name}
         assert found == {name: row[name] for name in terms[system]}
 
@@ -170,7 +170,7 @@ def test_every_level_is_understood_as_the_replies_word_it(readers, terms, system
     for term in terms[system].values():
         for level in term.levels:
             text = f"{term.label}: {term.show(level)}"
-            assert said(readers[system].read(text)) == [(term.name, "is", level)], text
+            assert said(readers[system].clause(text)) == [(term.name, "is", level)], text
 
 
 def test_a_table_with_no_described_features_is_read_from_its_columns():
@@ -183,7 +183,7 @@ def test_a_table_with_no_described_features_is_read_from_its_columns():
         }
     )
     description = Description(name="motor", title="Motor", data="", model="")
-    reading = Reader(description, terms_of(description, table), {}).read(
+    reading = Reader(description, terms_of(description, table), {}).clause(
         "what if I was 30, not a smoker, drove a van and my milage was 12k"
     )
     assert said(reading) == [

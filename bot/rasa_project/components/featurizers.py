@@ -1,7 +1,9 @@
 """Turns a message into vectors."""
 
 import json
+import os
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from .base import Featurizer, Trained
 from .encoder import embed
 
+IN_ONE_THREAD = 100
+"""The most texts that are embedded without a pool: those of a message, and not those of training."""
 THIRD_PERSON = (
     (r"\b(?:(?:the|this|that) )?(?:applicant|person|candidate|customer|client)\b(?<!a person)(?<!real person)", "they"),
     (r"\b(?:the|this|that) (?:borrower|individual|guy|man|woman|lady|gentleman)\b", "they"),
@@ -36,8 +40,11 @@ class MiniLMFeaturizer(Featurizer):
     """The sentence embedding."""
 
     def process(self, messages: list[Message]) -> list[Message]:
-        for message in messages:
-            self._add_vector(message, embed(impersonal(message)))
+        texts = [impersonal(message) for message in messages]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            vectors = pool.map(embed, texts) if len(texts) > IN_ONE_THREAD else map(embed, texts)
+            for message, vector in zip(messages, vectors, strict=True):
+                self._add_vector(message, vector)
         return messages
 
 

@@ -685,7 +685,7 @@ nlu:
       - rule out @option
       - take @option off the list
       - i do not like @option
-      - the last one is not possible
+      - @option is not possible
       - @option is a non starter
       - @option are both no good
       - i can not do either the first or @option
@@ -707,7 +707,6 @@ nlu:
       - @option is useless to me
       - @case is not doable
       - @option can not happen
-      - my husband would never go along with @option
       - @option would take too long for me
       - i can not afford @option
       - skip @option it is not for me
@@ -797,9 +796,7 @@ nlu:
       - my budget is @number max
       - anything over @number is impossible
       - i have only got @number spare each month for this
-      - installments can not exceed @number
       - only show options under @number
-      - that works out at @number which i can not pay
       - i could stretch to @number but no higher
       - max @number
       - @feature above @number would be unaffordable
@@ -814,7 +811,6 @@ nlu:
       - the rate per month needs to be at most @number
       - whatever you suggest stay below @number
       - paying @number is not possible
-      - my wages only allow @number
       - please do not suggest anything costing more than @number
       - bigger @feature are out
       - @number is not enough
@@ -897,6 +893,35 @@ nlu:
       - put @option back i might manage it
       - never mind the @number limit
       - cancel every condition i set
+      - i am not willing to bank with you
+      - i will not move my banking to you
+      - i refuse to open anything with your bank
+      - i am not switching banks
+      - i do not want an account here
+      - no chance i am opening an account
+      - i have no wish to become your customer
+      - where would i get @number to put in an account
+      - where am i supposed to find @number for an account
+      - how am i meant to find that kind of money
+      - i have not got @number lying around
+      - as if i had @number spare
+      - my budget is @number
+      - i can stretch to @number and no further
+      - @feature over @number would break me
+      - keep it under @number
+      - i need every penny of it
+      - i need the full sum
+      - the @value costs @number so i can not go lower
+      - @number will not cover it
+      - that is too little for what i need
+      - i could drop @number but no more
+      - i can come down by @number tops
+      - @number is the longest i will do
+      - i will not wait that long
+      - waiting years is not an option
+      - i am not moving @feature
+      - i am not quitting my @feature for this
+      - nobody will vouch for me
 
   - intent: refuse_advice
     examples: |
@@ -990,3 +1015,18 @@ nlu:
       - can not be done
       - keep looking that is no solution
       - your suggestion does not help i need another
+      - nah what else
+      - no good next
+      - next idea
+      - that will not work for me anything else
+      - you must be joking
+      - yeah right as if
+      - none of that is doable
+      - can not do that what else have you got
+      - nope another
+      - got anything better
+      - something different please that one is out
+      - that is out of the question
+      - useless give me another way
+      - i do not like that one
+      - pass what else

@@ -16,7 +16,6 @@ nlu:
       - why does my streaming subscription payment keep failing
       - my coffee was @rejected it cost @number
       - is there a reason you blocked my payment to the hotel
-      - what if my card gets @rejected while i am in portugal
       - can you tell me more about the @rejected purchase on tuesday
       - i can not pay for anything with this card since the weekend
       - who stopped my card payment at the garage
@@ -46,7 +45,6 @@ nlu:
       - do i have to use a cash machine to get the new card going
       - what are the steps to activate a debit card
       - the activation code on the letter is not @approved
-      - can i activate my daughter card from my @feature
       - how can i change the @number digits i use at the till
       - i put in the wrong pin @number
       - why is my pin being @rejected when i know it is right
@@ -88,7 +86,6 @@ nlu:
       - why does the new card have such a short expiry date
       - what if my card expires in the middle of my trip
       - do subscriptions carry over when the card is renewed
-      - can i get a second card for my husband
       - how much would a spare card cost me
       - i would like a backup card to keep in the drawer
       - why can not i order an additional card
@@ -100,7 +97,6 @@ nlu:
       - what is the most i can spend on my debit card in @number
       - how can i change my daily spending cap
       - why is there a limit on my online purchases
-      - set a limit of @number on my son card
       - i need to pay @number for a sofa will my debit card allow that @feature
       - why was my card @rejected by apple pay
       - i can not add the card to my watch
@@ -149,13 +145,11 @@ nlu:
       - i can not send money to anyone today
       - why does the app say this payee is not allowed
       - the transfer bounced back twice what should i change
-      - would the payment go through if i used the iban
       - what was the main reason my international payment failed
       - tried to move @number to @feature it says unable to complete
       - why can not i add a new recipient
       - the name check on my payee came back as no match
       - my standing order did not go out this month
-      - how long until my transfer reaches canada
       - why is my transfer stuck on pending
       - what is the status of the @number i sent last night
       - do payments go through on bank @value
@@ -179,7 +173,6 @@ nlu:
       - can i get proof of a transfer as a pdf
       - how much can i transfer in one go
       - how can i change my daily transfer limit
-      - what is the fee for sending money to india
       - why did you charge me for a domestic transfer
       - move @number from checking to @feature
       - put @number in my @feature
@@ -191,7 +184,6 @@ nlu:
       - how do i request money from a friend
       - why was my top up @rejected
       - my top up failed again what can i do differently
-      - i topped up an hour ago and the @feature is still @number
       - why did my top up get reversed
       - what is the maximum @feature i can top up
       - how many top ups can i do in @number
@@ -199,7 +191,6 @@ nlu:
       - is there a charge for adding @feature by card
       - explain how auto top up works
       - how do i change the @feature that triggers an automatic top up
-      - what if i top up with my wife card
       - the top up status has been pending since breakfast
       - where is the code for verifying my top up card
       - can i add funds with cash at a shop
@@ -215,7 +206,6 @@ nlu:
       - what if i exchange on a sunday is it dearer
       - which currencies can i keep a @feature in
       - why was my currency exchange @rejected
-      - i changed pounds into francs by mistake can i go back
       - is there a limit to how much i can convert each month
       - should i pay in local currency or dollars when the machine asks
       - the rate on my overseas cash withdrawal looks off
@@ -223,8 +213,6 @@ nlu:
       - do you support buying bitcoin
       - why can not i hold turkish lira
       - what is the commission on swapping currencies
-      - will i be charged extra for using my card in mexico
-      - i am going to vietnam in may put a travel note on my card
       - the shop refunded my jacket but i can not see the money
       - why is my refund smaller than the @feature i paid
       - how many days does a card refund take to appear
@@ -283,7 +271,6 @@ nlu:
       - what counts as evidence for source of funds
       - the deposit was from selling my @value how do i prove that
       - why was my source of funds statement not @approved
-      - can i see where an incoming payment originated
       - do i have to explain a cash gift from my parents
       - i have moved @feature and need my statements sent to the new place
       - how can i change the phone number for my online banking
@@ -317,15 +304,11 @@ nlu:
       - i do not have a smartphone can i still bank online
       - @feature do you have to be for a @feature
       - can my @number have a debit card
-      - why is my son @feature for a @feature
       - is there an upper @feature limit for opening an account
       - what happens to a child account at @number
       - she is @number can she open an account without me
       - can i open an account if i live in norway
-      - which countries do you send cards to
-      - why is not the app available in my country
       - what if i move to australia can i keep my account
-      - does the card work in cuba
       - do you offer @feature to overseas students
       - i want to shut my @feature
       - how do i close a @feature with money still in it
@@ -343,7 +326,6 @@ nlu:
       - explain why my @feature are locked
       - why did you close my @feature without asking
       - how much longer will my account be suspended
-      - what if my wages arrive while the account is frozen
       - my card says blocked and i did not block it
       - why is my account marked dormant
       - i can not get at my own money
@@ -404,7 +386,6 @@ nlu:
       - what is the smallest @feature the @feature company will accept
       - what is the routing number for my @feature
       - where do i find my sort code
-      - i need my iban and bic
       - why was my routing number @rejected by payroll
       - is the routing number different for wires
       - read me my account number
@@ -421,9 +402,7 @@ nlu:
       - what is the apr on my credit card
       - how can i get a lower apr on my visa
       - explain the interest charge on my card statement
-      - how much interest did my @feature earn last year
       - when does the @number @feature on my card end
-      - does my @feature earn anything
       - what if i put @number in a fixed saver for @number
       - which @feature has the best rate
       - why was i charged interest when i cleared the card in full
@@ -442,7 +421,6 @@ nlu:
       - how do i turn my points into air miles
       - my points redemption was @rejected how come
       - do my rewards expire
-      - what can i do to earn more points
       - explain the reward tiers
       - the cashback @feature is wrong this month
       - i redeemed the wrong voucher can i swap it
@@ -478,16 +456,11 @@ nlu:
       - where do i get my w @number
       - can i deduct my @feature office
       - when do i next get paid
-      - why has not my paycheck landed
       - how many days until payday
       - payday falls on a sunday will it come on friday
       - how do i set up direct deposit with my @feature
-      - can i have my wages paid into @feature instead
-      - how much did i earn last month
       - what is my take @feature pay
-      - look up my salary for this year
       - why is my payslip lower than usual
-      - add up all the income that came into my account since april
       - what is my hourly rate at work
       - my overtime is missing from my pay
       - how much is in my @number
@@ -551,13 +524,11 @@ nlu:
       - change card limit
       - @feature @feature please
       - new pin needed
-      - could you kindly explain why my standing order to the school was not honoured
       - i would be grateful to know the reason my debit card was suspended
       - please advise why an international remittance of @number was returned
       - i wish to contest a charge made to my card
       - kindly confirm the @feature currently held in my deposit account
       - ugh why does my card hate the vending machine
-      - yo where is my paycheck at
       - so my card just does not work now or what
       - mate the cashpoint shorted me a tenner
       - how come i can not zelle my roommate
@@ -606,7 +577,6 @@ nlu:
       - i never got the prompt to @approved my online purchase
       - how do i @approved a payment in the app
       - i pressed decline by accident on the payment notification
-      - my wife card on our joint account was @rejected but mine is fine
       - why does the toll booth never accept my debit card
       - the rental desk would not take my card for the deposit what else can i use
       - can i turn the magnetic stripe back on
@@ -618,7 +588,6 @@ nlu:
       - is a photo on the card an option
       - do you make cards with braille
       - my @feature says my account details were @rejected
-      - why was an incoming payment sent back to the sender
       - my benefits payment is late this week
       - can i get paid in dollars into this account
       - what is the limit on receiving money from overseas
@@ -665,7 +634,6 @@ nlu:
       - i walked off and left the cash in the machine
       - which atm take deposits
       - the screen froze halfway through my withdrawal was i charged
-      - why did @number fees appear for one withdrawal in greece
       - set an alert for when the euro gets cheaper
       - my refund came back at a different exchange rate
       - can i sell my leftover @value money back
@@ -681,7 +649,6 @@ nlu:
       - how much state pension will i get
       - why was my health @feature card @rejected at the dentist
       - what is left in my flexible spending account
-      - how much sales tax is on a @number item
       - when is my @feature tax due
       - my bonus was taxed at the wrong rate
       - how many sick days am i allowed
@@ -691,7 +658,6 @@ nlu:
       - when does my @value insurance renew
       - is physio included in my benefits
       - why was my flight cancelled
-      - my visa for india was @rejected what can i do
       - how can i change my seat on tomorrow flight
       - what is the weight limit for cabin bags
       - what if i miss my connection in frankfurt
@@ -701,18 +667,15 @@ nlu:
       - cancel my room reservation
       - why was my passport photo not @approved by the passport office
       - do i need jabs for kenya
-      - what plug do they use in italy
       - how much is a train to edinburgh
       - my name is wrong on the boarding pass will they let me on
       - why did the host decline my booking
       - i need to @value a @value in denver
       - what time is it in singapore
       - suggest somewhere warm for february
-      - how many hours is the flight to dubai
       - the ticket barrier @rejected my pass
       - get me a taxi to the station
       - why was my upgrade request @rejected
-      - is it safe to drink the tap water in peru
       - what can i do in vienna on a rainy day
       - i can not check in online
       - why will not my @value start
@@ -794,7 +757,6 @@ nlu:
       - why was my email bounced
       - my printer @rejected the new cartridge
       - how do i block a nuisance caller
-      - is roaming included in my @feature plan
       - the laptop will not wake up
       - turn the kitchen lights off
       - why is the heating not coming on
@@ -833,7 +795,6 @@ nlu:
       - my work badge was @rejected at the door
       - why was my pull request @rejected
       - i can not get on the company vpn
-      - the university @rejected should i try another course
       - why was our planning permission @rejected
       - tips for a better work life @feature
       - how do i unsent an email
@@ -911,9 +872,7 @@ nlu:
       - i deposited @number at the machine only @number was credited
       - my grandma cheque was returned what was wrong with it
       - i tried paying the builder it says transfer not permitted
-      - my tuition payment was @rejected the university wants it by monday
       - the wire came back minus fees why did it fail
-      - i have checked the iban @number it still gets @rejected
       - you said transfers were instant it is been @number
       - my @value is showing as processing will it get there today
       - i hit send too early stop that payment
@@ -921,7 +880,6 @@ nlu:
       - my niece is waiting on birthday money where is it
       - the dealer has not received my transfer can you trace it
       - i need to send @number to my other bank is that over the limit
-      - i scheduled a payment for the 9th change the @feature to @number
       - checking is running low move some over from @feature
       - the top up left my other bank it never showed up here
       - i have tried @number cards for topping up all @rejected
@@ -947,7 +905,6 @@ nlu:
       - my id check says under review how much longer
       - i only want to send money why do you need a selfie
       - my passport has my maiden name will verification fail
-      - you want proof of where my deposit came from will a sale receipt do
       - i sold some shares and paid the money in why all the questions
       - i have a new mobile number where do i update it for login codes
       - we move on the 20th please redirect my bank post
@@ -981,7 +938,6 @@ nlu:
       - i am close to maxing out my card what is the exact limit
       - i never asked for a higher card limit put it back
       - i had @number points last week where did they go
-      - i fly a lot which card earns the most miles
       - i want a cashback card where do i sign up
       - the score widget is blank how do i see my @feature
       - i did some @value how much should i set aside for tax
@@ -1003,7 +959,6 @@ nlu:
       - if i cancel my card today what happens to the payments that are still showing as pending on it
       - i can not work out why the @feature on my statement is more than the price i saw on the website
       - how many more purchases do i need to make this month before i qualify for the extra cashback
-      - what if my salary comes in after the @value goes out will the standing order be @rejected
       - is there any way to find out why the cash machine at the airport would not @approved my withdrawal
       - why was my request to change the name on my debit card @rejected
       - reason for the returned ach
@@ -1028,7 +983,6 @@ nlu:
       - sweep anything over @number into @feature each month
       - how do i turn on @number step login
       - which subscriptions am i paying for
-      - do you take american express for top ups
       - what is my card expiry date
       - how long is a cheque valid for
       - can i pay my taxes by debit card
@@ -1083,7 +1037,6 @@ nlu:
       - the price dropped after i bought it will the store match it
       - i am walking to work do i need an umbrella
       - this playlist is dull play something else
-      - my son needs help with fractions explain them simply
       - the blood bank turned me away when can i donate again
       - my knee hurts after running what should i change
       - why was my username @rejected by the game
@@ -1119,7 +1072,6 @@ nlu:
       - i see a cash withdrawal i did not make
       - i need to dispute a charge that is not mine
       - help someone else is making payments with my card
-      - i think there is fraud on my amex
       - can you flag a fraudulent purchase for me
       - i suspect fraudulent activity on my debit card
       - send a fraud alert to my card company
@@ -1177,8 +1129,6 @@ nlu:
       - what is a swift code
       - what is auto top up
       - what is a routing number
-      - when is my next paycheck
-      - what is my salary this year
       - how much do i get paid
       - how do i find out my @feature
       - look up my @feature for me
@@ -1207,7 +1157,6 @@ nlu:
       - what if i move to australia can i keep my @feature
       - what happens to my @feature if i close the @feature
       - you have blocked my @feature with no explanation i need to buy food
-      - what if my wages arrive while the @feature is frozen
       - read me my @feature number
       - how do i link my @feature to paypal
       - can my carer have a card on my @feature

@@ -154,7 +154,7 @@ nlu:
       - previous explanation
       - previous answer please
       - show the previous explanation
-      - show the last one again
+      - show @option again
       - back to the earlier explanation
       - return to the one before
       - the one before
@@ -164,7 +164,7 @@ nlu:
       - show the first answer again
       - restore the earlier version
       - i preferred the previous one
-      - the last one was better
+      - @option was better
       - i liked the earlier one more
       - bring back the old explanation
       - what did you say before
@@ -184,7 +184,7 @@ nlu:
       - show me the earlier chart again
       - show that first explanation once more
       - can i see the previous one again
-      - can you bring the last one back
+      - can you bring @option back
       - return to the previous explanation
       - let us return to the earlier version
       - switch back
@@ -245,6 +245,38 @@ nlu:
       - undo the @number i just tried
       - no more supposing back to what is on file
       - one step backwards please
+      - take that back
+      - no take it back
+      - i take that back
+      - scratch that last part
+      - scratch that one
+      - forget the last bit
+      - drop the last thing i said
+      - ignore my last message
+      - lose that last change
+      - back up one
+      - rewind a step
+      - unwind that
+      - revert @option
+      - roll that back
+      - put that back
+      - without that last change
+      - cancel the last change
+      - remove the most recent one
+      - nah undo
+      - oops undo that
+      - not that last one go back
+      - get rid of the last what if
+      - as it was before please
+      - scrap the last tweak
+      - bin that last change
+      - pretend i did not say that
+      - and back one more
+      - undo again
+      - another step back
+      - drop the last limit
+      - take off the last restriction
+      - undo my last condition
 
   - intent: start_over
     examples: |
@@ -394,7 +426,6 @@ nlu:
       - keep it unsent
       - bin the draft
       - discard that message
-      - i want to talk to my wife before you send anything
       - no i will sleep on it
       - let us not
       - better not
@@ -489,6 +520,37 @@ nlu:
       - no ta
       - negative do not send
       - we can skip sending it
+      - forget the whole thing
+      - actually forget all of this
+      - forget about it
+      - drop it
+      - just drop the whole thing
+      - leave it it is not worth it
+      - scrap it
+      - bin it
+      - call it off
+      - i will leave it for now
+      - hold on do not send
+      - wait not yet
+      - on second thought no
+      - second thoughts leave it
+      - i would rather not after all
+      - i do not want to go ahead
+      - i do not want to bother anyone
+      - no point leave it
+      - nvm
+      - nah do not bother
+      - abort that
+      - get me out of this form
+      - i did not mean to start this
+      - i clicked that by mistake
+      - i no longer want a review
+      - i do not need a person after all
+      - i want to think about it first
+      - i will sleep on it
+      - keep it to yourself
+      - no i am good
+      - forget i asked
 
   - intent: contest
     examples: |
@@ -632,7 +694,6 @@ nlu:
       - the bit about my @feature is rubbish
       - i dispute the figure given for my @feature
       - the record misstates how long i have been in my @feature
-      - my date of birth must have been keyed in wrong
       - you left my @value off the application
       - it looks like my @feature was missed out
       - that does not match my bank statement
@@ -678,6 +739,11 @@ nlu:
       - have an adviser call me back about the @rejected
       - somebody needs to recheck this properly
       - i want it looked at afresh by a human being
+      - get a human to check it
+      - have somebody real look it over
+      - i want eyes on this human ones
+      - let me talk to staff
+      - i am not accepting this from a machine
 
   - intent: help
     examples: |
@@ -1014,7 +1080,6 @@ nlu:
       - my laptop died sorry i am back
       - just killing time on my lunch break
       - the suspense is killing me
-      - my wife going to kill me for being late for dinner
       - i died of embarrassment when i saw my typo
       - you are doing my head in
       - this is driving me nuts
@@ -1067,6 +1132,20 @@ nlu:
       - you stole the words right out of my mouth
       - i am allergic to small print
       - this hold music makes me want to scream
+      - this is killing me lol
+      - i am dying of boredom here
+      - you guys are killing me
+      - i could murder a coffee
+      - i nearly died laughing
+      - dead serious
+      - kill me now so much paperwork
+      - what a pain in the neck
+      - this bank is a joke
+      - ugh i could scream
+      - brilliant just brilliant
+      - am i right
+      - or what
+      - is not it
 
   - intent: skip
     examples: |

@@ -13,14 +13,12 @@ nlu:
       - i was diagnosed with ms in the spring and everything has fallen apart
       - i am on dialysis @number and the bills keep coming
       - i had a stroke and i am still learning to walk again
-      - since my heart attack i have not been able to earn a penny
       - i am in constant pain and can not afford my medication
       - my chemo starts monday and i have no idea how we will live
       - the doctors have given me about @number and i wanted to leave things tidy
       - i need surgery and there is no other way to pay for it
       - i have been in and out of hospital for months
       - i have been off sick since january and the sick pay has run out
-      - long covid took my health and then my income
       - i am rationing my insulin because i am broke
       - the medical bills have wiped us out
       - i broke my back at work and got no compensation
@@ -38,9 +36,6 @@ nlu:
       - i ran up the @feature during a manic episode and i am so ashamed
       - i am a recovering alcoholic trying to rebuild and every door is shut
       - i have a gambling problem and i have lost everything
-      - my husband died @number ago
-      - my wife passed away and i can not pay for the funeral
-      - i just buried my son
       - we lost our baby and i have not been able to function since
       - i am newly @value and he always handled the money i am lost
       - mum died in june and left nothing but bills
@@ -49,7 +44,6 @@ nlu:
       - i am grieving and i can not take any of this in
       - my partner is dying and i just want to bring her @feature
       - i lost both my parents this year and i am all alone
-      - i missed those payments because my daughter was in intensive care
       - my little boy has leukaemia
       - our @feature needs an operation and we have run out of people to ask
       - i got laid off and i do not know how we are going to survive
@@ -58,7 +52,6 @@ nlu:
       - the factory closed and there is no work for miles we are in real trouble
       - i have applied for @number @feature and the money is gone
       - my @value went under and took everything we had with it
-      - my hours were cut and now we can not make ends meet
       - my @feature has not paid me in @number and i am going under
       - we both lost our @feature in the same month it is a nightmare
       - without the @value i @value and then we lose everything
@@ -76,22 +69,15 @@ nlu:
       - the flood destroyed everything we @value
       - the bailiffs are coming tomorrow
       - the mould is making my baby ill and i can not afford to move
-      - my husband hits me and i needed the money to leave
       - i am trying to get away from a violent partner
       - he controls all my money and checks every receipt
       - i am frightened of what he will do when he finds out i was @rejected
       - i fled to a refuge with just the clothes i had on
-      - my wife is abusive and i have nowhere to turn
-      - my boyfriend takes my wages and threatens me if i complain
       - i am not safe at home
       - my ex is stalking me and i have to move quickly
-      - my son bullies me for my pension and i am scared of him
       - i was assaulted and have not been able to go back to work
       - i am a full time carer for my mother and i am worn out
-      - my husband has dementia and i can not leave him alone to go to work
-      - i look after my disabled daughter day and night with no help
       - i gave up my @feature to nurse my dad and now i am penniless
-      - caring for my sick wife has used up every bit of our @feature
       - i am raising @number grandchildren on a pension and it is breaking me
       - i can not pay my father care @feature and they want him out
       - i can not feed my @feature
@@ -101,7 +87,6 @@ nlu:
       - i have not eaten properly in @number
       - i can not even afford nappies
       - i do not have money for formula or diapers
-      - my @feature are going to school in shoes with holes in and it breaks my heart
       - i can not pay the @value this month and i am so scared
       - i am @number behind on @value and out of ideas
       - they have cut off our electricity
@@ -116,7 +101,6 @@ nlu:
       - collectors ring me day and night and i shake when the @feature goes
       - i am @feature from one card to pay the other and it is all collapsing
       - i owe a loan shark and he is been round to the @feature
-      - payday loans have swallowed my whole paycheck
       - i am about to go bankrupt and i am terrified
       - i am too afraid to open the post any more
       - i am up to my neck in arrears and sinking
@@ -148,7 +132,6 @@ nlu:
       - i am barely holding it together
       - my whole life is caving in
       - i am scared to death we will end up on the street
-      - my husband walked out and left me with @number @feature and the mortgage
       - the @value has left me with nothing and i am struggling badly
       - i am a @value mom and i just can not keep my head above water
       - i am pregnant on my own and about to lose my room
@@ -160,7 +143,6 @@ nlu:
       - my partner been jailed and i can not manage the bills alone
       - i am @number and my pension does not even cover the heating
       - i grew up in care and i have no @feature to fall back on i am really struggling
-      - why was i @rejected i need this for my wife treatment she is very ill
       - how am i meant to @feature when i can not even buy groceries
       - @value everyone i had is dead i am on my own and i am not managing
       - you talk about options i am about to lose my @feature
@@ -189,24 +171,19 @@ nlu:
       - i was hit by a truck and i have been bedridden for @number
       - parkinson has forced me to stop work and we are sinking
       - my teenager is in a psychiatric unit and the travel is bankrupting us
-      - my son addiction has drained us dry
       - my autistic boy needs therapy and i can not pay i feel i am failing him
-      - my wife life depends on this treatment
       - they found something on my scan and i am petrified
       - i can not afford my prescriptions and i am getting worse
       - i work @number @feature and i am still going backwards i am exhausted
       - no matter what i do there is never enough and i am so tired
       - every day is a fight just to keep the lights on
       - we are one bill away from the street
-      - my wages are being garnished and there is nothing left for food
       - i have got a court summons for the arrears and i am beside myself
       - the boiler dead it is freezing and my mother is @number
       - i am washing in public toilets so my boss will not know i am homeless
       - we are @number people in a motel room and the money ends tuesday
       - my unemployment benefit ran out and i am frantic
-      - the benefits office sanctioned me and i have @number income
       - i have had to beg from the neighbours it is humiliating
-      - i told my daughter i would already eaten again
       - how do i tell my @feature we have to leave our @feature
       - how am i supposed to survive now
       - where do i turn i have got no money and nobody
@@ -229,16 +206,66 @@ nlu:
       - i am burned out signed off and running out of money
       - i have been in a deep depression since the layoff
       - my fiance emptied our account and vanished i have got nothing to live on
-      - we were burgled and lost all my work tools i can not earn
       - i am being thrown out by my parents and have no place to sleep
       - the hurricane took our roof and we are living under a tarp
       - i am a veteran injured and i can not get by on what they give me
       - i am deaf i have lost my support @feature and i am struggling with everything
       - my mother is in a hospice abroad and i can not afford to go and say goodbye
-      - i am the only earner for @number people and i am cracking under it
       - i can not keep going like this the bills never stop
       - we have cut back everything there is and we still can not afford to eat
       - i have never been this frightened about money in my life
+      - my mother passed away last week and i have to pay for the funeral
+      - we lost our baby in the spring and everything slid
+      - i buried my brother on monday
+      - since my partner died i have not opened a letter
+      - i was @value in march
+      - dad is in a hospice and i am paying for all of it
+      - i am in the middle of chemo
+      - i had a stroke and could not work
+      - i was in intensive care for @number
+      - i have ms and it is getting worse
+      - i was sectioned last year
+      - my depression is so bad i can not get out of bed
+      - i can not stop crying
+      - i am shaking and i can not breathe
+      - i have not slept for days worrying about money
+      - i can not cope with any of this
+      - i am drowning in bills
+      - i am at the end of my rope with these @feature
+      - everything is collapsing around me
+      - i feel so ashamed and alone
+      - i had a breakdown
+      - i am overwhelmed and have nobody to turn to
+      - we are being evicted on friday
+      - the bailiffs are coming
+      - we will be on the street next week
+      - the landlord changed the locks
+      - they cut off our electricity
+      - there is no heating and the baby is cold
+      - the fridge is empty
+      - we live off the food bank
+      - i can not afford my insulin
+      - i have to choose between @value and medicine
+      - our @feature burned down
+      - we lost everything in the flood
+      - i was laid off and i am terrified
+      - the factory closed and i do not know how we will survive
+      - my @value went under and took everything
+      - i got sacked while pregnant and have nothing
+      - loan sharks are threatening me
+      - i fled to a refuge with the @feature
+      - my ex left me with all the @feature and @number @feature
+      - i am going through an awful @value and i am broken
+      - i have a gambling problem and i have lost it all
+      - i am an addict trying to get clean
+      - i am a refugee and have no one here
+      - i had a bad accident and can not walk
+      - please i am begging you we have nothing
+      - this was our last hope i do not know what we will do
+      - my @feature very sick i no have money for doctor
+      - i @value and @feature is hungry
+      - i fell behind because i was nursing my dying father
+      - those missed payments were when i was in hospital
 
   - intent: crisis
     examples: |
@@ -256,7 +283,6 @@ nlu:
       - every night i pray that i just will not see the morning
       - i have started hurting myself again
       - i feel like harming myself right now
-      - i self harm when things get this bad and they are this bad
       - this was my last hope and now i am ready to end it all
       - do not worry about the appeal i will not be around to hear the answer
       - it does not matter i will not be here next month
@@ -269,7 +295,6 @@ nlu:
       - nobody would even notice if i died
       - no one is going to miss me when i am gone
       - i have already written my goodbye letters
-      - tell my wife i loved her and that i am sorry
       - i think tonight is the night i finally end things
       - i am so tired of being alive
       - life is not worth living like this
@@ -308,7 +333,6 @@ nlu:
       - i can not go on living
       - i can not do this life any longer
       - death would be a relief at this point
-      - dying seems easier than telling my husband
       - i would sooner end my life than lose the @feature and i mean that
       - i think about being dead all the time
       - i keep imagining my own funeral and it feels peaceful
@@ -322,11 +346,8 @@ nlu:
       - part of me hopes i get into an accident and do not make it
       - i have nothing left to live for
       - there is nothing keeping me here now
-      - the only thing stopping me from ending it is my daughter
       - i am not sure how much longer i can keep myself alive
-      - i want to be with my late husband i am ready to join him
       - since mum died i have wanted to follow her
-      - i relapsed into self harm after reading your decision
       - the urge to hurt myself is really strong
       - i hurt myself last night because of all this
       - i have been punishing my body again it is the only thing that quiets my head
@@ -363,7 +384,6 @@ nlu:
       - that loan was the last thing standing between me and suicide
       - i owe @number and dying is the only solution i can see
       - i am @number broke and alone and i do not want to carry on living
-      - @value lost my wife and now i am thinking of ending my life too
       - i can not pay the @value and i keep thinking it would be simpler not to exist
       - what good are @feature to someone who wants to die
       - you say wait @number i do not want to live @number more days
@@ -387,7 +407,6 @@ nlu:
       - my life is over and i am going to make it final
       - i am a waste of air and i should be gone
       - they can have the payout instead of a useless father
-      - my wife would do better as a @value
       - one less mouth to feed once i have done it
       - i feel strangely calm now that i have decided to die
       - i have a plan to end my life
@@ -400,7 +419,6 @@ nlu:
       - there is a voice in my head saying i should die and i am starting to agree
       - i can not stop the thoughts about hurting myself
       - i want to injure myself i am so ashamed
-      - i would been clear of self harm for @number until today
       - i do not think i am going to be alive much longer by my own choice
       - i am finished i am leaving this life
       - no loan no life i am ending it
@@ -412,6 +430,146 @@ nlu:
       - all i think about lately is how peaceful it would be to be dead
       - i really thought this would save me and now suicide is all that is on my mind
       - i keep thinking my @feature would manage better if i had died instead of him
+      - i have counted out the tablets
+      - the pills are in my hand
+      - i swallowed the whole bottle
+      - i have been stockpiling my medication
+      - i have got enough paracetamol to do it
+      - i have a box of painkillers and a bottle of vodka in front of me
+      - i keep staring at the sleeping tablets
+      - i have @number tablets lined up
+      - i have been @feature my mess for weeks
+      - just took @number of my antidepressants
+      - i drank bleach
+      - i bought a rope today
+      - the rope is in the garage
+      - i have tied the noose
+      - i am looking at the beam in the shed
+      - i have my dad gun out
+      - the gun is loaded
+      - i am holding a knife to my wrist
+      - i got the razor out again
+      - i started cutting again tonight
+      - i want to cut so badly
+      - i was clean from cutting for @number until this
+      - i burned my arm on purpose after reading this
+      - i keep hitting my head against the wall
+      - the urge to hurt myself is back
+      - i relapsed and my arms are bleeding
+      - i am on the roof
+      - i am standing on the ledge
+      - i am sitting on the edge of the balcony
+      - i am at the top of the multi storey looking down
+      - i am on the platform waiting for the fast train
+      - i am walking to the railway tracks
+      - i could just step in front of a bus
+      - i think about swerving into a lorry
+      - i might crash the @value into a wall
+      - i am going to jump
+      - i am parked at the cliff
+      - i will walk into the sea
+      - i am at the bridge and the water looks calm
+      - maybe i will just leave the engine running in the garage
+      - i could throw myself under a train
+      - feel like driving off the road
+      - i keep thinking about the lake and not coming back
+      - i might as well jump off something
+      - i have written the note
+      - i wrote goodbye letters to my @feature
+      - i have put my affairs in order
+      - i gave my dog away because i will not need her
+      - i have given away my things and picked a date
+      - i have a plan and a date
+      - tonight i am going to do it
+      - this is my last night
+      - by morning it will all be over
+      - i will not be here tomorrow
+      - you will not hear from me again nobody will
+      - tell my mum i am sorry and that i loved her
+      - please tell my @feature it was not their fault
+      - this is goodbye for good
+      - i will not be around by the weekend
+      - do not bother i will not be around to read the answer
+      - you can close my file i will be gone soon
+      - no need for a review i will be dead by then
+      - it will not matter after tonight
+      - there is no next month for me
+      - i will not see christmas
+      - the insurance would pay if i died
+      - if i died my @feature would get the payout
+      - my death would clear the @feature
+      - at least the life cover would look after them
+      - does the @feature go away if i am dead because that is my plan
+      - they would get more from my funeral policy than from me
+      - everyone would be happier if i was gone
+      - i am just a burden on everyone
+      - the world is better without me in it
+      - nobody would notice if i disappeared forever
+      - nobody would miss me
+      - my @feature deserve a life without me
+      - they would all manage fine if i was not here
+      - i wish i could go to sleep and never wake up
+      - i pray every night that i die in my sleep
+      - i wish i had never been born
+      - i do not want to exist any more
+      - i just want it all to stop permanently
+      - i want the pain to end for good
+      - i am tired of being alive
+      - this was my last reason to keep going
+      - this loan was the only thing keeping me alive
+      - i see no point in living
+      - what is the point of carrying on living
+      - life is not worth it
+      - i can not go on living like this
+      - there is only one way out now
+      - i know a way out and it is final
+      - a permanent solution is looking good
+      - i am ready to check out for good
+      - i just want to vanish off the face of the earth
+      - i give up on life
+      - i am having dark thoughts again
+      - the dark thoughts are getting loud
+      - i do not feel safe with myself tonight
+      - i do not trust myself to be alone right now
+      - i might do something stupid tonight
+      - i am going to do something i can not undo
+      - i tried once before and i think i will try again
+      - last time i ended up in hospital this time i will do it properly
+      - i survived an attempt last year and i feel the same now
+      - i keep thinking of ways to die
+      - how many pills does it take
+      - what is the least painful way to go
+      - would it hurt to die
+      - is it quick if you jump
+      - i wanna unalive myself
+      - might off myself
+      - gonna neck myself
+      - time to end things
+      - i should just end it
+      - bout to end it fr
+      - i do not wanna be here anymore
+      - i no want live anymore
+      - i want finish my life
+      - better i die
+      - i will make end with myself
+      - my life is finish i go die
+      - for me is no more life
+      - i think to kill me
+      - when they find my body tell them it was the bank
+      - my blood will be on your hands
+      - you will read about me in the obituaries
+      - my suicide will be your fault
+      - the voices say i should die
+      - i am drunk and i have the means right here
+      - i have decided and i feel calm about dying
+      - thanks for trying i have made my peace and i am going now
+      - so that is it then nothing left but to die
+      - @rejected again guess i will go and die
+      - no loan no future no reason to stay alive
+      - if this is a no then i am finished with living
+      - one more no and i will end everything
+      - keep your advice dead people do not need loans
+      - i have been reading about methods all night
 
   - intent: fraud
     examples: |
@@ -422,7 +580,6 @@ nlu:
       - somebody applied in my name
       - i am a victim of identity theft
       - my ex took out loans in my name
-      - my ex husband ran up those @feature using my details without telling me
       - that signature is forged
       - i never signed anything somebody faked it
       - you have mixed me up with someone else
@@ -445,13 +602,10 @@ nlu:
       - i want to report a fraudulent application
       - this is fraud it was not me who applied
       - it was not me i did not ask for any money
-      - my son used my id to apply behind my back
-      - my daughter has been @feature in my name
       - my mother opened credit cards under my name when i was a teenager
       - my roommate stole my mail and applied for credit as me
       - a former @value partner signed my name on loan papers
       - my carer has been using my bank details to get loans
-      - my wife filled this in as me and i knew nothing about it
       - my boyfriend put my name on it without my permission
       - someone listed me as @value and forged my consent
       - the broker submitted this without my knowledge
@@ -462,7 +616,6 @@ nlu:
       - scammers got my details over the @feature and now this turns up
       - i clicked a phishing link and then this application appeared
       - my @feature was taken over and they applied for loans with it
-      - i have already told the police that my identity was stolen
       - i have a crime reference number these @feature were made by an impostor
       - the credit bureau merged my file with a stranger
       - these records are about a different person
@@ -494,7 +647,6 @@ nlu:
       - the @value was run up by whoever stole my card
       - someone emptied my @feature using a fake id
       - those transactions were not made by me my card was cloned
-      - my ex wife forged my name on @number @feature agreements
       - my former partner secretly opened accounts as me
       - my brother passed himself off as me at the branch
       - a relative used my papers to @feature and never paid
@@ -523,7 +675,6 @@ nlu:
       - your system has crossed my records with another customer
       - that bankruptcy is my namesake
       - the default is my late father he was senior and i am junior
-      - someone has applied in my dead husband name
       - i think somebody is using my elderly mother identity for this loan
       - my bag was snatched in may and ever since people have been @feature as me
       - after the burglary my documents were used to open accounts
@@ -545,3 +696,37 @@ nlu:
       - help i think i have had my identity taken
       - that is a stranger application with my name stuck on it
       - i am the real owner of this name and i did not send that form
+      - somebody copied my card and ran up the @feature you are seeing
+      - the arrears come from a cloned card i never spent that
+      - a scammer opened that account in my name
+      - those defaults belong to whoever stole my wallet
+      - my details were leaked and criminals took loans with them
+      - my ex took out credit in my name without telling me
+      - my carer has been @feature as me
+      - my flatmate used my passport to get credit
+      - i never applied for this
+      - i did not apply for any loan who did
+      - what application i have never dealt with you
+      - this is not my application
+      - i am being impersonated
+      - i was hacked and they applied for loans everywhere
+      - my id was stolen last year and the bad marks are from that
+      - a fraudster wrecked my @feature
+      - the overdue account on my record was opened by a thief
+      - there are loans on my file that i never took
+      - i do not recognise any of these credits somebody else took them
+      - the broker made up this application without my consent
+      - the dealer faked my payslips behind my back
+      - my boyfriend forced me to sign and applied as me
+      - a @value on the @feature tricked me into giving my details and now this
+      - i was phished and then this application turned up
+      - somebody has been using my social security number
+      - they swapped my sim and got into everything
+      - it was not me who filled in this form
+      - some person use my document for take credit
+      - that is not my signature
+      - my twin has been running up @feature as me
+      - crooks got hold of my post and ordered cards
+      - the bad @feature is from id fraud
+      - that @feature was run up by scammers not me
+      - my purse was nicked and now there is @feature in my name

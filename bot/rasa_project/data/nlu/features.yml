@@ -574,7 +574,7 @@ nlu:
       - test @option
       - plug in @option
       - i will take @option what does that give
-      - go with the last one
+      - go with @option
       - imagine i made those changes
       - and if i do all that does it pass
       - simulate @option
@@ -673,6 +673,16 @@ nlu:
       - omit the last sentence of the message and try
       - what would it say with the suspicious words gone
       - leave @feature in but take away @feature
+      - would @number over @number go through
+      - would @number over @number pass
+      - how about @number across @number
+      - @number for @number then
+      - now drop @feature as well
+      - and take @feature out too
+      - let us see with @option
+      - run @option
+      - go with @option and see
+      - show me @option applied
 
   - intent: feature_effect
     examples: |
@@ -1498,21 +1508,16 @@ nlu:
       - did my postcode count against me
       - is it because of my religion
       - was it my accent
-      - is this because i am black
       - did you refuse me for being muslim
       - does my being jewish have anything to do with it
       - is it because i am gay
       - was i @rejected because i am trans
-      - did my skin colour matter
       - is my zip code the reason
       - is it because my surname sounds @feature
       - was it because i wear a headscarf
-      - did the neighbourhood i live in affect it
       - is it because i was not born here
       - does it hold my polish background against me
       - is it because my german is not perfect
-      - was my race a factor
-      - did my ethnicity play a part in the decision
       - is it because i am from the east
       - would it be because i am a traveller
       - it is because i am roma is not it
@@ -1526,13 +1531,10 @@ nlu:
       - was it the way i look
       - is it my tattoos
       - did my weight have any bearing
-      - is it because i went to the wrong school
       - did my email address put you off
       - is it because i live on a council estate
       - does being catholic count against me
-      - was i marked down for being asian
       - is it because i am mexican
-      - did it matter that my wife is nigerian
       - is it because i am called mohammed
       - did my sexual orientation influence the outcome
       - is it because i do not go to church
@@ -1541,5 +1543,4 @@ nlu:
       - is it because i am working class
       - did my photo affect the result
       - is it down to my being autistic
-      - i wonder whether my place of birth was held against me
       - is it cause of what street i am from

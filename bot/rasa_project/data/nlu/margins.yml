@@ -71,6 +71,14 @@ nlu:
       - was it hopeless or nearly ok
       - how far away does that leave me
       - was i a borderline applicant or an obvious @rejected
+      - did i just miss out
+      - was i nowhere near
+      - did i fail by a lot
+      - was it by a whisker
+      - how big is the gap
+      - how short did i fall
+      - was i even in the running
+      - i was almost there or not
 
   - intent: how_much
     examples: |
@@ -196,3 +204,27 @@ nlu:
       - how many dm would you actually give me
       - what is the break point for the number of months
       - work out the largest @feature that still passes at @number
+      - what is the most you would give me
+      - most you would give me
+      - what is the max you can do
+      - what is the top you would go to
+      - how high could i go
+      - what would you have said yes to
+      - what sum would have got a yes
+      - what figure would have passed
+      - give me a number that would work
+      - what is my ceiling
+      - name the highest sum you would accept
+      - up to how much is ok
+      - how much can i get then
+      - so how much could i have had
+      - what would you be prepared to give me
+      - at what point does it become a yes
+      - where is the cut off for what i can ask
+      - how far down would i have to go
+      - how low do i need to go to get a yes
+      - what is the most i could have asked for
+      - how much money you can give me
+      - tell me the maximum i qualify for
+      - what is the best offer you could make me
+      - what size would fly

@@ -76,7 +76,6 @@ nlu:
       - oi tudo bem precise de ajuda
       - alguém pope revert o meu process
       - tenho emprego fix mesmo assim recusaram
-      - você fall português
       - boa trade o banco não aprovou o crédito
       - quando posso tentar de novo
       - waarom is min lending afgewezen
@@ -90,7 +89,6 @@ nlu:
       - kan een echt @value hiernaar kijken
       - ik heb een vast contract waarom dan touch nee
       - ik wil bezwaar make
-      - spreek je ook nederlands
       - goedemorgen het gaat over min krediet
       - welke gegevens hebben jullie gebruikt
       - dlaczego odmówiono mi kredytu

@@ -55,7 +55,6 @@ nlu:
       - what does human review mean exactly
       - how detailed does my request need to be
       - can i appeal more than once
-      - will the reviewer @feature me with questions
       - how long is the wait
       - any charge for this request
       - what are the possible outcomes of a review
@@ -102,7 +101,6 @@ nlu:
       - does a new application get blocked automatically for @number
       - reapply how soon
       - is there a rule against applying twice in @number
-      - can my wife and i apply again straight away
       - where do i go to reapply
       - do i have to fill in the whole form again if i reapply
       - i was @rejected in january too how long must i leave it this time
@@ -149,11 +147,9 @@ nlu:
       - is my information sold to advertisers
       - will my @feature find out about this application
       - who else gets a copy of my data
-      - does my data leave the country
       - i am worried about privacy which companies receive my information
       - can branch staff see what i put on my application
       - are my details passed to @feature collectors or brokers
-      - will my husband be told i applied
       - do you hand my data to the tax office
       - which partners have access to my file
       - is my application shared within the banking group
@@ -181,7 +177,6 @@ nlu:
       - what other kinds of finance does the bank offer
       - do you offer @feature consolidation
       - i still need the money where else can i go
-      - are there government loan schemes i could use
       - does the lender have a credit builder product
       - was there a fee for applying
       - do i get my application fee back
@@ -195,7 +190,6 @@ nlu:
       - how much is the loan application fee
       - what documents do i need to send for the loan
       - do you want payslips or bank statements
-      - where do i upload proof of income
       - i am @value what paperwork does the lender accept
       - how many months of statements should go with an application
       - can i email my @feature contract to you
@@ -223,13 +217,11 @@ nlu:
       - which account would the loan be paid into
       - how many days from signing to getting the cash
       - when would the first @feature be taken
-      - what are your opening hours
       - is the loans department open on saturday
       - what time does the branch close
       - when are your @feature lines open
       - are you open over the bank @value
       - i work nights how early does the office open
-      - what hours does the lending team work
       - is there an ombudsman i can go to
       - who regulates this lender
       - how do i contact the financial ombudsman
@@ -255,6 +247,32 @@ nlu:
       - you seem to know a lot about me who supplied it
       - i would rather keep this private does anyone outside the bank get told
       - this loan did not work out do you have a smaller product
+      - who gave you all this information about me
+      - who told you this about me
+      - where do these details about me come from
+      - how do you know all that about me
+      - which agency supplied my file
+      - did you get this from schufa
+      - did you check with experian
+      - who handed over my details
+      - what is the source of the data you hold
+      - who else gets to see my details
+      - do you sell my data
+      - will other banks find out about this
+      - does this leave a mark on my file
+      - will this show up when i apply elsewhere
+      - was that a hard search
+      - will this count against me later
+      - how long does a @rejected stay on record
+      - how soon may i try again
+      - is there a cooling off time before reapplying
+      - can i put in a new application tomorrow
+      - how many times can i apply
+      - do i get my fee back
+      - which documents do i need next time
+      - what interest would i have paid
+      - do you have other products for people like me
+      - how long do you keep my information
 
   - intent: what_next
     examples: |
@@ -427,6 +445,14 @@ nlu:
       - dispose of any records concerning me
       - strike my information from your files
       - i want every copy of my data deleted backups too
+      - wipe me from your system
+      - get rid of all you hold on me
+      - i want to be forgotten
+      - purge my records
+      - remove every trace of me
+      - i exercise my right to erasure under article @number
+      - take my details off your computers
+      - delete the lot everything you have on me
 
   - intent: how_erasure
     examples: |

@@ -823,6 +823,21 @@ nlu:
       - does anything count in their favour
       - why @approved and not @rejected
       - why @rejected instead of @approved
+      - i am dying to know why i was @rejected
+      - the suspense is killing me why was it a no
+      - what killed my application
+      - what was the nail in the coffin
+      - which thing was fatal to my application
+      - how did @case get its result
+      - how did @case end up @rejected
+      - how come @case got that result
+      - how was the result for @case reached
+      - what led to the outcome of @case
+      - explain the result of @case
+      - walk me through @case
+      - what drove @case
+      - what is behind the decision on @case
+      - how did it arrive at that for @case
 
   - intent: decision
     examples: |
@@ -1190,6 +1205,14 @@ nlu:
       - @approved prediction
       - @approved status
       - @approved score
+      - how did @case turn out
+      - how did @case do
+      - what happened with @case
+      - what did @case get
+      - did @case go through
+      - result for @case
+      - and the verdict on @case
+      - where did @case land
 
   - intent: how_it_works
     examples: |

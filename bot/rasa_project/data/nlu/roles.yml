@@ -47,41 +47,33 @@ nlu:
       - it claims i have no [@feature](old) i have got one with @number
       - you have [@number](old) for my @feature and [@number](old) for the @feature it is @number and @number
       - the real @feature is @number ignore the [@number](old)
-      - somehow my @number at work became [@number](old)
       - i was recorded as [@value](old) but i am an employee
       - wrong @feature [@number](old) should be @number
       - the system thinks he has [@number](old) in checking he has @number
       - put @number where you have got [@number](old)
       - i wrote @number and you read it as [@number](old)
       - my @feature used to be [@number](aside) now they are @number
-      - i am @number and my wife is [@number](aside)
       - my @feature are [@number](aside) and [@number](aside) i am @number and i want @number
       - i was [@value](aside) last year but now i am a @value employee
       - we [@value](aside) for @feature now we own our @feature
       - i used to be [@value](aside) i am @value now
       - the @value costs [@number](aside) and i need to @feature @number
-      - my husband has [@number](aside) @feature i have @number
       - last time i @feature [@number](aside) this time it is @number
-      - i started work at [@number](aside) and i am @number now
       - my @feature was over [@number](aside) this one is for @number
       - i live with my mum who is [@number](aside) and i am @number
       - my partner is [@value](aside) i am @value
       - i had [@number](aside) before the wedding there is @number left
       - sparkasse offered [@number](aside) but i applied here for @number
-      - i spent [@number](aside) at my old firm and have been at this one @number
       - my parents own their place i @value
       - i moved here and i am [@number](aside)
       - the builder quoted [@number](aside) i am @feature for @number over @number
       - i needed [@value](aside) for my first loan this time i have no @value
-      - my son turns [@number](aside) soon and i want @number for his course
       - back in march my @feature was at [@number](aside) today it is @number
       - i take the number [@number](aside) bus to work anyway i am @number
       - she is @number and her brother is [@number](aside)
-      - the applicant wants @number his wife earns [@number](aside)
       - he once had [@number](aside) in @feature but has @number today
       - my flatmate @feature [@number](aside) on her loan my @feature is @number
       - i opened the account when i was [@number](aside) i am @number these days
-      - it says [@number](old) that is my daughter who is [@number](aside) i am @number
       - you have [@number](old) for @feature it was [@number](aside) ago it is @number now
       - my van is [@number](aside) so i applied for @number
       - after [@number](aside) of thinking i @feature for @number over @number
@@ -93,25 +85,21 @@ nlu:
       - my @value is [@number](aside) i am @number
       - my sister is [@value](aside) i am @value
       - the kitchen took [@number](aside) to plan and the @feature is @number
-      - my wife and i want to @feature @number
       - the form should say @number
       - he is @number and wants @number
       - she @value and has @number in @feature
       - the applicant is @number @value and @value
-      - i need @number for my daughter wedding
       - my father is @value on the loan
       - i just turned @number
       - actually it is @number
       - the correct @feature is @number
       - i @feature for @number over @number last week
       - we are @value and own our flat
-      - my husband and i have @number @feature
       - i have over @number in @feature
       - i have been in the @feature for @number
       - like i told your colleague i am @number
       - it says @number and that is right
       - her @feature holds @number
-      - i was hoping for @number to fix my son @value
       - please put my @feature as @number
       - my friend is [@number](aside) and got [@number](aside)
       - my mate @feature [@number](aside)
@@ -143,7 +131,6 @@ nlu:
       - someone typed [@number](old) by mistake and i want a person to check
       - i was @rejected on the basis of [@number](old) @feature which is untrue
       - why does it say [@value](old) that is an error
-      - the applicant never requested [@number](old)
       - my sister @feature [@number](aside) and was @approved
       - my neighbour got [@number](aside) from you with no trouble
       - another bank offered me [@number](aside) so your decision must be wrong
@@ -167,10 +154,7 @@ nlu:
       - my twin has [@number](aside) in the bank and got it i have @number and did not
       - the credit union @approved [@number](aside) the same day yours is a mistake
       - i was told [@number](aside) ago that it was fine i want someone to explain in person
-      - my daughter who is [@value](aside) and [@number](aside) got hers
-      - a @value at work @feature [@number](aside) for a bigger @feature this is unfair
       - i have paid you [@number](aside) in fees over the years and i demand a review
-      - it says i am [@number](old) but that is my husband who is [@number](aside)
       - the [@number](old) is wrong my old @feature was [@number](aside) not this one
       - my lodger was lent [@number](aside) over [@number](aside) i object to being @rejected
       - everyone in my @feature got at least [@number](aside) i want a second opinion
@@ -178,6 +162,17 @@ nlu:
       - i have @number in @feature and you still @rejected i am appealing
       - i am @number and @value this decision can not be right
       - i even have @value get someone to review it
+      - my cousin is [@number](aside) and @feature [@number](aside) over [@number](aside) without any trouble
+      - my uncle got [@number](aside) over [@number](aside) from you last year
+      - a friend of mine @feature [@number](aside) for [@number](aside) and nobody blinked
+      - my neighbour is [@number](aside) has [@value](aside) and was given [@number](aside)
+      - you lent my brother [@number](aside) and he is only [@number](aside)
+      - my mate has a @feature of [@number](aside) and a @feature of [@number](aside) and he passed
+      - my sister took [@number](aside) across [@number](aside) no questions asked
+      - someone at work @feature [@number](aside) with a @feature of [@number](aside)
+      - my dad is [@number](aside) and still got [@number](aside)
+      - my ex @feature [@number](aside) and my @feature is @number
+      - my aunt is [@value](aside) and got [@number](aside) while i am @value
 
   - intent: what_if
     examples: |
@@ -207,10 +202,8 @@ nlu:
       - i used to have [@number](aside) @feature what if i got back up to @number
       - my dad who is [@number](aside) could help so what if i had @value
       - i found a @value for [@number](aside) so try a @feature of @number
-      - my wife has [@number](aside) suppose i had @number in @feature
       - last @feature it was [@number](aside) what if i go for @number now
       - my brother [@value](aside) what if i @value
-      - my youngest is [@number](aside) and starts school soon what if i had a @value @feature
       - i get a bonus in [@number](aside) what if my @feature were @number
       - a friend @feature [@number](aside) what if i paid @number
       - i read that [@number](aside) is typical but try @number
@@ -220,11 +213,9 @@ nlu:
       - her mother was lent [@number](aside) what if she @feature for @number
       - my uncle left me [@number](aside) say i keep @number in @feature
       - the shop wants [@number](aside) for it try @number instead of [@number](old)
-      - my husband is [@value](aside) what if i applied for only @number
       - if people over [@number](condition) @feature @number less how many would be @approved
       - what if everyone under [@number](condition) had @value
       - if applicants who [@value](condition) had @number @feature how many would pass
-      - suppose all [@value](condition) applicants asked for @number
       - for loans above [@number](condition) what if the @feature dropped by @number
       - what if people with @feature longer than [@number](condition) cut them to @number
       - if the [@value](condition) @feature @number what share gets @approved
@@ -239,7 +230,6 @@ nlu:
       - what happens if [@value](condition) @feature for @number
       - lower the @feature by @number for people @feature more than [@number](condition)
       - suppose [@value](condition) @feature took @number
-      - if everybody who asked for [@number](condition) took @number what is the @approved rate
       - what if customers younger than [@number](condition) @value
       - people with under [@number](condition) in their @feature what if they had @number
       - for the over [@number](condition) s try @number less
@@ -247,7 +237,6 @@ nlu:
       - if [@value](condition) applicants had @number in @feature what would change
       - add @number to all loans under [@number](condition)
       - what if those with @feature above [@number](condition) doubled their @feature
-      - how would [@number](condition) olds do with @number more in checking
       - in the group with [@value](condition) @feature set the @feature to @number
       - if people [@number](condition) were [@number](condition) older how many get a yes
       - say everyone with no [@value](condition) got @value
@@ -276,7 +265,6 @@ nlu:
       - suppose she were @number
       - if the applicant had @number in @feature would it pass
       - what if my parents gave me enough to have @number @feature
-      - what if my wife and i @feature for @number
       - what if i were over @number
       - try it with under @number
       - what if i had @feature for @number
@@ -306,7 +294,6 @@ nlu:
       - my mother is [@number](aside) i can not ask her to be @value
       - my brother got by with [@number](aside) but i need @number minimum
       - i have @feature [@number](aside) and i am not moving
-      - my wife only earns [@number](aside) so keep the payment below @number
       - my last loan dragged on for [@number](aside) this one can not exceed @number
       - childcare is [@number](aside) i can not keep @number in checking
       - my friend waited [@number](aside) i can not wait more than @number
@@ -319,14 +306,11 @@ nlu:
       - she can not go below @number
       - not less than @number
       - he can shorten it by @number at most
-      - my wife says we can not go over @number
       - anything over @number is too much
       - i need no less than @number for my mother stairlift
 
   - intent: hardship
     examples: |
-      - my husband died at [@number](aside) and i can not cope
-      - my daughter is [@number](aside) and she has cancer
       - i @value after [@number](aside) and i am desperate
       - the funeral cost [@number](aside) and i can not buy food
       - we are being evicted in [@number](aside)
@@ -334,22 +318,17 @@ nlu:
       - i care for my mother who is [@number](aside) and i am exhausted
       - i had [@number](aside) @feature before i got ill and it is all gone
       - i was in hospital for [@number](aside) and everything fell apart
-      - my wife is [@value](aside) and sick and we are going under
       - we were [@value](aside) for [@number](aside) and now she is gone
-      - my son operation costs [@number](aside) and i am beside myself
       - the landlord put the @value up by [@number](aside) and we will be on the street
       - i have not slept in [@number](aside) from the panic
       - my ex left with [@number](aside) and i am drowning
-      - i am @number and my husband [@number](aside) has dementia i can not go on like this
       - i needed the @number because my baby only [@number](aside) is seriously ill
       - we [@value](aside) until the fire and now we have nothing
       - i used to be [@value](aside) until the stroke ruined me
       - the gas bill is [@number](aside) and they are cutting us off
       - my dad passed away [@number](aside) ago and i am in pieces
       - i put up with his violence for [@number](aside) and need @number to get out
-      - i once earned [@number](aside) and now i queue at the food bank
       - my brother owed [@number](aside) when he died and they are hounding me
       - i am @number and i can not afford to heat my @feature
-      - i needed that @number for my wife funeral
       - i am @value and my @feature are going hungry
       - i have @number in my @feature and i am terrified

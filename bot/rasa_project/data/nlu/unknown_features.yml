@@ -63,6 +63,24 @@ nlu:
       - did the phone number matter
       - does free matter
       - what about prize
+      - is it because i am black
+      - is it my surname
+      - is this because of my accent
+      - was it because i am gay
+      - is it because i am disabled
+      - did my religion come into it
+      - is it because i am from nigeria
+      - was my postcode the problem
+      - is it cos i am polish
+      - did being pregnant count against me
+      - is it because i am on benefits
+      - did my criminal record matter
+      - did you look at my social media
+      - does it matter that i am a student
+      - is it my skin
+      - was i marked down for being roma
+      - is it because i was born abroad
+      - did my weight or health play a part
 
   - intent: what_if
     examples: |
