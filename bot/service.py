@@ -124,7 +124,7 @@ def _public_app(conversations: Conversations, settings: Settings, channels: APIR
         conversation_routes(conversations, settings.origins),
         operator_routes(services.store, services.catalogue, turns.metrics, settings),
         review_routes(ReviewService(services.store, services.catalogue, turns.limiter)),
-        demo_routes(services.catalogue),
+        demo_routes(services.store, services.catalogue),
         page_routes(settings),
         health_routes(services.store, turns.rasa),
         channels,

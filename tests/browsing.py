@@ -1,5 +1,7 @@
 """What the browser tests share: the chat as a person uses it, and the checks that every page must pass."""
 
+import re
+
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -12,14 +14,24 @@ class Chat:
         self.page, self.log = page, page.get_by_role("log", name="Conversation", exact=True)
         expect(self.log).to_contain_text("automated assistant", timeout=PATIENCE_MS)
 
-    def say(self, text):
-        replies = self.log.locator("[data-from=askwhy] .bubble")
-        before = replies.count()
+    def send(self, text):
         box = self.page.get_by_role("textbox", name="Your message", exact=True)
         box.fill(text)
         box.press("Enter")
+
+    def say(self, text):
+        replies = self.log.locator("[data-from=askwhy] .bubble")
+        before = replies.count()
+        self.send(text)
         expect(replies.nth(before)).to_be_visible(timeout=PATIENCE_MS)
         return "\n".join(replies.all_inner_texts()[before:])
+
+
+def send_a_request(chat):
+    """Asks for a reviewer, and gives the request's reference."""
+    chat.say("I want a person")
+    chat.say("you left out my second job")
+    return re.search(r"reference is (\w+)", chat.say("yes"))[1]
 
 
 def accessibility_faults(page):

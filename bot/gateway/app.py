@@ -1,10 +1,13 @@
 """The public web application, and the form that its refusals take."""
 
 import logging
+from collections.abc import Mapping
 
-from fastapi import APIRouter, FastAPI, Request
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import HTMLResponse, JSONResponse
+from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.cors import CORSMiddleware
 
@@ -13,11 +16,16 @@ from actions.store.database import OUTAGES
 from actions.systems.errors import UnknownName
 from actions.systems.values import BadValues
 from bot.gateway.metrics import Metrics
-from bot.gateway.refusals import BadInput, NotAdmitted, NotFound, Refusal, Unavailable
+from bot.gateway.page_routes import PRIVATE_PAGE_HEADERS
+from bot.gateway.refusals import BadInput, NotAdmitted, NotFound, Refusal, Unavailable, with_contact
 from bot.gateway.turn_limiter import Overloaded
 from bot.settings import Settings
+from bot.widget.assets import error_page
 
 LARGEST_BODY = 64 * 1024
+HEADINGS = {401: "This page is not open to you", 404: "This page cannot be opened", 429: "Please wait a minute"}
+NO_SUCH_PAGE = "There is no page at this address. Please check that it was copied whole."
+FAILED = "Something went wrong on our side. Please try again."
 
 logger = logging.getLogger(__name__)
 
@@ -27,15 +35,34 @@ def public_app(routers: list[APIRouter], metrics: Metrics, settings: Settings) -
     for router in routers:
         app.include_router(router)
 
-    async def refuse(_request: Request, error: Exception) -> JSONResponse:
+    def page(status: int, message: str, headers: Mapping[str, str]) -> Response:
+        content = error_page(settings.name, HEADINGS.get(status, "This cannot be shown just now"), message)
+        return HTMLResponse(content, status, PRIVATE_PAGE_HEADERS | dict(headers))
+
+    async def refuse(request: Request, error: Exception) -> Response:
         refusal = _as_refusal(error, settings.contact)
         metrics.refused(refusal.status)
         headers = {"WWW-Authenticate": "Bearer"} if isinstance(refusal, NotAdmitted) else {}
         headers |= {"Retry-After": str(refusal.retry_after)} if refusal.retry_after else {}
+        if _expects_a_page(request):
+            return page(refusal.status, str(refusal), headers)
         return JSONResponse({"detail": str(refusal)}, refusal.status, headers)
+
+    async def no_such_route(request: Request, error: Exception) -> Response:
+        assert isinstance(error, HTTPException)
+        if _expects_a_page(request):
+            return page(error.status_code, with_contact(NO_SUCH_PAGE, settings.contact), error.headers or {})
+        return await http_exception_handler(request, error)
+
+    async def failed(request: Request, _error: Exception) -> Response:
+        message = with_contact(FAILED, settings.contact)
+        return page(500, message, {}) if _expects_a_page(request) else JSONResponse({"detail": message}, 500)
 
     for kind in (UserFacingError, RequestValidationError, *OUTAGES, Overloaded, 400):
         app.add_exception_handler(kind, refuse)
+    for status in (404, 405):
+        app.add_exception_handler(status, no_such_route)
+    app.add_exception_handler(500, failed)  # the error is raised again after it, and so logged
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_BODY)
     # Access rests on a token and no cookie, so until origins are listed any page may show a public system.
     app.add_middleware(
@@ -45,6 +72,14 @@ def public_app(routers: list[APIRouter], metrics: Metrics, settings: Settings) -
         allow_headers=["Authorization"],
     )
     return app
+
+
+def _expects_a_page(request: Request) -> bool:
+    """Whether a person reads the reply in a browser's window, and not a program."""
+    path = request.scope["path"]
+    if request.method != "GET" or path.startswith("/api/"):
+        return False
+    return path.startswith(("/notices/", "/downloads/")) or "text/html" in request.headers.get("Accept", "")
 
 
 def _as_refusal(error: Exception, contact: str) -> Refusal:

@@ -1,33 +1,45 @@
 """Conversations over HTTP."""
 
 import asyncio
-from collections.abc import Sequence
+import re
+from collections.abc import AsyncIterator, Sequence
 from typing import Annotated, Any
-from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse, JSONResponse
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from actions.dialogue.cases import with_latest_record
+from actions.dialogue.state import State
 from actions.notices.notice import Notice
 from actions.notices.page import notice_page
+from actions.store.tokens import TOKEN_LENGTH
 from bot.gateway.bodies import Bearer, Body, Name
+from bot.gateway.case_views import subject_view
+from bot.gateway.closed_access import NO_SUCH_CONVERSATION, ClosedAccess
 from bot.gateway.conversations import Conversations
 from bot.gateway.export import own_export
+from bot.gateway.page_routes import PRIVATE_PAGE_HEADERS
 from bot.gateway.refusals import BadInput, NotAdmitted, NotFound
+from bot.gateway.sites import Sites
 
-NOTICE_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
-    "Cache-Control": "no-store",
-    "Referrer-Policy": "no-referrer",
-    "X-Robots-Tag": "noindex",
-}
+NO_SUCH = "This {} is no longer available. It may have been erased, or its link may have expired or been withdrawn."
+TOKEN_AT_THE_END = re.compile(rf"([0-9a-f]{{{TOKEN_LENGTH}}})(?:%[0-9A-Fa-f]{{2}}|[\W_])*$")
+
+
+def _token_in(address: str) -> str:
+    """Leaves out the punctuation that is copied along with an address from a sentence."""
+    found = TOKEN_AT_THE_END.search(address)
+    return found[1] if found else address
+
+
+Token = Annotated[str, AfterValidator(_token_in)]
 
 
 class Opening(Body):
     system: Name | None = None
     case: Name | None = None
-    link: Name | None = None
+    link: Annotated[Name, AfterValidator(_token_in)] | None = None
 
 
 class Sent(Body):
@@ -38,22 +50,35 @@ class Sent(Body):
 
 
 def conversation_routes(conversations: Conversations, origins: Sequence[str]) -> APIRouter:
-    router, quotas, store = APIRouter(), conversations.quotas, conversations.services.store
+    router, quotas, services = APIRouter(), conversations.quotas, conversations.services
+    store, closed, sites = services.store, ClosedAccess(services), Sites(origins, services.url, services.contact)
 
-    async def admitted(id: str, bearer: Bearer, request: Request) -> None:
+    async def admitted(id: str, bearer: Bearer, request: Request) -> AsyncIterator[None]:
         quotas.request(_address(request))
         if bearer is None:
             raise NotAdmitted("This needs the conversation's token, in the header “Authorization: Bearer TOKEN”.")
-        await conversations.admit(id, bearer.credentials)
+        async with closed.noticing(id, bearer.credentials):
+            await conversations.admit(id, bearer.credentials)
+            yield
+
+    @router.get("/api/site")
+    async def site(request: Request) -> JSONResponse:
+        """To an unlisted site, every other reply looks like an outage, since its browser withholds them."""
+        quotas.request(_address(request))
+        return JSONResponse({"refusal": sites.objection(request)}, headers={"Access-Control-Allow-Origin": "*"})
 
     @router.post("/api/conversations")
     async def open_conversation(request: Request, opening: Opening | None = None) -> dict[str, Any]:
         quotas.opening(_address(request))
-        opening, origin = opening or Opening(), request.headers.get("Origin")
-        own = (request.headers.get("Host"), urlsplit(conversations.services.url).netloc)
-        if origin and (opening.link or origins) and origin not in origins and origin.partition("://")[2] not in own:
-            raise NotAdmitted("This site may not show the assistant. Its operator can list it in ASKWHY_ORIGINS.")
-        return await conversations.open(opening.system, opening.case, opening.link)
+        opening = opening or Opening()
+        if objection := sites.objection(request, to_a_link=opening.link is not None):
+            raise NotAdmitted(objection)
+        try:
+            return await conversations.open(opening.system, opening.case, opening.link)
+        except NotFound as error:
+            if opening.link is None:
+                raise
+            raise await closed.refusal(str(error), opening.link) from None
 
     @router.post("/api/conversations/{id}/messages", dependencies=[Depends(admitted)])
     async def send(id: str, sent: Sent) -> dict[str, Any]:
@@ -67,26 +92,36 @@ def conversation_routes(conversations: Conversations, origins: Sequence[str]) ->
     async def history(id: str) -> dict[str, Any]:
         return await conversations.history(id)
 
+    @router.get("/api/conversations/{id}/case", dependencies=[Depends(admitted)])
+    def case(id: str) -> dict[str, Any]:
+        last = store.last_turn(id)
+        if last is None:
+            raise NotFound(NO_SUCH_CONVERSATION)
+        state = State(**last.state)
+        return subject_view(services.catalogue, with_latest_record(store, services.catalogue, state) or state)
+
     @router.get("/api/conversations/{id}/download", dependencies=[Depends(admitted)])
     def download(id: str) -> dict[str, Any]:
         return own_export(store, id)
 
     @router.get("/notices/{token}")
-    async def notice(token: str, request: Request) -> HTMLResponse:
+    async def notice(token: Token, request: Request) -> HTMLResponse:
         quotas.request(_address(request))
         content = await asyncio.to_thread(store.notice, token)
         if content is None:
-            raise NotFound("There is no such notice. It may have been erased, or its link may have expired.")
-        return HTMLResponse(notice_page(Notice(**content)), headers=NOTICE_HEADERS)
+            raise await closed.refusal(NO_SUCH.format("notice"), token)
+        return HTMLResponse(notice_page(Notice(**content)), headers=PRIVATE_PAGE_HEADERS)
 
     @router.get("/downloads/{token}")
-    def offered_download(token: str, request: Request) -> JSONResponse:
+    async def offered_download(token: Token, request: Request) -> JSONResponse:
         quotas.request(_address(request))
-        conversation = store.download(token)
+        conversation = await asyncio.to_thread(store.download, token)
         if conversation is None:
-            raise NotFound("There is no such download. It may have been erased, or its link may have expired.")
+            raise await closed.refusal(NO_SUCH.format("download"), token)
+        async with closed.noticing(conversation):
+            exported = await asyncio.to_thread(own_export, store, conversation)
         saved_as = {"Content-Disposition": 'attachment; filename="conversation.json"'}
-        return JSONResponse(own_export(store, conversation), headers=NOTICE_HEADERS | saved_as)
+        return JSONResponse(exported, headers=PRIVATE_PAGE_HEADERS | saved_as)
 
     return router
 

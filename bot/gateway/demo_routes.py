@@ -4,43 +4,36 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from actions.replies.templates import capital
+from actions.dialogue.cases import find_cases, require_case
+from actions.store.repository import Store
 from actions.systems.catalogue import Catalogue
-from actions.systems.system import System
+from bot.gateway.case_views import case_view, decision_view, system_view
 
 CASES_LISTED = 60
 
 
-def demo_routes(catalogue: Catalogue) -> APIRouter:
+def demo_routes(store: Store, catalogue: Catalogue) -> APIRouter:
     router = APIRouter()
 
     @router.get("/api/systems")
     def systems() -> dict[str, Any]:
-        told = {"name", "title", "about", "credit", "subject", "example"}
-        return {"systems": [described.model_dump(include=told) for described in catalogue.descriptions().values()]}
+        described = catalogue.descriptions().values()
+        return {"systems": [system_view(one) | {"example": one.example} for one in described]}
 
     @router.get("/api/systems/{name}/cases")
     def cases(name: str) -> dict[str, Any]:
         system = catalogue.public(name)
         decisions = system.population.decisions
         listed = list(dict.fromkeys([system.example, *decisions.index[:CASES_LISTED]]))[:CASES_LISTED]
-        return {"total": len(decisions), "cases": [_decided(system, case) for case in listed]}
+        found = find_cases(store, catalogue, name, listed, public=True)
+        shown = [decision_view(catalogue.get(name, found[one].version), one, found[one].decided) for one in listed]
+        return {"total": len(decisions), "cases": shown}
 
     @router.get("/api/systems/{name}/cases/{typed:path}")
     def case(name: str, typed: str) -> dict[str, Any]:
-        system = catalogue.public(name)
-        found = system.case(typed)
-        record = system.record(found)
-        details = [
-            {"label": capital(term.label), "value": term.show(record[key])} for key, term in system.terms.items()
-        ]
-        if system.textual:
-            details = [{"label": capital(system.description.subject), "value": system.text_of(record)}]
-        return _decided(system, found) | {"details": details}
+        catalogue.public(name)
+        found = require_case(store, catalogue, name, typed, public=True)
+        system = catalogue.get(name, found.version)
+        return case_view(system, found.id, found.decided, versions_differ=bool(found.other_outcomes))
 
     return router
-
-
-def _decided(system: System, case: str) -> dict[str, Any]:
-    decision = system.population.decisions[case]
-    return {"id": case, "outcome": system.outcome(decision), "favourable": system.is_favourable(decision)}

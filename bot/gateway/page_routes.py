@@ -3,12 +3,20 @@
 from fastapi import APIRouter, Request, Response
 
 from bot.settings import Settings
-from bot.widget.assets import page_files, widget_for
+from bot.widget.assets import served_files
+
+PRIVATE_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",
+    "X-Robots-Tag": "noindex",
+}
+"""For a page that needs no other file, at an address that may be a secret."""
 
 
 def page_routes(settings: Settings) -> APIRouter:
     router = APIRouter()
-    files = page_files() | {"/widget.js": (widget_for(settings.name, settings.colour), "text/javascript")}
+    files = served_files(settings.name, settings.colour, settings.contact)
     framed_by = " ".join(["'self'", *settings.origins])
     headers = {
         "Content-Security-Policy": f"default-src 'self'; img-src 'self' data:; frame-ancestors {framed_by}",

@@ -3,6 +3,10 @@
 from actions.errors import UserFacingError
 
 
+def with_contact(message: str, contact: str) -> str:
+    return f"{message} For help, contact {contact}." if contact else message
+
+
 class Refusal(UserFacingError):
     status: int
 

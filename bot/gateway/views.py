@@ -21,7 +21,13 @@ def reply(turn: TurnRow) -> dict[str, Any]:
         {"id": f"{turn.number}-{place}", **{name: one[name] for name in ("kind", "text", "label")}}
         for place, one in enumerate(turn.state.get("in_force", []), first)
     ]
-    return {"messages": messages(turn), "under_review": turn.state.get("under_review", False), "in_force": in_force}
+    return {
+        "system": turn.system,
+        "case": turn.case_id,
+        "messages": messages(turn),
+        "under_review": turn.state.get("under_review", False),
+        "in_force": in_force,
+    }
 
 
 def messages(turn: TurnRow) -> list[dict[str, Any]]:

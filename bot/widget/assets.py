@@ -4,6 +4,8 @@ import json
 from functools import cache
 from importlib.resources import files
 
+from jinja2 import Template
+
 # The scripts share one scope, in this order, and each may use the names of those before it.
 _SCRIPTS = (
     "dom",
@@ -22,46 +24,61 @@ _SCRIPTS = (
     "transcript",
     "in_force",
     "composer",
+    "watch",
     "chat",
     "brand",
     "frame",
     "embed",
 )
 _STYLES = ("colours", "frame", "chat", "charts", "tree")
-_PAGES = {"demo": "/", "case": "/case", "review": "/review"}
+_PAGES_WITH_A_CHAT = {"demo": "/", "case": "/case"}
 
 
 @cache
 def widget_script(entry: str) -> str:
-    """The whole of /widget.js. `entry` is the statement that runs last, with every part in scope."""
-    css = "\n".join(_read(f"styles/{name}.css") for name in _STYLES)
-    return _scoped(f"const STYLES = {json.dumps(css)};", *(_read(f"scripts/{name}.js") for name in _SCRIPTS), entry)
+    """Every part of the widget. `entry` is the code that runs last, with them all in scope."""
+    css = _read(*(f"styles/{name}.css" for name in _STYLES))
+    return _scoped(f"const STYLES = {json.dumps(css)};", _read(*(f"scripts/{name}.js" for name in _SCRIPTS)), entry)
 
 
-def widget_for(name: str, colour: str) -> str:
-    """With the operator's name and colour, for a tag that sets none."""
-    return widget_script(f"embed(document.currentScript, {json.dumps({'name': name, 'colour': colour})});")
-
-
-def page_files() -> dict[str, tuple[str, str]]:
-    """The pages' content and media type, by URL path. They expect /widget.js and /api/ beside them."""
-    served: dict[str, tuple[str, str]] = {}
-    for name, path in _PAGES.items():
-        script = _scoped(_read("scripts/dom.js"), _read("scripts/api.js"), _read(f"pages/{name}.js"))
+def served_files(name: str, colour: str, contact: str) -> dict[str, tuple[str, str]]:
+    """The content and media type of the widget and the pages, by URL path. The arguments are the operator's."""
+    operator = f"const OPERATOR = {json.dumps({'name': name, 'colour': colour, 'contact': contact})};\n"
+    served = {
+        "/widget.js": (widget_script(f"{operator}embed(document.currentScript, OPERATOR);"), "text/javascript"),
+        "/review": (_read("pages/review.html"), "text/html"),
+        "/review.css": (_page_styles("review"), "text/css"),
+        "/review.js": (_scoped(_read("scripts/dom.js", "scripts/api.js", "pages/review.js")), "text/javascript"),
+    }
+    for page, path in _PAGES_WITH_A_CHAT.items():
+        script = widget_script(operator + _read("pages/decision.js", f"pages/{page}.js"))
         served |= {
-            path: (_read(f"pages/{name}.html"), "text/html"),
-            f"/{name}.css": (
-                "".join(map(_read, ("styles/colours.css", "pages/page.css", f"pages/{name}.css"))),
-                "text/css",
-            ),
-            f"/{name}.js": (script, "text/javascript"),
+            path: (_template(f"pages/{page}.html").render(name=name), "text/html"),
+            f"/{page}.css": (_page_styles("decision", page), "text/css"),
+            f"/{page}.js": (script, "text/javascript"),
         }
     return served
+
+
+def error_page(name: str, heading: str, message: str) -> str:
+    """A page that needs no other file, since it may be shown at any address."""
+    return _template("pages/error.html").render(name=name, heading=heading, message=message, styles=_page_styles())
+
+
+@cache
+def _page_styles(*names: str) -> str:
+    return _read("styles/colours.css", *(f"pages/{name}.css" for name in ("page", *names)))
+
+
+@cache
+def _template(path: str) -> Template:
+    template: Template = Template(_read(path), autoescape=True)
+    return template
 
 
 def _scoped(*parts: str) -> str:
     return "\n".join(["(() => {", '"use strict";', *parts, "})();", ""])
 
 
-def _read(path: str) -> str:
-    return files("bot.widget").joinpath(path).read_text(encoding="utf-8")
+def _read(*paths: str) -> str:
+    return "\n".join(files("bot.widget").joinpath(path).read_text(encoding="utf-8") for path in paths)

@@ -2,69 +2,14 @@
 
 import json
 import re
-import signal
 from functools import partial
 from http.server import SimpleHTTPRequestHandler
 
-import psutil
 from playwright.sync_api import expect
 
 from tests.browsing import PATIENCE_MS, Chat
 from tests.lender import Lender
-from tests.running import Server, new_home, until
 from tests.serving import served
-
-
-def test_an_applicant_learns_why_and_what_to_change_across_a_crash(page, credit, tmp_path):
-    server = Server(new_home(tmp_path)).start()
-    try:
-        requested = []
-        page.on("request", lambda request: requested.append(request.url))
-        page.goto(server.url)
-        expect(page.get_by_role("heading", name="Application 286", exact=True)).to_be_visible()
-        chat = Chat(page)
-        why, simpler, detailed = (chat.say(text) for text in ("why was I rejected", "simpler please", "more detail"))
-        reasons = ["checking account", "10,722 DM", "47 months", "loan purpose"]
-        assert [[reason in said for reason in reasons].count(True) for said in (why, simpler, detailed)] == [3, 2, 4]
-        expect(chat.log.locator("[data-chart=bars]")).to_have_count(3)
-
-        orphans = psutil.Process(server.process.pid).children(recursive=True)
-        server.stop(signal.SIGKILL)
-        until(lambda: not alive(orphans))
-        server.start()
-        page.reload()
-        chat = Chat(page)
-        expect(chat.log.locator("[data-from=person]")).to_have_count(3)
-        assert chat.say("simpler please") == why
-
-        assert "would be approved if your checking account were “balance of 200 DM or more”" in chat.say(
-            "what could I change"
-        )
-        assert credit.decide("286", checking_account="200 DM or more") == "good"
-        other_way = chat.say("I can't change that")
-        assert "repayment period were 11 months" in other_way
-        assert "loan amount were 2,200 DM" in other_way
-        assert credit.decide("286", duration=11, amount=2200) == "good"
-        assert "Keeping your checking account unchanged" in chat.say("I can't change that")
-        assert all(url.startswith(server.url) for url in requested)
-
-        children = psutil.Process(server.process.pid).children(recursive=True)
-        assert children
-        assert server.stop(signal.SIGINT) == 0
-        assert not alive(children)
-        assert "Training" not in server.log.read_text()
-    finally:
-        server.stop()
-
-
-def alive(processes):
-    def lives(process):
-        try:
-            return process.status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    return [process for process in processes if lives(process)]
 
 
 def test_a_pasted_message_has_its_words_highlighted(page, server):

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from bot.widget.assets import page_files, widget_for, widget_script
+from bot.widget.assets import served_files, widget_script
+from tests.browsing import assert_accessible
 
 CHARTS = json.loads(Path(__file__).with_name("charts.json").read_text(encoding="utf-8"))
 MARKUP = "<img src=x><b>bold</b>"
@@ -15,6 +16,18 @@ window.show = (message) => {
   const transcript = new Transcript();
   transcript.add(message);
   document.body.replaceChildren(isolate(el("div", { class: "panel" }, transcript.node), "inline"));
+};
+"""
+FLOAT = """
+window.float = (charts, colour) => {
+  const conversation = new Conversation("", {});
+  conversation.inForce = ["limit", "what_if"].map((kind) => ({ kind, text: kind, label: `Remove ${kind}` }));
+  conversation.open = async () => [
+    { from: "person", text: "Why?" },
+    ...charts.map((chart) => ({ text: "Because:\\n1. Amount", chart })),
+    { text: "Here it is.", link: { label: "Open", url: "about:blank" }, buttons: [{ label: "More" }] },
+  ];
+  mount(new Chat(conversation), null, { name: "Bank", colour });
 };
 """
 # Whatever is drawn outside the chart's frame, and any box whose text is wider than it.
@@ -126,5 +139,17 @@ def test_the_page_s_styles_do_not_reach_the_widget(page):
 
 
 def test_scripts_are_ascii_so_that_a_page_s_encoding_cannot_garble_them():
-    assert widget_for("Askwhy", "").isascii()
-    assert page_files()["/demo.js"][0].isascii()
+    files = served_files("Crédit Müller", "", "“reviews”")
+    assert all(files[path][0].isascii() for path in ("/widget.js", "/demo.js", "/case.js"))
+
+
+@pytest.mark.parametrize("colour", ["", "black"])
+def test_the_floating_widget_passes_axe_with_every_chart_in_any_brand_colour(browser, colour):
+    with browser.new_context(viewport={"width": 390, "height": 8000}) as context:  # axe skips what is scrolled away
+        page = context.new_page()
+        page.set_content('<!doctype html><html lang="en"><title>Bank</title><main><h1>Bank</h1></main>')
+        page.add_script_tag(content=widget_script(FLOAT))
+        page.evaluate("([charts, colour]) => float(charts, colour)", [list(CHARTS.values()), colour])
+        page.get_by_role("button", name="Ask about a decision").click()
+        expect(page.get_by_role("figure")).to_have_count(len(CHARTS))
+        assert_accessible(page)

@@ -1,10 +1,10 @@
 // The address holds the choice: no `case` means the system's example, and an empty one means no case.
 
-const byId = (id) => document.getElementById(id);
-const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 let loading = null;
+let chat = null;
 
-async function showChoice() {
+/** With `keepChat`, the chat has led the way, and the rest of the page follows it. */
+async function showChoice({ keepChat = false } = {}) {
   loading?.abort();
   const { signal } = (loading = new AbortController());
   const onOutage = () =>
@@ -26,11 +26,11 @@ async function showChoice() {
     const record = found instanceof Refusal ? null : found;
     showPicker(systems, system, listing, record);
     showDecision(system, record, found instanceof Refusal ? found.message : null);
-    showDetails(record);
     byId("credit").textContent = system.credit ? `Data: ${system.credit}` : "";
     byId("waiting").hidden = true;
     byId("portal").hidden = false;
-    showChat(system, record);
+    showSnippet(system, record);
+    if (!keepChat) showChat({ system: system.name, case: record?.id });
   } catch (error) {
     if (!signal.aborted) showWaiting("Askwhy is not answering", error.message, true);
   }
@@ -72,54 +72,36 @@ function showPicker(systems, system, { cases }, record) {
 }
 
 function showDecision(system, record, problem) {
-  const heading = record ? `${capitalise(system.subject)} ${record.id}` : problem ? "Not found" : "No case chosen";
-  const tone = record?.favourable == null ? "neutral" : record.favourable ? "good" : "bad";
-  const symbol = { good: "tick", bad: "cross", neutral: "dash" }[tone];
-  byId("decision").replaceChildren(
-    el("p", { class: "eyebrow" }, system.title),
-    el(
-      "div",
-      { class: "verdict" },
-      el("h1", {}, heading),
-      record && el("p", { class: `outcome ${tone}` }, icon(symbol), capitalise(record.outcome)),
-    ),
-    record
-      ? el("p", {}, "This decision was made by a model. You can ask the assistant why, and what would change it.")
-      : el("p", {}, problem ?? "You can ask the assistant how the model decides in general, or choose a case above."),
-    el("p", { class: "about" }, system.about),
-  );
-  document.title = `${heading} \u00b7 Askwhy`;
+  const general = "You can ask the assistant how the model decides in general, or choose a case above.";
+  if (record) showCase(system, record);
+  else showNoCase(system, problem ? "Not found" : "No case chosen", problem ?? general);
+  document.title = `${byId("decision").querySelector("h1").textContent} \u00b7 Askwhy`;
 }
 
-function showDetails(record) {
-  const rows = (record?.details ?? []).map(({ label, value }) =>
-    el("div", {}, el("dt", {}, capitalise(label)), el("dd", {}, value)),
-  );
-  byId("detail-list").replaceChildren(...rows);
-  byId("details").hidden = rows.length === 0;
-}
-
-// The chat comes in through the same tag that any other page would use.
-function showChat(system, record) {
-  const tag = el("script", {
-    src: new URL("widget.js", location.href).href,
-    "data-system": system.name,
-    "data-case": record?.id,
-    defer: true,
-  });
+function showSnippet(system, record) {
+  const tag = el("script", { src: `${BASE}widget.js`, "data-system": system.name, "data-case": record?.id, defer: true });
   byId("snippet").textContent = tag.outerHTML.replace('defer=""', "defer");
-  // A target of its own, so that a script that loads late cannot land in a later choice's place.
-  const target = el("div", { id: `chat-${byId("chat").childElementCount}` });
-  tag.dataset.target = `#${target.id}`;
-  for (const earlier of byId("chat").children) {
-    earlier.hidden = true;
-    earlier.replaceChildren();
-  }
-  byId("chat").append(target);
-  target.append(tag);
+}
+
+function showChat(topic) {
+  chat?.stop();
+  chat = new Chat(new Conversation(BASE, topic), follow);
+  byId("chat").replaceChildren();
+  mount(chat, byId("chat"), OPERATOR);
+}
+
+/** When a question moves the chat to another case or system, the page and its address move with it. */
+function follow(subject) {
+  const { conversation } = chat;
+  const topic = { system: subject?.system, case: subject?.case ?? undefined };
+  if (!topic.system || (topic.system === conversation.topic.system && topic.case === conversation.topic.case)) return;
+  conversation.moveTo(topic);
+  history.replaceState(null, "", `?${new URLSearchParams({ ...topic, case: topic.case ?? "" })}`);
+  showChoice({ keepChat: true });
 }
 
 function choose(choice) {
+  chat?.stop();
   history.pushState(null, "", `?${new URLSearchParams(choice)}`);
   showChoice();
 }
@@ -130,6 +112,6 @@ byId("picker").addEventListener("submit", (event) => {
   event.preventDefault();
   choose({ system: byId("system").value, case: byId("typed").value.trim() });
 });
-byId("retry").addEventListener("click", showChoice);
-window.addEventListener("popstate", showChoice);
+byId("retry").addEventListener("click", () => showChoice());
+window.addEventListener("popstate", () => showChoice());
 showChoice();

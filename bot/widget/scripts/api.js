@@ -39,7 +39,7 @@ async function request(url, { body, token, signal, onOutage }) {
     } catch (error) {
       signal.throwIfAborted();
       if (!error.isOutage || Date.now() > deadline) throw error;
-      onOutage();
+      await onOutage(error);
     }
     await new Promise((resolve) => setTimeout(resolve, pause));
   }

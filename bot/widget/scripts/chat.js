@@ -1,45 +1,83 @@
-const WATCH_MS = 10_000;
 const OUTAGE_STATUS = "The assistant is starting up or out of reach. Still trying, which can take a minute or two.";
+const REQUEST_IS_OPEN =
+  "Your request is still with a reviewer. If you start a new conversation, it stays open, and the answer will " +
+  "appear here. The messages above will be cleared.";
 
-/** Runs the conversation: one exchange with the server at a time, and a way forward from every failure. */
+/**
+ * Runs the conversation: one exchange with the server at a time, and a way forward from every failure.
+ * `onSubject` hears after each reply what it is about, and null when it cannot be opened.
+ */
 class Chat {
-  constructor(conversation) {
+  constructor(conversation, onSubject = () => {}) {
     this.conversation = conversation;
+    this.onSubject = onSubject;
     this.transcript = new Transcript();
     this.inForce = new InForce(({ id, label }) => {
       this.focus();
       this.send({ button: id }, label);
     });
-    this.composer = new Composer((text) => this.send({ text }, text), this.inForce.node);
+    this.composer = new Composer((text) => {
+      this.focus();
+      this.send({ text }, text);
+    }, this.inForce.node);
     this.exchange = null;
     this.buttons = [];
     // The last failure: its notice, and the message that got no answer, if there was one.
     this.failure = null;
-    this.watch = null;
+    // The notice that asks whether to start a new conversation.
+    this.question = null;
+    this.watch = new Watch(
+      (answer) => this.showAnswer(answer),
+      (refusal) => this.showClosed(refusal),
+    );
   }
 
-  /** While a request is with a reviewer, looks now and then for their answer. */
-  async watchForAnswer() {
-    clearTimeout(this.watch);
-    const { exchange, conversation } = this;
-    if (!conversation.isOpen) return;
-    const history = await conversation.read("history").catch((error) => ({ under_review: error.isOutage }));
-    // An exchange that has begun meanwhile will look again when it ends.
-    if (exchange !== this.exchange) return;
-    const answers = (history.messages ?? []).filter(({ reviewer }) => reviewer);
-    for (const answer of answers.slice(this.transcript.answers)) this.transcript.reveal(this.transcript.add(answer));
-    conversation.isUnderReview = history.under_review;
-    if (history.under_review) this.watch = setTimeout(() => this.watchForAnswer(), WATCH_MS);
+  /** An answer names its request, so one with the same text is the same answer. */
+  showAnswer(answer) {
+    if (!this.transcript.texts.has(answer.text)) this.transcript.reveal(this.transcript.add(answer));
+  }
+
+  /** Says why the conversation has ended, or does not open, in place of any earlier failure. */
+  showClosed(refusal) {
+    this.watch.stop();
+    this.failure?.notice.remove();
+    this.failure = { notice: this.transcript.addNotice(refusal.message) };
+    this.question?.remove();
+    this.inForce.show([]);
+    this.buttons = [];
+    const wasOpen = this.conversation.isOpen;
+    if (wasOpen) this.conversation.forget();
+    this.offer(wasOpen ? [{ label: "Start again", take: () => this.restart() }] : this.stepsAfterFailedOpening(refusal));
+    this.transcript.reveal(this.failure.notice);
+    this.onSubject(null);
+  }
+
+  stepsAfterFailedOpening(refusal) {
+    const isFinal = refusal.isAboutAccess || refusal.isAboutInput;
+    if (isFinal && "link" in this.conversation.topic) return [];
+    const broader = isFinal && this.conversation.broader();
+    const goOn = () => {
+      this.conversation = broader;
+      this.open();
+    };
+    return [{ label: "Try again", take: () => this.open() }, broader && { label: "Continue without it", take: goOn }];
+  }
+
+  /** Ends all of this chat's work, for a page that replaces it. */
+  stop() {
+    this.exchange?.abort();
+    this.watch.stop();
   }
 
   async download() {
     if (!this.conversation.isOpen) return;
     try {
-      const text = JSON.stringify(await this.conversation.read("download"), null, 2);
+      const text = JSON.stringify(await this.conversation.read("/download"), null, 2);
       const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
       el("a", { href, download: "conversation.json" }).click();
     } catch (error) {
-      this.transcript.reveal(this.transcript.addNotice(error.message));
+      if (error.isAboutAccess) this.showClosed(error);
+      else this.transcript.reveal(this.transcript.addNotice(error.message));
     }
   }
 
@@ -54,8 +92,23 @@ class Chat {
     target.focus({ preventScroll: true });
   }
 
+  askToRestart() {
+    if (!this.conversation.isUnderReview) return this.restart();
+    this.question?.remove();
+    this.question = this.transcript.addNotice(REQUEST_IS_OPEN);
+    const stay = () => {
+      this.question.remove();
+      this.offer(this.buttonSteps());
+    };
+    this.offer([
+      { label: "Keep this conversation", take: stay },
+      { label: "Start a new one", take: () => this.restart() },
+    ]);
+    this.transcript.reveal(this.question);
+  }
+
   restart() {
-    this.conversation.forget();
+    this.conversation.leave();
     this.transcript.clear();
     this.buttons = [];
     this.open();
@@ -72,17 +125,7 @@ class Chat {
       this.showReply(messages.slice(latest));
     } catch (error) {
       if (!(error instanceof Refusal)) return rethrowUnlessAborted(error);
-      this.failure = { notice: this.transcript.addNotice(error.message) };
-      const broader = (error.isAboutAccess || error.isAboutInput) && this.conversation.broader();
-      const goOn = () => {
-        this.conversation = broader;
-        this.open();
-      };
-      this.offer([
-        { label: "Try again", take: () => this.open() },
-        broader && { label: "Continue without it", take: goOn },
-      ]);
-      this.transcript.reveal(this.failure.notice);
+      this.showClosed(error);
     }
   }
 
@@ -94,21 +137,23 @@ class Chat {
     const body = { ...content, key: this.keyFor(content) };
     if (this.composer.text === content.text) this.composer.text = "";
     const bubble = this.transcript.add({ from: "person", text: shown });
+    const wasUnderReview = this.conversation.isUnderReview;
     try {
-      this.showReply(await this.waitFor("Working on it", (options) => this.conversation.send(body, options)));
+      const messages = await this.waitFor("Working on it", (options) => this.conversation.send(body, options));
+      this.showReply(messages, wasUnderReview);
     } catch (error) {
       if (!(error instanceof Refusal)) return rethrowUnlessAborted(error);
       bubble.append(el("span", { class: "unanswered" }, "Not answered"));
       if (content.text && !this.composer.text) this.composer.text = content.text;
+      if (error.isAboutAccess) return this.showClosed(error);
       const notice = this.transcript.addNotice(error.message);
-      if (error.isAboutAccess) {
-        this.conversation.forget();
-        return this.open();
-      }
       this.failure = { notice, bubble, body };
       const again = !error.isAboutInput && { label: "Try again", take: () => this.send(content, shown) };
       this.offer([again, ...this.buttonSteps()]);
       this.transcript.reveal(notice);
+      this.watch.start(this.conversation, false);
+    } finally {
+      this.transcript.bringOnScreen();
     }
   }
 
@@ -124,8 +169,8 @@ class Chat {
 
   /** Shows `status` while `call` runs. A later call abandons this one. */
   async waitFor(status, call) {
-    this.exchange?.abort();
-    clearTimeout(this.watch);
+    this.stop();
+    this.question?.remove();
     const { signal } = (this.exchange = new AbortController());
     this.offer([]);
     this.setBusy(true);
@@ -145,13 +190,14 @@ class Chat {
     this.inForce.setBusy(busy);
   }
 
-  showReply(messages) {
+  showReply(messages, wasUnderReview = false) {
     this.inForce.show(this.conversation.inForce);
     const [first] = messages.map((message) => this.transcript.add(message));
     this.buttons = messages.flatMap((message) => message.buttons ?? []);
     this.offer(this.buttonSteps());
     this.transcript.reveal(first ?? this.transcript.log.lastElementChild);
-    if (this.conversation.isUnderReview) this.watchForAnswer();
+    this.watch.start(this.conversation, wasUnderReview);
+    this.onSubject(this.conversation.subject);
   }
 
   buttonSteps() {

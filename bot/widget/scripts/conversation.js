@@ -3,55 +3,95 @@ class Conversation {
   constructor(base, topic) {
     this.base = base;
     this.topic = topic;
-    this.storageKey = `askwhy:${JSON.stringify([base, topic.system, topic.case, topic.link])}`;
     this.access = null;
+    // Conversations that the person left with a request open. The reviewer's answer will be added to those.
+    this.earlier = [];
     this.isUnderReview = false;
     this.inForce = [];
+    // The `{system, case}` that it is about now, which a question can change.
+    this.subject = null;
   }
 
   get isOpen() {
     return this.access !== null;
   }
 
+  get storageKey() {
+    const { system, case: caseId, link } = this.topic;
+    return `askwhy:${JSON.stringify([this.base, system, caseId, link])}`;
+  }
+
   /** The messages so far: those of the remembered conversation, or the greeting of a new one. */
   async open(options) {
-    const remembered = parseJson(withStorage((storage) => storage.getItem(this.storageKey)));
-    if (remembered?.id && remembered.token) {
+    const { id, token, earlier } = parseJson(withStorage((storage) => storage.getItem(this.storageKey))) ?? {};
+    this.earlier = earlier ?? this.earlier;
+    if (id && token) {
       try {
-        const history = await request(this.url(remembered.id), { ...options, token: remembered.token });
-        this.access = remembered;
+        const history = await this.request(this.url(id), { ...options, token });
+        this.access = { id, token };
         return this.messagesOf(history);
       } catch (error) {
         if (!error.isAboutAccess) throw error;
         this.forget();
       }
     }
-    const opened = await request(`${this.base}api/conversations`, { ...options, body: this.topic });
+    const opened = await this.request(`${this.base}api/conversations`, { ...options, body: this.topic });
     this.access = { id: opened.id, token: opened.token };
-    withStorage((storage) => storage.setItem(this.storageKey, JSON.stringify(this.access)));
+    this.save();
     return this.messagesOf(opened);
   }
 
-  /** What is stored: `history` for what a reviewer may have added, or `download` for the person to keep. */
-  async read(what) {
-    const { id, token } = this.access;
-    return attempt(what === "download" ? `${this.url(id)}/download` : this.url(id), undefined, token);
+  /** What is stored: the history, or with `part`, its "/download" or its "/case". */
+  async read(part = "", { id, token } = this.access) {
+    return attempt(this.url(id) + part, undefined, token);
   }
 
   async send(body, options) {
     const { id, token } = this.access;
-    return this.messagesOf(await request(`${this.url(id)}/messages`, { ...options, body, token }));
+    return this.messagesOf(await this.request(`${this.url(id)}/messages`, { ...options, body, token }));
   }
 
-  messagesOf({ messages, under_review, in_force }) {
-    this.inForce = in_force;
-    this.isUnderReview = under_review;
-    return messages;
+  /** Waits out an outage, unless it only looks like one because the server does not allow this site. */
+  request(url, options) {
+    const onOutage = async ({ status }) => {
+      const site = status === 0 && (await attempt(`${this.base}api/site`).catch(() => null));
+      if (site?.refusal) throw new Refusal(403, site.refusal);
+      options.onOutage();
+    };
+    return request(url, { ...options, onOutage });
+  }
+
+  messagesOf(reply) {
+    this.isUnderReview = reply.under_review;
+    this.inForce = reply.in_force;
+    this.subject = { system: reply.system, case: reply.case };
+    return reply.messages;
+  }
+
+  /** Makes way for a new conversation, and keeps hold only of those that still await an answer. */
+  leave() {
+    const own = this.isOpen && this.isUnderReview ? [this.access] : [];
+    this.earlier = [...this.earlier.filter(({ isSettled }) => !isSettled), ...own];
+    this.forget();
   }
 
   forget() {
-    this.access = null;
+    this.access = this.subject = null;
+    this.isUnderReview = false;
+    this.save();
+  }
+
+  /** Remembers the conversation under another topic from now on. */
+  moveTo(topic) {
     withStorage((storage) => storage.removeItem(this.storageKey));
+    this.topic = topic;
+    this.save();
+  }
+
+  save() {
+    const kept = JSON.stringify({ ...this.access, earlier: this.earlier });
+    const isEmpty = !this.isOpen && this.earlier.length === 0;
+    withStorage((storage) => (isEmpty ? storage.removeItem(this.storageKey) : storage.setItem(this.storageKey, kept)));
   }
 
   /** The same without the case, or else without the system. Null if there is nothing to leave out. */
@@ -62,6 +102,18 @@ class Conversation {
 
   url(id) {
     return `${this.base}api/conversations/${encodeURIComponent(id)}`;
+  }
+}
+
+/** Stands where a link was expected and none was given, so that nothing else is opened in its place. */
+class MissingLink extends Conversation {
+  constructor(problem, contact) {
+    super("", { link: "" });
+    this.problem = contact ? `${problem} For help, contact ${contact}.` : problem;
+  }
+
+  async open() {
+    throw new Refusal(404, this.problem);
   }
 }
 

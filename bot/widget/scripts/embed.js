@@ -1,20 +1,28 @@
+const NO_LINK = "The assistant cannot open your case, because this page gave it no link.";
+
 /** Builds the widget that a script tag describes in its data attributes. */
-function embed(script, brand) {
+function embed(script, operator) {
   if (document.readyState === "loading") {
-    document.addEventListener("DOMContentLoaded", () => embed(script, brand));
+    document.addEventListener("DOMContentLoaded", () => embed(script, operator));
     return;
   }
   const { system, case: caseId, link, target, name, colour, scheme } = script.dataset;
-  // An empty attribute, as a template leaves it, means the same as none.
+  // An empty attribute, as a template leaves it, means the same as none. But a case's own page must show no other.
   const topic = link ? { link } : { system: system || undefined, case: caseId || undefined };
-  const chat = new Chat(new Conversation(new URL(".", script.src).href, topic));
-  const title = name || brand.name;
+  const conversation =
+    link?.trim() === ""
+      ? new MissingLink(NO_LINK, operator.contact)
+      : new Conversation(new URL(".", script.src).href, topic);
+  const look = { name: name || operator.name, colour: colour || operator.colour, scheme };
+  mount(new Chat(conversation), target && findTarget(target), look);
+}
 
-  const container = target && findTarget(target);
+/** Shows a chat in `container`, or without one floating over the page. */
+function mount(chat, container, { name, colour, scheme }) {
   const host = container
-    ? isolate(renderPanel(chat, title, "region"), "inline", scheme)
-    : isolate(renderFloating(chat, title), "floating", scheme);
-  applyBrand(host.shadowRoot.firstElementChild, colour || brand.colour);
+    ? isolate(renderPanel(chat, name, "region"), "inline", scheme)
+    : isolate(renderFloating(chat, name), "floating", scheme);
+  applyBrand(host.shadowRoot.firstElementChild, colour);
   (container || document.body).append(host);
   // The floating panel waits to be opened, so that a visit to the page starts no conversation.
   if (container) chat.show();

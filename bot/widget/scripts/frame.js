@@ -22,7 +22,7 @@ function isolate(content, layout, scheme) {
 
 function renderPanel(chat, name, role, ...controls) {
   const restart = () => {
-    chat.restart();
+    chat.askToRestart();
     chat.focus();
   };
   return el(

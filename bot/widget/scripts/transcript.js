@@ -26,12 +26,12 @@ class Transcript {
       this.steps,
     );
     this.unseen = null;
-    // How many of the messages are a reviewer's.
-    this.answers = 0;
+    // What the assistant and the reviewers have said here.
+    this.texts = new Set();
   }
 
   add(message) {
-    if (message.reviewer) this.answers += 1;
+    if (message.from !== "person") this.texts.add(message.text);
     return this.log.appendChild(renderMessage(message));
   }
 
@@ -51,7 +51,7 @@ class Transcript {
 
   clear() {
     this.log.replaceChildren();
-    this.answers = 0;
+    this.texts.clear();
     this.offer([]);
   }
 
@@ -77,6 +77,12 @@ class Transcript {
     const before = node.previousElementSibling;
     const withQuestion = before?.dataset.from === "person" && before.offsetHeight < this.node.clientHeight / 4;
     this.node.scrollTop = (withQuestion ? before : node).offsetTop - SCROLL_MARGIN;
+  }
+
+  /** Scrolls the page around the chat, if the start of the messages in view is above the screen. */
+  bringOnScreen() {
+    const panel = this.node.parentElement;
+    if (this.node.getBoundingClientRect().top < 0) panel.scrollIntoView({ block: "start" });
   }
 
   revealUnseen() {

@@ -2,8 +2,12 @@
 
 const TONE_ICONS = { good: "tick", bad: "cross", neutral: "dash" };
 
+function toneIcon(tone) {
+  return icon(TONE_ICONS[tone] ?? "dash");
+}
+
 function toneMark(tone) {
-  return el("span", { class: "tone-mark", "data-tone": tone }, icon(TONE_ICONS[tone] ?? "dash"));
+  return el("span", { class: "tone-mark", "data-tone": tone }, toneIcon(tone));
 }
 
 /** The legend's entries that are in use, each with the tone of the items on its side of zero. */

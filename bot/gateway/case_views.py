@@ -1,0 +1,48 @@
+"""A case as a page shows it beside the chat: its decision and its details."""
+
+from typing import Any
+
+from actions.dialogue.cases import Case
+from actions.dialogue.state import Decided, State
+from actions.replies.templates import capital
+from actions.systems.catalogue import Catalogue
+from actions.systems.description import Description
+from actions.systems.system import System
+
+
+def system_view(description: Description) -> dict[str, Any]:
+    return description.model_dump(include={"name", "title", "about", "credit", "subject"})
+
+
+def decision_view(system: System, case: str, decided: Decided) -> dict[str, Any]:
+    """The recorded decision. Only a case that was stored without one takes that of `system`."""
+    decision = system.decide(decided.values).decision if decided.outcome is None else decided.outcome
+    return {"id": case, "outcome": system.outcome(decision), "favourable": system.is_favourable(decision)}
+
+
+def case_view(system: System, case: str, decided: Decided, *, versions_differ: bool) -> dict[str, Any]:
+    """`system` must be the version that decided, or with `versions_differ` the current one."""
+    values = decided.values
+    details = [{"label": capital(term.label), "value": term.show(values[name])} for name, term in system.terms.items()]
+    if system.textual:
+        details = [{"label": capital(system.description.subject), "value": system.text_of(values)}]
+    by_model = "some_version" if versions_differ else "model"
+    return decision_view(system, case, decided) | {
+        "decided_by": "rule" if decided.reasons else by_model if decided.is_the_models(system) else "unknown",
+        "reasons": decided.reasons,
+        "version": system.versions.model,
+        "details": details,
+    }
+
+
+def subject_view(catalogue: Catalogue, state: State) -> dict[str, Any]:
+    """What a conversation is about, as it is on record: without what-ifs, or what the person has corrected."""
+    if state.system is None:
+        return {"system": None, "case": None}
+    if state.access == "public":
+        catalogue.public(state.system)  # it may have been made private since
+    system, case = catalogue.get(state.system, state.version), None
+    if state.case is not None:
+        decided = state.decided or Case.in_table(system, state.case).decided
+        case = case_view(system, state.case, decided, versions_differ=bool(state.other_outcomes))
+    return {"system": system_view(system.description), "case": case}

@@ -1,0 +1,52 @@
+"""What a person is told whose link, conversation, notice or download no longer opens: why, and whom to contact."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+
+from actions.dialogue.services import Services
+from actions.errors import UserFacingError
+from actions.store.token_systems import system_of_token
+from bot.gateway.conversations import NO_SUCH_LINK
+from bot.gateway.refusals import NotFound, Refusal, with_contact
+
+NO_SUCH_CONVERSATION = "There is no such conversation. It may have been erased, or its link may have expired."
+
+
+@dataclass(frozen=True)
+class ClosedAccess:
+    services: Services
+
+    async def refusal(self, message: str, token: str) -> NotFound:
+        """With the contact of the system that the token was for."""
+        return await asyncio.to_thread(self._refusal, message, token)
+
+    @asynccontextmanager
+    async def noticing(self, conversation: str, token: str | None = None) -> AsyncIterator[None]:
+        """Turns any failure into a 404 if the conversation is closed by then, as when an erasure overtakes a read."""
+        try:
+            yield
+        except Exception as error:
+            is_explained = isinstance(error, Refusal) and not isinstance(error, NotFound)
+            if is_explained or not (refusal := await asyncio.to_thread(self._if_closed, conversation, token)):
+                raise
+            raise refusal from None
+
+    def _refusal(self, message: str, token: str) -> NotFound:
+        return self._naming_contact(message, system_of_token(self.services.store.sessions, token))
+
+    def _if_closed(self, conversation: str, token: str | None) -> NotFound | None:
+        store, system = self.services.store, None
+        if conversation.isalnum():
+            # An erasure deletes the turns and the conversation in one transaction, so this sees both gone.
+            if store.admits(conversation, token):
+                return None
+            system = system_of_token(store.sessions, token, conversation) if token else None
+        return self._naming_contact(NO_SUCH_LINK if system else NO_SUCH_CONVERSATION, system)
+
+    def _naming_contact(self, message: str, system: str | None) -> NotFound:
+        contact = ""
+        with suppress(UserFacingError):  # the system may be gone too
+            contact = self.services.catalogue.description(system).contact if system else ""
+        return NotFound(with_contact(message, contact or self.services.contact))

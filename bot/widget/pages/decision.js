@@ -1,0 +1,45 @@
+// The decision and its details, as the demo page and a link's page show them beside the chat.
+
+const BASE = new URL(".", document.currentScript.src).href;
+const byId = (id) => document.getElementById(id);
+const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+const DECIDED_BY = {
+  model: "This decision was made by a model. You can ask the assistant why, and what would change it.",
+  some_version: "This is the current model's answer. An earlier one differs, and nothing records which of them decided.",
+  rule: "This decision was made under a fixed rule, and not by the model.",
+  unknown: "This is the decision on record. The model does not account for it, so please ask the assistant for a person.",
+};
+
+function showCase(system, record) {
+  const tone = record.favourable ? "good" : "bad";
+  showCard(
+    system,
+    `${capitalise(system.subject)} ${record.id}`,
+    el("p", { class: `outcome ${tone}` }, toneIcon(tone), capitalise(record.outcome)),
+    el("p", { "data-by": record.decided_by }, DECIDED_BY[record.decided_by]),
+    record.reasons.length > 0 && el("ul", {}, ...record.reasons.map((reason) => el("li", {}, reason))),
+  );
+  const row = ({ label, value }) => el("div", {}, el("dt", {}, label), el("dd", {}, value));
+  byId("details").replaceChildren(
+    el("h2", { id: "details-title" }, record.decided_by === "model" ? "Details that the model saw" : "Details on record"),
+    el("dl", {}, record.details.map(row)),
+  );
+  byId("details").hidden = false;
+}
+
+function showNoCase(system, heading, text) {
+  showCard(system, heading, null, el("p", {}, text));
+  byId("details").replaceChildren();
+  byId("details").hidden = true;
+}
+
+function showCard(system, heading, outcome, ...body) {
+  byId("decision").replaceChildren();
+  fill(byId("decision"), {}, [
+    system && el("p", { class: "eyebrow" }, system.title),
+    el("div", { class: "verdict" }, el("h1", {}, heading), outcome),
+    ...body,
+    system?.about ? el("p", { class: "about" }, system.about) : null,
+  ]);
+}
