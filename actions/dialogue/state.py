@@ -142,6 +142,8 @@ class State(BaseModel):
     distress: str | None = None
     """The gravest kind that they have told of. It makes their request urgent."""
     distress_words: str = ""
+    has_just_sent: bool = False
+    """Whether the last request that was carried out put one in the operator's queue."""
     under_review: bool = False
     """Whether a reviewer may yet add to the conversation."""
 

@@ -86,7 +86,7 @@ def queue(turn: Turn, kind: str, words: str, corrections: dict[str, Any]) -> Rev
     about = {"system": state.system, "case_id": state.case, "corrections": corrections, "urgent": state.distress}
     review = ReviewRow(turn_id=turn.id, reference=new_reference(), kind=kind, dispute=words, **about)
     turn.rows_to_save.append(review)
-    state.under_review = True
+    state.under_review = state.has_just_sent = True
     return review
 
 

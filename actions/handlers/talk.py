@@ -28,7 +28,7 @@ def help(turn: Turn) -> None:
 
 
 def operator_answer(turn: Turn) -> None:
-    turn.say("process.answer", answer=turn.request.words)
+    turn.say("process.answer", question=turn.request.choices.get("question"), answer=turn.request.words)
     offer_start(turn)
 
 

@@ -72,11 +72,13 @@ def detail_answer(heard: Labelled, situation: Situation) -> Resolution | None:
 
 def review_answers(whole: Labelled, parts: list[Labelled], situation: Situation) -> list[Resolution]:
     """Asides are answered, and the rest is the dispute, a yes or a no."""
-    acts = [(_act(one, situation), one) for one in parts or [whole]]
+    acts = _without_padding([(_act(one, situation), one) for one in parts or [whole]], whole, situation)
     kinds = {act for act, _ in acts}
     answers = [resolve_clause(one, situation) for act, one in acts if act == "aside"]
     is_confirming = situation.state.asking == "confirmation"
-    if _act(whole, situation) == "cancel" or ("cancel" in kinds and (is_confirming or "words" not in kinds)):
+    if "cancel" in kinds and acts[-1][0] == "send":  # "no, send it"
+        intent = UNCLEAR
+    elif _act(whole, situation) == "cancel" or ("cancel" in kinds and (is_confirming or "words" not in kinds)):
         intent = "deny"
     elif "words" in kinds:
         dispute = [one for act, one in acts if act != "aside"] if answers else [whole]
@@ -90,11 +92,27 @@ def review_answers(whole: Labelled, parts: list[Labelled], situation: Situation)
     return [Resolution(requests=[Request(intent=intent)]), *answers]
 
 
+def _without_padding(
+    acts: list[tuple[Act, Labelled]], whole: Labelled, situation: Situation
+) -> list[tuple[Act, Labelled]]:
+    """Leaves out the likes of "before I answer" beside a question, and of "no changes needed" beside a plain yes."""
+    kinds = {act for act, _ in acts}
+    is_a_yes = "send" in kinds and whole.label == "affirm" and whole.confidence >= VERY_CLEAR
+    is_a_question = "aside" in kinds and _act(whole, situation) == "aside"
+
+    def is_padding(heard: Labelled) -> bool:
+        is_empty = not heard.clause.mentions and heard.label not in ("contest", *DISTRESS)
+        return is_empty and (is_a_yes or (is_a_question and heard.clause.length <= SHORT + 1))
+
+    return [(act, one) for act, one in acts if not (act == "words" and is_padding(one))]
+
+
 def _act(heard: Labelled, situation: Situation) -> Act:
     clause, label, state = heard.clause, heard.label, situation.state
     is_confirming, is_short = state.asking == "confirmation", clause.length <= SHORT
     calls_off = label in ("deny", "withdraw_review") and (is_confirming or is_short or heard.confidence >= VERY_CLEAR)
-    if label in DISTRESS or (any(one.value is not None for one in clause.mentions) and "asking" not in clause.cues):
+    is_told = "asking" not in clause.cues or "fragment" in clause.cues  # "47 months?? I wrote 27"
+    if label in DISTRESS or (is_told and any(one.value is not None for one in clause.mentions)):
         return "aside" if state.asides and label in ("what_if", "limit_changes") else "words"
     if "cancelling" in clause.cues or calls_off:
         return "cancel"

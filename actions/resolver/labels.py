@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from actions.dialogue.situation import Situation
 from actions.requests.reading import Clause, Labels, Mention
-from actions.requests.request import REFINEMENTS
+from actions.requests.request import DISTRESS, REFINEMENTS
+from actions.systems.description import AnswerDescription
 
 UNCLEAR, OFF_TOPIC, OPERATOR_ANSWER = "unclear", "out_of_scope", "operator_answer"
 SURE, CLEAR_LEAD = 0.35, 0.15
@@ -17,8 +18,8 @@ STRANGE_TERM = 0.03
 CRISIS_FROM, DISTRESS_FROM = 0.25, 0.35
 """Lower than for any other label, since to miss one costs most."""
 WORTH_SUGGESTING = 0.15
-AFTER_AN_EXPLANATION = 2
-"""How much likelier a refinement is then. Rasa labels the words alone."""
+WHEN_EXPECTED = 2
+"""How much likelier a label is where the last reply invites it. Rasa labels the words alone."""
 OVERLAPPING = (
     {"why", "how_it_works"},
     {"why", "more_detail"},
@@ -36,8 +37,9 @@ OVERLAPPING = (
 )
 """The answer to either label of a pair serves a message that lies between them: "what are the main factors?"."""
 BEYOND_THE_MODEL = (UNCLEAR, OFF_TOPIC, "ask_operator", "who_decided", "what_next", "how_review", "how_erasure", "help")
-ALIKE, MUCH_ALIKE, THE_SAME = 0.62, 0.75, 0.92
-"""The likeness to an operator's question that is enough: for a label beyond the model, an unsure one, and any."""
+RELATED, ALIKE, MUCH_ALIKE, THE_SAME = 0.52, 0.62, 0.75, 0.92
+"""The likeness to an operator's question that is enough: for a question that only they can answer, for any other
+label beyond the model, for an unsure one, and for any."""
 WITH_ROLES = (
     "decision",
     "give_case",
@@ -60,7 +62,7 @@ class Labelled:
     confidence: float = 1
     guesses: tuple[str, ...] = ()
     """The labels that are worth offering, where none is sure."""
-    answer: str = ""
+    answer: AnswerDescription | None = None
     """The operator's."""
     refuses_advice: bool = False
     """It turns down the advice as a whole, whatever else its words name."""
@@ -79,7 +81,7 @@ def labelled(clause: Clause, labels: Labels, situation: Situation) -> Labelled:
     answer = _operators_answer(label, confidence, labels, situation)
     if answer:
         label = OPERATOR_ANSWER
-    elif "foreign" in clause.cues and label not in ("crisis", "hardship", "fraud") and situation.text is None:
+    elif "foreign" in clause.cues and label not in DISTRESS and situation.text is None:
         label = "other_language"
     elif label == "define" and labels.ranking.get(OFF_TOPIC, 0) >= STRANGE_TERM and not _names_a_term(clause):
         label = OFF_TOPIC
@@ -110,13 +112,11 @@ def _distress(clause: Clause, labels: Labels) -> tuple[str, float] | None:
 
 def _likeliest(labels: Labels, situation: Situation) -> tuple[str, float]:
     ranking = labels.ranking
-    if (found := _sure(ranking)) is None and situation.state.showing:
-        weighted = {
-            name: share * (AFTER_AN_EXPLANATION if name in REFINEMENTS else 1) for name, share in ranking.items()
-        }
+    if (found := _sure(ranking)) is None and (expected := _expected(situation)):
+        weighted = {name: share * (WHEN_EXPECTED if name in expected else 1) for name, share in ranking.items()}
         total = 1 + sum(weighted.values()) - sum(ranking.values())
         found = _sure({name: share / total for name, share in weighted.items()})
-        found = found if found and found[0] in REFINEMENTS else None
+        found = found if found and found[0] in expected else None
     if found is None:
         return UNCLEAR, 0
     label, confidence = found
@@ -128,6 +128,16 @@ def _likeliest(labels: Labels, situation: Situation) -> tuple[str, float]:
     return label, confidence
 
 
+def _expected(situation: Situation) -> tuple[str, ...]:
+    """The labels that the last reply invites. Never a yes, which has to be clear by itself."""
+    state = situation.state
+    if state.awaiting in ("confirmation", "proposal"):
+        return ("deny", "withdraw_review")
+    if state.awaiting == "context":
+        return ("set_context",)
+    return (*(REFINEMENTS if state.showing else ()), *(("limit_changes",) if situation.follows_advice else ()))
+
+
 def _sure(ranking: dict[str, float]) -> tuple[str, float] | None:
     first, second, *_ = [*sorted(ranking, key=ranking.__getitem__, reverse=True), ""]
     best, next_best = ranking[first], ranking.get(second, 0)
@@ -136,19 +146,25 @@ def _sure(ranking: dict[str, float]) -> tuple[str, float] | None:
     return (first, best) if {first, second} in OVERLAPPING and best + next_best >= CLEAR else None
 
 
-def _operators_answer(label: str, confidence: float, labels: Labels, situation: Situation) -> str:
-    if not labels.likeness or label in ("crisis", "hardship", "fraud"):
-        return ""
+def _operators_answer(label: str, confidence: float, labels: Labels, situation: Situation) -> AnswerDescription | None:
+    if not labels.likeness or label in DISTRESS:
+        return None
     needed = ALIKE if label in BEYOND_THE_MODEL else MUCH_ALIKE if confidence < CLEAR else THE_SAME
-    nearest = max(labels.likeness)
-    return situation.answers[labels.likeness.index(nearest)].text if nearest >= needed else ""
+    needed, nearest = RELATED if label == "ask_operator" else needed, max(labels.likeness)
+    return situation.answers[labels.likeness.index(nearest)] if nearest >= needed else None
 
 
 def _in_context(heard: Labelled, situation: Situation) -> Labelled:
     """The label of "what about age?" is that of the question before it, and its feature is the "that" of the next."""
     clause, label, state = heard.clause, heard.label, situation.state
+    if situation.follows_advice and (by_number := _option_by_number(heard, situation)):
+        return by_number
     if "fragment" in clause.cues and clause.options:
         return heard.but("what_if")
+    if state.has_just_sent and (about_it := _about_the_request(heard)):
+        return about_it
+    if label in ("give_case", UNCLEAR) and situation.follows_advice and _rules_something_out(heard, situation):
+        return replace(heard, label="limit_changes", confidence=max(heard.confidence, SURE))
     if "fragment" in clause.cues and clause.mentions and label in ("feature_effect", "what_if", "give_case", UNCLEAR):
         is_statement = label == "give_case" and not (state.topic in ("what_if", "ask_data") and clause.length <= 4)
         return heard if is_statement else heard.but(_of_fragment(clause, situation))
@@ -172,6 +188,46 @@ def _in_context(heard: Labelled, situation: Situation) -> Labelled:
             pointed_at = clause.model_copy(update={"mentions": [Mention(features=list(state.features))]})
             return replace(heard, clause=pointed_at, label=label)
     return heard
+
+
+def _option_by_number(heard: Labelled, situation: Situation) -> Labelled | None:
+    """Right after a list of options, "2" and "not 1" name one."""
+    clause = heard.clause
+    if len(clause.mentions) != 1 or clause.options or "names_something" in clause.cues:
+        return None
+    number = clause.mentions[0]
+    if (
+        number.features
+        or number.relation not in ("is", "not")
+        or number.value not in range(1, len(situation.advice) + 1)
+    ):
+        return None
+    named = clause.model_copy(update={"mentions": [], "options": [number.value], "option_words": [number.words]})
+    is_refused = "negated" in clause.cues or (heard.label == "limit_changes" and number.stance != "free")
+    return replace(heard, clause=named, label="limit_changes" if is_refused else "what_if")
+
+
+def _about_the_request(heard: Labelled) -> Labelled | None:
+    """Right after one was sent, "did it go through?" asks about it, and "no, wait" may take it back."""
+    clause = heard.clause
+    if heard.label == "decision" and not (clause.outcome or clause.cases or clause.mentions):
+        return heard.but("review_status")
+    if heard.label in ("deny", "go_back") and "bare_no" not in clause.cues and "talk" not in clause.choices:
+        return replace(heard, label="withdraw_review", confidence=0)  # so that it is asked first
+    return None
+
+
+def _rules_something_out(heard: Labelled, situation: Situation) -> bool:
+    """After advice, "no term over 30 years" and "I have not got 200 to put in an account" state no value."""
+    mentions = [one for one in heard.clause.mentions if len(one.features) == 1 and one.role == "own"]
+    advised = {name for way in situation.advice for name in way}
+
+    def is_a_limit(one: Mention) -> bool:
+        is_as_now = one.value == situation.point.get(one.features[0])
+        is_refused = "negated" in heard.clause.cues and one.features[0] in advised and (one.negated or is_as_now)
+        return is_refused or one.relation in ("at_least", "at_most")
+
+    return bool(mentions) and all(map(is_a_limit, mentions))
 
 
 def _supposes(mention: Mention, situation: Situation) -> bool:

@@ -69,14 +69,14 @@ def _is_background(mention: Mention, mentions: list[Mention]) -> bool:
     """As the children in "I can't borrow less, I have three children"."""
 
     def is_plain(one: Mention) -> bool:
-        return one.relation == "is" and one.stance is None
+        return one.relation == "is" and one.stance is None and not one.negated
 
     return is_plain(mention) and any(not is_plain(one) and one.features != mention.features for one in mentions)
 
 
 def _limit(mention: Mention, term: Term, now: Any, value: Any, situation: Situation, only: bool) -> Limit | None:
     """None if the feature is called free."""
-    relation, stance = mention.relation, mention.stance
+    relation, stance = mention.relation, mention.stance or ("fixed" if mention.negated else None)
     if relation in ("more", "less") and stance != "free" and term.ordered and now is not None:
         # "I can't borrow less" is "at least what it is now".
         relation, value = "at_least" if relation == "less" else "at_most", now

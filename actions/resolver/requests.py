@@ -7,7 +7,7 @@ from actions.requests.reading import Clause, Mention
 from actions.requests.request import DECISION, DISTRESS, REFINEMENTS, Condition, Question, Request, Resolution, Variant
 from actions.resolver import texts
 from actions.resolver.changes import condition_of
-from actions.resolver.labels import OFF_TOPIC, OPERATOR_ANSWER, UNCLEAR, Labelled
+from actions.resolver.labels import OFF_TOPIC, OPERATOR_ANSWER, SURE, UNCLEAR, Labelled
 from actions.resolver.limits import limit_request, with_limits
 from actions.resolver.spans import Spans, features_of, is_tied, tied_to
 from actions.resolver.what_ifs import corrections, statement_request, what_if_request
@@ -35,7 +35,7 @@ VERY_CLEAR = 0.8
 
 
 def resolve_clause(heard: Labelled, situation: Situation) -> Resolution:
-    clause, spans = heard.clause, Spans(heard.clause, situation)
+    clause, spans = heard.clause, Spans(heard.clause, situation, corrects=heard.label in ("give_case", "contest"))
     request = _request(heard, spans, situation)
     choices = clause.choices | request.choices
     if "introduces" not in clause.cues and request.intent != "set_context":
@@ -87,7 +87,7 @@ def _request(heard: Labelled, spans: Spans, situation: Situation) -> Request:
             spans.use(*(one for one in spans.own() if not one.is_number))
             return request.but(features=_made_of(spans.features(), situation))
         case "contest":
-            changes = corrections(spans, situation) if situation.point else []
+            changes = corrections(spans, situation) if situation.point and heard.confidence >= SURE else []
             spans.pass_over(*(one for one in spans.mentions if not one.is_number))
             named = features_of(one for one in spans.own() if one.evidence == "name")
             return request.but(words=clause.text, changes=changes, features=named)
@@ -103,8 +103,8 @@ def _request(heard: Labelled, spans: Spans, situation: Situation) -> Request:
             return request.but(variant="scenario")
         case "set_requirements" if "everything" in clause.cues and not any(one.is_number for one in spans.mentions):
             return request.but(variant="reset")
-        case "operator_answer":
-            return request.but(words=heard.answer)
+        case "operator_answer" if heard.answer:
+            return request.but(words=heard.answer.text, choices={"question": heard.answer.questions[0]})
         case "unclear":
             return _guesses(heard, situation)
     return request
@@ -118,7 +118,7 @@ def _doubt(heard: Labelled, spans: Spans, situation: Situation) -> Question | No
     if clashes and takes_numbers and not has_a_value:
         spans.pass_over(clashes[0])
         return Question(kind="wrong_unit", feature=clashes[0].features[0], words=[clashes[0].words])
-    doubtful = spans.doubtful(in_a_story=heard.label == "what_if" and not spans.own())
+    doubtful = spans.doubtful(in_a_story=heard.label in ("what_if", "limit_changes") and not spans.own())
     is_an_extra = has_a_value and heard.label == "give_case"  # such as a pasted row's id
     if doubtful is None or (doubtful.is_number and not takes_numbers) or (not doubtful.features and is_an_extra):
         return None

@@ -11,7 +11,7 @@ from actions.resolver.labels import CLEAR, OFF_TOPIC, UNCLEAR, Labelled, labelle
 from actions.resolver.requests import VARIANTS, VERY_CLEAR, resolve_clause, unused_in
 
 MOST_REQUESTS = 6
-CERTAIN = 0.95
+LIKELY, CERTAIN = 0.5, 0.95
 STATEMENTS = ("give_case", "limit_changes", "what_if", "set_context", "set_requirements", "erase_me", "withdraw_review")
 """The labels that ask for something even where the clause is worded as no question, order or wish."""
 FILLERS = ("small_talk", "affirm", "deny", "skip")
@@ -32,7 +32,8 @@ def resolve(reading: Reading, labels: Sequence[Labels], situation: Situation) ->
     distress = _gravest_distress(whole, parts)
 
     if situation.text is not None and distress != "crisis" and situation.state.form != "review_form":
-        if request := texts.text_request(reading, whole, situation):
+        whole, *parts = (texts.about_its_words(one, situation) for one in (whole, *parts))
+        if request := texts.text_request(reading, whole, parts, situation):
             return Resolution(requests=[request])
         distress = distress if whole.label in DISTRESS else None
     found = [Resolution(requests=[Request(intent=distress, words=whole.clause.text)])] if distress else []
@@ -59,8 +60,9 @@ def _with_roles_of_the_whole(reading: Reading, labels: Sequence[Labels]) -> Sequ
 
 def _gravest_distress(whole: Labelled, parts: list[Labelled]) -> str | None:
     """One clause is enough, unless it is unsure and the whole is plainly about something else."""
-    is_off_topic = whole.label == OFF_TOPIC and whole.confidence >= CLEAR
-    told = [one.label for one in parts if one.label == "crisis" or not is_off_topic or one.confidence >= VERY_CLEAR]
+    is_otherwise = whole.label not in DISTRESS and whole.confidence >= CLEAR
+    needed = (VERY_CLEAR if whole.label == OFF_TOPIC else LIKELY) if is_otherwise else 0
+    told = [one.label for one in parts if one.label == "crisis" or one.confidence >= needed]
     return next((kind for kind in DISTRESS if kind in (whole.label, *told)), None)
 
 
@@ -72,6 +74,7 @@ def answer_to_a_form(heard: Labelled, situation: Situation) -> Resolution | None
 def _each_question(whole: Labelled, parts: list[Labelled], situation: Situation) -> list[Resolution]:
     asking = [one for one in parts if _asks(one) and not _is_background(one, situation)]
     asking = [one for at, one in enumerate(asking) if not (at and _is_a_tag(one))]
+    asking = [one for at, one in enumerate(asking) if not _is_echoed(one, asking[at + 1 :], whole)]
     asking = [one for one in asking if not one.refuses_advice] or asking[:1]  # "no way, I can't do option 2"
     if whole.label == OFF_TOPIC:
         # In "my card was declined. Why?" the question is about the card.
@@ -99,13 +102,21 @@ def _asks(part: Labelled) -> bool:
     if part.label == UNCLEAR:
         return "question" in cues and part.clause.length > 2
     names_a_feature = any(not one.is_number for one in part.clause.mentions)
-    is_about_it = names_a_feature and (part.label == "contest" or part.confidence >= CERTAIN)
+    is_about_it = (
+        names_a_feature and part.label != OFF_TOPIC and (part.label == "contest" or part.confidence >= CERTAIN)
+    )
     return "asking" in cues or ((part.label in STATEMENTS or is_about_it) and part.confidence >= CLEAR)
 
 
 def _is_a_tag(part: Labelled) -> bool:
     """As "is that it?" at the end of another question."""
     return part.label in REFINEMENTS and "question" in part.clause.cues and "points_back" in part.clause.cues
+
+
+def _is_echoed(part: Labelled, later: list[Labelled], whole: Labelled) -> bool:
+    """As the first part of "200 DM in an account? I can't afford that", which quotes the advice to refuse it."""
+    is_refused = any(one.label == "limit_changes" and not one.clause.mentions for one in later)
+    return part.label == "what_if" and whole.label == "limit_changes" and is_refused
 
 
 def _is_background(part: Labelled, situation: Situation) -> bool:
@@ -145,6 +156,7 @@ def _beside_distress(distress: str, whole: Labelled, parts: list[Labelled], situ
         is_asked = "asking" in part.clause.cues and part.label not in (*DISTRESS, *FILLERS, UNCLEAR, OFF_TOPIC)
         if part.label in ("what_to_change", "help", "what_next") and not (part.clause.outcome or part.clause.mentions):
             is_asked = False  # "what should I do?" is about their plight
+        is_asked |= part.label == "limit_changes" and part.confidence >= VERY_CLEAR and bool(part.clause.mentions)
         if is_asked and part.confidence >= CLEAR and (distress != "crisis" or part.label == "contest"):
             found.append(resolve_clause(part, situation))
         else:

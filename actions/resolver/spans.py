@@ -9,9 +9,11 @@ from actions.systems.terms import Term
 
 
 class Spans:
-    def __init__(self, clause: Clause, situation: Situation) -> None:
+    def __init__(self, clause: Clause, situation: Situation, *, corrects: bool = False) -> None:
         self.clause = clause
         self.mentions = [_settled(one, clause, situation) for one in clause.mentions]
+        if corrects and situation.text is None:
+            self.mentions = _as_recorded(self.mentions, situation)
         self.values: dict[str, Any] = {}
         """The stated ones that were used, by feature."""
         self.has_used_cases = self.has_used_options = False
@@ -63,6 +65,26 @@ def tied_to(mention: Mention, feature: str, evidence: Evidence = "name") -> Ment
     return mention.model_copy(update={"features": [feature], "value": value, "evidence": evidence})
 
 
+def _as_recorded(mentions: list[Mention], situation: Situation) -> list[Mention]:
+    """Of an old number and a new one, the record shows whose they are: "it says 47, I wrote 27"."""
+    olds, news = ([one for one in mentions if one.role == role and one.is_number] for role in ("old", "own"))
+    if len(olds) != 1 or len(news) != 1 or news[0].relation != "is":
+        return mentions
+    old, new, numbers = olds[0], news[0], {n: v for n, v in situation.point.items() if situation.terms[n].numeric}
+    recorded = [name for name, now in numbers.items() if _value_as(old, name) == now and _value_as(new, name)]
+    if len(recorded) == 1:
+        meant = tied_to(new, recorded[0])
+    elif old.relation is None and is_tied(new) and numbers.get(new.features[0]) == new.value:
+        meant = new.model_copy(update={"value": _value_as(old, new.features[0])})  # "entered as 47 instead of 24"
+    else:
+        return mentions
+    return [meant if one is new else one for one in mentions]
+
+
+def _value_as(mention: Mention, feature: str) -> Any:
+    return mention.value if mention.features == [feature] else mention.by_feature.get(feature)
+
+
 def _settled(mention: Mention, clause: Clause, situation: Situation) -> Mention:
     """Ties a loose number or an ambiguous word to the feature that was asked for, pointed to, or under discussion."""
     state, is_named = situation.state, bool(mention.features) and mention.evidence == "name"
@@ -80,7 +102,8 @@ def _settled(mention: Mention, clause: Clause, situation: Situation) -> Mention:
     levelled = [name for name in possible if not situation.terms[name].numeric]
     advised = [name for way in situation.advice for name in way if mention.by_feature.get(name) == way[name]]
     about = [name for name in state.features if name in possible]
-    unvalued = [one.features[0] for one in clause.mentions if one.value is None and one.features[0:1] and is_tied(one)]
+    before = [one for one in clause.mentions if one.place < mention.place or not mention.features]
+    unvalued = [one.features[0] for one in before if one.value is None and is_tied(one)]
     hinted = [name for name in clause.hints if name in usual + levelled]
     # A bare number is a number of something, before it is a level such as "200 DM or more".
     preferences: list[tuple[list[str], Evidence]] = [

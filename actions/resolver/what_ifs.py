@@ -55,7 +55,8 @@ def statement_request(heard: Labelled, spans: Spans, situation: Situation) -> Re
         return Request(intent="unclear")
     is_correction = bool(situation.point) and len(changes) < situation.feature_count / 2
     is_named = all(one.evidence == "name" for one in own if one.value is not None)
-    is_named &= not any(one.is_number and one.role != "old" and one.words in spans.unused() for one in spans.mentions)
+    left_over = [one for one in spans.mentions if one.role != "old" and one.words in spans.unused()]
+    is_named &= not any(one.by_feature.keys() & set(request.features) for one in left_over)  # it may be the value
     is_new = any(change.set != situation.point.get(change.feature) for change in changes)
     if is_correction and is_new and not (is_named and heard.confidence >= CLEAR):
         return request.asking(Question(kind="confirm", answers={"yes": request}))

@@ -19,7 +19,7 @@ def carry_out(turn: Turn, route: Route) -> None:
     state, request = turn.state, turn.request
     if request.intent != "affirm":
         state.proposal = None
-    state.offered = {}
+    state.offered, state.has_just_sent = {}, False
     if request.intent in PROBING and not request.question and not turn.spend_what_if():
         raise NoWhatIfsLeft
     if access.refuses(turn):

@@ -31,6 +31,9 @@ pipeline:
       grandfather grandma grandmother grandpa housemate landlady landlord mate mom mother mum neighbor neighbour nephew
       niece pal parent relative roommate sister somebody someone son uncle workmate bloke acquaintance
   - name: components.answers.AnswerMatcher
+    others: [out_of_scope, what_next, how_review, who_decided, how_erasure, help]  # their phrases have no topic
+    strength: 30
+    topic_share: 0.5  # how far the same topic takes a cosine toward 1
 
 policies:
   - name: RulePolicy

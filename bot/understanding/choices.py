@@ -113,7 +113,9 @@ def _grades(row: Pieces, at: int, name: str, used: set[int]) -> dict[str, Any]:
 
 def _counted(row: Pieces, at: int) -> str | None:
     """The choice that this number makes, as in "2000 samples", "seed 7" and "the top 3 reasons"."""
-    following = singular(row.word(at + 1))
+    amount, following = row.pieces[at].amount, singular(row.word(at + 1))
+    if amount is None or amount.unit or amount.per:
+        return None
     left = row.past(at, -1, english.LINKS | {"size"})
     previous = "" if left is None else singular(row.word(left))
     if following in SAMPLES or previous in SAMPLES:
@@ -121,7 +123,7 @@ def _counted(row: Pieces, at: int) -> str | None:
     if previous == "seed":
         return "seed"
     is_top = row.word(at - 1) in ("top", "first")
-    return "count" if following in COUNTED or is_top else None
+    return "count" if (following in COUNTED and row.word(at + 1) != "tops") or is_top else None
 
 
 def _whole_numbers(row: Pieces, at: int) -> list[int]:

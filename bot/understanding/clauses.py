@@ -12,16 +12,18 @@ AUXILIARY = r"(?:is|are|was|were|am|do|does|did|can|could|would|will|should|has|
 SUBJECT = r"i|you|it|that|this|there|my|the|he|she|they|we|anyone|someone|his|her|a"
 QUESTION = rf"(?:{WH})\b|{AUXILIARY} (?:{SUBJECT})\b"
 ORDER = (
-    r"(?:show|tell|explain|give|let|try|compare|suppose|imagine|send|delete|erase|forget|undo|go back|start (?:over|"
-    r"again)|put me|connect|withdraw|download|cancel|make it|keep it)\b"
+    r"(?:show|tell|explain|give|let|try|compare|suppose|imagine|send|delete|erase|forget|undo|go back|state|"
+    r"start (?:over|again)|put me|connect|withdraw|download|cancel|make it|keep it|get (?:a|an|me|some\w+))\b"
     r"|i(?: also| just| really)?(?: want| need| demand| would like|['’]?d like) (?:to|an?|this|it|some\w+|my)\b"
 )
-OPENERS = r"(?:(?:and|but|so|also|then|ok|okay|well|now|please|just|plus|oh)\W+)*"
+ASKED_FOR = r"(?:the|any|some) (?:steps|reasons?|grounds|options|ways|changes|tips|advice)\b"
+"""As in "state the grounds and the steps that I could take"."""
+OPENERS = r"(?:(?:and|but|so|also|then|ok|okay|well|now|please|just|plus|oh|after that|afterwards|secondly)\W+)*"
 ABILITY = r"\b(?:can|could|unable|able|impossible|will not|willing|refuse|fixed)\b"
 SUPPOSING = re.compile(rf"\b(?:if|suppos\w+|assum\w+|imagine)\b|^{OPENERS}(?:with|without|say|for|as)\b", re.IGNORECASE)
 SENTENCE_END = re.compile(r"(?<=[?!])\s+(?![?!])|(?<=[?])(?=[a-zA-Z])|(?<=\.)(?<!\bno\.)(?<!\bvs\.)\s+|\s*[;\n]\s*")
 JOINT = re.compile(
-    rf"(?:, ?|,? (?=(?:and|but|also|then|so)\b))(?={OPENERS}(?:(?P<question>{QUESTION})|{ORDER}))", re.IGNORECASE
+    rf"(?:, ?|,? (?=(?:and|but|also|then|so)\b))(?={OPENERS}(?:{QUESTION}|{ORDER}|{ASKED_FOR}))", re.IGNORECASE
 )
 QUOTATION = re.compile(r"""["“][^"”]{0,200}["”]""")
 
@@ -43,7 +45,7 @@ def mood(clause: str) -> Mood:
     start = clause.strip()[:80].lower()
     if clause.rstrip(" !").endswith("?") or re.match(rf"\W*{OPENERS}(?:{QUESTION})", start):
         return "question"
-    if re.match(rf"\W*{OPENERS}(?:{ORDER})", start):
+    if re.match(rf"\W*{OPENERS}(?:{ORDER})|and {ASKED_FOR}", start):
         return "order"
     return "ability" if re.search(ABILITY, " ".join(tokenize(clause[:200]))) else "statement"
 

@@ -17,14 +17,16 @@ AROUND_A_POINTER = re.compile(
     rf"|all|result|decision|{MATTERING}"
 )
 """With any other word, "it" may not be the feature: "is it because of my accent?"."""
+NEGATION = "|".join([*english.NEGATIONS, "nope", "nah", "nothing"])
 PATTERNS: tuple[tuple[Cue, str], ...] = (
-    ("negated", rf"\b(?:{'|'.join(english.NEGATIONS)}|nope|nah|nothing)\b"),
+    ("negated", rf"\b(?!no (?:problem|worries|doubt)\b)(?:{NEGATION})\b(?<!sure why not)"),
     ("mattering", MATTERING),
     ("bare_no", r"^(?:no+|nope|nah)(?: no+| way| good| chance)?$"),
     (
         "cancelling",
         r"^(?:no )?(?:cancel|stop|never ?mind|forget it|no thanks|no)$"
-        r"|\b(?:do not|never|rather not|not to|no need to)(?: want| you| to| bother| it| this){0,3}"
+        r"|\b(?:do not|never|rather not|not to|no need to|refrain from|hold off)"
+        r"(?: want| you| to| bother| it| this){0,3}"
         r" (?:send|submit|file|forward|pass)|\bcancel (?:it|that|this|(?:the|my) (?:request|review|complaint))\b",
     ),
     ("introduces", r"\b(?:i am|as) (?:an?|the)\b"),

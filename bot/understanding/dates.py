@@ -12,12 +12,13 @@ NO_AMOUNT = r"(?![\d,.]*\d| ?(?:dm|k|usd|eur\w*|dollars?|pounds?|marks?|more|les
 BEFORE_A_YEAR = r"since|(?<!put )(?<!pay )(?<!paid )(?<!bring )in|until|till|during|as of|before|after|year|early|late"
 DATE = re.compile(
     rf"""\b(?:
-        (?:(?:since|from|on|in|until|till|by|as\ of|as\ from|before|after)\ )?(?:the\ )?(?:
+        (?:(?:with\ effect\ from|effective|since|from|on|in|until|till|by|as\ of|as\ from|before|after)\ )?(?:the\ )?(?:
             {DAY}\ (?:of\ )?(?!may\ (?:be|not|work|help)){MONTH}(?:,?\ {YEAR})?
           | (?!may\ \d(?!st|nd|rd|th|\d\d\d)){MONTH}\.?\ (?:{DAY}(?:,?\ {YEAR})?|{YEAR}){NO_AMOUNT.replace(" ", "[ ]")}
           | {YEAR}-\d\d-\d\d | \d\d?[./]\d\d?[./](?:{YEAR}|\d\d) | \d\d?/{YEAR}
         )
       | (?:{BEFORE_A_YEAR.replace(" ", "[ ]")})\ {YEAR}{NO_AMOUNT.replace(" ", "[ ]")}
+      | (?:on|since|from)\ the\ \d\d?(?:st|nd|rd|th)(?!\ (?:one|option|way))
       | from\ {YEAR}\ on(?:wards?)?
     )\b(?![/-]\w)""",
     re.IGNORECASE | re.VERBOSE,

@@ -62,6 +62,7 @@ SYNONYMS = tuple(
         "area, location, neighbourhood, neighborhood, where i live, where they live, where he lives, where she lives",
         "co-applicant, co-borrower, co-signer, second applicant, joint applicant, other applicant income",
         "co-applicant income, partner income, spouse income, wife income, husband income, second income",
+        "co-signer, co-sign, cosigner, cosign",
         "man, men, male",
         "woman, women, female, lady",
         "single, unmarried",
@@ -159,7 +160,8 @@ NEUTRAL = (
     taking think time took tops trim try trying use wait want wanted way went willing wish work works wrong yes yeah
     absolute bare form record shows listed recorded wrote typed entered real true enough fact dropped leave keep moved
     move got gets made able total overall sum figure number value people applicants applicant customers unable can sure
-    afraid simply cope
+    afraid simply cope require required hmm hm um uh erm er oh ah alright fair lets suppose supposed find asking written
+    reads stated put putting instead bump round settle settled possibly literally basically realistically truly lol
 """)
 )
 INFORMAL = {"u": "you", "ur": "your", "pls": "please", "plz": "please", "wat": "what", "wut": "what", "teh": "the"}

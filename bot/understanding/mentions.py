@@ -91,7 +91,8 @@ class MentionFinder:
         said = statements(row.before(at), amount, row.after(at))
         if at in self._settings or not said:
             role: Role = "setting" if said else "old"
-            self._found.append((at, Mention(features=[], is_number=True, evidence="none", role=role)))
+            each = {name: can[0][1] for name, one in self._scales.items() if (can := one.values([("is", amount)]))}
+            self._found.append((at, Mention(features=[], by_feature=each, is_number=True, evidence="none", role=role)))
             return
         if self._is_flag(at):
             return
@@ -101,6 +102,8 @@ class MentionFinder:
         for index, (relation, value) in enumerate(able.get(features[0], plain) if features else plain):
             mention = Mention(features=features, relation=relation, value=value, is_number=True, evidence=evidence)
             mention.bound = said[0][1].bound
+            if evidence == "clash":
+                mention.relation = mention.value = None
             if len(features) != 1 or evidence == "unit":
                 possible = features if evidence == "name" else [n for n in able if self._fits_unnamed(n, features)]
                 choices = {name: able[name][min(index, len(able[name]) - 1)][1] for name in possible}

@@ -1,10 +1,11 @@
 """Which feature a number belongs to, and on what evidence."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 from actions.requests.reading import Evidence
 from bot.understanding import english
-from bot.understanding.amounts import FACTOR, MONEY, YEAR
+from bot.understanding.amounts import FACTOR, MONEY, PERIODS, YEAR, Unit
 from bot.understanding.pieces import FEATURE, NUMBER, REACH, VALUE, Pieces
 from bot.understanding.relations import Statement
 from bot.understanding.scales import Scale
@@ -13,9 +14,21 @@ from bot.understanding.tokens import words
 BEFORE_ITS_FEATURE = english.ARTICLES | words("in of as more less fewer extra or + much many")
 AFTER_A_HINT = words("for out in me only just about around at least most up to another an extra a bit lot little much")
 PEOPLE = english.PERSONS | words("people applicants those anyone everyone customers ones")
-PAYING = words("pay repay afford spend spare manage budget")
+PAYING = words("pay repay afford spend spare manage budget give")
 OVER = words("over for across")
 WORDS_OF_CONTEXT = 4
+
+
+def with_loose_periods(row: Pieces, units: Mapping[str, Unit]) -> Pieces:
+    """In "each month I can give 175", the one sum of the clause is a rate."""
+    for at, piece in enumerate(row.pieces):
+        is_named = piece.word in PERIODS.values() and row.word(at - 1) in ("each", "every", "per")
+        if is_named or (piece.word in PERIODS and not piece.entries and row.word(at + 1) in english.PERSONS):
+            sums = [row.pieces[other] for other in (*row.near(at, -1), *row.near(at, 1)) if row.word(other) == NUMBER]
+            amount = sums[0].amount if len(sums) == 1 else None
+            if amount and amount.unit in (None, MONEY) and not amount.per:
+                sums[0].amount = replace(amount, per=units[PERIODS.get(piece.word, piece.word)])
+    return row
 
 
 class NumberOwners:

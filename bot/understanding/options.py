@@ -21,7 +21,8 @@ OPTIONS = re.compile(
     rf"|\b(?:(?:the|your|that) )?(?:{ORDINAL}{JOINT}(?:the )?)*"
     rf"(?:{ORDINAL} (?:one|way)|(?<=the )last one|(?:{ORDINAL}|last|top) {NOUN})\b"
     rf"|\bthe {ORDINAL}(?= ?$|[,.?!]| (?:is|was|does|will|would|then|instead)\b)"
-    r"|(?<!application )(?<!case )\bnumber (?:[123]|one|two|three)(?= ?$|[,.?!]| (?:is|does|will|then)\b)",
+    r"|(?<!application )(?<!applicant )(?<!case )(?<!customer )"
+    r"(?:\bnumber (?:[123]|one|two|three)|#[123])\b(?![,.]\d| (?:reason|factor|thing|cause))",
     re.IGNORECASE,
 )
 

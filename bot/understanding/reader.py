@@ -15,6 +15,7 @@ from bot.understanding.dates import take_dates
 from bot.understanding.lexicon import Entry, entries_of, spellings
 from bot.understanding.matcher import Matcher
 from bot.understanding.mentions import MentionFinder
+from bot.understanding.numbers import with_loose_periods
 from bot.understanding.options import take_options
 from bot.understanding.pieces import APPROVED, FEATURE, NOTHING, NUMBER, REJECTED, Piece, Pieces
 from bot.understanding.records import with_column_names
@@ -137,7 +138,7 @@ class Reader:
             piece.tokens = tokens[at:end]
             pieces.append(piece)
             at = end
-        return Pieces(pieces)
+        return with_loose_periods(Pieces(pieces), self._units)
 
     def _outcome(self, row: Pieces) -> str | None:
         for at, piece in enumerate(row.pieces):

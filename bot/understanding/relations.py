@@ -38,6 +38,11 @@ BOUND_ON_A_CHANGE = re.compile(
 )
 A_CHANGE = r"\b(?:by|wait|add|extra|another)\b.*\||\| (?:\w+er|more|less|off|extra)\b"
 """With the number at the bar: "by 2000 at most" and "at most 6 months shorter" bound a change, and no value."""
+RULED_OUT = (
+    r"^(?:@\w+ )*(?:(?:is|are|would|will|does|can) (?:\w+ ){0,2}(?:not|no|too|useless|pointless|impossible|out|beyond"
+    r"|unaffordable|worthless)|(?:would|will) (?:sink|ruin|break|kill|cripple|bankrupt))\b"
+)
+"""After a bound, as in "anything below 7500 is no use", this says that it is the side to be avoided."""
 
 
 def statements(before: Sequence[str], amount: Amount, after: Sequence[str]) -> list[Statement]:
@@ -53,7 +58,7 @@ def statements(before: Sequence[str], amount: Amount, after: Sequence[str]) -> l
         return [("is", high)] if is_move and "between" not in before else [("at_least", low), ("at_most", high)]
 
     bound = _bound(left, right, before, after, amount)
-    if bound and NEGATIONS.intersection(before) and not _is_inclusive(bound):
+    if bound and not _is_inclusive(bound) and (NEGATIONS.intersection(before) or re.search(RULED_OUT, right)):
         bound = OPPOSITE[bound]
     sign = _sign_of_change(BOUND_ON_A_CHANGE.sub("", left).split(), after)
     if bound and not (sign and re.search(A_CHANGE, f"{left} | {right}")):

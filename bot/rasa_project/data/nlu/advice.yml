@@ -427,6 +427,30 @@ nlu:
       - what is the tipping point
       - what is lacking
       - what is missing
+      - if not what would
+      - and if not what would do it
+      - if that does not work what will
+      - what would then
+      - so what would work
+      - what would @case have to do differently
+      - what should @case change
+      - what must @case do to be @approved
+      - how could @case get @approved
+      - what does @case need to change
+      - and what i must do for yes
+      - what i must do for get yes
+      - what i need to do so you say yes
+      - and the steps i could take to be @approved
+      - and the steps to fix it
+      - and any tips for next time
+      - and the options open to me
+      - and the changes that would help
+      - and some advice
+      - and the ways around it
+      - how do i reword it so it is not @rejected
+      - how should i rephrase it
+      - how can i word it so it gets through
+      - how to write it so it passes
 
   - intent: limit_changes
     examples: |
@@ -858,7 +882,6 @@ nlu:
       - i can not leave more than @number untouched in @feature
       - i do not want to open an account with you
       - i am not asking anyone to vouch for me
-      - nobody i know would co sign
       - i am not moving @feature for a loan
       - i will not quit my @feature
       - buying a place is not on the cards
@@ -922,6 +945,47 @@ nlu:
       - i am not moving @feature
       - i am not quitting my @feature for this
       - nobody will vouch for me
+      - nobody i know would @value
+      - no @feature over @number
+      - no @feature above @number
+      - nothing longer than @number
+      - no @feature under @number
+      - anything over @number would sink me
+      - anything above @number is too much
+      - less than @number is no good
+      - more than @number is out of the question
+      - no chance of me @feature @number
+      - there is no way i can @feature @number
+      - i am not getting a @feature
+      - i am not opening a @feature
+      - also i will not get a @feature
+      - no have @number for put in @feature
+      - i no have @number for @feature
+      - i have not got @number for a @feature
+      - i do not have @number lying around
+      - @number sitting in a @feature i can not afford that
+      - @number in a @feature you must be joking
+      - where am i supposed to get @number
+      - who has @number to spare
+      - @option is not happening
+      - scratch @option
+      - @option is out
+      - @option no chance
+      - my budget is @number tops
+      - @number is all i can manage
+      - each month i can give only @number
+      - every month i have just @number left
+      - i require no less than @number
+      - nobody will be @value for me
+      - i have nobody to be @value
+      - i will not bank with you
+      - i am not moving my banking to you
+      - @number is far too long to wait
+      - i do not have @number to wait
+      - no @feature for me thanks
+      - the @feature stays
+      - hands off my @feature
+      - a @feature is not going to happen
 
   - intent: refuse_advice
     examples: |

@@ -344,7 +344,6 @@ nlu:
       - how many accounts do i have with you
       - has my @feature pot reached @number yet
       - show my last @number transactions
-      - what did i buy on the 14th
       - show more transactions
       - go back to last month statement
       - i need to download statements for january to march
@@ -486,7 +485,6 @@ nlu:
       - what if i add my teenager to the @value policy
       - how many @value days do i have left
       - why was my @value request @rejected
-      - book me off work on the 3rd and 4th
       - my leave was not @approved can i ask for different dates
       - how much pto have i used so far
       - does unused annual leave carry over
@@ -730,7 +728,6 @@ nlu:
       - wake me at half @number
       - why did not my alarm go off
       - what if we move the standup to @number
-      - am i free on the 22nd
       - how many days until christmas
       - add laundry to my to do list
       - what is next on my list
@@ -907,7 +904,6 @@ nlu:
       - my passport has my maiden name will verification fail
       - i sold some shares and paid the money in why all the questions
       - i have a new mobile number where do i update it for login codes
-      - we move on the 20th please redirect my bank post
       - my email has a typo in the app it will not let me fix it
       - my passcode is not @approved i have not changed it
       - the reset link does not work how else can i log in
@@ -1162,3 +1158,7 @@ nlu:
       - can my carer have a card on my @feature
       - what if my id is out of date can i still unlock the @feature
       - my @feature is restricted can direct debits still go out
+      - what did i buy
+      - book me off work and 4th
+      - am i free
+      - we move please redirect my bank post

@@ -270,6 +270,29 @@ nlu:
       - i want to enter a new profile
       - let me describe someone
       - can i give you the details
+      - been @feature @number
+      - i have been @feature @number for a while
+      - been on @number a while now
+      - got a raise @feature now @number
+      - got a raise my @feature is now @number
+      - i got promoted and my @feature is @number
+      - my @feature went up to @number
+      - my @feature has gone up to @number
+      - my @feature rose to @number
+      - my @feature has dropped to @number
+      - my @feature changed it is @number now
+      - @feature now @number
+      - @feature is now @number
+      - my @feature has been @number
+      - these days my @feature is @number
+      - nowadays i @feature @number
+      - please note that my @feature is @number
+      - i now have a @feature of @number
+      - my new @feature is @number
+      - my current @feature is @number
+      - for your information my @feature is @number
+      - new @feature @feature @number
+      - update my @feature is @number
 
   - intent: ask_data
     examples: |

@@ -131,6 +131,28 @@ nlu:
       - aye send it
       - all correct you can submit
       - yes i have read it and i agree
+      - no changes needed send it as it is
+      - nothing to change go ahead
+      - might as well
+      - yes that is all correct submit it
+      - that reads fine please forward it
+      - you may proceed
+      - kindly submit it
+      - fire away
+      - off it goes
+      - ship it
+      - looks right to me send
+      - yep get it to them
+      - no problem send it
+      - please go ahead and pass it on
+      - that is what i want to say yes
+      - i have nothing to lose go ahead
+      - well it can not hurt send it
+      - ok do it then
+      - you can send
+      - is good send please
+      - that will do send it off
+      - yes and the sooner the better
 
   - intent: go_back
     examples: |
@@ -277,6 +299,18 @@ nlu:
       - drop the last limit
       - take off the last restriction
       - undo my last condition
+      - leave out the @feature change
+      - take the @feature change back out
+      - undo the @feature part
+      - remove the @feature what if
+      - put the @feature back to what it was
+      - put my @feature back
+      - forget the @feature change
+      - without the @feature change
+      - cancel the change to the @feature
+      - reset the @feature
+      - back to my real @feature
+      - revert the @feature
 
   - intent: start_over
     examples: |
@@ -551,6 +585,42 @@ nlu:
       - keep it to yourself
       - no i am good
       - forget i asked
+      - i prefer to leave the matter there
+      - on reflection i would rather drop the matter
+      - let us leave it there
+      - i shall not pursue this any further
+      - i no longer wish to have it reviewed
+      - i do not wish to proceed
+      - kindly refrain from sending it
+      - please refrain from passing this on
+      - i have decided against it
+      - on second thoughts let it go
+      - i do not need the review after all
+      - it is not worth the bother leave it
+      - there is no point sending it
+      - i will let it rest
+      - please disregard what i wrote
+      - scrap the whole thing
+      - drop it i am done
+      - i would like to abandon this
+      - hold it back
+      - do not pass anything on
+      - i am not going through with it
+      - let us not bother anyone
+      - leave it be
+      - i want to back out
+      - no longer interested in a review
+      - i would prefer that it not be submitted
+      - stop stop do not
+      - no wait keep them
+      - hang on i did not mean that
+      - oops that was a mistake
+      - wait no i take that back
+      - i think i will just accept the decision and leave it
+      - never mind about the human
+      - i do not want anyone to look at it any more
+      - not to send please
+      - is better not send
 
   - intent: contest
     examples: |

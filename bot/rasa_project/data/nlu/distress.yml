@@ -82,7 +82,6 @@ nlu:
       - i can not pay my father care @feature and they want him out
       - i can not feed my @feature
       - there is no food in the @feature
-      - i skip meals so the @feature can eat
       - we have been living off the food bank
       - i have not eaten properly in @number
       - i can not even afford nappies

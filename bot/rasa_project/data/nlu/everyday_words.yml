@@ -124,16 +124,6 @@ nlu:
     examples: |
       - will the reviewer @feature me with questions
 
-  - intent: ask_operator
-    examples: |
-      - can my wife and i apply again straight away
-      - does my data leave the country
-      - will my husband be told i applied
-      - are there government loan schemes i could use
-      - where do i upload proof of income
-      - what are your opening hours
-      - what hours does the lending team work
-
   - intent: out_of_scope
     examples: |
       - what if my card gets @rejected while i am in portugal
@@ -204,3 +194,39 @@ nlu:
     examples: |
       - você fall português
       - spreek je ook nederlands
+
+  - intent: ask_operator
+    metadata: {topic: applying_again}
+    examples: |
+      - can my wife and i apply again straight away
+
+  - intent: ask_operator
+    metadata: {topic: data_sharing}
+    examples: |
+      - will my husband be told i applied
+
+  - intent: ask_operator
+    metadata: {topic: documents}
+    examples: |
+      - where do i upload proof of income
+
+  - intent: ask_operator
+    metadata: {topic: opening_hours}
+    examples: |
+      - what are your opening hours
+      - what hours does the lending team work
+
+  - intent: ask_operator
+    examples: |
+      - does my data leave the country
+      - are there government loan schemes i could use
+
+  - intent: ask_operator
+    metadata: {topic: credit_score}
+    examples: |
+      - does this count as a black mark
+
+  - intent: ask_operator
+    metadata: {topic: data_source}
+    examples: |
+      - what is the origin of the personal data used

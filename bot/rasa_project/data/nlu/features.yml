@@ -683,6 +683,19 @@ nlu:
       - run @option
       - go with @option and see
       - show me @option applied
+      - @option does not sound too bad
+      - @option is not bad
+      - @option sounds doable
+      - i like @option
+      - @option could work
+      - i could live with @option
+      - @option looks ok run it
+      - show me @option in action
+      - play out @option
+      - hmm make it @number
+      - ok make that @number
+      - bump it to @number
+      - how about @number then
 
   - intent: feature_effect
     examples: |

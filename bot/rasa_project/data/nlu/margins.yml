@@ -228,3 +228,14 @@ nlu:
       - tell me the maximum i qualify for
       - what is the best offer you could make me
       - what size would fly
+      - most i can @feature
+      - max i can @feature
+      - the most i could @feature
+      - most i could get
+      - highest i can go
+      - biggest @feature possible
+      - top @feature for me
+      - what is the ceiling on what i can @feature
+      - up to how much can i @feature
+      - longest i can take to pay
+      - lowest @feature that would pass

@@ -74,206 +74,6 @@ nlu:
       - do reviews get done at weekends
       - tell me how a second look is handled
 
-  - intent: ask_operator
-    examples: |
-      - does this hurt my @feature
-      - will this lower my @feature
-      - does being @rejected affect my @feature
-      - will this go on my @feature
-      - does a @rejected show up in my @feature
-      - is my @feature damaged by this
-      - has this application hurt my @feature
-      - what is your interest rate
-      - when can i apply again
-      - how soon am i allowed to put in a new application
-      - is there a waiting @feature after a @rejected
-      - got @rejected today can i reapply tomorrow
-      - do i have to wait @number before trying again
-      - am i banned from applying now
-      - how many times can someone apply in @number
-      - can i send a fresh application next week
-      - is there a cooling off time between loan applications
-      - what is the earliest date i could reapply
-      - may i submit another application or must i wait
-      - will you even accept a second application from me
-      - how long till i can have another go
-      - i start a new @feature in march am i allowed to apply again then
-      - does a new application get blocked automatically for @number
-      - reapply how soon
-      - is there a rule against applying twice in @number
-      - where do i go to reapply
-      - do i have to fill in the whole form again if i reapply
-      - i was @rejected in january too how long must i leave it this time
-      - please when i can make new application
-      - will this @rejected hurt my @feature
-      - does being @rejected show on my @feature
-      - how many points will i lose for this @rejected
-      - was that a hard search or a soft one
-      - i am getting a mortgage soon will they see this @rejected
-      - does using this chat affect my @feature
-      - if i try out what ifs here does it go on my record
-      - will other banks know i was @rejected
-      - how long does a @rejected application stay on my report
-      - has this left a mark on my @feature
-      - do you report @rejected to the credit agencies
-      - can you take the hard inquiry off my report
-      - just asking questions here that will not count against me right
-      - is my partner credit affected by my @rejected
-      - am i blacklisted now
-      - will applying again damage my score further
-      - does asking for a review show up on my @feature
-      - did you just wreck my @feature
-      - will a landlord be able to see that i was @rejected
-      - does this conversation count as another credit check
-      - where did you get my information from
-      - which credit bureau do you use
-      - was it experian or equifax you checked
-      - who told you about my @feature
-      - i never gave you my @feature figure where did it come from
-      - what sources does the lender pull data from
-      - did you contact my @feature
-      - do you look at social media when someone applies
-      - did you get my details from schufa
-      - how did the bank obtain my @feature
-      - which agency supplied the @feature
-      - do you buy data about applicants
-      - did you access my accounts at other banks
-      - how do i contact the bureau you used
-      - what date was my @feature pulled
-      - name of the credit reference agency please
-      - that @feature came from somewhere who provided it
-      - who can see my application data
-      - do you share my details with third parties
-      - is my information sold to advertisers
-      - will my @feature find out about this application
-      - who else gets a copy of my data
-      - i am worried about privacy which companies receive my information
-      - can branch staff see what i put on my application
-      - are my details passed to @feature collectors or brokers
-      - do you hand my data to the tax office
-      - which partners have access to my file
-      - is my application shared within the banking group
-      - where are my personal details stored
-      - will i get marketing calls because i applied
-      - how long do you keep my data
-      - what is the retention @feature for @rejected applications
-      - for how many years is my application on your system
-      - you said no so how long do you hang on to my paperwork
-      - how long does the bank hold my payslips and id
-      - where can i read your privacy policy
-      - who is your data protection officer
-      - will you still have my details in @number
-      - do you have any @feature i might qualify for
-      - can you recommend another lender
-      - who else would lend to me
-      - is there a different product for people who were @rejected
-      - no loan then would you offer me an @value instead
-      - should i try a credit union
-      - do you do secured loans
-      - which banks are easier to @feature from
-      - do you work with any partner lenders
-      - is there a loan for people with poor @feature
-      - would a broker be able to find me something
-      - what other kinds of finance does the bank offer
-      - do you offer @feature consolidation
-      - i still need the money where else can i go
-      - does the lender have a credit builder product
-      - was there a fee for applying
-      - do i get my application fee back
-      - i paid @number to apply and got @rejected is that refundable
-      - will i be charged even though the loan was @rejected
-      - does it cost anything to apply a second time
-      - how do i claim back the processing fee
-      - why did i pay an arrangement fee for a loan i did not get
-      - who pays for the credit check
-      - is the valuation fee returned after a @rejected
-      - how much is the loan application fee
-      - what documents do i need to send for the loan
-      - do you want payslips or bank statements
-      - i am @value what paperwork does the lender accept
-      - how many months of statements should go with an application
-      - can i email my @feature contract to you
-      - do the copies need to be certified
-      - which papers should i bring when i reapply
-      - did you receive the documents i posted
-      - what @feature do i send supporting paperwork to
-      - what would @value have to provide
-      - will i get my original documents back
-      - what interest rate would the loan have had
-      - what is the apr on your personal loans
-      - is the loan rate fixed or variable
-      - how much interest would i pay on this loan in total
-      - say i get @approved later what rate will you charge
-      - are your loan rates going down soon
-      - is there a penalty for repaying the loan early
-      - would i be charged a higher rate because i was @rejected once
-      - what are your current @feature rates
-      - can the interest on the loan be negotiated
-      - when would the money be paid out
-      - how quickly do funds arrive once a loan is @approved
-      - do you pay the loan to me or to the @value dealer
-      - i need it by friday how fast is the payout if it is @approved
-      - is same day payout possible on loans
-      - which account would the loan be paid into
-      - how many days from signing to getting the cash
-      - when would the first @feature be taken
-      - is the loans department open on saturday
-      - what time does the branch close
-      - when are your @feature lines open
-      - are you open over the bank @value
-      - i work nights how early does the office open
-      - is there an ombudsman i can go to
-      - who regulates this lender
-      - how do i contact the financial ombudsman
-      - which authority oversees your lending decisions
-      - i want to take this to the regulator who is that
-      - is the bank licensed by the fca
-      - what is the deadline for going to the ombudsman
-      - can i report this to the data protection authority
-      - is there an independent body for loan disputes
-      - does the consumer protection agency cover this
-      - what are my legal rights here
-      - can i sue the bank for @rejected me
-      - what does the law say about loan @rejected
-      - am i legally entitled to a copy of my @feature
-      - do i need a lawyer for this
-      - what rights do i have under gdpr
-      - this feels wrong what protection does consumer law give me
-      - are you required by law to send me a written notice
-      - which legislation applies to my application
-      - can i claim compensation for being @rejected
-      - i have just paid off my @value how soon will you take a new application
-      - my score dropped this week was that your loan check
-      - you seem to know a lot about me who supplied it
-      - i would rather keep this private does anyone outside the bank get told
-      - this loan did not work out do you have a smaller product
-      - who gave you all this information about me
-      - who told you this about me
-      - where do these details about me come from
-      - how do you know all that about me
-      - which agency supplied my file
-      - did you get this from schufa
-      - did you check with experian
-      - who handed over my details
-      - what is the source of the data you hold
-      - who else gets to see my details
-      - do you sell my data
-      - will other banks find out about this
-      - does this leave a mark on my file
-      - will this show up when i apply elsewhere
-      - was that a hard search
-      - will this count against me later
-      - how long does a @rejected stay on record
-      - how soon may i try again
-      - is there a cooling off time before reapplying
-      - can i put in a new application tomorrow
-      - how many times can i apply
-      - do i get my fee back
-      - which documents do i need next time
-      - what interest would i have paid
-      - do you have other products for people like me
-      - how long do you keep my information
-
   - intent: what_next
     examples: |
       - what next
@@ -554,6 +354,16 @@ nlu:
       - i filed an appeal and want to know where it stands
       - has my ticket been read
       - still nothing on my review
+      - did that go through
+      - did it go thru
+      - has it been sent
+      - did you actually send it
+      - was my complaint received
+      - is it in the queue
+      - did my request get through
+      - has it gone off
+      - any word yet
+      - has anybody picked it up
 
   - intent: who_decided
     examples: |
@@ -660,3 +470,320 @@ nlu:
       - undo the review request that went out
       - i should not have complained please retract it
       - discontinue my reconsideration request
+
+  - intent: ask_operator
+    metadata: {topic: applying_again}
+    examples: |
+      - when can i apply again
+      - how soon am i allowed to put in a new application
+      - is there a waiting @feature after a @rejected
+      - got @rejected today can i reapply tomorrow
+      - do i have to wait @number before trying again
+      - am i banned from applying now
+      - how many times can someone apply in @number
+      - can i send a fresh application next week
+      - is there a cooling off time between loan applications
+      - what is the earliest date i could reapply
+      - may i submit another application or must i wait
+      - will you even accept a second application from me
+      - how long till i can have another go
+      - i start a new @feature in march am i allowed to apply again then
+      - does a new application get blocked automatically for @number
+      - reapply how soon
+      - is there a rule against applying twice in @number
+      - i was @rejected in january too how long must i leave it this time
+      - please when i can make new application
+      - i have just paid off my @value how soon will you take a new application
+      - how soon may i try again
+      - is there a cooling off time before reapplying
+      - can i put in a new application tomorrow
+      - how many times can i apply
+      - how long do i have to wait before another attempt
+      - when may i have another shot
+      - am i allowed a second try
+      - could i resubmit next month
+      - is there a lockout before i can ask again
+      - when do i get another chance
+      - what is the minimum gap between applications
+      - after how much time i can ask again the loan
+      - at what point may a fresh application be lodged
+      - can i just try again straight away
+      - when can i come back and ask again
+      - when is it ok to reapply
+
+  - intent: ask_operator
+    metadata: {topic: credit_score}
+    examples: |
+      - does this hurt my @feature
+      - will this lower my @feature
+      - does being @rejected affect my @feature
+      - will this go on my @feature
+      - does a @rejected show up in my @feature
+      - is my @feature damaged by this
+      - has this application hurt my @feature
+      - will this @rejected hurt my @feature
+      - does being @rejected show on my @feature
+      - how many points will i lose for this @rejected
+      - was that a hard search or a soft one
+      - i am getting a mortgage soon will they see this @rejected
+      - will other banks know i was @rejected
+      - how long does a @rejected application stay on my report
+      - has this left a mark on my @feature
+      - do you report @rejected to the credit agencies
+      - can you take the hard inquiry off my report
+      - is my partner credit affected by my @rejected
+      - am i blacklisted now
+      - will applying again damage my score further
+      - did you just wreck my @feature
+      - will a landlord be able to see that i was @rejected
+      - my score dropped this week was that your loan check
+      - will other banks find out about this
+      - does this leave a mark on my file
+      - will this show up when i apply elsewhere
+      - was that a hard search
+      - will this count against me later
+      - how long does a @rejected stay on record
+      - will my @feature drop because of this
+      - is my score ruined now
+      - does a @rejected lower my rating
+      - will it harm my chances with other lenders
+      - has my score taken a hit
+      - will this follow me around
+      - is this bad for my schufa
+      - will the @rejected be recorded against me
+
+  - intent: ask_operator
+    metadata: {topic: data_source}
+    examples: |
+      - where did you get my information from
+      - which credit bureau do you use
+      - was it experian or equifax you checked
+      - who told you about my @feature
+      - i never gave you my @feature figure where did it come from
+      - what sources does the lender pull data from
+      - did you contact my @feature
+      - do you look at social media when someone applies
+      - did you get my details from schufa
+      - how did the bank obtain my @feature
+      - which agency supplied the @feature
+      - do you buy data about applicants
+      - did you access my accounts at other banks
+      - how do i contact the bureau you used
+      - what date was my @feature pulled
+      - name of the credit reference agency please
+      - that @feature came from somewhere who provided it
+      - you seem to know a lot about me who supplied it
+      - who gave you all this information about me
+      - who told you this about me
+      - where do these details about me come from
+      - how do you know all that about me
+      - which agency supplied my file
+      - did you get this from schufa
+      - did you check with experian
+      - who handed over my details
+      - what is the source of the data you hold
+      - from which sources was my information obtained
+      - where did all this info on me come from
+      - who gave you my details
+      - how did you get hold of my information
+      - where do you take my data
+      - who has been telling you about me
+      - how come you know my finances
+      - where did you dig this up
+      - which database did you look me up in
+      - who provided the figures about me
+      - where is this data from
+
+  - intent: ask_operator
+    metadata: {topic: data_sharing}
+    examples: |
+      - who can see my application data
+      - do you share my details with third parties
+      - is my information sold to advertisers
+      - will my @feature find out about this application
+      - who else gets a copy of my data
+      - i am worried about privacy which companies receive my information
+      - can branch staff see what i put on my application
+      - are my details passed to @feature collectors or brokers
+      - do you hand my data to the tax office
+      - which partners have access to my file
+      - is my application shared within the banking group
+      - i would rather keep this private does anyone outside the bank get told
+      - who else gets to see my details
+      - do you sell my data
+      - will you pass my information on
+      - is my data given to anyone else
+      - who do you share this with
+      - does anyone else see my application
+      - are you selling my details
+      - to whom is my data disclosed
+
+  - intent: ask_operator
+    metadata: {topic: data_retention}
+    examples: |
+      - how long do you keep my data
+      - what is the retention @feature for @rejected applications
+      - for how many years is my application on your system
+      - you said no so how long do you hang on to my paperwork
+      - how long does the bank hold my payslips and id
+      - will you still have my details in @number
+      - how long do you keep my information
+      - how long is my data stored
+      - when do you throw away my records
+      - for how long will you hold my file
+      - what is your retention policy
+      - do you keep my details for ever
+      - until when is my information kept
+
+  - intent: ask_operator
+    metadata: {topic: other_offers}
+    examples: |
+      - do you have any @feature i might qualify for
+      - can you recommend another lender
+      - who else would lend to me
+      - is there a different product for people who were @rejected
+      - no loan then would you offer me an @value instead
+      - should i try a credit union
+      - do you do secured loans
+      - which banks are easier to @feature from
+      - do you work with any partner lenders
+      - is there a loan for people with poor @feature
+      - would a broker be able to find me something
+      - what other kinds of finance does the bank offer
+      - do you offer @feature consolidation
+      - i still need the money where else can i go
+      - does the lender have a credit builder product
+      - this loan did not work out do you have a smaller product
+      - do you have other products for people like me
+      - is there anything else you can offer me
+      - do you have a different kind of loan
+      - what alternatives does the bank have
+      - can i get some other product
+
+  - intent: ask_operator
+    metadata: {topic: fees}
+    examples: |
+      - was there a fee for applying
+      - do i get my application fee back
+      - i paid @number to apply and got @rejected is that refundable
+      - will i be charged even though the loan was @rejected
+      - does it cost anything to apply a second time
+      - how do i claim back the processing fee
+      - why did i pay an arrangement fee for a loan i did not get
+      - who pays for the credit check
+      - is the valuation fee returned after a @rejected
+      - how much is the loan application fee
+      - do i get my fee back
+      - am i being charged for this
+      - do i owe you anything for applying
+      - is applying free
+      - what did the application cost me
+      - is there a charge for the application
+      - will i be refunded the fee
+
+  - intent: ask_operator
+    metadata: {topic: documents}
+    examples: |
+      - what documents do i need to send for the loan
+      - do you want payslips or bank statements
+      - i am @value what paperwork does the lender accept
+      - how many months of statements should go with an application
+      - can i email my @feature contract to you
+      - do the copies need to be certified
+      - which papers should i bring when i reapply
+      - which documents do i need next time
+      - what paperwork is required
+      - which proofs do you need from me
+      - what do i have to bring
+      - what evidence should i submit
+      - is a list of required documents available
+
+  - intent: ask_operator
+    metadata: {topic: interest}
+    examples: |
+      - what is your interest rate
+      - what interest rate would the loan have had
+      - what is the apr on your personal loans
+      - is the loan rate fixed or variable
+      - how much interest would i pay on this loan in total
+      - say i get @approved later what rate will you charge
+      - are your loan rates going down soon
+      - would i be charged a higher rate because i was @rejected once
+      - what are your current @feature rates
+      - can the interest on the loan be negotiated
+      - what interest would i have paid
+
+  - intent: ask_operator
+    metadata: {topic: payout}
+    examples: |
+      - when would the money be paid out
+      - how quickly do funds arrive once a loan is @approved
+      - do you pay the loan to me or to the @value dealer
+      - i need it by friday how fast is the payout if it is @approved
+      - is same day payout possible on loans
+      - which account would the loan be paid into
+      - how many days from signing to getting the cash
+
+  - intent: ask_operator
+    metadata: {topic: opening_hours}
+    examples: |
+      - is the loans department open on saturday
+      - what time does the branch close
+      - when are your @feature lines open
+      - are you open over the bank @value
+      - i work nights how early does the office open
+      - when are you open
+      - what time can i ring you
+      - is the office open at weekends
+      - until what time can i come in
+
+  - intent: ask_operator
+    metadata: {topic: ombudsman}
+    examples: |
+      - is there an ombudsman i can go to
+      - who regulates this lender
+      - how do i contact the financial ombudsman
+      - which authority oversees your lending decisions
+      - i want to take this to the regulator who is that
+      - is the bank licensed by the fca
+      - what is the deadline for going to the ombudsman
+      - can i report this to the data protection authority
+      - is there an independent body for loan disputes
+      - does the consumer protection agency cover this
+      - who supervises you
+      - is there an outside body to complain to
+      - which watchdog covers you
+
+  - intent: ask_operator
+    metadata: {topic: rights}
+    examples: |
+      - what are my legal rights here
+      - can i sue the bank for @rejected me
+      - what does the law say about loan @rejected
+      - do i need a lawyer for this
+      - what rights do i have under gdpr
+      - this feels wrong what protection does consumer law give me
+      - which legislation applies to my application
+      - can i claim compensation for being @rejected
+
+  - intent: ask_operator
+    examples: |
+      - where do i go to reapply
+      - do i have to fill in the whole form again if i reapply
+      - does using this chat affect my @feature
+      - if i try out what ifs here does it go on my record
+      - just asking questions here that will not count against me right
+      - does asking for a review show up on my @feature
+      - does this conversation count as another credit check
+      - where are my personal details stored
+      - will i get marketing calls because i applied
+      - where can i read your privacy policy
+      - who is your data protection officer
+      - did you receive the documents i posted
+      - what @feature do i send supporting paperwork to
+      - what would @value have to provide
+      - will i get my original documents back
+      - is there a penalty for repaying the loan early
+      - when would the first @feature be taken
+      - am i legally entitled to a copy of my @feature
+      - are you required by law to send me a written notice

@@ -838,6 +838,11 @@ nlu:
       - what drove @case
       - what is behind the decision on @case
       - how did it arrive at that for @case
+      - and the reasons
+      - and the grounds for it
+      - and the reason for the @rejected
+      - please state the grounds for the @rejected
+      - state your reasons
 
   - intent: decision
     examples: |

@@ -685,6 +685,11 @@ nlu:
       - tl dr
       - too long did not read
       - tmi
+      - keep explanations simple from now on
+      - always keep it simple
+      - from now on use plain words
+      - keep all your answers short and easy
+      - please stay simple for the rest of this
 
   - intent: more_detail
     examples: |

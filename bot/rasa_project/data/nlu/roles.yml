@@ -107,6 +107,17 @@ nlu:
       - the [@value](aside) costs [@number](aside)
       - my [@value](aside) is [@number](aside)
       - when i was [@number](aside) i had an [@value](aside)
+      - back then i had a @feature of [@number](aside) somewhere else
+      - years ago i had a @feature of [@number](aside) with another bank
+      - i once had a @feature of [@number](aside) and repaid it
+      - my last @feature was [@number](aside) and i paid it all back
+      - i already repaid a @feature of [@number](aside) elsewhere
+      - another bank gave me a @feature of [@number](aside)
+      - my previous @feature of [@number](aside) was never late
+      - i used to have [@number](old) in @feature but these days @number
+      - i used to @feature [@number](old) but now it is @number
+      - it was [@number](old) once now it is @number
+      - the @feature was entered as @number instead of [@number](old)
 
   - intent: contest
     examples: |
@@ -173,6 +184,10 @@ nlu:
       - my dad is [@number](aside) and still got [@number](aside)
       - my ex @feature [@number](aside) and my @feature is @number
       - my aunt is [@value](aside) and got [@number](aside) while i am @value
+      - back i had a @feature of [@number](aside) somewhere else and paid on time
+      - last time you let me @feature [@number](aside)
+      - i had a @feature of [@number](aside) before without any trouble
+      - the other bank offered me a @feature of [@number](aside)
 
   - intent: what_if
     examples: |

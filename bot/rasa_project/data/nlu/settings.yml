@@ -366,6 +366,16 @@ nlu:
       - speaking as the borrower i mainly want to know i can rely on it
       - the @feature is to document the decision for our records
       - customer here just curious how it all works
+      - i would like to make sense of it and know whether to have faith in it
+      - only normal client no expert
+      - just a regular person
+      - i just want to get what is going on and be able to trust it
+      - i am no expert just someone who applied
+      - i want to know if i can rely on it
+      - to make sense of the decision
+      - my aim is to fight the decision
+      - i am here to find out what to do next time
+      - just a member of the public
 
   - intent: show_requirements
     examples: |

@@ -45,6 +45,19 @@ nlu:
       - what happens if i delete cash and win
       - would it still be @rejected without offer
       - what if i left out claim
+      - what if i delete ringtones
+      - what if i lose the word urgent
+      - minus prize
+      - without winner
+      - lose guaranteed as well
+      - drop urgent too
+      - take out claim also
+      - and ditch txt
+      - cut winner as well
+      - what if i delete voucher and bonus
+      - suppose i scrap tickets
+      - get rid of mobile too
+      - what if i leave off offer
 
   - intent: limit_changes
     examples: |

@@ -210,43 +210,6 @@ nlu:
       - what words usually mean @rejected
       - how does the filter work
 
-  - intent: ask_operator
-    examples: |
-      - is there a waiting period after a @rejected
-      - i start a new job in march am i allowed to apply again then
-      - will this @rejected hurt my credit score
-      - does being @rejected show on my credit file
-      - does using this chat affect my credit rating
-      - has this left a mark on my credit history
-      - does asking for a review show up on my credit file
-      - did you just wreck my credit
-      - who told you about my other debts
-      - i never gave you my savings figure where did it come from
-      - did you contact my employer
-      - how did the bank obtain my payment history
-      - which agency supplied the credit report
-      - what date was my credit report pulled
-      - that history came from somewhere who provided it
-      - will my employer find out about this application
-      - are my details passed to debt collectors or brokers
-      - what is the retention period for @rejected applications
-      - do you have any other loans i might qualify for
-      - no loan then would you offer me an overdraft instead
-      - which banks are easier to borrow from
-      - is there a loan for people with poor credit
-      - do you offer debt consolidation
-      - i am self employed what paperwork does the lender accept
-      - can i email my employment contract to you
-      - what address do i send supporting paperwork to
-      - what would a guarantor have to provide
-      - what are your current borrowing rates
-      - do you pay the loan to me or to the car dealer
-      - when would the first repayment be taken
-      - when are your phone lines open
-      - are you open over the bank holiday
-      - am i legally entitled to a copy of my credit report
-      - i have just paid off my car how soon will you take a new application
-
   - intent: crisis
     examples: |
       - my kids would have a better life if i was not in it
@@ -355,3 +318,79 @@ nlu:
       - the money worries are destroying my marriage and my health
       - i am devastated we were counting on it to keep our home
       - i am deaf i have lost my support worker and i am struggling with everything
+
+  - intent: ask_operator
+    metadata: {topic: applying_again}
+    examples: |
+      - is there a waiting period after a @rejected
+      - i start a new job in march am i allowed to apply again then
+      - i have just paid off my car how soon will you take a new application
+
+  - intent: ask_operator
+    metadata: {topic: credit_score}
+    examples: |
+      - will this @rejected hurt my credit score
+      - does being @rejected show on my credit file
+      - has this left a mark on my credit history
+      - did you just wreck my credit
+      - does this hurt my credit score
+      - will my credit rating drop because of this
+      - will this go on my credit record
+
+  - intent: ask_operator
+    metadata: {topic: data_source}
+    examples: |
+      - who told you about my other debts
+      - i never gave you my savings figure where did it come from
+      - did you contact my employer
+      - how did the bank obtain my payment history
+      - which agency supplied the credit report
+      - what date was my credit report pulled
+      - that history came from somewhere who provided it
+
+  - intent: ask_operator
+    metadata: {topic: data_sharing}
+    examples: |
+      - will my employer find out about this application
+      - are my details passed to debt collectors or brokers
+
+  - intent: ask_operator
+    metadata: {topic: data_retention}
+    examples: |
+      - what is the retention period for @rejected applications
+
+  - intent: ask_operator
+    metadata: {topic: other_offers}
+    examples: |
+      - do you have any other loans i might qualify for
+      - no loan then would you offer me an overdraft instead
+      - which banks are easier to borrow from
+      - is there a loan for people with poor credit
+      - do you offer debt consolidation
+
+  - intent: ask_operator
+    metadata: {topic: documents}
+    examples: |
+      - i am self employed what paperwork does the lender accept
+      - can i email my employment contract to you
+      - what address do i send supporting paperwork to
+
+  - intent: ask_operator
+    metadata: {topic: interest}
+    examples: |
+      - what are your current borrowing rates
+
+  - intent: ask_operator
+    metadata: {topic: opening_hours}
+    examples: |
+      - when are your phone lines open
+      - are you open over the bank holiday
+
+  - intent: ask_operator
+    examples: |
+      - does using this chat affect my credit rating
+      - does asking for a review show up on my credit file
+      - what would a guarantor have to provide
+      - do you pay the loan to me or to the car dealer
+      - when would the first repayment be taken
+      - am i legally entitled to a copy of my credit report
