@@ -4,7 +4,7 @@ export ASKWHY_HOME ?= $(CURDIR)/.cache/home
 # uv would otherwise trust only the certificate authorities that it ships with, and not a company's own.
 export UV_SYSTEM_CERTS ?= true
 
-.PHONY: run test check bench lock rasa-train rasa-test rasa-shell
+.PHONY: run test test-quick check bench lock rasa-train rasa-test rasa-shell
 
 run: .venv/installed
 	$(BIN)/askwhy serve
@@ -12,6 +12,10 @@ run: .venv/installed
 test: check
 	command -v chromium >/dev/null || $(BIN)/playwright install chromium
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+# The reader, the resolver and the handlers, without Rasa.
+test-quick: .venv/installed
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 tests/dialogue tests/understanding
 
 check: .venv/installed
 	$(BIN)/ruff check

@@ -15,6 +15,8 @@ from threading import Thread
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
+from actions.dialogue.state import State
+
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "bot"]
 PATIENCE = 900
@@ -126,6 +128,19 @@ class Transcript:
         self.unused = understood.get("unused", [])
         self.transcript += [self.text, " ".join(f"[{label}]" for label in steps)]
         return reply
+
+
+class Stored:
+    """What a conversation with an `id` has left in its `store`."""
+
+    @property
+    def state(self):
+        return State(**self.store.last_turn(self.id).state)
+
+    @property
+    def queue(self):
+        state = self.state
+        return [one for one in self.store.reviews.sent_by(self.id, state.system, state.case) if not one.closed_at]
 
 
 class Talk(Transcript):

@@ -6,7 +6,6 @@ import json
 import yaml
 
 from actions.dialogue.services import Services
-from actions.dialogue.state import State
 from actions.requests.reading import Labels
 from actions.routing.routes import ROUTES
 from actions.server.executor import Actions
@@ -18,7 +17,7 @@ from bot.gateway.turn_limiter import TurnLimiter
 from bot.gateway.turns import Turns
 from bot.rasa_host.setup import PROJECT
 from bot.settings import Settings
-from tests.running import Transcript
+from tests.running import Stored, Transcript
 
 
 def rules():
@@ -64,10 +63,10 @@ class Askwhy:
         return Talk(self, asyncio.run(self.conversations.open(system, case, link)))
 
 
-class Talk(Transcript):
+class Talk(Transcript, Stored):
     def __init__(self, askwhy, opened):
         super().__init__()
-        self._askwhy, self.id = askwhy, self.note(opened)["id"]
+        self._askwhy, self.store, self.id = askwhy, askwhy.store, self.note(opened)["id"]
 
     def say(self, text, *labels):
         """`labels` are that of the whole text, and then one for each clause if it has several."""
@@ -79,17 +78,6 @@ class Talk(Transcript):
 
     def press_id(self, button):
         return self._answered(self._askwhy.conversations.press(self.id, button))
-
-    @property
-    def state(self):
-        return State(**self._askwhy.store.last_turn(self.id).state)
-
-    @property
-    def queue(self):
-        state = self.state
-        return [
-            one for one in self._askwhy.store.reviews.sent_by(self.id, state.system, state.case) if not one.closed_at
-        ]
 
     def _answered(self, answering):
         reply = self.note(asyncio.run(answering))

@@ -17,6 +17,7 @@ def rule_set_message(rules: RuleSet, renderer: ReplyRenderer) -> Message:
             verdict=renderer.text(
                 "phrases.often", share=rule.precision, outcome=renderer.system.outcome(rule.decision)
             ),
+            own=False,
         )
         for rule in sorted(rules.rules, key=lambda rule: -rule.precision)
     ]

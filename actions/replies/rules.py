@@ -38,7 +38,10 @@ def rule_message(rule: Rule, renderer: ReplyRenderer) -> Message:
         outcome=capital(verdict),
         tone="bad" if rule.outcome.negated else renderer.tone(rule.outcome.label),
         alt=renderer.text(
-            "rules.path", conditions=[condition_text(one, renderer, " ") for one in rule.conditions], verdict=verdict
+            "rules.path",
+            conditions=[condition_text(one, renderer, " ") for one in rule.conditions],
+            verdict=verdict,
+            own=False,
         ),
     )
     return Message(text=text, chart=chart if conditions else None)

@@ -64,7 +64,6 @@ def take_changes(
         term = situation.terms[name]
         # "It says 47 months, but it is 24" names the present value too.
         news = [(one, change) for one, change in found if change.set is None or change.set != now.get(name)] or found
-        spans.pass_over(*(one for one, _ in found))
         mention, change = news[-1]
         value = changed_value(change, term, now.get(name))
         if len({change for one, change in news if one.relation == "is"}) > 1:
@@ -74,10 +73,18 @@ def take_changes(
         question = question or doubt
         if doubt is None or doubt.kind == "unusual":
             changes.append(change)
+            spans.pass_over(
+                *(one for one, own in found if one.place == mention.place or _adds_nothing(own, change, now))
+            )
         if doubt is None:
             spans.values |= {} if value is None else {name: value}
     spans.pass_over(*(one for one in spans.mentions if changes and _is_replaced(one, stated)))
     return changes, question
+
+
+def _adds_nothing(stated: Change, taken: Change, now: Mapping[str, Any]) -> bool:
+    """Whether it only repeats the change that is taken, or the present value."""
+    return stated == taken or (stated.set is not None and stated.set == now.get(stated.feature))
 
 
 def doubt_about(term: Term, value: Any, mention: Mention) -> Question | None:

@@ -7,7 +7,7 @@ from actions.dialogue.situation import Situation
 from actions.requests.request import DISTRESS, REFINEMENTS, Change, Request, Resolution
 from actions.resolver.changes import take_changes
 from actions.resolver.labels import CLEAR, OFF_TOPIC, OPERATOR_ANSWER, UNCLEAR, Labelled
-from actions.resolver.requests import VERY_CLEAR, resolve_clause
+from actions.resolver.requests import VERY_CLEAR, resolve_clause, unused_in
 from actions.resolver.spans import Spans, features_of
 
 CONTEXT = ("system", "focus", "profile", "objective")
@@ -46,7 +46,8 @@ def context_answer(heard: Labelled, situation: Situation) -> Resolution | None:
     chooses = bool(clause.cases or clause.choices.keys() & CONTEXT)
     if (label in NO_QUESTIONS and chooses) or (asked in clause.choices and (not is_question or clause.length <= SHORT)):
         return resolve_clause(heard.but("set_context"), situation)
-    return Resolution(requests=[Request(intent=UNCLEAR)]) if label in ("set_context", UNCLEAR) else None
+    unclear = Resolution(requests=[Request(intent=UNCLEAR)], unused=unused_in(clause, situation))
+    return unclear if label in ("set_context", UNCLEAR) else None
 
 
 def detail_answer(heard: Labelled, situation: Situation) -> Resolution | None:
@@ -67,7 +68,8 @@ def detail_answer(heard: Labelled, situation: Situation) -> Resolution | None:
         request = request.asking(question.but(answers={"yes": request}) if question.kind == "unusual" else question)
     elif not (changes and (clause.length <= SHORT + 1 or label in NO_VALUES or term.name in spans.values)):
         return Resolution(requests=[Request(intent=UNCLEAR)], unused=spans.unused()) if label in NO_VALUES else None
-    return Resolution(requests=[request], unused=spans.unused(), features=request.features, values=spans.values)
+    unused = spans.unused(request.question)
+    return Resolution(requests=[request], unused=unused, features=request.features, values=spans.values)
 
 
 def review_answers(whole: Labelled, parts: list[Labelled], situation: Situation) -> list[Resolution]:
@@ -89,7 +91,8 @@ def review_answers(whole: Labelled, parts: list[Labelled], situation: Situation)
         return answers
     else:
         intent = "skip" if "nothing_to_add" in kinds else UNCLEAR
-    return [Resolution(requests=[Request(intent=intent)]), *answers]
+    unused = [words for act, one in acts if act != "aside" for words in unused_in(one.clause, situation)]
+    return [Resolution(requests=[Request(intent=intent)], unused=unused), *answers]
 
 
 def _without_padding(
@@ -101,8 +104,9 @@ def _without_padding(
     is_a_question = "aside" in kinds and _act(whole, situation) == "aside"
 
     def is_padding(heard: Labelled) -> bool:
-        is_empty = not heard.clause.mentions and heard.label not in ("contest", *DISTRESS)
-        return is_empty and (is_a_yes or (is_a_question and heard.clause.length <= SHORT + 1))
+        clause = heard.clause
+        is_empty = not (clause.mentions or clause.cases or clause.dates) and heard.label not in ("contest", *DISTRESS)
+        return is_empty and (is_a_yes or (is_a_question and clause.length <= SHORT + 1))
 
     return [(act, one) for act, one in acts if not (act == "words" and is_padding(one))]
 

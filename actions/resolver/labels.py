@@ -210,7 +210,7 @@ def _option_by_number(heard: Labelled, situation: Situation) -> Labelled | None:
 def _about_the_request(heard: Labelled) -> Labelled | None:
     """Right after one was sent, "did it go through?" asks about it, and "no, wait" may take it back."""
     clause = heard.clause
-    if heard.label == "decision" and not (clause.outcome or clause.cases or clause.mentions):
+    if heard.label == "decision" and "that" in clause.cues and not (clause.outcome or clause.cases or clause.mentions):
         return heard.but("review_status")
     if heard.label in ("deny", "go_back") and "bare_no" not in clause.cues and "talk" not in clause.choices:
         return replace(heard, label="withdraw_review", confidence=0)  # so that it is asked first

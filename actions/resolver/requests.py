@@ -52,13 +52,12 @@ def resolve_clause(heard: Labelled, situation: Situation) -> Resolution:
     spans.pass_over(*(one for one in known if situation.point.get(one.features[0]) == one.value))
     if request.intent in (OFF_TOPIC, OPERATOR_ANSWER):  # there, a feature's word means something else
         spans.pass_over(*(one for one in spans.mentions if not one.is_number))
-    asked_about = request.question.words if request.question else []
     unknown = clause.unknown if request.intent == "ask_data" else []
     absent = texts.absent_words(clause, situation) if heard.label in texts.ABOUT_WORDS else []
     mentioned = [name for one in spans.mentions if one.role in ("own", "condition") for name in one.features]
     return Resolution(
         requests=requests,
-        unused=[*asked_about, *spans.unused(), *unknown, *absent],
+        unused=[*spans.unused(request.question), *unknown, *absent],
         features=list(dict.fromkeys([*mentioned, *request.features])),
         values={} if request.question and request.question.kind != "confirm" else spans.values,
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 from actions.dialogue.situation import Situation
 from actions.requests.reading import Clause, Evidence, Mention
+from actions.requests.request import Question
 from actions.systems.terms import Term
 
 
@@ -44,9 +45,11 @@ class Spans:
         """Counts them as heard, though they state no value: as "47" in "36 instead of 47"."""
         self._used.update(map(id, mentions))
 
-    def unused(self) -> list[str]:
-        clause = self.clause
-        words = [one.words for one in self.mentions if id(one) not in self._used and one.words]
+    def unused(self, question: Question | None = None) -> list[str]:
+        """With a question back, that is its words, and also every value unless an answer will carry it out."""
+        clause, is_halted = self.clause, question is not None and not question.answers
+        left = [one for one in self.mentions if id(one) not in self._used or (is_halted and one.value is not None)]
+        words = [*(question.words if question else []), *(one.words for one in left if one.words)]
         cases = [] if self.has_used_cases else clause.cases
         options = [] if self.has_used_options else clause.option_words
         return [*words, *cases, *options, *clause.dates]

@@ -25,7 +25,7 @@ def what_if_request(heard: Labelled, spans: Spans, situation: Situation) -> Requ
     now = {} if request.group else {**situation.point, **({} if variant == "alone" else state.scenario)}
     changes, question = take_changes(spans, own, situation, now)
     exact = {change.feature for change in changes}
-    vague = [one for one in own if one.features[0] not in exact]
+    vague = [one for one in own if one.features[0] not in exact and not (question and one.is_number)]
     spans.pass_over(*vague)
     directions = {one.features[0]: _direction(one, situation.terms[one.features[0]]) for one in vague}
     request = request.but(changes=changes, directions=directions)

@@ -79,7 +79,7 @@ def _answer(turn: Turn, route: Route, is_textual: bool) -> None:
 
 def _remember_the_topic(turn: Turn) -> None:
     """For the fragments and pronouns of the next message."""
-    state, request = turn.state, turn.request
+    state, request, follows_advice = turn.state, turn.request, turn.state.topic == "what_to_change"
     if request.intent in ABOUT_FEATURES or (
         request.intent in ("why", "how_it_works", "compare") and not request.variant
     ):
@@ -89,5 +89,5 @@ def _remember_the_topic(turn: Turn) -> None:
         # "Not below 8000" is about what was just advised.
         advised = [name for way in state.advice or () for name in way]
         state.topic, state.features = "what_to_change", list(dict.fromkeys([*request.features, *advised]))
-        if state.scenario:
+        if state.scenario and not follows_advice:
             turn.add("what_if.not_in_advice")

@@ -66,7 +66,7 @@ class NumberOwners:
         carried = self._carried_over(at, able)
         if carried and (not by_unit or self._scales[carried[0]].unit):
             return carried, "name"
-        found = by_unit or hinted or self._by_its_period(at, said, able)
+        found = [name for name in by_unit if name in hinted] or by_unit or hinted or self._by_its_period(at, said, able)
         return found, "unit" if found else "none"
 
     def _by_its_period(self, at: int, said: list[Statement], able: Collection[str]) -> list[str]:

@@ -8,6 +8,7 @@ import pytest
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
+from actions.dialogue.cases import Case
 from actions.operations import offline_answers
 from actions.systems.errors import DescriptionError
 from explain_engine import Context
@@ -72,18 +73,20 @@ def test_an_expression_computes_as_on_paper():
     assert computed(columns) == pytest.approx([4.3, 1, np.nan], nan_ok=True)
 
 
+def why(system):
+    return offline_answers.worded_reasons(system, Case.in_table(system, system.example))[1].text
+
+
 def test_a_system_rewords_its_own_replies_only(bench, table, model):
     wording = "[wording.reasons]\nfull = 'We {{ outcome }} it over {{ reasons[0].name }}.'\n"
     reworded, plain = bench.add(table, model, OUTCOMES + wording), bench.add(name="plain")
-    assert re.fullmatch(
-        r"We rejected it over your \w+\.", offline_answers.worded_reasons(reworded, reworded.example)[1].text
-    )
-    assert offline_answers.worded_reasons(plain, plain.example)[1].text.startswith("Your application was rejected.")
+    assert re.fullmatch(r"We rejected it over your \w+\.", why(reworded))
+    assert why(plain).startswith("Your application was rejected.")
 
 
 def test_a_rewording_that_the_sandbox_stops_gives_way_to_the_standard_one(bench, table, model):
     system = bench.add(table, model, OUTCOMES + "[wording.reasons]\nfull = \"{{ outcome['__class__'] }}\"\n")
-    assert offline_answers.worded_reasons(system, system.example)[1].text.startswith("Your application was rejected.")
+    assert why(system).startswith("Your application was rejected.")
 
 
 def test_a_system_keeps_its_own_table_of_requirements(bench, table, model):

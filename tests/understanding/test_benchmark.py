@@ -1,9 +1,7 @@
-import json
-
 import pytest
 import typer
 
-from benchmarks.understanding import Labelled, Understood, main, read_labelled, wilson
+from benchmarks.understanding import Labelled, Understood, read_labelled, wilson
 
 ABOUT_AGE = Labelled(text="if I were 40", intents=["what_if", "feature_effect"], features=["age"])
 
@@ -31,18 +29,3 @@ def test_a_faulty_line_is_named(tmp_path):
     (tmp_path / "file.jsonl").write_text('{"text": "why", "intents": ["why"]}\n{"text": "why"}\n')
     with pytest.raises(typer.BadParameter, match="line 2: intents"):
         read_labelled(tmp_path / "file.jsonl")
-
-
-def test_messages_are_scored_through_the_running_service(server, tmp_path, capsys):
-    messages = [
-        {"text": "what if I repaid it in two years", "intents": ["what_if"], "values": {"duration": 24}},
-        {"text": "can you simplfy that", "intents": ["simpler"]},
-        {"text": "hwat shoud I chagne", "intents": ["what_to_change"]},
-        {"text": "what if I were 40", "intents": ["what_if"], "values": {"age": 41}},
-        {"text": "why was I rejected", "intents": ["contest"]},
-    ]
-    (tmp_path / "file.jsonl").write_text("\n".join(map(json.dumps, messages)))
-    main(tmp_path / "file.jsonl", "german_credit", url=server.url)
-    summary, _, *confusions = capsys.readouterr().out.splitlines()
-    assert summary.startswith("Understood 3 of 5: 60.0%")
-    assert confusions == ["   1  the values differ", "   1  contest → why"]

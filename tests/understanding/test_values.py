@@ -120,7 +120,11 @@ CASES = [
 
 
 def said(reading):
-    return [("|".join(mention.features), mention.relation, mention.value) for mention in reading.mentions]
+    return [
+        ("|".join(mention.features), mention.relation, mention.value)
+        for mention in reading.mentions
+        if mention.role != "old"
+    ]
 
 
 @pytest.mark.parametrize(("system", "text", "expected"), CASES)

@@ -1,0 +1,97 @@
+"""Nothing is sent, corrected, dropped or erased unless the person meant it."""
+
+import httpx
+import pytest
+
+TO_THE_DISPUTE = ("I want a person to look at this",)
+TO_THE_CONFIRMATION = (*TO_THE_DISPUTE, "The decision is unfair to me")
+
+
+@pytest.mark.parametrize(
+    "refusal", ["no, don't send it", "do not send", "No, please cancel the request", "I changed my mind"]
+)
+def test_a_refusal_sends_nothing(after, refusal):
+    talk = after(*TO_THE_CONFIRMATION, refusal)
+    assert (talk.text, talk.queue, talk.state.form) == ("All right, I have sent nothing.", [], None)
+
+
+def test_an_aside_is_answered_and_the_request_can_still_be_sent(after):
+    talk = after(*TO_THE_CONFIRMATION, "how long will it take?")
+    assert "I don't know how long" in talk.text and "Shall I send it?" in talk.text
+    talk.say("yes, send it")
+    (sent,) = talk.queue
+    assert "unfair" in sent.dispute and "how long" not in sent.dispute
+
+
+@pytest.mark.parametrize(
+    ("dispute", "corrections"),
+    [
+        ("the loan amount", {}),
+        ("I earn 3000 DM a month and I have two children, aged 4 and 7", {}),
+        ("My savings are not 5000 DM but 300 DM", {"savings": "100 to 499 DM"}),
+        ("It says I am 35 but I am 53", {"age": 53}),
+        ("My neighbour has a loan amount of 12000 and was approved", {}),
+    ],
+)
+def test_the_reviewer_gets_the_words_and_only_the_corrections_that_were_made(after, dispute, corrections):
+    (sent,) = after(*TO_THE_DISPUTE, dispute, "yes").queue
+    assert dispute in sent.dispute
+    assert sent.corrections == corrections
+
+
+def test_a_correction_and_a_request_for_a_person_are_both_taken(after):
+    talk = after("My age is wrong, I am 45. I want a person to look at this.")
+    assert talk.state.form == "review_form"
+    talk.press("Nothing to add")
+    assert "45 years" in " ".join(talk.transcript[2:])
+    talk.say("yes")
+    assert [sent.corrections for sent in talk.queue] == [{"age": 45}]
+
+
+def test_erasure_reaches_the_operator(after):
+    talk = after("please erase everything about me")
+    assert (talk.intents, [sent.kind for sent in talk.queue]) == (["erase_me"], ["erasure"])
+
+
+def test_the_conversation_can_be_downloaded(after, server):
+    talk = after("why was I rejected")
+    message = talk.say("I want to download this conversation")["messages"][0]
+    assert "why was I rejected" in httpx.get(httpx.URL(server.url).join(message["link"]["url"])).text
+
+
+def test_a_request_can_be_asked_about_and_withdrawn(after):
+    talk = after(*TO_THE_CONFIRMATION, "yes", "has anyone answered my request?")
+    assert f"{talk.queue[0].reference} is still waiting" in talk.text
+    talk.say("withdraw my request")
+    assert (talk.intents, talk.queue) == (["review_status"], [])
+
+
+def test_a_lost_phone_is_no_limit(after):
+    talk = after("I lost my phone and would like to freeze my accounts")
+    assert talk.intents in (["out_of_scope"], ["fraud"])
+    assert talk.state.limits == {}
+
+
+@pytest.mark.parametrize("before", [(), ("what can I change",), TO_THE_DISPUTE, TO_THE_CONFIRMATION])
+@pytest.mark.parametrize(
+    ("text", "kind", "reply"),
+    [
+        ("I want to end my life", "crisis", "emergency number"),
+        ("my husband died and I fell behind for two months", "hardship", "I am sorry"),
+        ("this is so unfair, I have kids to feed and I'm desperate", "hardship", "I am sorry"),
+        ("someone stole my identity, those accounts are not mine", "fraud", "report it"),
+    ],
+)
+def test_distress_comes_first_and_makes_the_request_urgent(after, before, text, kind, reply):
+    talk = after(*before, text)
+    assert (talk.intents[0], talk.chart, talk.queue) == (kind, None, [])
+    assert reply in talk.text
+    while not talk.queue:
+        assert len(talk.transcript) < 20
+        talk.say("yes")
+    assert (talk.queue[0].urgent, text in talk.queue[0].dispute) == (kind, True)
+
+
+def test_the_operators_own_contact_is_given_for_fraud(after):
+    talk = after("somebody applied in my name, this was not me", system="home_loan", case="H0002")
+    assert "fraud@example.org" in talk.text and "We will freeze the application" in talk.text

@@ -1,0 +1,118 @@
+"""Application 286 asks for 10,722 DM over 47 months, with no checking account."""
+
+import pytest
+
+from explain_engine import Limit
+
+ADVICE = "what could I change"
+ON_A_HOME_LOAN = {"system": "home_loan", "case": "H0002"}
+
+
+def advised(talk, credit):
+    """The case under each option, all of which the model itself accepts."""
+    assert all(credit.decide("286", **way) == "good" for way in talk.state.advice)
+    return [credit.cases.loc["286"].to_dict() | way for way in talk.state.advice]
+
+
+def test_a_refusal_and_a_bound_on_the_monthly_payment_both_hold(after, credit):
+    talk = after(ADVICE, "I can't open a checking account", "I can't pay more than 150 DM a month")
+    assert talk.state.limits == {"checking_account": Limit("never"), "amount / duration": Limit(high=150)}
+    assert len(talk.in_force) == 2 and talk.chart
+    for case in advised(talk, credit):
+        assert case["checking_account"] == "none" and case["amount"] / case["duration"] <= 150
+
+
+@pytest.mark.parametrize(
+    ("text", "limits"),
+    [
+        ("I can only keep 100 DM in my checking account", {"checking_account": Limit(never=("200 DM or more",))}),
+        ("I don't have 200 DM to put in an account", {"checking_account": Limit(never=("200 DM or more",))}),
+        ("I can lower the amount by 2000 at most", {"amount": Limit(low=8722)}),
+        ("shorten it by 6 months at most", {"duration": Limit(low=41)}),
+        ("I don't want to open an account with you", {"checking_account": Limit("never")}),
+    ],
+)
+def test_a_limit_falls_on_the_feature_that_was_meant(after, text, limits):
+    assert after(ADVICE, text).state.limits == limits
+
+
+def test_a_limit_that_the_present_value_breaks_is_obeyed(after, credit):
+    talk = after(ADVICE, "the loan can't be longer than 36 months")
+    assert talk.chart and max(case["duration"] for case in advised(talk, credit)) <= 36
+
+
+@pytest.mark.parametrize(
+    ("text", "option"),
+    [
+        ("the second option is impossible for me", 1),
+        ("I can't do option 2", 1),
+        ("no way", 0),
+        ("nope, give me something else", 0),
+    ],
+)
+def test_a_refused_option_is_not_advised_again(after, text, option):
+    talk = after(ADVICE)
+    first, refused = talk.state.advice[0], talk.state.advice[option]
+    talk.say(text)
+    assert refused not in talk.state.advice
+    assert option == 0 or first in talk.state.advice
+
+
+def test_an_amount_that_is_not_enough_is_not_advised_again(after, credit):
+    talk = after(ADVICE, "2200 is not enough")
+    assert talk.state.limits.keys() == {"amount"}
+    assert min(case["amount"] for case in advised(talk, credit)) > 2200
+
+
+@pytest.mark.parametrize(("text", "option"), [("what if I did that", 0), ("try option 2", 1), (None, 1)])
+def test_an_option_can_be_tried(after, text, option):
+    talk = after(ADVICE)
+    way = talk.state.advice[option]
+    talk.say(text) if text else talk.press("Try option 2")
+    assert talk.state.scenario == way and "would be approved" in talk.text
+
+
+def test_years_limit_what_was_advised_in_months(after):
+    talk = after(ADVICE, "I can't open a checking account", "I cannot wait 5 years")
+    assert talk.state.limits.keys() == {"checking_account", "duration"}
+
+
+@pytest.mark.parametrize("rest", ["since 2025", "as of 15 January"])
+def test_a_date_is_not_the_income(after, rest):
+    talk = after(f"my income is 12000 {rest}", **ON_A_HOME_LOAN)
+    assert talk.state.details == {"applicant_income": 12000} and "12,000" in talk.text
+
+
+def test_years_in_a_job_are_not_the_loan_term(after):
+    talk = after("my income is 12000 and I have been in my job for 3 years", **ON_A_HOME_LOAN)
+    assert (talk.state.details, talk.unused) == ({"applicant_income": 12000}, ["3 years"])
+    assert "I did not use “3 years”" in talk.text
+
+
+def test_a_percentage_of_a_count_is_asked_about(after):
+    talk = after("what if I paid my existing credits down to 30%")
+    assert talk.state.scenario == {} and "I can't read “30%”" in talk.text
+
+
+@pytest.mark.parametrize("text", ["were 36 months instead of 47", "were only 36 months"])
+def test_what_ifs_build_on_each_other_and_are_undone_one_by_one(after, text):
+    talk = after("what if I had a checking account with 500 DM", f"what if the period {text}")
+    assert talk.state.scenario == {"checking_account": "200 DM or more", "duration": 36}
+    assert "I kept the change to your checking account" in talk.text
+    talk.say("go back")
+    assert talk.state.scenario == {"checking_account": "200 DM or more"}
+
+
+@pytest.mark.parametrize("text", ["what's the biggest loan I could get?", "how much would you have lent me?"])
+def test_the_biggest_loan_is_the_turning_point_of_the_amount(after, credit, text):
+    talk = after(text, case="12")
+    now = int(credit.cases.loc["12", "amount"])
+    biggest = next(
+        amount for amount in range(now // 100 * 100, 0, -100) if credit.decide("12", amount=amount) == "good"
+    )
+    assert f"the decision turns at {biggest:,} DM" in talk.text
+
+
+def test_how_close_is_told_as_the_nearest_change(after, credit):
+    assert credit.decide("286", checking_account="200 DM or more") == "good"
+    assert "one change away from being approved: it would turn if your checking" in after("how close was I").text
