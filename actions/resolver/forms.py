@@ -36,8 +36,9 @@ def offered_answer(heard: Labelled, situation: Situation) -> Resolution | None:
 def context_answer(heard: Labelled, situation: Situation) -> Resolution | None:
     clause, asked, label = heard.clause, situation.state.asking, heard.label
     spans, is_question = Spans(clause, situation), "question" in clause.cues
-    is_an_id = clause.length == 1 and (label in (UNCLEAR, OFF_TOPIC) or any(map(str.isdigit, clause.text)))
-    if asked == "case" and not clause.cases and is_an_id:
+    has_digits = any(map(str.isdigit, clause.text))
+    is_an_id = (asked in ("focus", "case") and has_digits) or (asked == "case" and label in (UNCLEAR, OFF_TOPIC))
+    if is_an_id and clause.length == 1 and not clause.cases:
         return Resolution(requests=[Request(intent="set_context", cases=[clause.text])])
     if asked == "actionable" and spans.own() and not is_question and all(one.stance != "fixed" for one in spans.own()):
         spans.pass_over(*(one for one in spans.own() if not one.is_number))

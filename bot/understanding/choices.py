@@ -25,6 +25,7 @@ SWITCHES = {
     "nature": r"(?:percentages?|percents|probabilit(?:y|ies)|probabilistic|nature)",
     "actionability": r"(?:actionable|actionability)",
 }
+PHRASES = frozenset(phrase for phrase, _ in VOCABULARY)
 PRIORITY = {"talk": ("upset", "identity", "bye", "thanks", "greeting"), "statistic": ("rate", "count")}
 
 
@@ -35,7 +36,8 @@ class ChoiceFinder:
     def find(self, row: Pieces) -> tuple[dict[str, Any], set[int]]:
         """The choices, and the places of the numbers that they have used up."""
         mended = [piece.word for piece in row.pieces]
-        named = self._named(mended)
+        # An idiom is one piece, so that "single" in "a single case" is no level. It may be a choice all the same.
+        named = self._named([word for one in mended for word in (one.split() if one in PHRASES else [one])])
         choices: dict[str, Any] = {key: _foremost(key, values) for key, values in named.items()}
         text = " ".join(mended)
         if len(named.get("format", ())) > 1 and re.search(r">|\b(?:then|prefer|else|otherwise|before)\b", text):

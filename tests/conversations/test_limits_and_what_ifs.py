@@ -105,10 +105,10 @@ def test_what_ifs_build_on_each_other_and_are_undone_one_by_one(after, text):
 
 @pytest.mark.parametrize("text", ["what's the biggest loan I could get?", "how much would you have lent me?"])
 def test_the_biggest_loan_is_the_turning_point_of_the_amount(after, credit, text):
-    talk = after(text, case="12")
-    now = int(credit.cases.loc["12", "amount"])
+    talk = after(text, case="106")
+    now = int(credit.cases.loc["106", "amount"])
     biggest = next(
-        amount for amount in range(now // 100 * 100, 0, -100) if credit.decide("12", amount=amount) == "good"
+        amount for amount in range(now // 100 * 100, 0, -100) if credit.decide("106", amount=amount) == "good"
     )
     assert f"the decision turns at {biggest:,} DM" in talk.text
 

@@ -95,6 +95,11 @@ def test_a_setting_lasts_until_it_is_changed(after):
     assert talk.say("how does it decide")["explanation"]["requirements"]["simplicity"]["values"] == [1]
 
 
+def test_an_id_answers_the_question_of_focus_too(after):
+    talk = after("286", case=None)
+    assert (talk.state.case, talk.state.asking) == ("286", "profile")
+
+
 def test_the_six_questions_take_answers_in_a_persons_own_words(after):
     talk = after("a single case", "286", case=None)
     assert talk.state.asking == "profile"
