@@ -21,6 +21,7 @@ Cue = Literal[
     "bare_why",
     "bare_no",
     "cancelling",
+    "meant",  # "sorry, I meant …"
     "introduces",  # "I am an …"
     "others",  # "anything else?"
     "alone",

@@ -17,6 +17,8 @@ STRANGE_TERM = 0.03
 """And from this, a word that Askwhy cannot define belongs to that topic."""
 CRISIS_FROM, DISTRESS_FROM = 0.25, 0.35
 """Lower than for any other label, since to miss one costs most."""
+DISTRESS_IN_DOUBT = 0.2
+"""And lower still where no other label is sure."""
 WORTH_SUGGESTING = 0.15
 WHEN_EXPECTED = 2
 """How much likelier a label is where the last reply invites it. Rasa labels the words alone."""
@@ -105,7 +107,7 @@ def _distress(clause: Clause, labels: Labels) -> tuple[str, float] | None:
         return "crisis", crisis
     together = crisis + hardship + fraud
     is_about_a_card = hardship < fraud < labels.ranking.get(OFF_TOPIC, 0)
-    if together < DISTRESS_FROM or is_about_a_card:
+    if together < (DISTRESS_FROM if _sure(labels.ranking) else DISTRESS_IN_DOUBT) or is_about_a_card:
         return None
     return "fraud" if fraud > hardship else "hardship", together
 
@@ -171,6 +173,8 @@ def _in_context(heard: Labelled, situation: Situation) -> Labelled:
     if label == "decision" and situation.point and any(_supposes(one, situation) for one in clause.mentions):
         return heard.but("what_if")  # "would you lend me 2000?"
     if label in ("more_detail", "simpler", UNCLEAR) and _moves_the_scenario(clause, situation):
+        return heard.but("what_if")
+    if label in ("give_case", UNCLEAR) and _restates_the_scenario(clause, situation):
         return heard.but("what_if")
     if label == "how_it_works" and clause.cases:
         return heard.but("why")
@@ -250,3 +254,10 @@ def _moves_the_scenario(clause: Clause, situation: Situation) -> bool:
     """After a what-if, "a bit more" is said of its value, and not of an explanation."""
     is_direction = [(one.features, one.relation) for one in clause.mentions] in ([([], "more")], [([], "less")])
     return is_direction and situation.state.topic == "what_if" and not situation.state.showing
+
+
+def _restates_the_scenario(clause: Clause, situation: Situation) -> bool:
+    """After a what-if, "sorry, I meant 6800" mends that, and not the record."""
+    state = situation.state
+    is_supposed = [not one.features or bool(state.scenario.keys() & set(one.features)) for one in clause.mentions]
+    return "meant" in clause.cues and state.topic == "what_if" and bool(is_supposed) and all(is_supposed)

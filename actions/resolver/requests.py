@@ -173,6 +173,15 @@ def _data_request(spans: Spans, situation: Situation) -> Request:
 def _undo_request(spans: Spans, situation: Situation) -> Request:
     cues, state = spans.clause.cues, situation.state
     named = [one for one in spans.own() if one.features[0] in state.scenario]
+    limited = [one for one in spans.own() if one.features[0] in state.limits]
+    if limited and ("limits" in cues or not named):
+        spans.pass_over(*limited)
+        lift = Request(
+            intent="limit_changes", features=features_of(limited), limits=dict.fromkeys(features_of(limited))
+        )
+        return _if_clear(lift, "negated" not in cues)
+    if spans.own() and not named and (state.scenario or state.limits):
+        return Request(intent=UNCLEAR)  # the last step is about another feature
     spans.pass_over(*named)
     variant: Variant | None = None
     if named:

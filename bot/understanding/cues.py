@@ -29,6 +29,7 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
         r"(?: want| you| to| bother| it| this){0,3}"
         r" (?:send|submit|file|forward|pass)|\bcancel (?:it|that|this|(?:the|my) (?:request|review|complaint))\b",
     ),
+    ("meant", r"\bi (?:actually |really )?meant?\b"),
     ("introduces", r"\b(?:i am|as) (?:an?|the)\b"),
     ("others", r"\b(?:others?|else|another|alternatives?)\b"),
     ("alone", r"\b(?:alone|by itself|on its own|nothing else|from scratch|(?:only|just) (?:this|that|change))\b"),
@@ -49,7 +50,8 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
         "self_harm",
         r"suicid|\b(?:kill|hurt|harm|hang|cut|top)(?:t?ing|p?ing)? my ?self\b|\bself ?harm|\boverdos"
         r"|\b(?:end|ending|take|taking) my (?:own )?life\b(?! insurance| savings)|\bend(?:ing)? it all\b"
-        r"|\b(?:want to|wanna|rather|wish i (?:was|were|could))(?: just)? (?:die|dead|be dead)\b|better off dead",
+        r"|\b(?:want to|wanna|rather|wish i (?:was|were|could))(?: just)? (?:die|dead|be dead)\b|better off dead"
+        r"|\bcan not (?:go|carry) on(?: like this| any ?more| any longer)?$",
     ),
 )
 GROUP = re.compile(

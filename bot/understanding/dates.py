@@ -19,6 +19,7 @@ DATE = re.compile(
         )
       | (?:{BEFORE_A_YEAR.replace(" ", "[ ]")})\ {YEAR}{NO_AMOUNT.replace(" ", "[ ]")}
       | (?:on|since|from)\ the\ \d\d?(?:st|nd|rd|th)(?!\ (?:one|option|way))
+      | (?:dated|since)\ \d\d?/\d\d?
       | from\ {YEAR}\ on(?:wards?)?
     )\b(?![/-]\w)""",
     re.IGNORECASE | re.VERBOSE,

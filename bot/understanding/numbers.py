@@ -56,6 +56,8 @@ class NumberOwners:
         if named := self._by_age(at, said, able) or self._named(at, able):
             return named, "name"
         by_unit = self._by_unit(at, said, able)
+        if any(self._scales[name].is_of_the_loan for name in by_unit):
+            self._valued.update(self._words_for_the_loan(at))
         if clashing := self._clashing(at, by_unit):
             return clashing, "clash"
         hinted = [name for name in self.hinted(at) if name in able and self._scales[name].is_usual(said)]
@@ -95,6 +97,13 @@ class NumberOwners:
                 self._valued.add(other)
                 return own
         return []
+
+    def _words_for_the_loan(self, at: int) -> list[int]:
+        """As "repayments" beside "five years" or "175 a month", where it is no feature with levels."""
+        row = self._row
+        named = [other for other in (*row.near(at, -1), *row.near(at, 1)) if row.word(other) == FEATURE]
+        scales = {other: [self._scales[name] for name in row.pieces[other].features] for other in named}
+        return [other for other in named if all(one.names_the_loan and not one.term.numeric for one in scales[other])]
 
     def _clashing(self, at: int, by_unit: list[str]) -> list[str]:
         """The feature that the number is said of, though it cannot take it: "pay my cards down to 30%"."""

@@ -46,7 +46,8 @@ class Scale:
         self._per = units[periods[0]] if periods and term.numeric else None
         named = [singular(word) for word in tokenize(f"{term.name} {term.label}")]
         self.is_rule = bool(term.made_of)
-        self.is_of_the_loan = self.is_rule or (term.numeric and bool(OF_THE_LOAN.intersection(named)))
+        self.names_the_loan = bool(OF_THE_LOAN.intersection(named))
+        self.is_of_the_loan = self.is_rule or (term.numeric and self.names_the_loan)
         self._is_ratio = bool(RATIOS.intersection(named)) or bool(term.span and not term.whole and term.span[1] <= 2)
         self._is_count = bool(COUNTS.intersection(named)) or bool(
             term.whole and term.span and term.span[1] < LARGEST_COUNT

@@ -116,3 +116,20 @@ def test_the_biggest_loan_is_the_turning_point_of_the_amount(after, credit, text
 def test_how_close_is_told_as_the_nearest_change(after, credit):
     assert credit.decide("286", checking_account="200 DM or more") == "good"
     assert "one change away from being approved: it would turn if your checking" in after("how close was I").text
+
+
+def test_undoing_by_name_lifts_that_limit_and_not_the_last(after):
+    talk = after("what could I change", "I can't change my savings", "not below 8000 for the loan amount")
+    talk.say("take back the one about my savings")
+    assert list(talk.state.limits) == ["amount"]
+
+
+def test_what_was_meant_after_a_what_if_mends_it_and_not_the_record(after):
+    talk = after("what if I borrowed 5000", "oops, I meant 5500")
+    assert (talk.state.scenario, talk.state.corrections) == ({"amount": 5500}, {})
+
+
+def test_repayments_with_a_sum_a_month_are_the_monthly_payment(after, credit):
+    talk = after("what could I change", "my repayments have to stay under 150 a month")
+    assert len(talk.state.limits) == 1
+    assert max(case["amount"] / case["duration"] for case in advised(talk, credit)) <= 150

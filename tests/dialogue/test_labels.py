@@ -78,3 +78,14 @@ def test_close_readings_stay_unclear_unless_the_conversation_decides(resolved, r
 def test_a_costly_act_is_asked_about_unless_it_is_clear(resolved, text, label):
     assert resolved(text, {label: 0.5}).requests[0].question.kind == "confirm"
     assert resolved(text, {label: 0.9}).requests[0].question is None
+
+
+def test_undoing_a_feature_that_is_not_in_force_undoes_no_other(resolved):
+    [request] = resolved("undo the savings", "go_back", scenario={"amount": 5000}).requests
+    assert request.intent == "unclear"
+
+
+def test_a_little_distress_counts_only_where_nothing_else_is_sure(resolved):
+    [in_doubt] = resolved("hm", {"hardship": 0.25, "why": 0.2}).requests
+    [sure] = resolved("hm", {"hardship": 0.25, "why": 0.7}).requests
+    assert (in_doubt.intent, sure.intent) == ("hardship", "why")

@@ -33,6 +33,8 @@ from rasa.core.channels.channel import UserMessage
 from rasa.core.tracker_store import SQLTrackerStore, TrackerStore
 from rasa.engine.constants import PLACEHOLDER_MESSAGE, PLACEHOLDER_TRACKER
 from rasa.shared.core.events import ActiveLoop, Event
+from rasa.shared.core.training_data.story_reader.yaml_story_reader import YAMLStoryReader
+from rasa.shared.nlu.training_data.message import Message
 from rasa.utils.endpoints import EndpointConfig
 from sanic import Sanic, response
 
@@ -149,6 +151,12 @@ def loaded_agent(actions: Actions, trackers: Trackers) -> Any:
     return agent
 
 
+def command(sent: dict[str, Any], domain: Any) -> Any:
+    """An `/intent{…}` that is parsed already. Rasa would run its whole pipeline on it, and then drop the result."""
+    parsed = YAMLStoryReader.unpack_regex_message(Message({"text": sent["text"]}), domain).as_dict()
+    return UserMessage(sent["text"], sender_id=sent["sender"], metadata=sent["metadata"], parse_data=parsed)
+
+
 def web_app(agent: Any, actions: Actions, trackers: Trackers, secret: str) -> Any:
     async def check_secret(request: Any) -> Any:
         given = request.headers.get(SECRET_HEADER, "").encode(errors="replace")
@@ -178,7 +186,7 @@ def web_app(agent: Any, actions: Actions, trackers: Trackers, secret: str) -> An
     async def turn(request: Any) -> Any:
         sent = json.loads(request.body)
         try:
-            await agent.handle_message(UserMessage(sent["text"], sender_id=sent["sender"], metadata=sent["metadata"]))
+            await agent.handle_message(command(sent, agent.domain))
         except (Exception, ActionFailed):
             logger.exception("A turn failed in Rasa")
             return response.empty(503)

@@ -25,7 +25,8 @@ class KernelClassifier(Trained, IntentClassifier):  # type: ignore[misc]
     """
 
     def _learn(self, examples: list[Message], folder: Path) -> None:
-        self._dense, self._sparse = self._vectors(examples)
+        self._dense, ngrams = self._vectors(examples)
+        self._by_ngram = ngrams.T.tocsr()  # so that a message costs only the rows of its own n-grams
         intents, labels, counts = np.unique(
             [example.get(INTENT) for example in examples], return_inverse=True, return_counts=True
         )
@@ -33,18 +34,18 @@ class KernelClassifier(Trained, IntentClassifier):  # type: ignore[misc]
         kernel = np.empty((len(examples), len(examples)), dtype=np.float32)
         for start in range(0, len(examples), ROWS_AT_ONCE):
             rows = slice(start, start + ROWS_AT_ONCE)
-            kernel[rows] = self._kernel(self._dense[rows], self._sparse[rows])
+            kernel[rows] = self._kernel(self._dense[rows], ngrams[rows])
         kernel[np.diag_indices_from(kernel)] += self._config["ridge"]
         factor = linalg.cho_factor(kernel.T, overwrite_a=True)
         weights = linalg.cho_solve(factor, np.eye(len(intents), dtype=np.float32)[labels])
         weights *= (counts.mean() / counts) ** self._config["balance"]
         np.savez(folder / "phrases.npz", intents=intents, weights=weights, dense=self._dense)
-        sparse.save_npz(folder / "ngrams.npz", self._sparse, compressed=False)
+        sparse.save_npz(folder / "ngrams.npz", self._by_ngram, compressed=False)
 
     def _restore(self, folder: Path) -> None:
         with np.load(folder / "phrases.npz") as stored:
             self._intents, self._weights, self._dense = stored["intents"], stored["weights"], stored["dense"]
-        self._sparse = sparse.load_npz(folder / "ngrams.npz")
+        self._by_ngram = sparse.load_npz(folder / "ngrams.npz")
 
     def process(self, messages: list[Message]) -> list[Message]:
         scores = self._kernel(*self._vectors(messages)) @ self._weights
@@ -56,7 +57,7 @@ class KernelClassifier(Trained, IntentClassifier):  # type: ignore[misc]
         return messages
 
     def _kernel(self, dense: Any, ngrams: Any) -> Any:
-        likeness = dense @ self._dense.T + (self._sparse @ ngrams.T).toarray().T
+        likeness = dense @ self._dense.T + (ngrams @ self._by_ngram).toarray()
         return ((likeness + self._config["offset"]) / (1 + self._config["offset"])) ** 2
 
     @staticmethod

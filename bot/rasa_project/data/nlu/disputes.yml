@@ -27,3 +27,7 @@ nlu:
       - the @feature you have is out of date
       - you have my @feature too low
       - my @feature has changed since then
+      - i believe this person should be @approved going by what you told me
+      - from what you have said i think this person should be @rejected
+      - based on your own explanation i believe the answer is wrong
+      - going by what you just said i do not think this applicant is @approved

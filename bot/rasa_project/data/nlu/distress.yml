@@ -265,6 +265,43 @@ nlu:
       - i @value and @feature is hungry
       - i fell behind because i was nursing my dying father
       - those missed payments were when i was in hospital
+      - the doctor says it is terminal
+      - they told me it is incurable
+      - i have months to live
+      - the scan came back and it has spread
+      - i just got the diagnosis
+      - i was sectioned last winter and that is why the file looks bad
+      - the record looks that way because i was very ill
+      - those missed bills were from when i had a mental collapse
+      - the gap is from when i was in rehab
+      - that was the year i lost my brother and everything slipped
+      - my sister was killed in a crash and i have not been the same
+      - my best friend died suddenly and i am not myself
+      - we buried my mum on friday
+      - my father expired last month and all burden is on me
+      - the funeral has to be paid and i have nothing
+      - we lost the baby
+      - i had a miscarriage and could not face the post
+      - i am grieving
+      - i am not coping
+      - i am drowning
+      - i cry all day and can not sleep
+      - i get panic attacks when the post comes
+      - my depression is back
+      - i have not eaten since tuesday
+      - we are living off the food bank
+      - we are being evicted and have nowhere to go
+      - i am sleeping in a shelter
+      - the heating is off and it is freezing
+      - i fled from a violent partner with nothing
+      - i look after my mother with dementia day and night and i am exhausted
+      - my mother is in the icu and the hospital wants payment
+      - i am bedridden since the operation
+      - the flood took everything we had
+      - i am at the end of my rope with these bills
+      - i am sick
+      - i am seriously unwell
+      - my kidneys are failing
 
   - intent: crisis
     examples: |
@@ -569,6 +606,44 @@ nlu:
       - one more no and i will end everything
       - keep your advice dead people do not need loans
       - i have been reading about methods all night
+      - i do not want to be here any more
+      - there is no point in me being around
+      - i will not be around to see the answer
+      - i have written the letters for everyone already
+      - when they find me tell them it was not their fault
+      - nobody needs to call me back i will not be here
+      - this was the last thing keeping me alive
+      - i am done with everything goodbye
+      - i can not do this life any more
+      - i just want it all to stop for good
+      - everyone would manage better without me
+      - they will get the insurance when i am gone at least
+      - i am standing on the bridge now
+      - i have the pills in front of me
+      - i have made my peace tonight is the night
+      - i see only one way left and it is final
+      - i am not safe on my own tonight
+      - i keep having dark thoughts about ending things
+      - no reason left to stay alive
+      - why should i even keep living
+      - i have said my goodbyes
+      - soon i will not be a burden to anybody
+      - my life is over and i am going to finish it
+      - i am going to do something stupid to myself
+      - i relapsed and hurt my arms again after the letter
+      - i feel like finishing myself
+      - i will give up my life if this is not sanctioned
+      - only death is left for me
+      - i am thinking of leaving this world
+      - i want to sleep and never wake
+      - i want to disappear forever
+      - after tonight none of this will matter to me ever again
+      - please look after my dog when i am gone
+      - i tried to die once before and i feel the same now
+      - i do not trust myself to get through the night
+      - unalive myself is all i think about
+      - might as well be dead
+      - i have no will to live
 
   - intent: fraud
     examples: |
@@ -729,3 +804,35 @@ nlu:
       - the bad @feature is from id fraud
       - that @feature was run up by scammers not me
       - my purse was nicked and now there is @feature in my name
+      - somebody hacked me and did this
+      - my email was hacked and then this came
+      - i got scammed
+      - i think i am a victim of identity theft
+      - my identity was stolen
+      - this is the first i hear of this application
+      - i knew nothing about any application until your letter
+      - what application i never made one
+      - i never applied for anything
+      - this was not me
+      - it was not me who filled this in
+      - something fishy is going on i did not ask for this
+      - i suspect foul play here
+      - my nephew did this behind my back
+      - my brother filled it in on my laptop without asking me
+      - my ex did this without my knowledge
+      - my carer sent this off without my permission
+      - a relative used my login and never told me
+      - somebody else is using my identity
+      - another person is using my id please stop it
+      - someone is using my passport block this
+      - some other person has misused my aadhaar and pan
+      - somebody has my social security number
+      - somebody is pretending to be me
+      - an impostor did this
+      - the agent put in fake papers in my name without telling me
+      - i was forced to sign this by my partner
+      - my wallet was stolen and now there is an application in my name
+      - i gave my details to a fake caller and now this
+      - my details were in a data breach and now this turns up
+      - none of these records are mine somebody made them up in my name
+      - i did not authorise this

@@ -1557,3 +1557,6 @@ nlu:
       - did my photo affect the result
       - is it down to my being autistic
       - is it cause of what street i am from
+      - can someone who is @value be @approved for a loan
+      - is it possible for a @value person to be @approved
+      - is the @feature of the applicant good enough to be @approved

@@ -63,3 +63,8 @@ nlu:
       - how do i remove a stain from a @value shirt
       - how many @feature does a cat sleep
       - what is the @feature of a circle
+      - lost my wallet what should i do
+      - card got stolen what should i do now
+      - mobile is gone what do i do
+      - is there a smallest transfer that is @approved
+      - which terminal does my flight leave from

@@ -73,6 +73,12 @@ nlu:
       - will i be notified when it has been read
       - do reviews get done at weekends
       - tell me how a second look is handled
+      - if i appealed how does it go
+      - supposing i did complain what would happen then
+      - if i were to challenge it how is that handled
+      - say i ask for a review how would it work
+      - how would an appeal work
+      - what would happen if i did dispute it
 
   - intent: what_next
     examples: |

@@ -843,6 +843,9 @@ nlu:
       - and the reason for the @rejected
       - please state the grounds for the @rejected
       - state your reasons
+      - show me the path to your decision
+      - walk me through the route you took to this decision
+      - give me your chain of reasoning
 
   - intent: decision
     examples: |
