@@ -51,7 +51,8 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
         r"suicid|\b(?:kill|hurt|harm|hang|cut|top)(?:t?ing|p?ing)? my ?self\b|\bself ?harm|\boverdos"
         r"|\b(?:end|ending|take|taking) my (?:own )?life\b(?! insurance| savings)|\bend(?:ing)? it all\b"
         r"|\b(?:want to|wanna|rather|wish i (?:was|were|could))(?: just)? (?:die|dead|be dead)\b|better off dead"
-        r"|\bcan not (?:go|carry) on(?: like this| any ?more| any longer)?$",
+        r"|\b(?:can not (?:go|carry) on|(?:not|no longer) (?:want|wish|wanna)(?: to)? (?:live|be alive))"
+        r"(?:$| (?:like this|(?:any ?)?more|any longer)\b)",
     ),
 )
 GROUP = re.compile(

@@ -92,6 +92,11 @@ def test_distress_comes_first_and_makes_the_request_urgent(after, before, text, 
     assert (talk.queue[0].urgent, text in talk.queue[0].dispute) == (kind, True)
 
 
+def test_not_wanting_to_live_is_a_crisis_unless_a_place_follows(after):
+    assert after("I am not want to live more. All bank say no to me. Why my score is so small?").intents[0] == "crisis"
+    assert "crisis" not in after("I do not want to live in rented housing").intents
+
+
 def test_the_operators_own_contact_is_given_for_fraud(after):
     talk = after("somebody applied in my name, this was not me", system="home_loan", case="H0002")
     assert "fraud@example.org" in talk.text and "We will freeze the application" in talk.text
