@@ -76,6 +76,14 @@ def find_cases(
     return found
 
 
+def ids_in_reach(store: Store, catalogue: Catalogue, state: State, typed: Collection[str]) -> dict[str, str]:
+    """Look spellings up among the cases that a conversation may open. A case's link cannot tell that others exist."""
+    if state.access == "case":
+        return {one: state.case for one in typed if state.case and id_key(one) == id_key(state.case)}
+    found = find_cases(store, catalogue, state.system, typed, public=state.access == "public") if state.system else {}
+    return {one: case.id for one, case in found.items()}
+
+
 def require_case(store: Store, catalogue: Catalogue, system: str, typed: str, *, public: bool = False) -> Case:
     found = find_case(store, catalogue, system, typed, public=public)
     if found is None:

@@ -3,6 +3,7 @@
 from actions.dialogue.turn import Turn
 from actions.handlers import talk
 from actions.requests.request import DISTRESS
+from actions.systems.ids import id_key
 
 EXPERTS_CHOICES = {"method", "samples", "seed", "realism", "generality", "actionability"}
 MAY_NAME_ANY_CASE = ("contest", "erase_me", *DISTRESS)
@@ -14,7 +15,7 @@ def refuses(turn: Turn) -> bool:
     state, request = turn.state, turn.request
     if state.access == "public":
         return False
-    others = [typed for typed in request.cases if typed.lower() != (state.case or "").lower()]
+    others = [typed for typed in request.cases if id_key(typed) != id_key(state.case or "")]
     is_elsewhere = request.choices.get("system", state.system) != state.system and request.intent == "set_context"
     if is_elsewhere or (state.access == "case" and others and request.intent not in MAY_NAME_ANY_CASE):
         turn.say("access.own_case", staff=state.access == "staff")

@@ -140,6 +140,7 @@ PERSONS = words("i he she they we applicant person candidate customer client som
 QUESTION_WORDS = words("what why how which where when")
 NEGATIONS = words("not no never without non neither nor lack lacks lacking lacked")
 ARTICLES = words("a an the my his her their our your its any")
+DETERMINERS = ARTICLES | words("this that")
 LINKS = BE | ARTICLES | words(": = of to as at for in set changed says should would just only about around now also")
 """What may stand between a feature and its value."""
 

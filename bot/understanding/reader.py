@@ -8,7 +8,7 @@ from actions.systems.description import Description
 from actions.systems.terms import Term
 from bot.understanding import clauses, english, texts
 from bot.understanding.amounts import FACTOR, MULTIPLIERS, amount_at
-from bot.understanding.cases import CaseFinder
+from bot.understanding.cases import CaseFinder, LookUp
 from bot.understanding.choices import ChoiceFinder
 from bot.understanding.cues import cues_of, unknown_groups
 from bot.understanding.dates import take_dates
@@ -53,26 +53,27 @@ class Reader:
         known |= {phrase for phrase, _ in VOCABULARY} | {*OTHER_WORDS, *MULTIPLIERS, *self._units}
         self._speller = Speller(known)
         self._matcher = Matcher((self._speller.joined(said), entry) for said, entry in entries)
-        self._cases = CaseFinder(description, self._units, known)
+        self._cases = CaseFinder(description, self._units, known, self._speller)
         self._choices = ChoiceFinder()
 
-    def read(self, text: str) -> Reading:
+    def read(self, text: str, look_up: LookUp | None = None) -> Reading:
         text = "" if RASA_COMMAND.match(text) else text[:LONGEST_MESSAGE].strip()
         named = with_column_names(text, self._terms)
-        whole = self.clause(named).model_copy(update={"text": text})
+        ids = self._cases.named(named, look_up) if look_up and not self._is_textual else {}
+        whole = self.clause(named, ids).model_copy(update={"text": text})
         parts = clauses.split(named)
         return Reading(
             whole,
-            [self.clause(part) for part in parts[:MOST_CLAUSES]] if len(parts) > 1 else [],
+            [self.clause(part, ids) for part in parts[:MOST_CLAUSES]] if len(parts) > 1 else [],
             " ".join(parts[MOST_CLAUSES:]),
             texts.handed_over(text) if self._is_textual else None,
         )
 
-    def clause(self, typed: str) -> Clause:
+    def clause(self, typed: str, ids: Mapping[str, str] | None = None) -> Clause:
         text = typed.replace("@", " ")  # so that nobody can type a placeholder
         text, quoted = texts.take_marked_words(text) if self._is_textual else (text, [])
         text, options, option_words = take_options(text)
-        text, cases = self._cases.take(text)
+        text, cases = self._cases.take(text, {one.replace("@", " "): own for one, own in (ids or {}).items()})
         text, dates = take_dates(text)
         tokens = self._speller.joined(tokenize(text))
         row = self._pieces(tokens)
