@@ -16,8 +16,10 @@ import numpy as np
 import pandas as pd
 import psutil
 
+from actions.dialogue.state import Decided
 from actions.notices.batch import Batch, write_row
 from actions.notices.page import notice_page
+from actions.notices.records import DecidedRow
 from actions.systems.catalogue import BUILT_IN, Catalogue
 from actions.systems.rows import read_rows
 from actions.systems.system import System
@@ -44,7 +46,8 @@ def throughput(system: System, home: Path, rows: int) -> None:
     table = home / "table.csv"
     pd.read_csv(TABLE)[:rows].to_csv(table, index=False)
     began, batch = time.perf_counter(), Batch([], "", date.today())
-    singles = {row.id: write_row(system, batch, row).notice for row in read_rows(system, table)}
+    decided = (DecidedRow(one.number, one.id, "", Decided(values=one.values)) for one in read_rows(system, table))
+    singles = {row.id: write_row(system, batch, row).notice for row in decided}
     looped = time.perf_counter() - began
     seconds, _ = command(home, table, home / "out")
     pages = {f"{case}.html": notice_page(notice) for case, notice in singles.items() if notice}

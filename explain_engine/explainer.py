@@ -1,6 +1,7 @@
 """The engine's facade."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, cast
@@ -8,7 +9,7 @@ from typing import Any, cast
 import pandas as pd
 
 from explain_engine.choice import evaluation, refinement
-from explain_engine.choice.inquiry import Inquiry
+from explain_engine.choice.inquiry import Inquiry, Mask
 from explain_engine.errors import ExplainError
 from explain_engine.features import dummies
 from explain_engine.features.schema import Schema
@@ -74,6 +75,7 @@ class Explainer:
         else:
             self._population = _tabular(data, schema, levels or {}, groups, self._limits, seed)
         self._population.check(self._limits)
+        self._mask: Mask | None = None
         self._box = BlackBox(model, self._population.frame, favourable, takes_strings=takes_strings)
 
     def explain(self, question: Context | Requirements | Options | None = None) -> Explanation:
@@ -167,8 +169,18 @@ class Explainer:
         scope = self._population.scope(self._box, as_record(point))
         return float(Quantity(expression, scope.schema)(scope.point[None])[0])
 
+    def masked(self, rows: pd.DataFrame, unnamed: Sequence[str] = ()) -> "Explainer":
+        """A copy that names only values from `rows`, a table with the private ones left out, and the point's own.
+
+        Importances name no other value, so they are still taken against the real population. The features in
+        `unnamed` appear in nothing else.
+        """
+        other = copy(self)
+        other._mask = Mask(self._population.with_rows(rows, self._seed), tuple(unnamed))
+        return other
+
     def _inquiry(self) -> Inquiry:
-        return Inquiry(self._box, self._population, self._limits, self._seed)
+        return Inquiry(self._box, self._population, self._limits, self._seed, self._mask)
 
     def _run(self, options: Options) -> Explanation:
         inquiry = self._inquiry()

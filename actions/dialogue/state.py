@@ -179,6 +179,11 @@ class State(BaseModel):
             catalogue.get(self.system, self.version).description.public and self.system in catalogue.descriptions()
         )
 
+    def view(self, catalogue: Catalogue) -> System:
+        """The conversation's system, as far as this person may see it."""
+        system = catalogue.get(self.system or "", self.version)
+        return system.masked if self.is_own_case_only(catalogue) else system
+
     def restarted(self) -> "State":
         """A person on a case or a link stays on it."""
         kept = {"under_review", "distress", "distress_words"}

@@ -62,7 +62,7 @@ class Turn:
         """Looked up again only when the turn moves to another, since each look-up reads the catalogue's index."""
         state, system = self.state, self._system
         if system is None or (system.name, system.versions.key) != (state.system, state.version):
-            system = self._system = self.services.catalogue.get(state.system or "", state.version)
+            system = self._system = state.view(self.services.catalogue)
         state.version, state.contact = system.versions.key, system.description.contact
         return system
 
@@ -81,7 +81,8 @@ class Turn:
         numbers = self.request.choices.get("nature", not state.lay if state.numbers is None else state.numbers)
         key = (state.system, state.version, state.case, state.lay, state.is_theirs, numbers)
         if self._renderer is None or self._renderer[0] != key:
-            system, is_private = self.system if state.system else None, state.is_own_case_only(self.services.catalogue)
+            system = self.system if state.system else None
+            is_private = system is not None and system.is_masked
             renderer = ReplyRenderer(
                 system, state.case, state.lay, numbers, self.record_values, is_private, is_theirs=state.is_theirs
             )

@@ -67,6 +67,7 @@ def _say_effect(turn: Turn, name: str, importance: Importance, point: dict[str, 
         points=100 * own.weight if importance.scale != "score" else None,
         outcome=system.outcome(importance.decision),
         curve=None if plot.empty else curve_text(plot.curves[0], plot, renderer),
+        others_tried=system.terms[name].numeric or len(system.terms[name].levels) > 1 or not system.is_masked,
         protected=system.terms[name].described.protected,
     )
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from actions.dialogue import needs
 from actions.dialogue.turn import Turn
+from actions.systems.system import System, Verdict
 from explain_engine import Context, Options, Requirements
 
 MOST_REASONS = 12
@@ -20,15 +21,21 @@ def say_decision(turn: Turn) -> None:
     prediction = None
     if bands and verdict.value is not None:
         prediction = {"label": bands.label, "value": bands.show(verdict.value)[0], **bands.goal()}
+        prediction |= dict.fromkeys(bands.goal()) if system.is_masked else {}
     turn.say(
         "case.decision",
         outcome=system.outcome(verdict.decision),
         real=turn.renderer.is_record(turn.point),
         chance=verdict.chances.get(verdict.decision),
         lead=verdict.lead,
-        cutoff=cutoff and {"outcome": system.outcome(cutoff[0]), "least": f"{100 * cutoff[1]:.6g}%"},
+        favoured_chance=verdict.chances.get(system.favourable) if system.has_cutoff else None,
+        cutoff=cutoff and _cutoff_words(system, verdict, *cutoff),
         prediction=prediction,
     )
+
+
+def _cutoff_words(system: System, verdict: Verdict, outcome: object, least: float) -> dict[str, object]:
+    return {"outcome": system.outcome(outcome), "least": f"{100 * least:.6g}%", "chance": verdict.chances.get(outcome)}
 
 
 def why(turn: Turn) -> None:

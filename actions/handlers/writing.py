@@ -26,7 +26,7 @@ def in_writing(turn: Turn) -> None:
     if not (decided.reasons or decided.is_the_models(turn.system)):
         policy_decisions.say_recorded(turn, decided)
         return
-    notice, token = notice_of(turn.system, state.case, decided, turn.contact, date.today()), new_token()
+    notice, token = notice_of(turn.system.for_its_people, state.case, decided, turn.contact, date.today()), new_token()
     turn.rows_to_save.append(NoticeRow(turn_id=turn.id, token_hash=hashed(token), content=notice.model_dump()))
     turn.say("notice.offer")
     turn.messages[-1].link = Link(label=turn.renderer.text("notice.open"), url=f"{turn.services.url}/notices/{token}")

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
-from actions.dialogue.state import Decided
 from actions.notices.call_batching import BatchingModel, run_batched
 from actions.notices.notice import Notice, notice_of
-from actions.systems.errors import ModelUnavailable
-from actions.systems.rows import CaseLine
+from actions.notices.records import DecidedRow
+from actions.systems.errors import ModelUnavailable, RowsRefused
 from actions.systems.system import System
 
 
 @dataclass(frozen=True)
 class Batch:
-    rows: Sequence[CaseLine]
+    rows: Sequence[DecidedRow]
+    """All of one version."""
     contact: str
     today: date
 
@@ -29,17 +29,30 @@ class RowResult:
 
 
 def write_batch(system: System, batch: Batch) -> list[RowResult]:
-    shared = system.over(BatchingModel)
+    shared = system.for_its_people.over(BatchingModel)
     return run_batched([partial(write_row, shared, batch, row) for row in batch.rows])
 
 
-def write_row(system: System, batch: Batch, row: CaseLine) -> RowResult:
-    decided = Decided(values=row.values or {})
+def write_row(system: System, batch: Batch, row: DecidedRow) -> RowResult:
     try:
-        verdict = system.decide(decided.values)
-        notice = None if verdict.favourable else notice_of(system, row.id, decided, batch.contact, batch.today)
+        return _result(system, batch, row)
+    except RowsRefused as error:
+        return RowResult(fault=str(error))
     except ModelUnavailable:
         raise  # every other row would fail too
     except Exception as error:
         return RowResult(fault=f"The model fails on it: {error}"[:300])
-    return RowResult(system.outcome(verdict.decision), notice)
+
+
+def _result(system: System, batch: Batch, row: DecidedRow) -> RowResult:
+    decided = row.decided
+    assert decided is not None
+    outcome = system.decide(decided.values).decision if decided.outcome is None else decided.outcome
+    if system.is_favourable(outcome):
+        return RowResult(system.outcome(outcome))
+    if not decided.reasons and (modelled := system.decide(decided.values).decision) != outcome:
+        return RowResult(
+            fault=f"It was {system.outcome(outcome)}, but the model answers “{system.outcome(modelled)}”, so it has "
+            f"no reasons for that. Give them in the column “{system.description.reasons}”."
+        )
+    return RowResult(system.outcome(outcome), notice_of(system, row.id, decided, batch.contact, batch.today))

@@ -5,7 +5,9 @@ import hashlib
 import json
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
@@ -14,7 +16,7 @@ from actions.errors import UserFacingError
 from actions.notices.batch import RowResult
 from actions.notices.notice import MOST_REASONS
 from actions.notices.page import notice_page
-from actions.systems.rows import CaseLine
+from actions.notices.records import DecidedRow
 
 SUMMARY, BAD_ROWS, PROGRESS = "summary.csv", "bad_rows.csv", ".progress"
 TABLES = """
@@ -24,6 +26,7 @@ TABLES = """
     UPDATE cases SET row = NULL;
     DELETE FROM faults;
 """
+MOST_WARNINGS = 20
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
@@ -33,11 +36,24 @@ class RowStatus(Enum):
     BAD = auto()
 
 
+@dataclass(frozen=True)
+class Counts:
+    notices: int
+    favourable: int
+    bad: int
+
+    @property
+    def rows(self) -> int:
+        return self.notices + self.favourable + self.bad
+
+
 class NoticeFolder:
     def __init__(self, path: Path, made_with: str) -> None:
         """Open or make the folder. A notice is written again if its row or `made_with` has changed."""
         path.mkdir(parents=True, exist_ok=True)
         self._path, self._made_with = path, made_with
+        self.warnings: Counter[str] = Counter()
+        """How many rows have each. Only the first few different ones are kept."""
         self._progress = sqlite3.connect(path / PROGRESS, timeout=0)
         try:
             self._progress.executescript(TABLES)
@@ -49,20 +65,21 @@ class NoticeFolder:
         for name in (SUMMARY, BAD_ROWS):
             (path / name).unlink(missing_ok=True)
 
-    def register(self, row: CaseLine) -> RowStatus:
+    def register(self, row: DecidedRow) -> RowStatus:
         """Record that the table has this row, and say whether its notice is still to be written."""
         known = self._progress.execute("SELECT row, made_from, file FROM cases WHERE key = ?", [_key(row)]).fetchone()
         earlier, made_from, file = known or (None, None, None)
         if row.fault or earlier is not None:
             self._fault(row, row.fault or f"Its id is that of row {earlier} too.")
             return RowStatus.BAD
+        self.warnings.update(one for one in row.warnings if one in self.warnings or len(self.warnings) < MOST_WARNINGS)
         self._progress.execute(
             "INSERT INTO cases (key, row) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET row = ?2", [_key(row), row.number]
         )
         is_done = made_from == self._fingerprint(row) and (file is None or (self._path / file).exists())
         return RowStatus.DONE if is_done else RowStatus.TO_WRITE
 
-    def save(self, rows: Sequence[CaseLine], results: Sequence[RowResult]) -> None:
+    def save(self, rows: Sequence[DecidedRow], results: Sequence[RowResult]) -> None:
         """Write a batch's notices, and record its rows as done."""
         for row, written in zip(rows, results, strict=True):
             page, summary = self._path / _file_name(row.id), None
@@ -90,8 +107,8 @@ class NoticeFolder:
             self._progress.execute("UPDATE cases SET made_from = ?, file = ?, summary = ? WHERE key = ?", done)
         self._progress.commit()
 
-    def finish(self) -> int:
-        """Removes the notices of rows that have left the table, and writes the lists. Gives the number of notices."""
+    def finish(self) -> Counts:
+        """Remove the notices of rows that have left the table, and write the lists."""
         query = self._progress.execute
         for (file,) in query("SELECT file FROM cases WHERE row IS NULL AND file IS NOT NULL"):
             (self._path / file).unlink(missing_ok=True)
@@ -105,7 +122,8 @@ class NoticeFolder:
             headings,
             (json.loads(one) for (one,) in query("SELECT summary FROM cases WHERE file IS NOT NULL ORDER BY row")),
         )
-        return int(query("SELECT count(file) FROM cases").fetchone()[0])
+        notices, done = query("SELECT count(file), count(made_from) FROM cases").fetchone()
+        return Counts(notices, done - notices, query("SELECT count(*) FROM faults").fetchone()[0])
 
     def faults(self) -> Iterable[tuple[int, str, str]]:
         return self._progress.execute("SELECT * FROM faults ORDER BY row")
@@ -113,11 +131,11 @@ class NoticeFolder:
     def close(self) -> None:
         self._progress.close()
 
-    def _fault(self, row: CaseLine, fault: str) -> None:
+    def _fault(self, row: DecidedRow, fault: str) -> None:
         self._progress.execute("INSERT INTO faults VALUES (?, ?, ?)", [row.number, row.id, fault])
 
-    def _fingerprint(self, row: CaseLine) -> str:
-        return hashlib.sha256(repr([self._made_with, row.id, row.values]).encode()).hexdigest()
+    def _fingerprint(self, row: DecidedRow) -> str:
+        return hashlib.sha256(repr([self._made_with, row.id, row.version, row.decided]).encode()).hexdigest()
 
     def _write(self, name: str, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         # With the mark by which a spreadsheet knows UTF-8, and the apostrophe that keeps it from running a cell.
@@ -127,7 +145,7 @@ class NoticeFolder:
             writer.writerows([f"'{cell}" if FORMULA.match(str(cell)) else cell for cell in row] for row in rows)
 
 
-def _key(row: CaseLine) -> str:
+def _key(row: DecidedRow) -> str:
     """Give a row's id without letter case, which some file systems do not tell apart."""
     return row.id.casefold()
 

@@ -7,19 +7,19 @@ from datetime import date
 from itertools import islice
 
 from actions.notices.batch import Batch, RowResult
-from actions.notices.folder import NoticeFolder, RowStatus
+from actions.notices.folder import Counts, NoticeFolder, RowStatus
+from actions.notices.records import DecidedRow
 from actions.notices.workers import Workers
-from actions.systems.rows import CaseLine
 
 ROWS_A_BATCH = 64
 BATCHES_A_WORKER = 3
 
 
 def write_notices(
-    rows: Iterable[CaseLine], folder: NoticeFolder, workers: Workers, contact: str, advance: Callable[[int], None]
-) -> int:
-    """Write the notices that the folder lacks, and give the number that it then has."""
-    under_way: deque[tuple[list[CaseLine], Future[list[RowResult]]]] = deque()
+    rows: Iterable[DecidedRow], folder: NoticeFolder, workers: Workers, contact: str, advance: Callable[[int], None]
+) -> Counts:
+    """Write the notices that the folder lacks."""
+    under_way: deque[tuple[list[DecidedRow], Future[list[RowResult]]]] = deque()
 
     def save_the_oldest() -> None:
         batch, result = under_way.popleft()
@@ -27,9 +27,11 @@ def write_notices(
         advance(len(batch))
 
     needed, today = _rows_to_write(rows, folder, advance), date.today()
-    while batch := list(islice(needed, ROWS_A_BATCH)):
-        under_way.append((batch, workers.submit(Batch(batch, contact, today))))
-        if len(under_way) > BATCHES_A_WORKER * workers.count:
+    while some := list(islice(needed, ROWS_A_BATCH)):
+        for version in dict.fromkeys(row.version for row in some):
+            batch = [row for row in some if row.version == version]
+            under_way.append((batch, workers.submit(version, Batch(batch, contact, today))))
+        while len(under_way) > BATCHES_A_WORKER * workers.count:
             save_the_oldest()
     while under_way:
         save_the_oldest()
@@ -37,8 +39,8 @@ def write_notices(
 
 
 def _rows_to_write(
-    rows: Iterable[CaseLine], folder: NoticeFolder, advance: Callable[[int], None]
-) -> Iterator[CaseLine]:
+    rows: Iterable[DecidedRow], folder: NoticeFolder, advance: Callable[[int], None]
+) -> Iterator[DecidedRow]:
     for row in rows:
         if folder.register(row) is RowStatus.TO_WRITE:
             yield row

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -24,21 +24,27 @@ CONNECT_SECONDS = 10
 @dataclass(frozen=True)
 class Workers:
     count: int
-    submit: Callable[[Batch], Future[list[RowResult]]]
+    submit: Callable[[str, Batch], Future[list[RowResult]]]
+    """Takes the key of the system's version first."""
 
 
 @contextmanager
-def local_workers(version: Path, count: int | None) -> Iterator[Workers]:
+def local_workers(versions: Path, count: int | None) -> Iterator[Workers]:
     count = count or loky.cpu_count()
+    if count == 1:  # a second process would only add its start
+        with ThreadPoolExecutor(1) as thread:
+            system_in = cache(read_version)
+            yield Workers(1, lambda key, batch: thread.submit(lambda: write_batch(system_in(versions / key), batch)))
+        return
     pool = loky.ProcessPoolExecutor(count, timeout=IDLE_SECONDS, env=ONE_THREAD_EACH)
     try:
-        yield Workers(count, lambda batch: pool.submit(_from_folder, version, batch))
+        yield Workers(count, lambda key, batch: pool.submit(_from_folder, versions / key, batch))
     finally:
         pool.shutdown(kill_workers=True)
 
 
 @contextmanager
-def dask_workers(version: Path, scheduler: str) -> Iterator[Workers]:
+def dask_workers(versions: Path, scheduler: str) -> Iterator[Workers]:
     """Connect to a Dask cluster. Its workers need Askwhy installed, but not its home: they are sent the system."""
     try:
         import distributed
@@ -51,14 +57,16 @@ def dask_workers(version: Path, scheduler: str) -> Iterator[Workers]:
         client = dask.Client(scheduler, timeout=CONNECT_SECONDS)
     except (OSError, ValueError):
         raise UserFacingError(f"No Dask scheduler answers at {scheduler}.") from None
-    with client:
-        files = {
-            str(file.relative_to(version.parent)): file.read_bytes() for file in version.rglob("*") if file.is_file()
-        }
+
+    @cache
+    def packed(key: str) -> Any:
+        files = {str(file.relative_to(versions)): file.read_bytes() for file in (versions / key).iterdir()}
         # A task, and not scattered data, so that Dask can make it again for a worker that joins or restarts.
-        system = client.submit(PackedSystem, files, key=f"askwhy-{version.name}")
+        return client.submit(PackedSystem, files, key=f"askwhy-{key}")
+
+    with client:
         count = max(1, sum(client.nthreads().values()))
-        yield Workers(count, lambda batch: client.submit(PackedSystem.write, system, batch, pure=False))
+        yield Workers(count, lambda key, batch: client.submit(PackedSystem.write, packed(key), batch, pure=False))
 
 
 class PackedSystem:

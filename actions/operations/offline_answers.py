@@ -13,8 +13,8 @@ from explain_engine import Explanation
 
 def worded_reasons(system: System, case: Case) -> tuple[Explanation | None, Message]:
     """Answer "why" as the case's link would. A decision that is not the model's has no explanation."""
-    values = case.decided.values
-    renderer = ReplyRenderer(system, case.id, record=values, own_case_only=not system.description.public)
+    system, values = system.for_its_people, case.decided.values
+    renderer = ReplyRenderer(system, case.id, record=values, own_case_only=system.is_masked)
     if not case.decided.is_the_models(system):
         return None, recorded_message(renderer, case.decided)
     explanation = needs.ask(system, *needs.for_reasons(system, State(system=system.name, case=case.id), values))
@@ -26,4 +26,5 @@ def reasons(system: System, case: str) -> Explanation:
 
 
 def advice(system: System, case: str) -> Explanation:
-    return needs.ask(system, *needs.for_advice(system, State(system=system.name, case=case), system.record(case)))
+    view = system.for_its_people
+    return needs.ask(view, *needs.for_advice(view, State(system=system.name, case=case), system.record(case)))

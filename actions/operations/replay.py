@@ -18,7 +18,8 @@ def replayed(row: ExplanationRow, catalogue: Catalogue) -> list[tuple[str, Any, 
     """Replay an explanation, and list where it differs: the place, the stored value and today's."""
     versions = Versions(row.engine_version, row.model_version, row.population_version, row.description_version)
     stored = as_told(row)
-    today = catalogue.get(row.system, versions.key).explainer.replay(stored).to_dict()
+    system = catalogue.get(row.system, versions.key)
+    today = (system.masked if "masked" in stored["notes"] else system).explainer.replay(stored).to_dict()
     return list(
         _differences("", *({key: told[key] for key in told if key not in IGNORED_KEYS} for told in (stored, today)))
     )

@@ -1,5 +1,7 @@
 """Any explanation as a message, with its caveats and the steps that could follow it."""
 
+from collections.abc import Mapping
+
 from actions.replies.advice import advice_message
 from actions.replies.curves import curves_message
 from actions.replies.experts import gradient_message, interactions_message, rule_set_message
@@ -29,6 +31,7 @@ def explanation_message(explanation: Explanation, renderer: ReplyRenderer) -> Me
         "explanation.caveats",
         unmet=explanation.unmet,
         notes=explanation.notes,
+        is_rare=_has_a_rare_level(explanation, renderer),
         format=explanation.format,
         method=explanation.method,
         realism=explanation.options.realism,
@@ -50,6 +53,14 @@ def next_steps(explanation: Explanation, renderer: ReplyRenderer) -> list[Button
         steps = ["what_to_change", *steps, *(["give_case"] if renderer.system.textual else [])]
         steps.append("contest" if renderer.lay else "show_requirements")
     return [renderer.button(step) for step in steps]
+
+
+def _has_a_rare_level(explanation: Explanation, renderer: ReplyRenderer) -> bool:
+    """By the levels that this person may know of, so that it does not tell whether one other person has theirs."""
+    point, terms = explanation.options.point, renderer.system.terms.values()
+    return isinstance(point, Mapping) and any(
+        not term.numeric and point[term.name] not in (None, *term.levels) for term in terms
+    )
 
 
 def _on_advice(advice: Counterfactuals, renderer: ReplyRenderer) -> list[Button]:

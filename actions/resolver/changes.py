@@ -91,7 +91,6 @@ def doubt_about(term: Term, value: Any, mention: Mention) -> Question | None:
     """A number of the wrong sign or of a wholly different size is more likely a slip than a question."""
     if term.span is None or value is None:
         return None
-    # Rounded, so that nobody can find another person's exact value by where the question begins.
     low, high = (float(f"{end:.0e}") for end in term.span)
     largest = max(abs(low), abs(high), 1)
     asked = {"feature": term.name, "value": value, "words": [mention.words]}

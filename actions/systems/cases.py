@@ -36,7 +36,8 @@ def named_columns(description: Description, expected: Expectations) -> list[str]
     """List every name that a column might have. Where two spellings differ, the description's comes first."""
     named = [name for _, name in _columns_named(description)]
     spell = KnownSpellings(named, fold_name)
-    return [*named, *description.derived, *(name for name in expected.names if spell(name) is None)]
+    recording = filter(None, (description.decision, description.reasons))
+    return [*named, *description.derived, *(name for name in expected.names if spell(name) is None), *recording]
 
 
 def read_cases(table: Table, description: Description, expected: Expectations) -> Cases:
@@ -49,6 +50,7 @@ def read_cases(table: Table, description: Description, expected: Expectations) -
         name for name in dict.fromkeys([*taken, *sources, *members]) if name not in (*description.derived, *groups)
     ]
     aside = (description.id, description.target, *description.ignore, *description.derived, *needed)
+    aside += description.decision_columns(table.cells)
     notes = _listed("The model does not take these columns, so they are left out", set(table.cells) - set(aside))
     stored = {name: table.cells[name].dtype for name in needed}
     columns = {name: _read(table, name, description, expected.levels.get(taken.get(name, ""), [])) for name in needed}
@@ -75,12 +77,18 @@ def read_cases(table: Table, description: Description, expected: Expectations) -
 def _columns_named(description: Description) -> list[tuple[str, str]]:
     """List each column that the description counts on, with the key that names it."""
     single = {"id": description.id, "target": description.target, "text": description.text}
+    single |= _recording_columns(description)
     named = [(key, name) for key, name in single.items() if name] + [("ignore", name) for name in description.ignore]
     for name, feature in description.features.items():
         named += [(f"features.{name}.dummies", dummy) for dummy in feature.dummies.values()] or [("features", name)]
     formulas = {f"derived.{name}": text for name, text in description.derived.items()}
     formulas |= {"unseen": description.unseen} if isinstance(description.unseen, str) else {}
     return named + [(key, name) for key, text in formulas.items() for name in Expression(text).names]
+
+
+def _recording_columns(description: Description) -> dict[str, str]:
+    """Those of decisions and reasons, if the description names them itself. By default a table may lack them."""
+    return {key: getattr(description, key) for key in description.model_fields_set & {"decision", "reasons"}}
 
 
 def _model_columns(table: Table, description: Description, expected: Expectations) -> dict[str, str]:
@@ -97,6 +105,7 @@ def _model_columns(table: Table, description: Description, expected: Expectation
         else:
             faults += unknown(key, [name], [*have, *earlier, *groups], f"column of {description.data}")
     aside = {description.id: "id", description.target: "target"} | dict.fromkeys(description.ignore, "ignore")
+    aside |= {name: key for key, name in _recording_columns(description).items()}
     offered = list(dict.fromkeys([*have, *derived]))
     spell = KnownSpellings(offered, fold_name)
     taken = {spell(name) or name: name for name in expected.names} or {

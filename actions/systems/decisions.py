@@ -8,14 +8,18 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from actions.systems.description import Description
+from actions.systems.errors import TableError
 from actions.systems.models.bands import Bands
 from actions.systems.spelling import KnownSpellings, fold, tidy
 from actions.systems.system import System
 from actions.systems.tables.columns import written
 from actions.systems.tables.numbers import NO_VALUE, AmbiguousNumber, Notation
+from actions.systems.tables.whole import Table
 from actions.systems.values import BadValues
+from explain_engine.features.values import native
 
 MOST_REASONS = 10
 LONGEST_REASON = 300
@@ -62,6 +66,25 @@ class DecisionReader:
                 if number is not None and math.isfinite(number):
                     return self._bands.outcomes([number])[0]
         raise BadValues(f"decision: {repr(sent)[:80]} is no outcome. There are: {', '.join(self._listed)}.")
+
+
+def table_decisions(table: Table, description: Description, outcomes: Sequence[Any]) -> pd.DataFrame | None:
+    """Read the rows of a table that record a decision: its name as `recorded`, and its `reasons`, one a line."""
+    is_named = "decision" in description.model_fields_set
+    spare = [name for name in table.cells if name != description.id and (is_named or name != description.target)]
+    columns = description.decision_columns(spare)
+    if columns == (None, None):
+        return None
+    decisions, reasons = (table.cells[name] if name else [None] * len(table.rows) for name in columns)
+    reader, recorded = DecisionReader(description, outcomes), {}
+    for row, *cells in zip(table.rows, decisions, reasons, strict=True):
+        try:
+            outcome, sentences = reader.read(*map(native, cells))
+        except BadValues as error:
+            raise TableError(f"row {row}, {error}") from None
+        if outcome is not None:
+            recorded[row] = str(outcome), "\n".join(sentences)
+    return pd.DataFrame(recorded.values(), list(recorded), ["recorded", "reasons"]) if recorded else None
 
 
 def _sentences(reasons: Any) -> list[str]:

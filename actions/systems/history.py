@@ -27,7 +27,7 @@ def changed_outcomes(current: Path, earlier: Iterable[Path]) -> dict[str, tuple[
     """By id, the earlier versions that gave a case another outcome, in the order given. Each is a version's folder."""
     now, found = _labelled(current), dict[str, tuple[VersionOutcome, ...]]()
     for folder in earlier:
-        both = now.join(_labelled(folder), how="inner", rsuffix="_then")
+        both = now.join(_labelled(folder).add_suffix("_then"), how="inner")
         # An outcome that was only renamed keeps either its class or its label.
         changed = both[(both["outcome"] != both["outcome_then"]) & (both["label"] != both["label_then"])]
         outcomes = {label: VersionOutcome(folder.name, added_at(folder), label) for label in {*changed["label_then"]}}

@@ -16,6 +16,7 @@ import pandas as pd
 from actions.errors import UserFacingError
 from actions.systems.cases import UNDESCRIBED, Cases, named_columns, read_cases
 from actions.systems.checks import feature_faults, rule_faults, with_rules_on_features
+from actions.systems.decisions import table_decisions
 from actions.systems.description import Description
 from actions.systems.errors import DescriptionError, TableError, refuse, suggestion
 from actions.systems.limits import advice_limits
@@ -75,6 +76,8 @@ def prepare(path: Path) -> Candidate:
             raise DescriptionError("model: it gives other answers when it is asked again. Fix its random seed.")
     with _reporting_table_errors():
         truth = _truth(table, description, layout)[unseen].set_axis(cases.ids[unseen]).dropna()
+        recorded, remarks = _recorded(table, description, classes, cases.ids)
+    recording = [] if recorded is None else [_fingerprint(recorded.reset_index())]
 
     requirements = path.parent / description.requirements if description.requirements else None
     if requirements and not requirements.is_file():
@@ -83,17 +86,26 @@ def prepare(path: Path) -> Candidate:
     versions = Versions(
         version("askwhy"),
         digest(source.content, layout.model_dump_json(), probes.model_dump_json() if source.may_change else ""),
-        digest(population, _fingerprint(truth.to_frame()), _fingerprint(pd.DataFrame(decisions))),
+        digest(population, _fingerprint(truth.to_frame()), _fingerprint(pd.DataFrame(decisions)), *recording),
         digest(told, requirements.read_bytes() if requirements else ""),
     )
     manifest = Manifest(description=description, kind=source.kind, folder=source.folder, layout=layout, probes=probes)
     features, decided = cases.features.set_axis(cases.ids), pd.Series(decisions, cases.ids)
     with reporting_model_errors():
-        system = System(description, features, truth, adapter, versions, decisions=decided, requirements=requirements)
+        system = System(
+            description,
+            features,
+            truth,
+            adapter,
+            versions,
+            decisions=decided,
+            requirements=requirements,
+            recorded=recorded,
+        )
         _check_by_explaining(system)
-    notes = [*cases.notes, *_warnings(system, layout.form, cases.inputs)]
+    notes = [*cases.notes, *remarks, *_warnings(system, layout.form, cases.inputs)]
     return Candidate(
-        system, Version(versions.key, manifest, source.content, features, truth, decided, requirements), notes
+        system, Version(versions.key, manifest, source.content, features, truth, decided, requirements, recorded), notes
     )
 
 
@@ -196,6 +208,19 @@ def _truth(table: Table, description: Description, layout: Layout) -> pd.Series:
         hint = f"{suggestion(text, list(map(str, layout.classes)))} An outcome's `label` is also understood."
         raise cell_error(texts, texts == text, f"is no outcome of the model, as those of the `target` must be. {hint}")
     return texts.astype(object).map({text: str(names[name or ""]) for text, name in known.items()})
+
+
+def _recorded(
+    table: Table, description: Description, classes: list[Any], ids: pd.Index
+) -> tuple[pd.DataFrame | None, list[str]]:
+    """Read the recorded decisions by id. A column that only happens to have the usual name is passed over."""
+    try:
+        recorded = table_decisions(table, description, classes)
+    except TableError as error:
+        if "decision" in description.model_fields_set:
+            raise
+        return None, [f"The table's own decisions are not used: {error}"]
+    return None if recorded is None else recorded.set_axis(ids[table.rows.get_indexer(recorded.index)]), []
 
 
 def _check_by_explaining(system: System) -> None:

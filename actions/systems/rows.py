@@ -1,18 +1,26 @@
 """Another table of a system's cases, row by row, in memory that does not grow with its length."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from heapq import merge
 from pathlib import Path
 from typing import Any
 
-from actions.systems.errors import TableError
+import pandas as pd
+
+from actions.systems.decisions import DecisionReader
+from actions.systems.errors import TableError, suggestion
+from actions.systems.ids import id_fault
 from actions.systems.system import System
 from actions.systems.tables.columns import written
 from actions.systems.tables.files import Sheet, open_sheet
 from actions.systems.tables.numbers import Notation
+from actions.systems.tables.whole import check_no_totals
 from actions.systems.values import BadValues, ValueReader
 from explain_engine.features.values import native
+
+FEWEST_STRANGE_CELLS = 5
+"""A column with this many levels, none of them known, is written in another way. Fewer may just be new."""
 
 
 @dataclass(frozen=True)
@@ -20,42 +28,87 @@ class CaseLine:
     number: int
     """As an editor counts rows."""
     id: str
-    """From the system's id column, or if the table has none, the row's place among the cases. Empty if unknown."""
+    """From the system's id column, or if it has none, the row's place among the cases. Empty if unknown."""
     values: dict[str, Any] | None = None
     fault: str | None = None
     """Why there are no values."""
+    decision: Any = None
+    reasons: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def read_rows(system: System, file: Path) -> Iterator[CaseLine]:
-    """Read a file's cases, passing over unknown columns. A file that cannot be used at all is refused at once."""
-    reader, id_column = ValueReader(system), system.description.id
-    sheet = open_sheet(file, [*reader.columns, *filter(None, [id_column])])
+    """Read a file's cases, passing over unknown columns. A file that `add` would refuse whole is refused at once."""
+    described, reader = system.description, ValueReader(system)
+    names = [*reader.columns, *filter(None, [described.id, described.decision, described.reasons])]
+    sheet = open_sheet(file, names)
     if lacking := reader.lacking(dict.fromkeys(sheet.columns)):
         raise TableError(f"{file.name} lacks the columns {', '.join(lacking)}.")
-    return _rows(system, reader, sheet, id_column if id_column in sheet.columns else None)
+    if described.id and described.id not in sheet.columns:
+        spare = [name for name in sheet.columns if name not in names]
+        raise TableError(f"{file.name} lacks the id column {described.id!r}. {suggestion(described.id, spare)}")
+    _check_whole(system, reader, sheet, file)
+    return _rows(system, reader, open_sheet(file, names))
 
 
-def _rows(system: System, reader: ValueReader, sheet: Sheet, id_column: str | None) -> Iterator[CaseLine]:
+def _check_whole(system: System, reader: ValueReader, sheet: Sheet, file: Path) -> None:
+    last = None
+    for cells in (chunk.cells for chunk in sheet.chunks if len(chunk.cells)):
+        if last is None:
+            _check_levels(system, reader, cells, file)
+        last = cells
+    if last is not None:
+        check_no_totals(file, [column for _, column in last.items() if isinstance(column.dtype, pd.StringDtype)])
+
+
+def _check_levels(system: System, reader: ValueReader, cells: pd.DataFrame, file: Path) -> None:
+    notation = Notation(system.description.decimal)
+    for name in (name for name, term in system.terms.items() if term.levels and name in cells):
+        counts = cells[name].value_counts()
+        known = {cell: reader.knows(name, _plain(cell), notation) for cell in counts.index}
+        strange = [cell for cell in known if known[cell] is False]
+        if not any(known.values()) and counts[strange].sum() >= FEWEST_STRANGE_CELLS:
+            levels = list(map(str, system.terms[name].levels))
+            raise TableError(
+                f"{file.name}, column {name!r}: {written(strange[0])[:60]!r} is no level that the model knows, "
+                f"nor is any other in the column. {suggestion(written(strange[0]), levels)}"
+            )
+
+
+def _rows(system: System, reader: ValueReader, sheet: Sheet) -> Iterator[CaseLine]:
+    described, decisions = system.description, DecisionReader.of(system)
     used = [name for name in sheet.columns if name in reader.columns]
+    recording = described.decision_columns([name for name in sheet.columns if name not in used])
     numeric = [name for name in used if name in system.terms and system.terms[name].numeric]
-    notation, count = Notation(system.description.decimal), 0
+    notation, count = Notation(described.decimal), 0
     for chunk in sheet.chunks:
         notation = Notation.of((chunk.cells[name] for name in numeric), sheet.separator, notation.mark)
         records: Iterator[tuple[int, Any]] = zip(chunk.cells.index, chunk.cells.to_dict("records"), strict=True)
         for number, cells in merge(records, chunk.faults.items(), key=lambda row: row[0]):
             count += 1
             if isinstance(cells, str):
-                yield CaseLine(number, "" if id_column else str(count), fault=cells)
+                yield CaseLine(number, "" if described.id else str(count), fault=cells)
                 continue
-            named = native(cells[id_column]) if id_column else count
-            case = "" if named is None else written(named).strip()
+            named = native(cells[described.id]) if described.id else count
+            line = CaseLine(number, "" if named is None else written(named).strip())
             try:
-                if not case:
-                    raise BadValues(f"{id_column}: it is empty, and every row needs an id.")
-                row = CaseLine(number, case, reader.read({name: _plain(cells[name]) for name in used}, notation))
+                if fault := id_fault(line.id):
+                    raise BadValues(f"{described.id}: it {fault}")
+                values = reader.read({name: _plain(cells[name]) for name in used}, notation)
+                decision, reasons = decisions.read(*(native(cells[name]) if name else None for name in recording))
+                _check_pairs(system, values)
+                line = replace(line, values=values, decision=decision, reasons=reasons)
+                line = replace(line, warnings=reader.warnings(values))
             except BadValues as error:
-                row = CaseLine(number, case, fault=str(error).removeprefix("values."))
-            yield row
+                line = replace(line, fault=str(error).removeprefix("values."))
+            yield line
+
+
+def _check_pairs(system: System, values: dict[str, Any]) -> None:
+    """Refuse a third value of a feature such as yes or no. It is a misspelling, and a warning would come too late."""
+    for name, term in system.terms.items():
+        if len(term.levels) == 2 and values[name] not in (None, *term.levels):
+            raise BadValues(f"{name}: {values[name]!r} is neither {term.levels[0]!r} nor {term.levels[1]!r}.")
 
 
 def _plain(cell: Any) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import pandas as pd
 from actions.systems.description import Description
 from actions.systems.errors import UnknownName
 from actions.systems.ids import KnownIds
+from actions.systems.masking import masked_table, masked_terms, masked_texts
 from actions.systems.memory import REMEMBERED, RememberingExplainer
 from actions.systems.models.adapter import Adapter
 from actions.systems.population import Population
@@ -51,6 +52,9 @@ class Verdict:
 
 
 class System:
+    is_masked = False
+    """Whether it is the view that holds nothing of any other case."""
+
     def __init__(
         self,
         description: Description,
@@ -87,21 +91,52 @@ class System:
         self.find = KnownIds(cases.index)
         """Finds the id of a case of the table, in whichever spelling it was typed."""
         self._record = lru_cache(REMEMBERED)(lambda case: as_record(cases.loc[[case]]))
+        levels = {name: term.levels for name, term in self.terms.items() if term.described.levels}
+        # The adapter has made each group of dummies one feature already.
+        given: dict[str, Any] = {"levels": levels, "groups": {}, "table": requirements, "text": description.text}
+        self._explainer_of: Callable[[Any], Explainer] = partial(
+            Explainer, data=cases, favourable=self.favourable, seed=SEED, **given
+        )
         self._use(model)
 
     def over(self, wrap: Callable[[Any], Any]) -> "System":
         """Copy this system with its own caches, to ask `wrap(model)`: a classifier of the features, as `model` is."""
         other = copy(self)
+        vars(other).pop("masked", None)
         other._use(wrap(self.model))
         return other
+
+    @cached_property
+    def masked(self) -> "System":
+        """The view for a person who may learn of their own case only.
+
+        It has no other case's id or value, no rare level and no cut-off, so no reply that is worded from it can leak
+        one. Its reasons are those of the whole system, since a weight names nobody.
+        """
+        view, whole = copy(self), self._explainer_of
+        view.terms = masked_terms(self.terms, self.cases)
+        view.cases = rows = masked_texts(self.cases) if self.textual else masked_table(view.terms, self.cases)
+        decisions = self.population.decisions.reset_index(drop=True)
+        view.population = Population(rows, decisions, decisions == self.favourable, view.terms)
+        view.truth = self.truth.set_axis(self.cases.index.get_indexer(self.truth.index))
+        view._true_values = self._true_values.set_axis(self.cases.index.get_indexer(self._true_values.index))
+        view.recorded_decisions, view.find, view.is_masked = self.recorded_decisions[:0], KnownIds(()), True
+        del view._record
+        vars(view).pop("terms_and_rules", None)
+        unnamed = [name for name, term in view.terms.items() if not (term.numeric or term.levels)]
+        view._explainer_of = lambda model: whole(model).masked(rows, unnamed)
+        view._use(self.model)
+        return view
+
+    @property
+    def for_its_people(self) -> "System":
+        """What the person whom a decision is about is answered from."""
+        return self if self.description.public or self.is_masked else self.masked
 
     def _use(self, model: Any) -> None:
         self.model = model
         self._decide = lru_cache(REMEMBERED)(self._verdict)
-        levels = {name: term.levels for name, term in self.terms.items() if term.described.levels}
-        # The adapter has made each group of dummies one feature already.
-        given: dict[str, Any] = {"levels": levels, "groups": {}, "table": self._requirements}
-        explainer = Explainer(model, self.cases, self.favourable, SEED, text=self.description.text, **given)
+        explainer = self._explainer_of(model)
         self.explainer = RememberingExplainer(explainer)
         self.quantity = explainer.quantity
         """Computes a rule's expression for one case's values."""
@@ -149,8 +184,12 @@ class System:
     @property
     def cutoff(self) -> tuple[Any, float] | None:
         """The outcome that takes a stated probability or score, and how much."""
-        cutoff = self._adapter.cutoff
+        cutoff = None if self.is_masked else self._adapter.cutoff
         return cutoff and (self.outcomes[cutoff[0]], cutoff[1])
+
+    @property
+    def has_cutoff(self) -> bool:
+        return self._adapter.cutoff is not None
 
     @cached_property
     def terms_and_rules(self) -> dict[str, Term]:
@@ -185,8 +224,8 @@ class System:
             return None
         others = {label: chance for label, chance in chances.items() if label != decision}
         leads = []
-        if self.cutoff is not None:
-            label, least = self.cutoff
+        if self._adapter.cutoff is not None:
+            label, least = self.outcomes[self._adapter.cutoff[0]], self._adapter.cutoff[1]
             if label == decision:
                 return (chances[label] - least) / (1 - least)
             leads.append((least - others.pop(label)) / least)

@@ -9,6 +9,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
+from bot.cli.access import Version
 from bot.cli.command_setup import Home, plain_errors, progress, settings_with, with_count
 from bot.cli.terminal import plain
 
@@ -24,27 +25,27 @@ def notices(
     out: Annotated[Path, typer.Option(help="The folder for the notices and their summary.")],
     scheduler: Annotated[str | None, typer.Option(help="The address of a Dask cluster to work on.")] = None,
     workers: Annotated[int | None, typer.Option(min=1, help="How many local cores to use. All by default.")] = None,
+    version: Version = None,
     home: Home = None,
 ) -> None:
     """Write a notice for every unfavourable row. Run it again to go on after an interruption."""
     console = Console(stderr=True, soft_wrap=True)
     with plain_errors():
         from actions.notices.folder import BAD_ROWS, SUMMARY, NoticeFolder
+        from actions.notices.records import decided_rows
         from actions.notices.run import write_notices
         from actions.notices.workers import dask_workers, local_workers
+        from actions.operations.cases import named_version
         from actions.systems.rows import read_rows
 
         settings = settings_with(home=home)
         catalogue = settings.catalogue()
-        found = catalogue.get(system)
-        rows, version, contact = (
-            read_rows(found, table),
-            catalogue.folder_of(found),
-            found.description.contact or settings.contact,
-        )
+        found = named_version(catalogue, system, version or "current")
+        rows = decided_rows(settings.store(), catalogue, found, read_rows(found, table), is_chosen=version is not None)
+        versions, contact = catalogue.folder_of(found).parent, catalogue.description(system).contact or settings.contact
         with (
-            dask_workers(version, scheduler) if scheduler else local_workers(version, workers) as pool,
-            closing(NoticeFolder(out, f"{found.name} {found.versions} {contact}")) as folder,
+            dask_workers(versions, scheduler) if scheduler else local_workers(versions, workers) as pool,
+            closing(NoticeFolder(out, f"{found.name} {found.versions.engine} {contact}")) as folder,
             Progress(
                 BarColumn(), TextColumn("{task.completed:,.0f} rows"), TimeElapsedColumn(), console=console
             ) as bar,
@@ -56,10 +57,14 @@ def notices(
                 if count > 1 and not console.is_terminal:  # a log has no bar to redraw
                     progress(f"{bar.tasks[0].completed:,.0f} rows done")
 
-            written = write_notices(rows, folder, pool, contact, advance)
+            counts = write_notices(rows, folder, pool, contact, advance)
             faults = list(islice(folder.faults(), FAULTS_SHOWN))
     for row, case, fault in faults:
         console.print(plain(f"Row {row}{f' ({case})' if case else ''} has no notice. {fault}", "red"))
-    print(f"{with_count(written, 'notice')}, listed in {out / SUMMARY}.")
-    if faults:
+    for warning, count in folder.warnings.items():
+        console.print(plain(f"{with_count(count, 'row')}: {warning}", "yellow"))
+    print(f"{with_count(counts.notices, 'notice')}, listed in {out / SUMMARY}.")
+    if counts.bad:
         print(f"Some rows are bad, and have none. They are all in {out / BAD_ROWS}.")
+    told = f"{with_count(counts.notices, 'notice')}, {counts.favourable:,} favourable, {counts.bad:,} bad"
+    print(f"{with_count(counts.rows, 'row')}: {told}.")

@@ -1,10 +1,12 @@
 """From what a person typed or pressed to the input of a turn."""
 
 import re
+from functools import partial
 from threading import Lock
 
 from cachetools import LRUCache, cached
 
+from actions.dialogue.cases import ids_in_reach
 from actions.dialogue.services import Services
 from actions.dialogue.situation import Situation, situation_of
 from actions.dialogue.state import State
@@ -13,11 +15,14 @@ from actions.requests.reading import Reading
 from actions.requests.request import Question, Request, Resolution
 from actions.resolver.buttons import request_of
 from actions.store.tables import TurnRow
+from actions.systems.newer_words import with_newer_words
 from actions.systems.system import System
 from bot.gateway import views
 from bot.gateway.refusals import BadInput
 from bot.gateway.turns import UserInput
 from bot.understanding.reader import Reader
+
+SystemNames = tuple[tuple[str, tuple[str, ...]], ...]
 
 READERS_KEPT = 64
 BUTTON_ID = re.compile(r"([0-9]{1,9})-([0-9]{1,3})")
@@ -28,19 +33,19 @@ class Inputs:
     def __init__(self, services: Services) -> None:
         self._services = services
         # By key, and not by the system itself, which would keep every version's table and model in memory.
-        self._reader = cached(LRUCache(READERS_KEPT), key=_key, lock=Lock())(_reader)
+        self._reader = cached(LRUCache(READERS_KEPT), key=_key, lock=Lock())(self._new_reader)
 
     def typed(self, last: TurnRow, text: str) -> UserInput:
         return UserInput(text, read=self.read(text, State(**last.state)))
 
     def read(self, text: str, state: State) -> tuple[Reading, Situation]:
         """With the words of the conversation's system, or of another that the message names."""
-        system = self._system(state.system, state.version)
-        reading = self._read(text, system)
+        system = self._system(state)
+        reading = self._read(text, state, system)
         named = reading.whole.choices.get("system", state.system)
         if named != state.system and state.access == "public":
-            system = self._system(named, None)
-            reading = self._read(text, system)
+            system = self._system(State(system=named))
+            reading = self._read(text, State(system=named), system)
         return reading, situation_of(state, system, self._services)
 
     def pressed(self, last: TurnRow, button: str) -> UserInput:
@@ -51,20 +56,26 @@ class Inputs:
         if offering.system not in (None, last.system):
             raise BadInput("That button was about another system. Please choose another, or type your question.")
         pressed, state = views.buttons(offering)[int(parts[2])], State(**last.state)
-        request = request_of(
-            pressed, lambda: situation_of(state, self._system(state.system, state.version), self._services)
-        )
+        request = request_of(pressed, lambda: situation_of(state, self._system(state), self._services))
         if _is_out_of_date(pressed, request, offering, last):
             request = OUT_OF_DATE
         values = {change.feature: change.set for change in request.changes if change.set is not None}
         return UserInput(pressed.label, Resolution(requests=[request], features=request.features, values=values))
 
-    def _system(self, name: str | None, version: str | None) -> System | None:
-        return self._services.catalogue.get(name, version) if name else None
+    def _system(self, state: State) -> System | None:
+        return state.view(self._services.catalogue) if state.system else None
 
-    def _read(self, text: str, system: System | None) -> Reading:
-        offered = self._services.catalogue.descriptions().items()
-        return self._reader(system, tuple((name, (one.title, *one.words)) for name, one in offered)).read(text)
+    def _read(self, text: str, state: State, system: System | None) -> Reading:
+        store, catalogue = self._services.store, self._services.catalogue
+        names = tuple((name, (one.title, *one.words)) for name, one in catalogue.descriptions().items())
+        reader = self._reader(system, system and catalogue.current_version(system.name), names)
+        return reader.read(text, partial(ids_in_reach, store, catalogue, state))
+
+    def _new_reader(self, system: System | None, _current: str | None, names: SystemNames) -> Reader:
+        if system is None:
+            return Reader(None, {}, dict(names))
+        current = self._services.catalogue.description(system.name)
+        return Reader(*with_newer_words(system.description, system.terms_and_rules, current), dict(names))
 
 
 def _is_out_of_date(pressed: Button, request: Request, offering: TurnRow, last: TurnRow) -> bool:
@@ -74,9 +85,5 @@ def _is_out_of_date(pressed: Button, request: Request, offering: TurnRow, last: 
     return bool(request.changes or request.limits) and offering.case_id != last.case_id
 
 
-def _key(system: System | None, names: object) -> tuple[object, ...]:
-    return system and system.versions.key, names
-
-
-def _reader(system: System | None, names: tuple[tuple[str, tuple[str, ...]], ...]) -> Reader:
-    return Reader(system.description, system.terms_and_rules, dict(names)) if system else Reader(None, {}, dict(names))
+def _key(system: System | None, current: str | None, names: SystemNames) -> tuple[object, ...]:
+    return system and (system.versions.key, system.is_masked), current, names

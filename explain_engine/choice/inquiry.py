@@ -1,7 +1,7 @@
 """One question being answered: every method that is run for it, and what they cost together."""
 
 import zlib
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -23,9 +23,21 @@ from explain_engine.scopes.scope import Scope
 Result = TypeVar("Result", bound=Explanation)
 
 
+MASKED = "Its values come from a copy of the population in which the rare and the extreme ones are left out."
+
+
+@dataclass(frozen=True)
+class Mask:
+    population: Population
+    """Takes the real one's place in every explanation that names values."""
+    unnamed: tuple[str, ...]
+
+
 class Inquiry:
-    def __init__(self, box: BlackBox, population: Population, limits: dict[str, Limit], seed: int) -> None:
-        self._box, self._population, self._limits, self._seed = box, population, limits, seed
+    def __init__(
+        self, box: BlackBox, population: Population, limits: dict[str, Limit], seed: int, mask: Mask | None = None
+    ) -> None:
+        self._box, self._population, self._limits, self._seed, self._mask = box, population, limits, seed, mask
         self._scopes: dict[object, Scope] = {}
 
     def run(self, options: Options) -> Explanation:
@@ -49,22 +61,32 @@ class Inquiry:
         self._population.check(options.limits, options.features)
         others, unit = brought_rows(options), sampler.traits.unit
         # Candidates share a scope, and with it the model's answers, unless they code their rows differently.
-        key = options.point is None, others is None, unit
+        mask = self._mask_for(options)
+        population = mask.population if mask else self._population
+        key = options.point is None, others is None, unit, mask is None
         if key not in self._scopes:
             group = None if options.group is None else as_frame(options.group)
             point = None if options.point is None else as_record(options.point)
-            self._scopes[key] = self._population.scope(self._box, point, group, others, unit)
+            self._scopes[key] = population.scope(self._box, point, group, others, unit)
         scope = self._scopes[key]
         check_pair(sampler, generator, scope)
 
         # Each run starts its own stream, so nothing that ran before can shift it.
         rng = np.random.default_rng([self._seed, zlib.crc32(options.method.encode())])
         limited = replace(options, limits=combined(self._limits, options.limits))
+        if mask and mask.unnamed:
+            asked = scope.schema.names if options.features is None else options.features
+            limited = replace(limited, features=[name for name in asked if name not in mask.unnamed])
         with scope.within_budget(generator.max_rows, generator.max_calls) as budget:
             result = generator.generate(scope, sampler, limited, rng)
-        notes = {**result.notes, **self._population.notes, **scope.notes}
+        notes = {**result.notes, **self._population.notes, **scope.notes, **({"masked": MASKED} if mask else {})}
         if budget.reached:
             notes["budget"] = budget.note
         decision = scope.decision if scope.local else None
         told = replace(result, method=options.method, seed=self._seed, options=options, decision=decision, notes=notes)
         return told, scope
+
+    def _mask_for(self, options: Options) -> Mask | None:
+        """The importances of no text in particular name the population's words."""
+        names_no_value = options.format == "importance" and not (self._population.textual and options.point is None)
+        return None if names_no_value else self._mask

@@ -40,6 +40,9 @@ class Corpus(Population):
             if limit not in (Limit(), Limit("never")):
                 raise ExplainError(f"A word can only be kept or removed, so the limit on {word!r} can only be 'never'.")
 
+    def with_rows(self, data: pd.DataFrame, seed: int) -> "Corpus":
+        return Corpus(data, self._column, seed)
+
     def scope(
         self,
         box: BlackBox,

@@ -37,6 +37,10 @@ class Population(ABC):
         """Refuse limits and names that do not fit these inputs."""
 
     @abstractmethod
+    def with_rows(self, data: pd.DataFrame, seed: int) -> "Population":
+        """Another population of the same inputs."""
+
+    @abstractmethod
     def scope(
         self,
         box: BlackBox,
@@ -63,6 +67,11 @@ class Tabular(Population):
     def check(self, limits: Mapping[str, Limit], features: Sequence[str] | None = None) -> None:
         check_limits(limits, self._schema)
         self._schema.positions(features)
+
+    def with_rows(self, data: pd.DataFrame, seed: int) -> "Tabular":
+        levels = {one.name: one.levels for one in self._schema if one.ordered and one.levels is not None}
+        groups = {one.name: one.sources for one in self._schema if one.sources != (one.name,)}
+        return Tabular(data, Schema.of(data, levels, groups), seed)
 
     def scope(
         self,

@@ -3,9 +3,10 @@ from datetime import date
 
 import pytest
 
+from actions.dialogue.state import Decided
 from actions.notices.batch import Batch, write_batch, write_row
+from actions.notices.records import DecidedRow
 from actions.systems.catalogue import Catalogue
-from actions.systems.rows import CaseLine
 
 
 class Watched:
@@ -32,7 +33,10 @@ def system(tmp_path_factory):
 
 def batch_of(system, count):
     return Batch(
-        [CaseLine(at, case, system.record(case)) for at, case in enumerate(system.cases.index[:count])],
+        [
+            DecidedRow(at, case, "", Decided(values=system.record(case)))
+            for at, case in enumerate(system.cases.index[:count])
+        ],
         "",
         date(2026, 1, 1),
     )
@@ -46,6 +50,6 @@ def test_shared_calls_give_the_notices_of_a_loop_with_far_fewer_calls(system):
 
 def test_a_row_that_the_model_fails_on_spoils_no_other(system):
     batch = batch_of(system, 3)
-    bad = CaseLine(9, "9", batch.rows[0].values | {"amount": 13})
+    bad = DecidedRow(9, "9", "", Decided(values=batch.rows[0].decided.values | {"amount": 13}))
     *good, failed = write_batch(system.over(Watched), replace(batch, rows=[*batch.rows, bad]))
     assert (good, failed.fault) == (write_batch(system, batch), "The model fails on it: unlucky")

@@ -13,6 +13,7 @@ import tomli_w
 from actions.systems.description import Description, FeatureDescription
 from actions.systems.drafting import guesses
 from actions.systems.drafting.findings import examine
+from actions.systems.masking import coarse_range
 from actions.systems.models.sources import FUNCTION
 from actions.systems.terms import Term, terms_of
 
@@ -118,7 +119,7 @@ def _feature(written: Draft, term: Term, column: pd.Series) -> None:
         if unit := guesses.unit(name):
             written.set("unit", unit)
         if not guesses.looks_protected(name):
-            written.set("range", list(term.span))
+            written.set("range", list(coarse_range(column)))
             written.set("step", guesses.step(column))
     elif all(isinstance(level, str) for level in term.levels):
         if order := guesses.order(term.levels):

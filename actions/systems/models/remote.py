@@ -35,10 +35,26 @@ class RemoteModel:
             raise DescriptionError("model: a URL ends in /invocations for MLflow, or /v2/models/NAME/infer for KServe.")
         self._is_mlflow, self._settings = self._url.path.endswith("/invocations"), settings
         self._client = httpx.Client(timeout=settings.timeout)
+        self._examples: dict[Any, Any] = {}
+        """By column, the first value that it was ever asked about. The probe rows always come first."""
 
     def __call__(self, frame: pd.DataFrame) -> pd.DataFrame:
         size = self._settings.batch_rows
-        return pd.concat([self._ask(frame.iloc[at : at + size]) for at in range(0, len(frame), size)])
+        for name, column in frame.items():
+            if name not in self._examples and column.notna().any():
+                self._examples[name] = column.dropna().iloc[0]
+        parts = (frame.iloc[at : at + size] for at in range(0, len(frame), size))
+        return pd.concat([self._ask(self._with_a_value_in_each_column(part)).iloc[: len(part)] for part in parts])
+
+    def _with_a_value_in_each_column(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Add a row if need be. A server takes a column of blanks for another type, and then scores it otherwise."""
+        blank = {name: value for name, value in self._examples.items() if frame[name].isna().all()}
+        if not blank:
+            return frame
+        padded = pd.concat([frame, frame.iloc[:1]], ignore_index=True)
+        for name, value in blank.items():
+            padded.loc[len(frame), name] = value
+        return padded
 
     def _ask(self, frame: pd.DataFrame) -> pd.DataFrame:
         body = _mlflow_request(frame) if self._is_mlflow else _kserve_request(frame, self._settings)

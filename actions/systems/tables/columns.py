@@ -114,9 +114,10 @@ def _levels(cells: pd.Series, described: FeatureDescription, known: Sequence[str
     in_model = KnownSpellings(known)
     spell = KnownSpellings([*described.named_levels, *map(tidy, known)])
     commonest = KnownSpellings(reversed({fold(text): tidy(text) for text in reversed(seen)}.values()))
-    names = {text: spell(tidy(text)) or commonest(text) or text for text in seen}
+    labelled = described.levels_by_label(known)
+    names = {text: spell(tidy(text)) or labelled.get(fold(text)) or commonest(text) or text for text in seen}
     notes = []
-    strange = [text for text in seen if known and in_model(text) is None]
+    strange = [text for text in seen if known and in_model(names[text]) is None]
     if takes_missing and (blanks := [text for text in strange if fold(text) in NO_VALUE]):
         notes.append(f"{cells.name}: {blanks[0]!r} is read as no value, as it was when the model was fitted.")
         names = {text: name for text, name in names.items() if text not in blanks}

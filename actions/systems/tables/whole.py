@@ -38,7 +38,7 @@ def read_table(file: Path, names: Collection[str], decimal: str | None = None) -
     frame = pd.concat(parts)
     cells = {name: frame[name] for name in sheet.columns if not (name.startswith(UNNAMED) and frame[name].eq("").all())}
     texts = [column for column in cells.values() if isinstance(column.dtype, pd.StringDtype)]
-    _check_no_totals(file, texts[:2])
+    check_no_totals(file, texts)
     return Table(cells, frame.index, Notation.of(texts, sheet.separator, decimal))
 
 
@@ -53,8 +53,9 @@ def read_ids(cells: pd.Series) -> pd.Index:
     return pd.Index(ids.array)
 
 
-def _check_no_totals(file: Path, leading: list[pd.Series]) -> None:
-    for column in leading:
+def check_no_totals(file: Path, texts: list[pd.Series]) -> None:
+    """Refuse a last row that one of the first two columns of texts marks as a sum."""
+    for column in texts[:2]:
         last = column.iloc[-1]
         if isinstance(last, str) and fold(last).rstrip(":") in TOTALS and (column == last).sum() == 1:
             raise TableError(f"{file.name}, row {column.index[-1]}: {last!r} marks a row of totals. Remove it.")
