@@ -6,14 +6,17 @@ import hmac
 import json
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from datetime import timedelta
+from functools import partial
 
 import httpx
 
 from actions.store.repository import Store
 from actions.store.tables import now
+from bot.gateway.erasing import erase
 from bot.gateway.export import review_summary
+from bot.gateway.turn_limiter import TurnLimiter
 from bot.settings import Settings
 
 WEBHOOK_SECONDS = 2
@@ -23,20 +26,14 @@ LONGEST_PAUSE_SECONDS = 300
 logger = logging.getLogger(__name__)
 
 
-async def run_maintenance(store: Store, settings: Settings, url: str) -> None:
+async def run_maintenance(store: Store, limiter: TurnLimiter, settings: Settings, url: str) -> None:
     async with asyncio.TaskGroup() as jobs:
         if settings.webhook_url:
-            jobs.create_task(_repeat(store, "webhook", lambda: announce_reviews(store, settings, url), WEBHOOK_SECONDS))
+            announce = partial(asyncio.to_thread, announce_reviews, store, settings, url)
+            jobs.create_task(_repeat(store, "webhook", announce, WEBHOOK_SECONDS))
         if days := settings.retention_days:
-            erasure = store.erasure
-            jobs.create_task(
-                _repeat(
-                    store,
-                    "retention",
-                    lambda: erasure.erase(erasure.idle_since(now() - timedelta(days))),
-                    RETENTION_SECONDS,
-                )
-            )
+            erase_idle = partial(erase, store, limiter, lambda: store.erasure.idle_since(now() - timedelta(days)))
+            jobs.create_task(_repeat(store, "retention", erase_idle, RETENTION_SECONDS))
 
 
 def announce_reviews(store: Store, settings: Settings, url: str) -> None:
@@ -62,18 +59,18 @@ def announce_reviews(store: Store, settings: Settings, url: str) -> None:
         store.reviews.mark_announced(review)
 
 
-async def _repeat(store: Store, name: str, job: Callable[[], None], seconds: float) -> None:
-    def on_one_replica() -> None:
-        if store.locks.take(name):
+async def _repeat(store: Store, name: str, job: Callable[[], Awaitable[None]], seconds: float) -> None:
+    async def on_one_replica() -> None:
+        if await asyncio.to_thread(store.locks.take, name):
             try:
-                job()
+                await job()
             finally:
-                store.locks.release(name)
+                await asyncio.to_thread(store.locks.release, name)
 
     pause = seconds
     while True:
         try:
-            await asyncio.to_thread(on_one_replica)
+            await on_one_replica()
             pause = seconds
         except Exception:
             logger.exception("A maintenance job failed, and will be tried again", extra={"chore": name})

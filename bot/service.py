@@ -35,6 +35,7 @@ from bot.gateway.review_routes import review_routes
 from bot.gateway.review_service import ReviewService
 from bot.gateway.turn_limiter import TurnLimiter
 from bot.gateway.turns import Turns
+from bot.gateway.unclear_routes import unclear_routes
 from bot.listening import inner_listener, listener, serving, url_of
 from bot.maintenance import run_maintenance
 from bot.rasa_host.server import POLL_SECONDS, RasaServer
@@ -96,7 +97,8 @@ def running(settings: Settings, progress: Callable[[str], None], *, with_channel
             if dialogue.done():
                 dialogue.result()
             time.sleep(POLL_SECONDS)
-        stack.callback(portal.start_task_soon(run_maintenance, services.store, settings, services.url).cancel)
+        limiter = conversations.turns.limiter
+        stack.callback(portal.start_task_soon(run_maintenance, services.store, limiter, settings, services.url).cancel)
         if channels:
             stack.callback(portal.start_task_soon(channels.run).cancel)
         yield Service(url_of(public), dialogue)
@@ -123,7 +125,8 @@ def _public_app(conversations: Conversations, settings: Settings, channels: APIR
     routers = [
         conversation_routes(conversations, settings.origins),
         operator_routes(services.store, services.catalogue, turns.metrics, settings),
-        review_routes(ReviewService(services.store, services.catalogue, turns.limiter)),
+        review_routes(ReviewService(services.store, services.catalogue, turns.limiter), settings),
+        unclear_routes(services.store),
         demo_routes(services.store, services.catalogue),
         page_routes(settings),
         health_routes(services.store, turns.rasa),

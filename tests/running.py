@@ -16,6 +16,7 @@ import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
 from actions.dialogue.state import State
+from tests.commands import run_command
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "bot"]
@@ -37,10 +38,7 @@ def environment(home, **settings):
 
 
 def askwhy(home, *arguments, typed=None, cwd=None, **settings):
-    command = [*COMMAND, *map(str, arguments)]
-    return subprocess.run(
-        command, env=environment(home, **settings), input=typed, cwd=cwd, capture_output=True, text=True
-    )
+    return run_command(list(map(str, arguments)), environment(home, **settings), typed, cwd)
 
 
 def until(condition, seconds=60):

@@ -51,8 +51,8 @@ class StatedLabels:
 
 
 class Askwhy:
-    def __init__(self, home, rasa=StatedLabels):
-        settings = Settings(home=home, database_url=None)
+    def __init__(self, home, rasa=StatedLabels, database_url=None):
+        settings = Settings(home=home, database_url=database_url)
         self.store, self.catalogue, self.failures = settings.store(), settings.catalogue(), []
         services = Services(self.store, self.catalogue, "http://askwhy.test", "", None, 100)
         self.rasa = rasa(Actions(services, self.failures.append))

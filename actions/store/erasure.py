@@ -1,11 +1,10 @@
 """Removes conversations and cases from every table, and from the database's files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
 
-from sqlalchemy import Engine, Select, delete, exists, func, select
+from sqlalchemy import Engine, Select, Text, cast, delete, exists, func, select, union
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
@@ -13,10 +12,9 @@ from actions.errors import UserFacingError
 from actions.store.database import failure_cause
 from actions.store.links import in_force
 from actions.store.reviews import requested
+from actions.store.shared_conversations import IsErased, keep_only, named_cases
 from actions.store.tables import CaseRow, ConversationRow, EventRow, LinkRow, ReviewRow, TurnRow
 from actions.store.tracker import rasa_sender
-
-AT_ONCE = 200
 
 
 @dataclass(frozen=True)
@@ -24,6 +22,8 @@ class ToErase:
     conversations: Sequence[str]
     cases: Sequence[str] = ()
     """Row ids."""
+    is_erased: IsErased | None = None
+    """If a case is erased: tells it from those whose open requests stay."""
 
 
 class Erasure:
@@ -34,20 +34,29 @@ class Erasure:
         with Session(self._engine) as session:
             return ToErase(session.scalars(select(ConversationRow.id).filter_by(id=conversation)).all())
 
-    def of_case(self, system: str | None, case: str) -> ToErase:
-        """The case, and every conversation that was ever on it. The system is needed if several have the case."""
+    def systems(self) -> list[str]:
+        """Those of which anything is stored."""
         with Session(self._engine) as session:
-            known = {
-                name
-                for table in (CaseRow, TurnRow)
-                for name in session.scalars(select(table.system).filter_by(case_id=case))
-            }
-            if system is None and len(known) > 1:
-                names = ", ".join(sorted(map(str, known)))
-                raise UserFacingError(f"Several systems have a case “{case}”. Name one with --system: {names}.")
-            about = {"system": system or next(iter(known), ""), "case_id": case}
-            conversations = session.scalars(select(TurnRow.conversation_id).filter_by(**about).distinct()).all()
-            return ToErase(conversations, session.scalars(select(CaseRow.id).filter_by(**about)).all())
+            return sorted(filter(None, session.scalars(union(select(CaseRow.system), select(TurnRow.system)))))
+
+    def of_case(self, system: str, case: str, is_its_id: Callable[[str], bool] = lambda _: False) -> ToErase:
+        """The case, and each conversation that was on it or compared it. `is_its_id` knows its other spellings."""
+
+        def is_erased(own_system: str | None, typed: str | None) -> bool:
+            return own_system == system and typed is not None and (typed == case or is_its_id(typed))
+
+        with Session(self._engine) as session:
+            cases = session.scalars(select(CaseRow.id).filter_by(system=system, case_id=case)).all()
+            on_it = select(TurnRow.conversation_id).filter_by(system=system, case_id=case)
+            by_link = select(ConversationRow.id).join(LinkRow).where(LinkRow.case_row_id.in_(cases))
+            conversations = set(session.scalars(union(on_it, by_link)))
+            # Under a case's link, another id is only refused, so nothing of that case is there.
+            comparing = select(TurnRow).filter_by(system=system).where(TurnRow.state["access"].as_string() != "case")
+            compares = (TurnRow.intent == "compare") | cast(TurnRow.reading, Text).contains('"compare"')
+            for turn in session.scalars(comparing.where(compares)):
+                if any(is_erased(system, typed) for typed in named_cases(turn)):
+                    conversations.add(turn.conversation_id)
+        return ToErase(sorted(conversations), cases, is_erased)
 
     def idle_since(self, moment: datetime) -> ToErase:
         """What retention removes. It spares whatever an open review rests on, and a case with a link in force."""
@@ -68,19 +77,25 @@ class Erasure:
             )
 
     def open_reviews(self, to_erase: ToErase) -> int:
+        """Count those that would go."""
         with Session(self._engine) as session:
-            return sum(conversation in to_erase.conversations for conversation in session.scalars(_under_review()))
+            waiting = _open_requests(session, to_erase)
+        return sum(not _is_spared(one, to_erase) for own in waiting.values() for one in own)
 
     def erase(self, to_erase: ToErase) -> None:
-        """Deletes the conversations and cases. Every other table follows by its foreign keys."""
-        for table, ids in ((ConversationRow, iter(to_erase.conversations)), (CaseRow, iter(to_erase.cases))):
-            while some := list(islice(ids, AT_ONCE)):
-                with Session(self._engine) as session, session.begin():
-                    if table is ConversationRow:
-                        _erase_trackers(session, some)
-                    session.execute(delete(table).where(table.id.in_(some)))
-        if to_erase.conversations or to_erase.cases:
-            self.purge_files()
+        """Deletes the conversations and cases. Every other table follows by its foreign keys.
+
+        The caller holds the conversations' locks, and then has the files purged.
+        """
+        with Session(self._engine) as session, session.begin():
+            _erase_trackers(session, to_erase.conversations)
+            whole = set(to_erase.conversations)
+            for conversation, waiting in _open_requests(session, to_erase).items():
+                if to_erase.is_erased and (spared := [one for one in waiting if _is_spared(one, to_erase)]):
+                    keep_only(session, conversation, spared, to_erase.is_erased)
+                    whole.remove(conversation)
+            session.execute(delete(ConversationRow).where(ConversationRow.id.in_(whole)))
+            session.execute(delete(CaseRow).where(CaseRow.id.in_(to_erase.cases)))
 
     def purge_files(self) -> None:
         """Rewrites SQLite's files, in whose free pages and write-ahead log deleted rows linger."""
@@ -104,6 +119,19 @@ class Erasure:
 def _under_review() -> Select[str]:
     """The conversation of each open request."""
     return requested().where(ReviewRow.closed_at.is_(None)).with_only_columns(TurnRow.conversation_id)
+
+
+def _open_requests(session: Session, to_erase: ToErase) -> dict[str, list[ReviewRow]]:
+    found: dict[str, list[ReviewRow]] = {}
+    among = set(to_erase.conversations)
+    for conversation, review in session.execute(_under_review().add_columns(ReviewRow)):
+        if conversation in among:
+            found.setdefault(conversation, []).append(review)
+    return found
+
+
+def _is_spared(review: ReviewRow, to_erase: ToErase) -> bool:
+    return to_erase.is_erased is not None and not to_erase.is_erased(review.system, review.case_id)
 
 
 def _erase_trackers(session: Session, conversations: Sequence[str]) -> None:

@@ -75,6 +75,12 @@ class Links:
                 return None
             return (found, session.get(CaseRow, found.case_row_id) if found.case_row_id else None)
 
+    def opens(self, case: CaseRow) -> bool:
+        """Whether the person has a link in force."""
+        with self._sessions() as session:
+            own = select(LinkRow.id).filter_by(case_row_id=case.id, staff=False)
+            return session.scalar(own.where(in_force()).limit(1)) is not None
+
     def revoke(self, link: str) -> int:
         return self._revoke(_is(link))
 

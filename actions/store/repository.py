@@ -12,6 +12,7 @@ from actions.store.erasure import Erasure
 from actions.store.keys import Keys
 from actions.store.links import Links, in_force
 from actions.store.locks import Locks
+from actions.store.not_understood import NotUnderstood
 from actions.store.reviews import Reviews
 from actions.store.tables import ConversationRow, DownloadRow, ExplanationRow, LinkRow, NoticeRow, Row, TurnRow, new_id
 from actions.store.tokens import hashed, new_token
@@ -25,7 +26,7 @@ class Store:
     def __init__(self, engine: Engine) -> None:
         self.sessions = sessionmaker(engine, expire_on_commit=False)
         self.keys, self.links, self.reviews = Keys(self.sessions), Links(self.sessions), Reviews(self.sessions)
-        self.locks, self.erasure = Locks(engine), Erasure(engine)
+        self.locks, self.erasure, self.not_understood = Locks(engine), Erasure(engine), NotUnderstood(self.sessions)
 
     def check(self) -> None:
         """Raises unless a turn can be written. It writes one, and deletes it in the same transaction."""
@@ -98,13 +99,6 @@ class Store:
             return True
         self.save_draft(draft, {"probed": False})
         return False
-
-    def not_understood(self, systems: Sequence[str], most: int) -> Sequence[TurnRow]:
-        """The latest first."""
-        query = select(TurnRow).where(TurnRow.answered, TurnRow.intent.in_(("unclear", "out_of_scope")))
-        query = query.where(TurnRow.system.in_(systems)) if systems else query
-        with self.sessions() as session:
-            return session.scalars(query.order_by(TurnRow.created_at.desc()).limit(most)).all()
 
     def explanation_row(self, explanation: str) -> ExplanationRow | None:
         with self.sessions() as session:

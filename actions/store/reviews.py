@@ -1,12 +1,13 @@
 """The queue of requests to have a person look at a decision."""
 
+import re
 from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, Select, select, update
 
 from actions.store.chats import mark_for_delivery
 from actions.store.drafts import add_turn
-from actions.store.tables import ConversationRow, LinkRow, ReviewRow, Sessions, TurnRow, now
+from actions.store.tables import CaseRow, ConversationRow, LinkRow, ReviewRow, Sessions, TurnRow, now
 
 
 class Reviews:
@@ -15,8 +16,23 @@ class Reviews:
 
     def open(self, systems: Sequence[str] = ()) -> Sequence[ReviewRow]:
         """The urgent ones first, and then the oldest."""
-        waiting = self._all(ReviewRow.closed_at.is_(None), *([ReviewRow.system.in_(systems)] if systems else []))
+        waiting = self._all(ReviewRow.closed_at.is_(None), *_of(systems))
         return sorted(waiting, key=lambda review: (review.urgent != "crisis", review.urgent is None))
+
+    def closed(self, systems: Sequence[str], most: int) -> Sequence[ReviewRow]:
+        """The latest first."""
+        query = requested().where(ReviewRow.closed_at.is_not(None), *_of(systems)).order_by(ReviewRow.closed_at.desc())
+        with self._sessions() as session:
+            return session.scalars(query.limit(most)).all()
+
+    def search(self, systems: Sequence[str], parts: Sequence[str], most: int) -> Sequence[ReviewRow]:
+        """Those whose reference or case has these parts in order, in any letter case. Open ones come first."""
+        pattern = "%".join(["", *(re.sub(r"[%_/]", r"/\g<0>", part) for part in parts), ""])
+        has_parts = ReviewRow.reference.ilike(pattern, escape="/") | ReviewRow.case_id.ilike(pattern, escape="/")
+        query = requested().where(has_parts, *_of(systems))
+        with self._sessions() as session:
+            order = ReviewRow.closed_at.is_not(None), ReviewRow.created_at.desc()
+            return session.scalars(query.order_by(*order).limit(most)).all()
 
     def unannounced(self) -> Sequence[ReviewRow]:
         return self._all(ReviewRow.closed_at.is_(None), ~ReviewRow.announced)
@@ -53,6 +69,12 @@ class Reviews:
                 session.scalars(personal.where(LinkRow.case_row_id == case).order_by(ConversationRow.created_at))
             )
 
+    def case_of(self, review: ReviewRow) -> CaseRow | None:
+        """The recorded case under whose own link it was sent."""
+        query = select(CaseRow).join(LinkRow).join(ConversationRow).join(TurnRow)
+        with self._sessions() as session:
+            return session.scalar(query.where(TurnRow.id == review.turn_id, ~LinkRow.staff))
+
     def close(self, review: ReviewRow, answer: str, by: str, turns: Sequence[TurnRow]) -> bool:
         """Together with the turns that tell the person. False if somebody else has closed it first."""
         closing = (
@@ -86,6 +108,10 @@ class Reviews:
     def _all(self, *conditions: ColumnElement[bool]) -> Sequence[ReviewRow]:
         with self._sessions() as session:
             return session.scalars(requested().where(*conditions).order_by(ReviewRow.created_at)).all()
+
+
+def _of(systems: Sequence[str]) -> list[ColumnElement[bool]]:
+    return [ReviewRow.system.in_(systems)] if systems else []
 
 
 def requested() -> Select[ReviewRow]:

@@ -115,6 +115,9 @@ class TurnRow(Row):
     system: Mapped[str | None]
     case_id: Mapped[str | None] = mapped_column(index=True)
     """With `system`, a copy of the state's, to search by."""
+    not_understood: Mapped[str | None] = mapped_column(index=True)
+    """Why the text is listed for reviewers: "unclear", "out_of_scope" or "unknown_word"."""
+    dealt_with: Mapped[bool] = mapped_column(server_default=false())
 
 
 class ExplanationRow(Row):

@@ -1,6 +1,8 @@
 """The commands for what is stored: replay it, export it, erase it."""
 
+import asyncio
 import json
+from functools import partial
 from importlib.metadata import version
 from typing import Annotated
 
@@ -57,8 +59,17 @@ def erase(
     with plain_errors():
         if bool(conversation) == bool(case):
             raise UserFacingError("Give either --conversation or --case.")
-        store = settings_with(home=home).store()
-        to_erase = store.erasure.of_case(system, case) if case else store.erasure.of_conversation(conversation or "")
+        from bot.gateway import erasing
+        from bot.gateway.turn_limiter import Overloaded, TurnLimiter
+
+        settings = settings_with(home=home)
+        store = settings.store()
+        find = partial(store.erasure.of_conversation, conversation or "")
+        if case:
+            from actions.operations.erasing import stored_of_case
+
+            find = partial(stored_of_case, store, settings.catalogue(), system, case)
+        to_erase = find()
         if not (to_erase.conversations or to_erase.cases):
             store.erasure.purge_files()  # an earlier run may have deleted the rows, and then met a full disk
             raise UserFacingError(f"Nothing is stored under “{conversation or case}”.")
@@ -70,5 +81,8 @@ def erase(
         what = ", ".join(with_count(count, noun) for noun, count in counts.items() if count)
         if not yes:
             typer.confirm(f"This erases {what}, and cannot be undone. Go on?", abort=True)
-        store.erasure.erase(to_erase)
+        try:
+            asyncio.run(erasing.erase(store, TurnLimiter(store.locks), find))
+        except Overloaded:
+            raise UserFacingError("A turn of a conversation has not ended. Erase again in a minute.") from None
     print(f"Erased {what}.")

@@ -3,7 +3,8 @@
 import asyncio
 import getpass
 import json
-from typing import TYPE_CHECKING, Annotated
+import shlex
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
@@ -23,23 +24,34 @@ commands.add_typer(reviews, name="reviews")
 
 
 @reviews.callback(invoke_without_command=True)
-def list_reviews(context: typer.Context, as_json: AsJson = False, home: Home = None) -> None:
+def list_reviews(
+    context: typer.Context,
+    as_json: AsJson = False,
+    closed: Annotated[bool, typer.Option("--closed", help="List the latest closed requests instead.")] = False,
+    search: Annotated[str | None, typer.Option(help="Part of a reference or a case, open or closed.")] = None,
+    home: Home = None,
+) -> None:
     """List the open requests for review, with what the person wrote; or show or answer one."""
     if context.invoked_subcommand:
         return
     with plain_errors():
         from bot.gateway.export import review_summary
 
-        waiting = [review_summary(review) for review in settings_with(home=home).store().reviews.open()]
+        waiting = [review_summary(one) for one in _service(settings_with(home=home)).listed((), search, closed=closed)]
     if as_json:
         print(json.dumps(waiting, indent=2))
     elif waiting:
         rows = [
-            [one[name] or "" for name in ("reference", "requested_at", "system", "case", "dispute")] for one in waiting
+            [
+                one["reference"],
+                _standing(one),
+                *(one[name] or "" for name in ("requested_at", "system", "case", "dispute")),
+            ]
+            for one in waiting
         ]
-        print_table(("Reference", "Requested", "System", "Case", "What they wrote"), rows)
+        print_table(("Reference", "State", "Requested", "System", "Case", "What they wrote"), rows)
     else:
-        print("Nobody is waiting.")
+        print("There are none." if closed or search else "Nobody is waiting.")
 
 
 @reviews.command("show")
@@ -53,6 +65,8 @@ def show_review(reference: str, as_json: AsJson = False, home: Home = None) -> N
         return
     console = Console()
     console.print(plain(f"Request {review.reference}", "bold"), plain(f"{evidence['dispute']}\n"), sep="\n")
+    for added in evidence["added"]:
+        console.print(plain(f"Added at {added['at']}: {added['text']}\n"))
     if record := evidence["record"]:
         print_table(
             ("Detail", "On record", "They say"),
@@ -76,15 +90,33 @@ def answer(
     with plain_errors():
         review_service, review = _find_review(settings_with(home=home), reference)
         asyncio.run(review_service.answer(review, text, by or getpass.getuser()))
+        reach = review_service.reach(review)
     print(f"Answered and closed {review.reference}.")
+    if reach["needs_link"]:
+        command = shlex.join(["askwhy", "link", review.system or "", review.case_id or ""])
+        print(f"They cannot see it, since their link is no longer valid. Send them a new one: {command}")
+    elif not reach["can_be_read"]:
+        print("They cannot see it, since their link is no longer valid. Please reach them in another way.")
 
 
-def _find_review(settings: Settings, reference: str) -> tuple["ReviewService", "ReviewRow"]:
+def _standing(review: dict[str, Any]) -> str:
+    if review["closed_at"]:
+        return "withdrawn" if review["withdrawn"] else "answered"
+    told = [review["distress"] and f"urgent: {review['distress']}", review["kind"] == "erasure" and "erasure"]
+    return ", ".join(filter(None, told)) or "open"
+
+
+def _service(settings: Settings) -> "ReviewService":
     from bot.gateway.review_service import ReviewService
     from bot.gateway.turn_limiter import TurnLimiter
 
     store = settings.store()
-    review = store.reviews.find(reference)
+    return ReviewService(store, settings.catalogue(), TurnLimiter(store.locks))
+
+
+def _find_review(settings: Settings, reference: str) -> tuple["ReviewService", "ReviewRow"]:
+    service = _service(settings)
+    review = service.store.reviews.find(reference)
     if review is None:
         raise UserFacingError(f"There is no request “{reference}”. `askwhy reviews` lists the open ones.")
-    return ReviewService(store, settings.catalogue(), TurnLimiter(store.locks)), review
+    return service, review

@@ -53,7 +53,8 @@ class Conversations:
             if not self.turns.rasa.ready:
                 raise DialogueUnavailable("Rasa is not running.")
             conversation, token = await asyncio.to_thread(self.services.store.open_conversation, link_id)
-            turn = await self.turns.answer(conversation, 0, state.model_dump(mode="json"), OPENING, None)
+            async with self.turns.limiter.lock_conversation(conversation):
+                turn = await self.turns.answer(conversation, 0, state.model_dump(mode="json"), OPENING, None)
         return {"id": conversation, "token": token, **views.reply(turn)}
 
     async def admit(self, conversation: str, token: str | None = None) -> None:

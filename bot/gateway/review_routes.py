@@ -1,25 +1,25 @@
-"""The review queue and the messages that were not understood, for an operator's key."""
+"""The review queue, for an operator's key."""
 
 import asyncio
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends
+from fastapi import APIRouter, Depends, Request
 
+from actions.operations.cases import link_url
 from actions.store.tables import KeyRow, ReviewRow
-from bot.gateway.bodies import Body, Text
-from bot.gateway.export import moment, review_summary
+from bot.gateway.bodies import Body, Name, Text
+from bot.gateway.export import review_summary
 from bot.gateway.operator_keys import key_with_scope
 from bot.gateway.refusals import NotFound
 from bot.gateway.review_service import ReviewService
-
-MOST_UNCLEAR = 200
+from bot.settings import Settings
 
 
 class Answer(Body):
     answer: Text
 
 
-def review_routes(review_service: ReviewService) -> APIRouter:
+def review_routes(review_service: ReviewService, settings: Settings) -> APIRouter:
     router, store = APIRouter(), review_service.store
     reviewer = Depends(key_with_scope(store, "reviews"))
 
@@ -30,8 +30,8 @@ def review_routes(review_service: ReviewService) -> APIRouter:
         return review
 
     @router.get("/api/reviews")
-    def open_reviews(key: Annotated[KeyRow, reviewer]) -> dict[str, Any]:
-        return {"reviews": [review_summary(review) for review in store.reviews.open(key.systems)]}
+    def reviews(key: Annotated[KeyRow, reviewer], closed: bool = False, search: Name | None = None) -> dict[str, Any]:
+        return {"reviews": [review_summary(one) for one in review_service.listed(key.systems, search, closed=closed)]}
 
     @router.get("/api/reviews/{reference}")
     def evidence(review: Annotated[ReviewRow, Depends(review_for)]) -> dict[str, Any]:
@@ -42,16 +42,12 @@ def review_routes(review_service: ReviewService) -> APIRouter:
         sent: Answer, review: Annotated[ReviewRow, Depends(review_for)], key: Annotated[KeyRow, reviewer]
     ) -> dict[str, Any]:
         await review_service.answer(review, sent.answer, key.name)
-        return review_summary(await asyncio.to_thread(review_for, review.reference, key))
+        closed = await asyncio.to_thread(review_for, review.reference, key)
+        return review_summary(closed) | await asyncio.to_thread(review_service.reach, closed)
 
-    @router.get("/api/unclear")
-    def not_understood(key: Annotated[KeyRow, reviewer]) -> dict[str, Any]:
-        turns = store.not_understood(key.systems, MOST_UNCLEAR)
-        return {
-            "messages": [
-                {"text": turn.text, "system": turn.system, "intent": turn.intent, "at": moment(turn.created_at)}
-                for turn in turns
-            ]
-        }
+    @router.post("/api/reviews/{reference}/link")
+    def new_link(review: Annotated[ReviewRow, Depends(review_for)], request: Request) -> dict[str, str]:
+        base = (settings.public_url or str(request.base_url)).rstrip("/")
+        return {"link": link_url(base, review_service.new_link(review, settings.link_days))}
 
     return router

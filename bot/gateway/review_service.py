@@ -1,6 +1,7 @@
 """What a reviewer works with: a request with its evidence, and the answer that closes it."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,16 +10,20 @@ from actions.errors import UserFacingError
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.templates import capital
+from actions.requests.request import DISTRESS
 from actions.store.repository import Store
-from actions.store.tables import ReviewRow
+from actions.store.tables import ReviewRow, TurnRow
 from actions.systems.catalogue import Catalogue
-from bot.gateway.export import audit_export, review_summary
+from actions.systems.ids import id_key
+from bot.gateway.export import audit_export, moment, review_summary
 from bot.gateway.refusals import BadInput
 from bot.gateway.turn_limiter import TurnLimiter
 from bot.gateway.turns import next_turn
-from bot.gateway.views import ANSWER
+from bot.gateway.views import ANSWER, understood
 
 LONGEST_ANSWER = 2500
+MOST_LISTED = 200
+MEANT_FOR_THE_REVIEWER = ("contest", "give_case", *DISTRESS)
 
 
 @dataclass(frozen=True)
@@ -27,9 +32,38 @@ class ReviewService:
     catalogue: Catalogue
     limiter: TurnLimiter
 
+    def listed(self, systems: Sequence[str], search: str | None, *, closed: bool) -> Sequence[ReviewRow]:
+        """The open requests or the closed ones, or those of either kind whose reference or case is searched for."""
+        if search:
+            return self.store.reviews.search(systems, id_key(search).split() or [search], MOST_LISTED)
+        return self.store.reviews.closed(systems, MOST_LISTED) if closed else self.store.reviews.open(systems)
+
     def evidence(self, review: ReviewRow) -> dict[str, Any]:
         conversations = [audit_export(self.store, one) for one in self.store.reviews.conversations(review)]
-        return review_summary(review) | {"record": self._record(review), "conversations": conversations}
+        later = self._later_turns(review)
+        return review_summary(review) | {
+            "record": self._record(review, later),
+            "added": [{"text": turn.text, "at": moment(turn.created_at)} for turn in later if _adds_to_it(turn)],
+            "conversations": conversations,
+            **self.reach(review),
+        }
+
+    def reach(self, review: ReviewRow) -> dict[str, bool]:
+        """Whether the person can read an answer, and if not, whether a new link would let them."""
+        if case := self.store.reviews.case_of(review):
+            is_open = self.store.links.opens(case)
+            return {"can_be_read": is_open, "needs_link": not is_open}
+        return {
+            "can_be_read": any(map(self.store.admits, self.store.reviews.conversations(review))),
+            "needs_link": False,
+        }
+
+    def new_link(self, review: ReviewRow, days: int) -> str:
+        """Issue a link's token, but only for a person who has none left: a reviewer's key does not open cases."""
+        case = self.store.reviews.case_of(review)
+        if case is None or self.store.links.opens(case):
+            raise BadInput(f"Request {review.reference} needs no new link, or was not sent under a case's link.")
+        return self.store.links.issue(case.system, case, days, staff=False)
 
     async def answer(self, review: ReviewRow, answer: str, by: str) -> None:
         answer = answer.replace("\0", " ").strip()
@@ -50,7 +84,13 @@ class ReviewService:
                 f"Request {review.reference} has been {'withdrawn' if review.withdrawn else 'answered'} already."
             )
 
-    def _record(self, review: ReviewRow) -> dict[str, Any] | None:
+    def _later_turns(self, review: ReviewRow) -> list[TurnRow]:
+        """The person's turns on the case since the request, on any device."""
+        turns = (turn for one in self.store.reviews.conversations(review) for turn in self.store.history(one))
+        own = (turn for turn in turns if (turn.system, turn.case_id) == (review.system, review.case_id))
+        return sorted((turn for turn in own if turn.created_at > review.created_at), key=lambda turn: turn.created_at)
+
+    def _record(self, review: ReviewRow, later: list[TurnRow]) -> dict[str, Any] | None:
         """The case in the description's words, beside what the person says is right."""
         turn = self.store.turn(review.turn_id)
         state = State(**turn.state) if turn else State()
@@ -62,7 +102,9 @@ class ReviewService:
             modelled = system.outcome(system.decide(values).decision)
         except UserFacingError:
             return None  # the transcript is still there to be read
-        recorded, corrections = state.decided and state.decided.decision, review.corrections
+        recorded = state.decided.outcome if state.decided else None
+        stated = review.corrections | {name: value for turn in later for name, value in _stated(turn).items()}
+        corrections = {name: value for name, value in stated.items() if value != values.get(name)}
         details = [
             {
                 "label": capital(term.label),
@@ -80,3 +122,16 @@ class ReviewService:
             "details": details
             or [{"label": capital(system.description.subject), "value": system.text_of(values), "stated": None}],
         }
+
+
+def _adds_to_it(turn: TurnRow) -> bool:
+    return turn.text is not None and any(
+        one["intent"] in MEANT_FOR_THE_REVIEWER for one in understood(turn)["requests"]
+    )
+
+
+def _stated(turn: TurnRow) -> dict[str, Any]:
+    """The values that the person has said are right, by this turn."""
+    disputed = (one for one in understood(turn)["requests"] if one["intent"] == "contest")
+    values = {change["feature"]: change["set"] for one in disputed for change in one["changes"] if "set" in change}
+    return State(**turn.state).details | values

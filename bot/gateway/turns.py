@@ -12,6 +12,7 @@ from actions.dialogue.situation import Situation
 from actions.dialogue.state import State
 from actions.requests.reading import Reading
 from actions.requests.request import Resolution
+from actions.resolver.misses import miss_in
 from actions.resolver.resolve import resolve
 from actions.server.executor import OVER_QUOTA
 from actions.store.repository import Store
@@ -54,6 +55,7 @@ class Turns:
             resolution = await self._resolved(user_input)
             progress = Progress(resolution=resolution, agenda=resolution.requests)
             turn.key, turn.text, turn.intent = key, user_input.words, resolution.requests[0].intent
+            turn.not_understood = miss_in(user_input.read[0], resolution) if user_input.read else None
             turn.reading = progress.model_dump(mode="json")
             await asyncio.to_thread(self.store.begin_turn, turn)
             while not turn.answered:

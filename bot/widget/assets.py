@@ -30,6 +30,11 @@ _SCRIPTS = (
     "frame",
     "embed",
 )
+_REVIEW_SCRIPTS = (
+    "scripts/dom.js",
+    "scripts/api.js",
+    *(f"pages/review/{name}.js" for name in ("parts", "drafts", "queue", "request", "unclear", "places")),
+)
 _STYLES = ("colours", "frame", "chat", "charts", "tree")
 _PAGES_WITH_A_CHAT = {"demo": "/", "case": "/case"}
 
@@ -46,9 +51,9 @@ def served_files(name: str, colour: str, contact: str) -> dict[str, tuple[str, s
     operator = f"const OPERATOR = {json.dumps({'name': name, 'colour': colour, 'contact': contact})};\n"
     served = {
         "/widget.js": (widget_script(f"{operator}embed(document.currentScript, OPERATOR);"), "text/javascript"),
-        "/review": (_read("pages/review.html"), "text/html"),
+        "/review": (_template("pages/review.html").render(name=name), "text/html"),
         "/review.css": (_page_styles("review"), "text/css"),
-        "/review.js": (_scoped(_read("scripts/dom.js", "scripts/api.js", "pages/review.js")), "text/javascript"),
+        "/review.js": (_scoped(_read(*_REVIEW_SCRIPTS)), "text/javascript"),
     }
     for page, path in _PAGES_WITH_A_CHAT.items():
         script = widget_script(operator + _read("pages/decision.js", f"pages/{page}.js"))

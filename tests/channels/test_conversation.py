@@ -152,6 +152,7 @@ def test_erasure_leaves_nothing_of_the_chat_not_even_a_message_that_waits(office
     until(lambda: platform.failures[applicant.address])
     assert all(trace.encode() in office.stored() for trace in traces)
     office.store.erasure.erase(ToErase([office.conversation(applicant)]))
+    office.store.erasure.purge_files()
     assert [trace for trace in traces if trace.encode() in office.stored()] == []
     platform.down.remove(applicant.address)
     assert applicant.replies() == []

@@ -4,10 +4,12 @@ import pytest
 from sqlalchemy import func, select, update
 
 from actions.errors import UserFacingError
+from actions.operations.erasing import stored_of_case
 from actions.store.database import open_database
 from actions.store.repository import Store, explanation_row
 from actions.store.tables import Base, CaseRow, ConversationRow, EventRow, NoticeRow, ReviewRow, TurnRow, new_id, now
 from actions.store.tracker import rasa_sender
+from actions.systems.catalogue import Catalogue
 
 TOLD = {"context": None, "requirements": {}, "options": {}, "seed": 0}
 VERSIONS = {f"{part}_version": "1" for part in ("engine", "model", "population", "description")}
@@ -68,7 +70,7 @@ def test_erasing_leaves_every_table_as_if_the_case_had_never_been(store):
     conversed(store, "gone", link=link, review="open")
     conversed(store, "gone", link=link)
     conversed(store, "gone")
-    to_erase = store.erasure.of_case(None, "gone")
+    to_erase = store.erasure.of_case("loans", "gone")
     assert (len(to_erase.conversations), store.erasure.open_reviews(to_erase)) == (3, 1)
     store.erasure.erase(to_erase)
     assert counts(store) == before
@@ -81,11 +83,11 @@ def test_erasing_a_conversation_leaves_its_case_and_its_link(store):
     assert counts(store) == before
 
 
-def test_an_id_that_two_systems_have_needs_its_system(store):
+def test_an_id_that_two_systems_have_needs_its_system(store, tmp_path):
     _, other = conversed(store, "1"), conversed(store, "1", system="cards")
     with pytest.raises(UserFacingError, match="cards, loans"):
-        store.erasure.of_case(None, "1")
-    assert store.erasure.of_case("cards", "1").conversations == [other]
+        stored_of_case(store, Catalogue(tmp_path), None, "1")
+    assert stored_of_case(store, Catalogue(tmp_path), "cards", "1").conversations == [other]
 
 
 def test_retention_spares_what_is_recent_or_under_review_and_a_link_in_force(store):

@@ -1,0 +1,136 @@
+"""Values are planted in other people's rows, and none may reach a person's link."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from actions.notices.notice import Notice
+from actions.notices.page import notice_page
+from actions.operations.checking import check_system
+from actions.operations.replay import replayed
+from actions.routing.routes import ROUTES
+from actions.store.tables import NoticeRow
+from actions.systems.masking import coarse_range
+from bot.gateway.case_views import subject_view
+from bot.gateway.export import own_export
+from tests.cases.operator import REFUSED, Operator
+from tests.without_rasa import Askwhy, rules
+
+PLANTED = re.compile(r"(?<![\w.])(?:48,?731|137|4,?321|73\.7|0\.737)(?!\w)|zorblax|H0007|quokka", re.IGNORECASE)
+QUESTIONS = [
+    *((f"{asked} {name}", intent) for name in ("monthly pay", "employer") for asked, intent in (
+        ("did it matter: my", "feature_effect"),
+        ("what is", "define"),
+        ("what if I had another", "what_if"),
+        ("could I change my", "what_to_change"),
+        ("what is the highest", "ask_data"),
+        ("show my", "show_case"),
+    )),
+    ("what if my monthly pay were 900000000", "what_if"),
+    ("what if my monthly pay were higher", "what_if"),
+    ("my monthly pay is wrong", "give_case"),
+    ("how close was I", "decision"),
+    ("I can not change my monthly pay", "limit_changes"),
+    ("why", "why"),
+    *[("another way", "other_format")] * 5,
+    ("how does it work", "how_it_works"),
+    *[("another way", "other_format"), ("more detail", "more_detail")] * 4,
+]  # fmt: skip
+
+
+@pytest.fixture(scope="module", params=["", "range = [0, 9000]"])
+def planted(request, tmp_path_factory):
+    operator = Operator(tmp_path_factory.mktemp("planted"))
+    operator.table.loc[[6, 7, 8], "pay"] = 48_731, 137, 4321
+    operator.table.loc[6, "employer"] = "Zorblax"
+    operator.add(pay=request.param).post("own")
+    return operator
+
+
+def shown(reply):
+    """All that a client is sent, but for the shares that a chart is drawn by. A channel gets no more."""
+    return re.sub(r'"(?:y|length|rows|id|parent)": [^,}]+', "", json.dumps(reply, ensure_ascii=False))
+
+
+@pytest.mark.parametrize("profile", ["I am a customer", "I am a data scientist"])
+def test_no_intent_chart_button_notice_or_download_has_a_planted_value(planted, profile):
+    talk, pressed = planted.talk("own"), set()
+    intents = {intent for intents, _, action in rules() for intent in intents if action in ROUTES} - {"open"}
+    replies = [talk.say(profile, "set_context")]
+    for text, label in [*QUESTIONS, *(("that one", intent) for intent in sorted(intents - {"start_over"}))]:
+        replies.append(talk.say(text, label))
+        for button in [talk.buttons[one] for one in talk.buttons.keys() - pressed if not pressed.add(one)]:
+            replies.append(talk.press_id(button))
+    with planted.store.sessions() as session:
+        notices = [notice_page(Notice(**one.content)) for one in session.query(NoticeRow)]
+    pages = [own_export(planted.store, talk.id), subject_view(planted.systems, talk.state), notices]
+    charts = {message["chart"]["type"] for reply in replies for message in reply["messages"] if message["chart"]}
+    assert (charts >= {"bars", "curves", "rule", "tree", "changes", "table"}, len(notices) > 0) == (True, True)
+    assert PLANTED.findall(shown([replies, pages])) == []
+
+
+def test_staff_do_see_the_planted_values(planted):
+    staff = planted.talk("own", staff=True)
+    assert "48,731" in shown(staff.say("what is monthly pay", "define"))
+    assert "Zorblax" in shown(staff.say("what is employer", "define"))
+
+
+@pytest.mark.parametrize(("own", "nobodys"), [("48,731", "48,732"), ("137", "136"), ("Zorblax", "Zorblux")])
+def test_a_guess_at_a_value_gets_the_same_words_whether_or_not_somebody_has_it(planted, own, nobodys):
+    name = "employer" if own.isalpha() else "monthly pay"
+    told = []
+    for guess in (own, nobodys):
+        (talk := planted.talk("own")).say(f"what if my {name} were {guess}", "what_if")
+        told.append(talk.text.replace(guess, "X"))
+    assert told[0] == told[1]
+
+
+def test_a_batch_of_notices_has_none_either(planted):
+    planted.notices(pd.DataFrame([{"id": "own", **REFUSED}]))
+    assert ("monthly pay" in planted.page("own"), PLANTED.findall(planted.page("own"))) == (True, [])
+
+
+def test_the_reasons_are_those_that_staff_get_and_every_answer_replays(planted):
+    talk, staff = planted.talk("own"), planted.talk("own", staff=True)
+    assert talk.say("why", "why")["explanation"]["features"] == staff.say("why", "why")["explanation"]["features"]
+    for _ in range(4):
+        talk.say("another way", "other_format")
+    rows = planted.store.explanations(talk.id)
+    assert [replayed(row, planted.systems) for row in rows] == [[]] * len(rows)
+
+
+def test_a_feature_whose_levels_are_all_rare_names_none(tmp_path):
+    operator = Operator(tmp_path)
+    operator.table["employer"] = [f"quokka {number % 40}" for number in range(120)]
+    operator.add(employer="").post("own", REFUSED | {"employer": "own firm"})
+    talk = operator.talk("own")
+    assert PLANTED.findall(shown([talk.say(*asked) for asked in QUESTIONS])) == []
+
+
+def test_a_rare_word_of_another_persons_text_is_not_named(tmp_path):
+    operator = Operator(tmp_path)
+    (tmp_path / "reading.py").write_text(
+        "def decide(rows):\n"
+        "    return rows.iloc[:, 0].str.contains('quokka|urgent').map({True: 'rejected', False: 'approved'})\n"
+    )
+    texts = ["pay the quokka now"] * 5 + ["urgent reply needed"] * 12 + ["see you at noon"] * 20
+    keys = {"model": "reading:decide", "text": "text", "id": None, "target": None}
+    askwhy = Askwhy(operator.home)
+    askwhy.catalogue.register(check_system(operator.write(pd.DataFrame({"text": texts}), **keys)))
+    told = [operator.talk("6", staff=staff).say("how does it work", "how_it_works") for staff in (False, True)]
+    assert [("quokka" in shown(one), "urgent" in shown(one)) for one in told] == [(False, True), (True, True)]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.integers(0, 2**32), st.integers(-3, 6))
+def test_a_coarse_range_holds_all_but_nine_at_each_end_and_does_not_move_with_them(seed, exponent):
+    values = np.sort(np.random.default_rng(seed).normal(1, 1, 80)) * 10.0**exponent
+    low, high = coarse_range(pd.Series(values))
+    assert low <= values[9] <= values[-10] <= high
+    values[:9], values[-9:] = -1e12, 1e12
+    assert coarse_range(pd.Series(values)) == (low, high)
