@@ -14,16 +14,16 @@ test: check
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 # The reader, the resolver and the handlers, without Rasa.
-test-quick: .venv/installed
+test-quick: .venv/developing
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 tests/dialogue tests/understanding
 
-check: .venv/installed
+check: .venv/developing
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed
+bench: .venv/developing
 	$(BIN)/python -m benchmarks.peers
 
 # `rasa train`, `rasa test core` and `rasa shell nlu` on bot/rasa_project, in Rasa's pinned environment.
@@ -41,5 +41,10 @@ $(BIN)/uv:
 	$(BIN)/pip install --quiet --disable-pip-version-check uv
 
 .venv/installed: pyproject.toml requirements.lock | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirements requirements.lock --editable .
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraints requirements.lock --editable .
+	touch $@
+
+# With the test tools, and every library whose models are tested.
+.venv/developing: .venv/installed
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirements requirements.lock
 	touch $@

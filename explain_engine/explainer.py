@@ -8,17 +8,18 @@ from typing import Any, cast
 
 import pandas as pd
 
-from explain_engine.choice import evaluation, refinement
-from explain_engine.choice.inquiry import Inquiry, Mask
+from explain_engine.choice import evaluation, refinement, tables
+from explain_engine.choice.inquiry import Inquiry, Mask, Setting
 from explain_engine.errors import ExplainError
-from explain_engine.features import dummies
-from explain_engine.features.schema import Schema
-from explain_engine.features.values import Point, as_record
+from explain_engine.exact.values import Backgrounds
+from explain_engine.features.tables import as_data_frame, converter_for
+from explain_engine.features.values import Point, Rows, as_frame, as_record
 from explain_engine.generation.generator import Generator
 from explain_engine.limits.limit import Limit, as_limits
 from explain_engine.limits.quantity import Quantity
 from explain_engine.methods.catalogue import SAMPLERS
 from explain_engine.model.black_box import BlackBox
+from explain_engine.model.wrapping import as_model, sparing_empty_texts
 from explain_engine.needs.context import Context
 from explain_engine.needs.options import Options
 from explain_engine.needs.requirements import Requirements
@@ -28,17 +29,20 @@ from explain_engine.results.explanation import Explanation
 from explain_engine.results.importance import Importance
 from explain_engine.results.local_model import LocalModel
 from explain_engine.results.rule import Rule
+from explain_engine.results.tables import CounterfactualTable, ShapleyTable
 from explain_engine.results.tree import Tree
 from explain_engine.sampling.custom import Draw
 from explain_engine.sampling.sampler import Sampler
 from explain_engine.scopes.corpus import Corpus
-from explain_engine.scopes.population import Population, Tabular, outline
+from explain_engine.scopes.describing import is_a_list_of_texts, tabular
+from explain_engine.scopes.population import Population, Tabular
 
 
 class Explainer:
-    """Explains a model by calling it. The same question always gets the same answer.
+    """Explains a model by calling it, or where that is exact by reading it. A question always has the same answer.
 
-    `model` has `predict`, or is a function of a DataFrame. `data` holds the population's features. `favourable` is
+    `model` has `predict`, or is a function of a DataFrame. `data` holds the population's features, as a
+    pandas, polars, NumPy or sparse table. `favourable` is
     the class that people want, or a regressor's (low, high). `levels` orders the levels of columns that have an
     order. `limits` says what advice may do, by feature or by an expression over features. `table` is a file that
     replaces IBEX's Table 1.
@@ -46,12 +50,16 @@ class Explainer:
     `text` names the data's one column if that holds texts. Texts may also be a list or a Series, and the model then
     gets a list of strings. `groups` names sets of dummy columns that are one feature; by default they are detected.
     `schema` takes the place of `data` where there are no real rows: (low, high) or a list of levels for each column.
+
+    `special` lists a column's numbers that are codes, such as -9 for "no file"; by default, obvious ones are detected.
+    `grades` orders the classes, the best first, and advice then aims at the next better one. With `prefer_exact`, a
+    point's Shapley values are on the model's raw scale wherever only that makes them exact.
     """
 
     def __init__(
         self,
         model: Any,
-        data: pd.DataFrame | pd.Series | Sequence[str] | None = None,
+        data: Any = None,
         favourable: Any = None,
         seed: int = 0,
         *,
@@ -61,22 +69,38 @@ class Explainer:
         text: str | None = None,
         groups: Mapping[str, Sequence[str]] | None = None,
         schema: Mapping[str, Sequence[Any]] | None = None,
+        special: Mapping[str, Sequence[float]] | None = None,
+        grades: Sequence[Any] | None = None,
+        prefer_exact: bool = False,
     ) -> None:
-        self._seed = seed
-        self._limits = as_limits(limits)
+        model, own_limits = as_model(model, favourable), as_limits(limits)
         self._table = Table.read(Path(table or PAPERS_TABLE))
-        takes_strings = isinstance(data, pd.Series | list | tuple)
-        if takes_strings:
+        population: Population
+        if is_a_list_of_texts(data):
             text = text or str(getattr(data, "name", None) or "text")
-            data = pd.DataFrame({text: pd.Series(data, dtype=object)})
-        self._population: Population
-        if text is not None and isinstance(data, pd.DataFrame):
-            self._population = Corpus(data, text, seed)
+            population = Corpus(pd.DataFrame({text: pd.Series(list(data), dtype=object)}), text, seed)
+            box = BlackBox(
+                sparing_empty_texts(model), population.frame, favourable, lambda rows: rows.iloc[:, 0].tolist()
+            )
+        elif text is not None and isinstance(frame := as_data_frame(data), pd.DataFrame):
+            population = Corpus(frame, text, seed)
+            box = BlackBox(sparing_empty_texts(model), population.frame, favourable, lambda rows: rows)
         else:
-            self._population = _tabular(data, schema, levels or {}, groups, self._limits, seed)
-        self._population.check(self._limits)
-        self._mask: Mask | None = None
-        self._box = BlackBox(model, self._population.frame, favourable, takes_strings=takes_strings)
+            frame = as_data_frame(data)
+            population = tabular(frame, schema, own_limits, seed, levels=levels or {}, groups=groups, special=special)
+            box = BlackBox(
+                model, population.frame, favourable, converter_for(population.frame if schema else data, model)
+            )
+        population.check(own_limits)
+        self._setting = Setting(
+            box=box,
+            population=population,
+            backgrounds=Backgrounds(box),
+            limits=own_limits,
+            seed=seed,
+            grades=tuple(box.outcome(grade).label for grade in grades or ()),
+            prefers_exact=prefer_exact,
+        )
 
     def explain(self, question: Context | Requirements | Options | None = None) -> Explanation:
         """Answer a question put at any of IBEX's three levels."""
@@ -108,7 +132,8 @@ class Explainer:
         options = Options(**stored["options"])
         if options.generator is not None or options.sampler not in (None, *SAMPLERS):
             raise ExplainError("A sampler or generator that was given as an object is not stored. Compose it again.")
-        explanation = self.explain(options) if "generality" in stored["quality"] else self._run(options)
+        inquiry = Inquiry(replace(self._setting, edition=stored.get("edition", 1)))
+        explanation = inquiry.costed((inquiry.evaluate if "generality" in stored["quality"] else inquiry.run)(options))
         if any(element["values"] for element in stored["requirements"].values()):
             rest = {"priorities": stored["priorities"], "actionable": stored["actionable"], "limits": options.limits}
             asked = Requirements(**stored["requirements"], **rest, point=options.point)
@@ -140,7 +165,7 @@ class Explainer:
         count: int = 3,
     ) -> Counterfactuals:
         """Up to `count` ways to reach the target, each by changing another set of the actionable features."""
-        if realism == 2 and self._population.empty:
+        if realism == 2 and self._setting.population.empty:
             # The default must work without real rows too. The result's options say which realism it has.
             realism = 1
         found = self.run("counterfactuals", point, features=actionable, realism=realism, target=target, count=count)
@@ -154,6 +179,40 @@ class Explainer:
         """Every feature's share of the gap between the point's score and the background's mean score."""
         return cast(Importance, self.run("shapley", point, background=background))
 
+    def shapley_table(
+        self,
+        rows: Rows,
+        background: Rows | None = None,
+        target: Any = None,
+        scale: str = "probability",
+        *,
+        progress: bool | None = None,
+    ) -> ShapleyTable:
+        """Every row's Shapley values toward one class, by default the favourable. They are exact where they can be.
+
+        `scale="raw"` is the model's margin, such as log-odds, on which boosted trees and linear classifiers are exact.
+        """
+        theirs = None if background is None else self._table_of(background)
+        return tables.shapley_table(self._setting, self._table_of(rows), theirs, target, scale, progress)
+
+    def counterfactual_table(
+        self,
+        rows: Rows,
+        actionable: Sequence[str] | None = None,
+        target: Any = None,
+        realism: int = 2,
+        count: int = 3,
+        *,
+        progress: bool | None = None,
+    ) -> CounterfactualTable:
+        """For each row, what `counterfactuals` gives. The rows share their calls to the model."""
+        frame = self._table_of(rows)
+
+        def explain(at: int) -> Counterfactuals:
+            return self.counterfactuals(frame.iloc[[at]], actionable, target, realism, count)
+
+        return CounterfactualTable(tuple(tables.for_each(range(len(frame)), explain, progress)), frame.index)
+
     def lime(self, point: Point) -> LocalModel:
         """The weights of a linear model of the point's neighbourhood, with its fit on fresh samples."""
         return cast(LocalModel, self.run("lime", point))
@@ -164,9 +223,9 @@ class Explainer:
 
     def quantity(self, expression: str, point: Point) -> float:
         """Compute an expression over features for one point, as a limit on it does. NaN if a value is missing."""
-        if self._population.textual:
+        if self._setting.population.textual:
             raise ExplainError("A text has no numbers for an expression.")
-        scope = self._population.scope(self._box, as_record(point))
+        scope = self._setting.population.scope(self._setting.box, as_record(point))
         return float(Quantity(expression, scope.schema)(scope.point[None])[0])
 
     def masked(self, rows: pd.DataFrame, unnamed: Sequence[str] = ()) -> "Explainer":
@@ -176,11 +235,18 @@ class Explainer:
         `unnamed` appear in nothing else.
         """
         other = copy(self)
-        other._mask = Mask(self._population.with_rows(rows, self._seed), tuple(unnamed))
+        mask = Mask(self._setting.population.with_rows(rows, self._setting.seed), tuple(unnamed))
+        other._setting = replace(self._setting, mask=mask)
         return other
 
+    def _table_of(self, rows: Rows) -> pd.DataFrame:
+        population = self._setting.population
+        if not isinstance(population, Tabular):
+            return as_frame(list(rows) if isinstance(rows, pd.Series) else rows)
+        return population.schema.labelled(as_frame(rows))
+
     def _inquiry(self) -> Inquiry:
-        return Inquiry(self._box, self._population, self._limits, self._seed, self._mask)
+        return Inquiry(self._setting)
 
     def _run(self, options: Options) -> Explanation:
         inquiry = self._inquiry()
@@ -190,26 +256,3 @@ class Explainer:
 def _options(keywords: dict[str, Any], **fixed: Any) -> Options:
     general = {field.name: keywords.pop(field.name) for field in fields(Options) if field.name in keywords}
     return Options(**{**general, **fixed, "parameters": {**general.get("parameters", {}), **keywords}})
-
-
-def _tabular(
-    data: Any,
-    schema: Mapping[str, Sequence[Any]] | None,
-    levels: Mapping[str, Sequence[Any]],
-    groups: Mapping[str, Sequence[str]] | None,
-    limits: Mapping[str, Limit],
-    seed: int,
-) -> Tabular:
-    if schema:
-        if data is not None and len(data):
-            raise ExplainError("Give the data or a schema, not both.")
-        spanning = outline(schema)
-        numbered = {name: values for name, values in schema.items() if isinstance(values, list)}
-        ordered = {name: sorted(values) for name, values in numbered.items() if spanning[name].dtype.kind in "if"}
-        return Tabular(spanning[:0], Schema.of(spanning, {**ordered, **levels}, groups or {}), seed)
-    if not isinstance(data, pd.DataFrame) or data.empty:
-        raise ExplainError("The data must be a DataFrame of the population's features. With no rows, give a `schema`.")
-    if groups is None:
-        # A column that the caller has said something about is a feature in their eyes.
-        groups = dummies.detect(data.rename(columns=str), {*levels, *limits})
-    return Tabular(data, Schema.of(data, levels, groups), seed)

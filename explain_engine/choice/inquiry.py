@@ -2,12 +2,14 @@
 
 import zlib
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from explain_engine.choice import evaluation
 from explain_engine.choice.generality import with_generality
+from explain_engine.exact.values import Backgrounds
 from explain_engine.features.values import as_frame, as_record
 from explain_engine.limits.limit import Limit, combined
 from explain_engine.methods.catalogue import brought_rows, resolved
@@ -17,8 +19,8 @@ from explain_engine.model.meter import Cost
 from explain_engine.needs.options import Options
 from explain_engine.needs.requirements import Requirements
 from explain_engine.results.explanation import Explanation
-from explain_engine.scopes.population import Population
-from explain_engine.scopes.scope import Scope
+from explain_engine.scopes.population import Population, Tabular
+from explain_engine.scopes.scope import EDITION, Scope
 
 Result = TypeVar("Result", bound=Explanation)
 
@@ -33,11 +35,24 @@ class Mask:
     unnamed: tuple[str, ...]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Setting:
+    """What all the questions to one explainer have in common."""
+
+    box: BlackBox
+    population: Population
+    backgrounds: Backgrounds
+    limits: dict[str, Limit]
+    seed: int
+    grades: tuple[Any, ...] = ()
+    prefers_exact: bool = False
+    mask: Mask | None = None
+    edition: int = EDITION
+
+
 class Inquiry:
-    def __init__(
-        self, box: BlackBox, population: Population, limits: dict[str, Limit], seed: int, mask: Mask | None = None
-    ) -> None:
-        self._box, self._population, self._limits, self._seed, self._mask = box, population, limits, seed, mask
+    def __init__(self, setting: Setting) -> None:
+        self._setting, self._population = setting, setting.population
         self._scopes: dict[object, Scope] = {}
 
     def run(self, options: Options) -> Explanation:
@@ -56,7 +71,8 @@ class Inquiry:
         return replace(explanation, cost=Cost(sum(cost.calls for cost in costs), sum(cost.rows for cost in costs)))
 
     def _generate(self, options: Options) -> tuple[Explanation, Scope]:
-        options, sampler, generator = resolved(options, self._population)
+        setting = self._setting
+        options, sampler, generator = resolved(self._labelled(options), self._population)
         assert options.method is not None
         self._population.check(options.limits, options.features)
         others, unit = brought_rows(options), sampler.traits.unit
@@ -67,13 +83,15 @@ class Inquiry:
         if key not in self._scopes:
             group = None if options.group is None else as_frame(options.group)
             point = None if options.point is None else as_record(options.point)
-            self._scopes[key] = population.scope(self._box, point, group, others, unit)
+            scope = self._scopes[key] = population.scope(setting.box, point, group, others, unit)
+            scope.edition, scope.grades = setting.edition, setting.grades
+            scope.backgrounds, scope.prefers_exact = setting.backgrounds, setting.prefers_exact
         scope = self._scopes[key]
         check_pair(sampler, generator, scope)
 
         # Each run starts its own stream, so nothing that ran before can shift it.
-        rng = np.random.default_rng([self._seed, zlib.crc32(options.method.encode())])
-        limited = replace(options, limits=combined(self._limits, options.limits))
+        rng = np.random.default_rng([setting.seed, zlib.crc32(options.method.encode())])
+        limited = replace(options, limits=combined(setting.limits, options.limits))
         if mask and mask.unnamed:
             asked = scope.schema.names if options.features is None else options.features
             limited = replace(limited, features=[name for name in asked if name not in mask.unnamed])
@@ -83,10 +101,28 @@ class Inquiry:
         if budget.reached:
             notes["budget"] = budget.note
         decision = scope.decision if scope.local else None
-        told = replace(result, method=options.method, seed=self._seed, options=options, decision=decision, notes=notes)
-        return told, scope
+        told = replace(result, method=options.method, options=options, decision=decision, notes=notes)
+        return replace(told, seed=setting.seed, edition=setting.edition), scope
+
+    def _labelled(self, options: Options) -> Options:
+        """Name the values of whatever came as an array."""
+        if not isinstance(self._population, Tabular):
+            return options
+        labelled = self._population.schema.labelled
+        changes: dict[str, Any] = {}
+        if options.point is not None:
+            changes["point"] = labelled(as_record(options.point))
+        if options.group is not None:
+            changes["group"] = labelled(as_frame(options.group))
+        brought = {name: one for name, one in options.parameters.items() if name in ("background", "other")}
+        tables = {
+            name: labelled(as_frame(one))
+            for name, one in brought.items()
+            if hasattr(one, "shape") and not isinstance(one, pd.DataFrame | pd.Series)
+        }
+        return replace(options, parameters={**options.parameters, **tables}, **changes)
 
     def _mask_for(self, options: Options) -> Mask | None:
         """The importances of no text in particular name the population's words."""
         names_no_value = options.format == "importance" and not (self._population.textual and options.point is None)
-        return None if names_no_value else self._mask
+        return None if names_no_value else self._setting.mask

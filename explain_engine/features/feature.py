@@ -22,7 +22,6 @@ Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 UNKNOWN_LEVEL = -1.0
-LARGEST_EXACT_INTEGER = 2**53
 
 
 @dataclass(frozen=True)
@@ -36,22 +35,10 @@ class Feature:
     high: float = 0.0
     step: float = 1.0
     """The finest difference that the data records."""
-
-    @classmethod
-    def of(cls, name: str, column: pd.Series, order: Sequence[Any] | None = None) -> "Feature":
-        present = column.dropna() if types.is_numeric_dtype(column) else column.drop_duplicates().dropna()
-        if order is None and _is_number(present):
-            finite = present.to_numpy(float)
-            finite = finite[np.isfinite(finite)]
-            low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
-            return cls(name, column.dtype, low=low, high=high, step=_resolution(finite, high - low))
-        if order is None and isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
-            order = list(column.dtype.categories)
-        seen = [native(level) for level in present.unique()]
-        if order is not None and (strays := [level for level in seen if level not in order]):
-            raise ExplainError(f"The levels given for {name!r} lack {strays[0]!r}, which the data has.")
-        levels = tuple(order) if order is not None else tuple(sorted(seen, key=str))
-        return cls(name, column.dtype, levels, ordered=order is not None, high=max(len(levels) - 1, 0))
+    special: tuple[float, ...] = ()
+    """Numbers that are codes, such as -9 for "no file". Like a missing value, they lie nowhere on the line."""
+    usual_span: float | None = None
+    """Without the outliers, where those would dwarf it."""
 
     @property
     def numeric(self) -> bool:
@@ -59,7 +46,15 @@ class Feature:
 
     @property
     def span(self) -> float:
-        return (self.high - self.low) or 1.0
+        return self.usual_span or (self.high - self.low) or 1.0
+
+    def on_line(self, codes: Any) -> Any:
+        """The codes, with NaN for the special ones."""
+        return np.where(np.isin(codes, self.special), np.nan, codes) if self.special else codes
+
+    def threshold(self, code: float) -> Any:
+        """The value at any place on the line, also between those that the column's dtype can hold."""
+        return self.value(code) if code % 1 == 0 else float(code)
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -117,6 +112,9 @@ class Feature:
         return replace(self, dtype=dtype, levels=(*self.levels, value), ordered=False)
 
     def encode(self, column: pd.Series) -> Floats:
+        if self.levels is None and self.dtype == np.float32:
+            distinct, places = np.unique(column.to_numpy(np.float32, na_value=np.nan), return_inverse=True)
+            return distinct.astype(str).astype(float)[places]
         if self.levels is None:
             return column.to_numpy(float, na_value=np.nan)
         codes, seen = pd.factorize(column)
@@ -126,7 +124,7 @@ class Feature:
         if value is None:
             return np.nan
         if self.levels is None:
-            return float(value)
+            return float(str(np.float32(value))) if self.dtype == np.float32 else float(value)
         return float(self.levels.index(value)) if value in self.levels else UNKNOWN_LEVEL
 
     def decode(self, codes: Floats) -> Any:
@@ -170,7 +168,7 @@ class Feature:
         apart = differs(codes, origin).astype(float)
         if not self.ordered:
             return apart
-        gap = np.abs(codes - origin) / self.span
+        gap = np.abs(self.on_line(codes) - self.on_line(origin)) / self.span
         return np.where(np.isfinite(gap), gap, apart)
 
 
@@ -189,18 +187,3 @@ def roundest(low: float, high: float) -> float:
         if low <= candidate < high:
             return candidate + 0.0
     return low
-
-
-def _is_number(present: pd.Series) -> bool:
-    if not types.is_numeric_dtype(present) or types.is_bool_dtype(present):
-        return False
-    # Larger integers are identifiers, and would not come back from a float unchanged.
-    return not types.is_integer_dtype(present) or bool((present.abs() <= LARGEST_EXACT_INTEGER).all())
-
-
-def _resolution(values: Floats, span: float) -> float:
-    sample = values[:: max(1, len(values) // 2000)]
-    for decimals in range(5):
-        if np.allclose(sample, np.round(sample, decimals), rtol=2e-7, atol=0):
-            return 10.0**-decimals
-    return 10.0 ** (math.floor(math.log10(span or 1.0)) - 3)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,10 @@ import pandas as pd
 from explain_engine.errors import ExplainError, check_choice
 from explain_engine.features.dummies import Dummies
 from explain_engine.features.feature import Feature, Floats
+from explain_engine.features.kinds import feature_of
+from explain_engine.features.tables import named
+
+Labelled = TypeVar("Labelled", pd.DataFrame, Mapping[str, Any])
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,20 +27,28 @@ class Schema:
 
     @classmethod
     def of(
-        cls, data: pd.DataFrame, levels: Mapping[str, Sequence[Any]], groups: Mapping[str, Sequence[str]]
+        cls,
+        data: pd.DataFrame,
+        levels: Mapping[str, Sequence[Any]],
+        groups: Mapping[str, Sequence[str]],
+        special: Mapping[str, Sequence[float]] | None = None,
     ) -> "Schema":
-        """`groups` names the sets of dummy columns that are one feature each."""
-        named = data.rename(columns=str)
-        if named.columns.has_duplicates:
-            raise ExplainError(f"The data has two columns named {named.columns[named.columns.duplicated()][0]!r}.")
+        """`groups` names the sets of dummy columns that are one feature each. Without `special`, codes are detected."""
+        table = named(data)
+        if table.columns.has_duplicates:
+            raise ExplainError(f"The data has two columns named {table.columns[table.columns.duplicated()][0]!r}.")
         grouped: dict[str, Feature] = {}
         for name, members in groups.items():
-            if name in named or grouped.keys() & set(members):
+            if name in table or grouped.keys() & set(members):
                 raise ExplainError(f"The group {name!r} needs a name that no column has, and columns of its own.")
-            grouped |= dict.fromkeys(members, Dummies.among(name, members, named))
-        features = (grouped.get(name) or Feature.of(name, named[name], levels.get(name)) for name in named.columns)
+            grouped |= dict.fromkeys(members, Dummies.among(name, members, table))
+        features = (
+            grouped.get(name)
+            or feature_of(name, table[name], levels.get(name), None if special is None else special.get(name, ()))
+            for name in table.columns
+        )
         schema = cls(tuple({feature.name: feature for feature in features}.values()), tuple(data.columns))
-        schema.positions(levels)
+        schema.positions([*levels, *(special or ())])
         return schema
 
     def __iter__(self) -> Iterator[Feature]:
@@ -66,6 +78,15 @@ class Schema:
         """In the schema's order. None stands for all."""
         return list(range(len(self))) if names is None else sorted({self.position(name) for name in names})
 
+    def labelled(self, rows: Labelled) -> Labelled:
+        """Give a point or a table that came as an array the names of the columns, by position."""
+        names, positions = list(map(str, self.columns)), list(map(str, range(len(self.columns))))
+        if list(rows) != positions or set(names) == set(positions):
+            return rows
+        if isinstance(rows, pd.DataFrame):
+            return rows.set_axis(names, axis=1)
+        return dict(zip(names, rows.values(), strict=True))
+
     def admitting(self, record: Mapping[str, Any]) -> "Schema":
         self._check_complete(record, "point")
         return replace(self, features=tuple(feature.admitting(feature.pick(record)) for feature in self))
@@ -79,7 +100,7 @@ class Schema:
         return np.array([feature.code(feature.pick(record)) for feature in self])
 
     def encode(self, frame: pd.DataFrame) -> Floats:
-        frame = frame.rename(columns=str)
+        frame = named(frame)
         self._check_complete(frame.columns, "table")
         return np.column_stack([feature.read(frame) for feature in self])
 

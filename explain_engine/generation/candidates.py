@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from explain_engine.features.conditions import Condition, Operator
-from explain_engine.features.feature import Feature, Floats, Mask, roundest
+from explain_engine.features.feature import Floats, Mask, roundest
 from explain_engine.features.schema import Schema
 from explain_engine.scopes.scope import Scope
 
@@ -26,10 +26,11 @@ def conditions_on(scope: Scope, position: int) -> list[Condition]:
     own = scope.point[position : position + 1] if scope.local else column[:0]
     codes, counts = np.unique(np.append(column, [0, 1] if scope.schema.textual else own), return_counts=True)
     if feature.numeric:
-        cuts = _cuts(feature, column, own)
+        cuts = _cuts(feature.on_line(column), feature.on_line(own))
         sides: list[tuple[Operator, float]] = [("<=", cut) for cut in cuts if not (own > cut).any()]
         sides += [(">", cut) for cut in cuts if not (own <= cut).any()]
-        conditions = [Condition(feature, side, cut) for side, cut in sides]
+        conditions = [Condition(feature, side, feature.threshold(cut)) for side, cut in sides]
+        conditions += [Condition.among(feature, [code]) for code in feature.special if code in codes]
         conditions += [Condition.among(feature, [np.nan])] if np.isnan(codes).any() else []
     else:
         common = np.sort(codes[np.argsort(-counts, kind="stable")[:MOST_LEVELS]])
@@ -45,7 +46,7 @@ def _sides(codes: Floats, at: float, own: Floats) -> list[Floats]:
     return [side for side in sides if 0 < len(side) < len(codes) and all(code in side for code in own)]
 
 
-def _cuts(feature: Feature, column: Floats, own: Floats) -> list[float]:
+def _cuts(column: Floats, own: Floats) -> list[float]:
     """Round thresholds across the distribution, and one on either side of the point's own value."""
     values = np.append(column, own)
     values = values[np.isfinite(values)]
@@ -60,7 +61,7 @@ def _cuts(feature: Feature, column: Floats, own: Floats) -> list[float]:
     cuts = {roundest(distinct[at], distinct[min(at + slack, last)]) for at in set(np.searchsorted(distinct, marks))}
     for at in np.searchsorted(distinct, own[np.isfinite(own)]):
         cuts |= {roundest(distinct[below], distinct[below + 1]) for below in (at - 1, at) if 0 <= below < last}
-    return [feature.value(cut) if cut % 1 == 0 else float(cut) for cut in sorted(cuts)]
+    return sorted(map(float, cuts))
 
 
 def _at(ordered: Floats, shares: Floats) -> Floats:

@@ -78,12 +78,13 @@ def _grid(feature: Feature, drawn: Floats, own: Floats) -> Floats:
     codes, counts = np.unique(drawn, return_counts=True)
     if len(codes) > MOST_VALUES and feature.numeric:
         # Quantiles follow the crowd; those of the distinct values also reach into a thin tail.
-        distinct, shares = codes[np.isfinite(codes)], np.linspace(0, 1, MOST_VALUES // 2)
+        drawn, off_line = feature.on_line(drawn), np.isnan(feature.on_line(codes))
+        distinct, shares = codes[~off_line & np.isfinite(codes)], np.linspace(0, 1, MOST_VALUES // 2)
         halfway = (shares[1:] + shares[:-1]) / 2
         marks = np.append(np.quantile(drawn[np.isfinite(drawn)], shares), np.quantile(distinct, halfway))
-        slack = np.ptp(distinct) / 100
+        slack = (feature.usual_span or np.ptp(distinct)) / 100
         rounded = [roundest(mark - slack, mark + slack) for mark in marks]
-        codes = np.append(np.clip(feature.snap(rounded), distinct[0], distinct[-1]), codes[np.isnan(codes)])
+        codes = np.append(np.clip(feature.snap(rounded), distinct[0], distinct[-1]), codes[off_line])
     elif len(codes) > MOST_VALUES:
         codes = codes[np.argsort(-counts, kind="stable")[: MOST_VALUES - 1]]
     return np.unique(np.append(codes, own))
@@ -92,7 +93,7 @@ def _grid(feature: Feature, drawn: Floats, own: Floats) -> Floats:
 def _variation(feature: Feature, grid: Floats, scores: Floats, drawn: Floats) -> float:
     """The variance of the curve, at values as frequent as they are among the samples."""
     at_drawn = scores[np.minimum(np.searchsorted(grid, drawn), len(grid) - 1)]
-    known = ~np.isnan(grid)
+    known = ~np.isnan(feature.on_line(grid))
     if feature.numeric and known.any():
-        at_drawn = np.where(np.isnan(drawn), at_drawn, np.interp(drawn, grid[known], scores[known]))
+        at_drawn = np.where(np.isnan(feature.on_line(drawn)), at_drawn, np.interp(drawn, grid[known], scores[known]))
     return float((at_drawn - at_drawn[0]).var())

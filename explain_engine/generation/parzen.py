@@ -19,6 +19,8 @@ from explain_engine.scopes.scope import Scope
 WIDTHS = (2.0, 1.4, 1.0, 0.7, 0.5, 0.35, 0.25)
 ROWS_TO_CHOOSE_BY = 150
 MOST_LEVELS = 20
+REACHES = (0.25, 0.5, 1.0, 2.0)
+"""In standard deviations."""
 LEVEL_APART = 0.5**0.5
 """With this for a level's own coordinate, two levels are one standard deviation apart."""
 
@@ -53,6 +55,8 @@ class ParzenGradient(Generator):
         slopes = sorted(slopes if same.any() and not same.all() else [], key=lambda slope: -abs(slope.weight))
         quality = {**agreement_of(mimicked, same[: len(mimicked)]), "width": width}
         notes = caveats("Parzen window", quality["fidelity"], quality["baseline"])
+        if scope.edition > 1 and slopes and _contradicts(scope, slopes[0], drawn):
+            notes["rough"] = f"The model itself leans the other way along {slopes[0].feature}. Too few rows lie nearby."
         return Gradient(slopes=tuple(slopes[: options.max_size]), outcome=scope.outcome, quality=quality, notes=notes)
 
     def _window(self, places: Floats, same: Mask) -> tuple[float, Mask]:
@@ -72,11 +76,24 @@ class ParzenGradient(Generator):
         return best, shares[best] > 0.5
 
 
+def _contradicts(scope: Scope, slope: Slope, drawn: Floats) -> bool:
+    """Whether the model's own answers, to either side of the point, give the slope the other sign."""
+    j = scope.schema.position(slope.feature)
+    if slope.per_unit is None or not scope.budget.allows(2 * len(REACHES)):
+        return False
+    feature, rows = scope.schema[j], np.tile(scope.point, (2 * len(REACHES), 1))
+    moves = np.nanstd(feature.on_line(drawn[:, j])) * np.outer([1, -1], REACHES).ravel()
+    rows[:, j] = np.clip(feature.snap(rows[:, j] + moves), feature.low, feature.high)
+    above, below = np.split(scope.promise(rows, scope.outcome), 2)
+    return bool((above - below).sum() * slope.weight < 0)
+
+
 class Axes:
     """A feature's coordinates in the window's space, by axis and row. The first row is the point."""
 
     def __init__(self, feature: Feature, codes: Floats) -> None:
-        self._feature, self._codes = feature, codes
+        self._feature, self._own = feature, feature.value(codes[0])
+        self._codes = codes = feature.on_line(codes)
         known = np.isfinite(codes)
         if feature.ordered:
             self._spread = float(codes[known].std()) if known.any() and np.ptp(codes[known]) else 0.0
@@ -90,7 +107,7 @@ class Axes:
     def slope(self, gradient: Floats) -> Slope | None:
         """None for a feature that does not vary."""
         name, known = self._feature.name, self._codes[np.isfinite(self._codes)]
-        own = self._feature.value(self._codes[0])
+        own = self._own
         if self._feature.ordered and len(known) and not np.isfinite(self._codes[0]):
             return Slope(name, -float(gradient[1]), toward=self._feature.value(np.sort(known)[len(known) // 2]))
         if self._feature.ordered:

@@ -4,16 +4,24 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from explain_engine.features.feature import Floats
+from explain_engine.model.black_box import Scale
 from explain_engine.needs.options import Options
 from explain_engine.results.importance import Contribution, Importance, Span
 from explain_engine.scopes.scope import Scope
 from explain_engine.text.schema import TextSchema
 
 PRINCIPAL_REASONS = 3
+NEGLIGIBLE = 0.05
+"""Of the strongest reason's weight."""
 
 
 def importance(
-    scope: Scope, options: Options, weights: Floats, errors: Floats, quality: Mapping[str, Any]
+    scope: Scope,
+    options: Options,
+    weights: Floats,
+    errors: Floats,
+    quality: Mapping[str, Any],
+    scale: Scale | None = None,
 ) -> Importance:
     """Under a limit of size, the first places go to reasons for the outcome, and none to a weight within its error."""
     ranked = [
@@ -27,9 +35,12 @@ def importance(
     ]
     shown, left_out = ranked, []
     if options.max_size is not None:
+        strongest = max((one.weight * _direction(scope) for one in ranked), default=0)
+        floor = NEGLIGIBLE * strongest if scope.local and scope.edition > 1 else 0
         ranked = [one for one in ranked if one.significant]
-        principal = [one for one in ranked if one.weight * _direction(scope) > 0][:PRINCIPAL_REASONS]
-        kept = [*principal, *(one for one in ranked if one not in principal)][: options.max_size]
+        worthy = [one for one in ranked if abs(one.weight) >= floor]
+        principal = [one for one in worthy if one.weight * _direction(scope) > 0][:PRINCIPAL_REASONS]
+        kept = [*principal, *(one for one in worthy if one not in principal)][: options.max_size]
         shown, left_out = [one for one in ranked if one in kept], [one for one in ranked if one not in kept]
     total = float(abs(weights[scope.schema.positions(None)]).sum())
     share = sum(abs(one.weight) for one in shown) / total if total else 0.0
@@ -37,7 +48,7 @@ def importance(
         contributions=tuple(shown),
         left_out=tuple(left_out),
         spans=_spans(scope, shown),
-        scale=scope.box.scale,
+        scale=scale or scope.box.scale,
         quality={"share_of_weight": share, **quality},
     )
 

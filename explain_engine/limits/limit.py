@@ -33,6 +33,8 @@ class Limit:
     at_least: float | None = None
     at_most: float | None = None
     none_of: tuple[Any, ...] = ()
+    wait: float | None = None
+    """For a number that only time changes: the days that one unit takes. Shorter waits are advised first."""
 
     def __post_init__(self) -> None:
         check_choice("change", self.change, ("any", "up", "down", "never"))
@@ -54,6 +56,7 @@ class Limit:
             at_least=_stricter(max, self.at_least, other.at_least),
             at_most=_stricter(min, self.at_most, other.at_most),
             none_of=tuple(dict.fromkeys(self.none_of + other.none_of)),
+            wait=other.wait or self.wait,
         )
 
     def allows(self, new: Floats, now: float) -> Mask:
@@ -82,12 +85,12 @@ class Limit:
     def to_dict(self) -> dict[str, Any]:
         """What is required appears only if it is set, so an explanation that was stored without it replays the same."""
         fields = asdict(self)
-        unset = [name for name in ("at_least", "at_most", "none_of") if fields[name] in (None, ())]
+        unset = [name for name in ("at_least", "at_most", "none_of", "wait") if fields[name] in (None, ())]
         return {name: value for name, value in fields.items() if name not in unset}
 
 
-def as_limits(limits: Mapping[str, Limit | Mapping[str, Any]] | None) -> dict[str, Limit]:
-    return {key: limit if isinstance(limit, Limit) else Limit(**limit) for key, limit in (limits or {}).items()}
+def as_limits(limits: Mapping[Any, Limit | Mapping[str, Any]] | None) -> dict[str, Limit]:
+    return {str(key): limit if isinstance(limit, Limit) else Limit(**limit) for key, limit in (limits or {}).items()}
 
 
 def combined(first: Mapping[str, Limit], second: Mapping[str, Limit]) -> dict[str, Limit]:

@@ -16,10 +16,14 @@ class Outcome:
     label: Any = None
     bounds: tuple[float, float] | None = None
     negated: bool = False
+    better: tuple[Any, ...] = ()
+    """Among graded classes, those that will do as well, the best first."""
 
     def met(self, decisions: NDArray[Any]) -> Mask:
         if self.bounds is None:
             inside = np.asarray(decisions == self.label, bool)
+            for label in self.better:
+                inside |= decisions == label
         else:
             inside = (decisions >= self.bounds[0]) & (decisions <= self.bounds[1])
         return ~inside if self.negated else inside
@@ -29,7 +33,7 @@ class Outcome:
 
     def __str__(self) -> str:
         if self.bounds is None:
-            return f"{'not ' * self.negated}{self.label}"
+            return f"{'not ' * self.negated}{self.label}{' or better' if self.better else ''}"
         low, high = (f"{bound:.6g}" for bound in self.bounds)
         if self.bounds[1] == np.inf:
             return f"below {low}" if self.negated else f"at least {low}"

@@ -40,4 +40,4 @@ class Context:
 def as_names(names: Sequence[str] | None) -> tuple[str, ...] | None:
     if names is None:
         return None
-    return (names,) if isinstance(names, str) else tuple(map(str, names))
+    return (str(names),) if isinstance(names, str | int) else tuple(map(str, names))

@@ -58,7 +58,7 @@ class Options:
         if self.point is not None and self.group is not None:
             raise ExplainError("Give a point or a group, not both.")
         if self.group is not None:
-            object.__setattr__(self, "group", [as_record(row) for row in as_frame(self.group).to_dict("records")])  # type: ignore[arg-type]
+            object.__setattr__(self, "group", [as_record(row) for row in as_frame(self.group).to_dict("records")])
         object.__setattr__(self, "point", None if self.point is None else as_record(self.point))
         object.__setattr__(self, "features", as_names(self.features))
         object.__setattr__(self, "limits", as_limits(self.limits))

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from explain_engine.drawing.notebook import draw
 from explain_engine.features.feature import Floats, Mask
@@ -12,7 +12,10 @@ from explain_engine.model.meter import Cost
 from explain_engine.needs.context import Context
 from explain_engine.needs.options import Options
 from explain_engine.needs.requirements import Requirements
-from explain_engine.scopes.scope import Scope
+from explain_engine.scopes.scope import EDITION, Scope
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -21,6 +24,8 @@ class Explanation(ABC):
 
     method: str = ""
     seed: int = 0
+    edition: int = EDITION
+    """Of the engine's methods."""
     decision: Any = None
     """The model's decision on the point."""
     context: Context | None = None
@@ -82,6 +87,7 @@ class Explanation(ABC):
                 "format": self.format,
                 "method": self.method,
                 "seed": self.seed,
+                **({"edition": self.edition} if self.edition > 1 else {}),
                 "size": self.size,
                 "features": self.features,
                 "decision": self.decision,
@@ -98,6 +104,12 @@ class Explanation(ABC):
             }
         )
         return described
+
+    def plot(self) -> "Figure":
+        """Draw it as a matplotlib figure, which is not yet shown."""
+        from explain_engine.drawing.figures import figure_of  # matplotlib takes half a second to import
+
+        return figure_of(self.format, self)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Explanation) and self.to_dict() | {"cost": None} == other.to_dict() | {"cost": None}

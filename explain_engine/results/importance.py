@@ -52,7 +52,7 @@ class Importance(Explanation):
     contributions: tuple[Contribution, ...]
     scale: Scale
     left_out: tuple[Contribution, ...] = ()
-    """Those beyond the sampling error for which there was no room."""
+    """Those beyond the sampling error for which there was no room, or that are negligible."""
     spans: tuple[Span, ...] = ()
     """A text, cut into consecutive pieces. Those that are not among the contributions weigh 0."""
 

@@ -9,6 +9,7 @@ from numpy.random import Generator as Random
 from explain_engine.errors import ExplainError
 from explain_engine.features.conditions import Condition
 from explain_engine.features.feature import Floats
+from explain_engine.features.tables import named
 from explain_engine.sampling.sampler import Sampler, Traits
 from explain_engine.scopes.scope import Scope
 
@@ -28,7 +29,7 @@ class Custom(Sampler):
         if not isinstance(drawn, pd.DataFrame) or drawn.empty:
             raise ExplainError("A sampler must return a DataFrame with at least one row.")
         # Generators hold out the last rows, so an order that the function left in them would bias what is measured.
-        drawn = drawn.iloc[rng.permutation(len(drawn))[:count]].rename(columns=str)
+        drawn = named(drawn.iloc[rng.permutation(len(drawn))[:count]])
         if not schema.textual:
             for was, needed in zip(schema, schema.admitting_all(drawn), strict=True):
                 if needed.levels != was.levels or needed.dtype != was.dtype:

@@ -92,7 +92,7 @@ class Marginals(Perturbation):
                 blurred = rows[:, j] + rng.normal(0, feature.span / np.sqrt(len(real)), count)
                 # Where most people have exactly 0, smoothing would give them all small amounts that nobody has.
                 values, counts = np.unique(rows[:, j], return_counts=True)
-                exact = np.isin(rows[:, j], values[counts > SPIKE * count])
+                exact = np.isin(rows[:, j], [*values[counts > SPIKE * count], *feature.special])
                 rows[:, j] = np.where(exact, rows[:, j], np.clip(feature.snap(blurred), feature.low, feature.high))
         return rows
 

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from explain_engine.errors import ExplainError
 from explain_engine.features.schema import Schema
 from explain_engine.limits.limit import Limit, check_limits
 from explain_engine.model.black_box import BlackBox
@@ -55,7 +54,7 @@ class Population(ABC):
 class Tabular(Population):
     def __init__(self, data: pd.DataFrame, schema: Schema, seed: int) -> None:
         super().__init__(data, seed)
-        self._schema = schema
+        self.schema = schema
         if self.empty:
             self._reference = schema.uniform(STAND_IN_ROWS, np.random.default_rng(seed))
             self.frame = schema.decode(self._reference)
@@ -65,13 +64,15 @@ class Tabular(Population):
         self._reference.flags.writeable = False
 
     def check(self, limits: Mapping[str, Limit], features: Sequence[str] | None = None) -> None:
-        check_limits(limits, self._schema)
-        self._schema.positions(features)
+        check_limits(limits, self.schema)
+        self.schema.positions(features)
 
     def with_rows(self, data: pd.DataFrame, seed: int) -> "Tabular":
-        levels = {one.name: one.levels for one in self._schema if one.ordered and one.levels is not None}
-        groups = {one.name: one.sources for one in self._schema if one.sources != (one.name,)}
-        return Tabular(data, Schema.of(data, levels, groups), seed)
+        levels = {one.name: one.levels for one in self.schema if one.ordered and one.levels is not None}
+        groups = {one.name: one.sources for one in self.schema if one.sources != (one.name,)}
+        return Tabular(
+            data, Schema.of(data, levels, groups, {one.name: one.special for one in self.schema if one.special}), seed
+        )
 
     def scope(
         self,
@@ -81,8 +82,8 @@ class Tabular(Population):
         others: pd.DataFrame | None = None,
         unit: Unit = "word",
     ) -> Scope:
-        schema = self._schema if point is None else self._schema.admitting(point)
-        unseen = [new.name for new, old in zip(schema, self._schema, strict=True) if new.levels != old.levels]
+        schema = self.schema if point is None else self.schema.admitting(point)
+        unseen = [new.name for new, old in zip(schema, self.schema, strict=True) if new.levels != old.levels]
         for frame in (group, others):
             schema = schema if frame is None else schema.admitting_all(frame)
         real = self._reference[:0] if self.empty else self._reference
@@ -90,19 +91,3 @@ class Tabular(Population):
         if unseen:
             scope.notes["unseen_value"] = f"No row of the population has the point's {', '.join(unseen)}."
         return scope
-
-
-def outline(schema: Mapping[str, Sequence[Any]]) -> pd.DataFrame:
-    """A few rows that span a schema, in which a tuple (low, high) is a number and a list holds levels."""
-    for name, values in schema.items():
-        is_range = isinstance(values, tuple) and len(values) == 2 and all(isinstance(v, int | float) for v in values)
-        if not (is_range or (isinstance(values, list) and values)):
-            raise ExplainError(f"In a schema, {name!r} needs a range (low, high) or a list of levels, not {values!r}.")
-    length = max(3, *map(len, schema.values()))
-    columns = {}
-    for name, values in schema.items():
-        if isinstance(values, tuple) and any(isinstance(end, float) for end in values):
-            # A value with many digits, so that (0.0, 1.0) is not taken for a column of whole numbers.
-            values = (*values, values[0] + (values[1] - values[0]) / np.pi)
-        columns[name] = [values[at % len(values)] for at in range(length)]
-    return pd.DataFrame(columns)

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from explain_engine.errors import ExplainError
+from explain_engine.exact.values import Backgrounds
 from explain_engine.features.feature import Floats, Mask
 from explain_engine.features.schema import Schema
 from explain_engine.features.values import native
@@ -19,6 +20,8 @@ from explain_engine.model.meter import Meter, batch_size
 from explain_engine.model.outcome import Outcome
 
 Kind = Literal["point", "group", "population"]
+EDITION = 2
+"""Of the methods. An explanation replays by the one that it records, so an improved method keeps its earlier form."""
 
 
 class Scope:
@@ -29,7 +32,7 @@ class Scope:
         box: BlackBox,
         schema: Schema,
         population: Floats,
-        point: Mapping[str, Any] | None = None,
+        point: Mapping[str, Any] | Floats | None = None,
         group: pd.DataFrame | None = None,
         reference: Floats | None = None,
     ) -> None:
@@ -42,8 +45,14 @@ class Scope:
         self.meter = Meter(box, schema)
         self.budget = Budget()
         self.notes: dict[str, str] = {}
+        self.edition = EDITION
+        self.grades: tuple[Any, ...] = ()
+        """The classes, the best first, if they have an order."""
+        self.backgrounds: Backgrounds | None = None
+        self.prefers_exact = False
+        """Whether Shapley values may move to the scale on which they are exact."""
         self.kind: Kind = "point" if point is not None else "population" if group is None else "group"
-        self._point = None if point is None else schema.encode_record(point)
+        self._point = schema.encode_record(point) if isinstance(point, Mapping) else point
         self._group = None if group is None else schema.encode(group)
 
     @contextmanager
@@ -108,6 +117,9 @@ class Scope:
     def turned(self) -> Outcome:
         """The favourable outcome if the point lacks it, else any other than its own."""
         favourable = self.box.favourable
+        if self.local and self.decision in self.grades[2:]:
+            *better, nearest = self.grades[: self.grades.index(self.decision)]
+            return Outcome(nearest, better=tuple(better))
         if favourable is not None and favourable != self.outcome:
             return favourable
         return self._other_than(self.outcome)
@@ -140,7 +152,8 @@ class Scope:
 
     def promise(self, rows: Floats, target: Outcome) -> Floats:
         """The higher, the nearer to the target, also for a regressor's range."""
-        scores = self.score(rows, target)
+        is_one_score = target.better and self.box.scale == "score"  # which tells how near the best grade is
+        scores = self.score(rows, Outcome(target.better[0]) if is_one_score else target)
         if target.bounds is None:
             return scores
         inside = np.minimum(scores - target.bounds[0], target.bounds[1] - scores)

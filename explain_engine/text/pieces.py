@@ -10,6 +10,13 @@ Unit = Literal["word", "part"]
 WORD_GOES_ON = re.compile(r"\w['’]?\w")
 UNSPACED_PUNCTUATION = r"[()\[\]!?;*£$€]"
 """Short messages often leave out the space after these."""
+HAN, KANA = "\u3400-\u9fff\uf900-\ufaff々", "\u3040-\u30ff"
+SOUTH_EAST_ASIAN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+UNSPACED = re.compile(f"[{HAN}{KANA}{SOUTH_EAST_ASIAN}]")
+UNSPACED_PIECE = re.compile(
+    rf"[{HAN}]{{1,2}}|[\u3040-\u309f]{{1,6}}|[\u30a0-\u30ff]+|[{SOUTH_EAST_ASIAN}](?:\w{{0,2}}[^\w\s!-~]*)"
+    rf"|[^\W{HAN}{KANA}{SOUTH_EAST_ASIAN}]+|."
+)
 HEADER = re.compile(r"\s*(?:[A-Za-z][\w-]*:.*\n(?:[ \t]+\S.*\n)*)+(?=[ \t\r]*\n)")
 SIGNATURE_MARK = re.compile(r"^--[ \t\r]*$", re.MULTILINE)
 SIGN_OFF = re.compile(
@@ -36,7 +43,15 @@ def words(text: str) -> list[Piece]:
         if bounds and bounds[-1][1] == start and WORD_GOES_ON.match(text, start - 1):
             start = bounds.pop()[0]
         bounds.append((start, end))
+    bounds = [cut for start, end in bounds for cut in _unspaced(text, start, end)]
     return [Piece(text[start:end].lower(), start, end) for start, end in bounds]
+
+
+def _unspaced(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """Cut a stretch of a script that has no spaces. Without a dictionary, short pieces are the nearest to words."""
+    if text[start:end].isascii() or not UNSPACED.search(text, start, end):
+        return [(start, end)]
+    return [found.span() for found in UNSPACED_PIECE.finditer(text, start, end)]
 
 
 def parts(text: str) -> list[Piece]:

@@ -15,7 +15,8 @@ import pandas as pd
 from explain_engine.errors import ExplainError
 from explain_engine.features.feature import Feature, Floats
 from explain_engine.features.schema import Schema
-from explain_engine.text.pieces import CUTTERS, Piece, Unit
+from explain_engine.features.tables import named
+from explain_engine.text.pieces import CUTTERS, UNSPACED, Piece, Unit
 
 ABSENT, PRESENT = 0.0, 1.0
 
@@ -102,7 +103,8 @@ class TextSchema(Schema):
         kept = [text[piece.start : end] for piece, end in zip(pieces, ends, strict=True)]
         gaps = [text[piece.end : end] for piece, end in zip(pieces, ends, strict=True)]
         # A piece goes with the space after it, unless that would glue its neighbours together.
-        removed = [(gap or " ") if at and not gaps[at - 1] else "" for at, gap in enumerate(gaps)]
+        space = "" if UNSPACED.search(text) else " "
+        removed = [(gap or space) if at and not gaps[at - 1] else "" for at, gap in enumerate(gaps)]
         # The extra column serves the pieces that no feature stands for.
         codes = np.column_stack([rows, np.full(len(rows), PRESENT)])[:, seats]
         cells = np.where(codes == PRESENT, np.array(kept, object), np.array(removed, object))
@@ -121,7 +123,7 @@ class TextSchema(Schema):
 
 def texts_of(frame: pd.DataFrame, column: str) -> list[str]:
     """A missing text is an empty one. A plain string given as a point arrives under the name "text"."""
-    frame = frame.rename(columns=str)
+    frame = named(frame)
     if column not in frame and list(frame) != ["text"]:
         raise ExplainError(f"The text must be a string, or stand under the name {column!r}.")
     texts = frame[column if column in frame else "text"].astype(object).fillna("").tolist()

@@ -1,11 +1,14 @@
 """The changes that the limits allow from one point."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from numbers import Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explain_engine.features.feature import Floats, Mask, differs
+from explain_engine.features.feature import Feature, Floats, Mask, differs
 from explain_engine.limits.limit import Limit
 from explain_engine.limits.quantity import Quantity
 from explain_engine.scopes.scope import Scope
@@ -14,7 +17,9 @@ from explain_engine.scopes.scope import Scope
 class Moves:
     def __init__(self, scope: Scope, free: Sequence[str] | None, limits: Mapping[str, Limit]) -> None:
         self._schema, self._point = scope.schema, scope.point
-        self._limits = [limits.get(name, Limit()) for name in scope.schema.names]
+        self._limits = [_coded(limits.get(feature.name, Limit()), feature) for feature in scope.schema]
+        self.start = np.array([one.on_line(own) for one, own in zip(scope.schema, scope.point, strict=True)], float)
+        """The point, with NaN wherever it has no place on the line."""
         rules = {Quantity(key, scope.schema): limit for key, limit in limits.items() if key not in scope.schema.names}
         self._rules = [(quantity, limit, float(quantity(scope.point[None])[0])) for quantity, limit in rules.items()]
         self.limited = any(limit != Limit() for limit in self._limits)
@@ -46,7 +51,7 @@ class Moves:
 
     def allows(self, j: int, codes: Floats) -> Mask:
         feature, limit = self._schema[j], self._limits[j]
-        allowed = limit.allows(codes, self._point[j]) & self._meets_required(j, codes)
+        allowed = limit.allows(feature.on_line(codes), self.start[j]) & self._meets_required(j, codes)
         for level in limit.never:
             allowed &= codes != feature.code(level)
         return allowed
@@ -69,6 +74,11 @@ class Moves:
                 met &= limit.within_required_bounds(quantity(rows))
         return met
 
+    def waits(self, rows: Floats) -> Floats:
+        """The days until each row's slowest change has come about by itself."""
+        days = np.array([limit.wait or 0.0 for limit in self._limits])
+        return np.asarray(np.nan_to_num(np.abs(rows - self.start) * days).max(axis=1, initial=0))
+
     def step(self, j: int) -> float:
         feature = self._schema[j]
         return max(self._limits[j].step or 0, feature.step) if feature.numeric else 1.0
@@ -80,7 +90,7 @@ class Moves:
         """Each change that has a direction, one step further, as far as the feature's range goes."""
         beyond = rows.copy()
         for j in self.free:
-            feature, direction = self._schema[j], np.nan_to_num(np.sign(rows[:, j] - self._point[j]))
+            feature, direction = self._schema[j], np.nan_to_num(np.sign(rows[:, j] - self.start[j]))
             if feature.ordered:
                 stepped = feature.snap(rows[:, j] + direction * self.step(j))
                 inside = (direction != 0) & (stepped >= feature.low) & (stepped <= feature.high)
@@ -92,7 +102,7 @@ class Moves:
         return limit.within_required_bounds(codes) & ~np.isin(codes, [feature.code(level) for level in limit.none_of])
 
     def _interval(self, j: int) -> tuple[float, float]:
-        feature, limit, own = self._schema[j], self._limits[j], self._point[j]
+        feature, limit, own = self._schema[j], self._limits[j], self.start[j]
         low = np.fmin(feature.low, own) if limit.low is None else limit.low
         high = np.fmax(feature.high, own) if limit.high is None else limit.high
         low = low if limit.at_least is None else max(low, limit.at_least)
@@ -101,3 +111,12 @@ class Moves:
             float(np.fmax(low, own) if limit.change == "up" else low),
             float(np.fmin(high, own) if limit.change == "down" else high),
         )
+
+
+def _coded(limit: Limit, feature: Feature) -> Limit:
+    """A date's bounds are given as dates."""
+    bounds = {name: getattr(limit, name) for name in ("low", "high", "at_least", "at_most")}
+    dated: dict[str, Any] = {
+        name: feature.code(one) for name, one in bounds.items() if not isinstance(one, Real | None)
+    }
+    return replace(limit, **dated) if dated else limit

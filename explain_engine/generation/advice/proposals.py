@@ -69,7 +69,7 @@ def on_the_way(point: Floats, rows: Floats, moves: Moves, numeric: Collection[in
     """The rows with one of their numbers taken part of the way back, most finely near where it was accepted."""
     blocks = [rows[:0]]
     for j in numeric:
-        moved = rows[differs(rows[:, j], point[j])] if np.isfinite(point[j]) else rows[:0]
+        moved = rows[differs(rows[:, j], point[j])] if np.isfinite(moves.start[j]) else rows[:0]
         block = np.repeat(moved, count, axis=0)
         shares = np.tile(np.linspace(0, 1, count + 2)[1:-1] ** 2, len(moved))
         block[:, j] = moves.snap(j, block[:, j] + shares * (point[j] - block[:, j]))

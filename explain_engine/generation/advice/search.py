@@ -11,6 +11,7 @@ from pydantic import Field
 from explain_engine.features.feature import Floats, Mask, differs
 from explain_engine.generation.advice import proposals
 from explain_engine.generation.advice.moves import Moves
+from explain_engine.generation.advice.thresholds import tighten, within_gaps
 from explain_engine.generation.advice.typicality import typical
 from explain_engine.generation.generator import Generator, Samples
 from explain_engine.model.outcome import Outcome
@@ -26,6 +27,8 @@ COARSE_GRID_SIZES = (12, 6, 4)
 SETS_SHORTLISTED = 12
 ROWS_SHORTLISTED = 8
 DONORS = 10_000
+LONG_WAIT = 366
+"""In days. Advice that takes longer comes after all other."""
 ROWS_WORTH_A_CALL = 3000
 SHARE_A_STEP = 0.4
 """Of the budget that is left."""
@@ -93,6 +96,9 @@ class Search:
             rows = self._proposed(drawn, changes, settled, failed, samples)
             ahead = self._cheap_pairs(drawn) if changes == 1 < most else rows[:0]
             accepted = self._accepted(rows, self._scope.decide(np.vstack([rows, ahead]))[: len(rows)])
+            if changes == 1 and not accepted.any() and self._is_narrow():
+                between = within_gaps(self._scope, self._moves, self.target, rows)
+                rows, accepted = np.vstack([rows, between]), np.append(accepted, np.ones(len(between), bool))
             had_some = bool(settled)
             found, failed = np.vstack([found, rows[accepted]]), rows[~accepted]
             settled |= set(self._sets(rows[accepted]))
@@ -110,7 +116,7 @@ class Search:
         return np.asarray(rows[self.target.met(self._scope.decide(rows))])
 
     def best(self, found: Floats, count: int, *, refine: bool) -> tuple[Floats, tuple[Alternative, ...]]:
-        """By fewest changes, still accepted a step further, typical, then nearest; one for each set of features."""
+        """By fewest changes, still accepted a step further, soonest, typical, then nearest; one for each set."""
         rows = self._shortlist(found, max(count, SETS_SHORTLISTED))
         if refine and len(rows):
             numeric = [j for j in self._moves.free if self._scope.schema[j].numeric]
@@ -121,17 +127,30 @@ class Search:
         decisions, beyond = np.split(self._scope.decide(np.vstack([rows, self._moves.further(rows)])), 2)
         accepted = self._accepted(rows, decisions) if refine else np.ones(len(rows), bool)
         rows, robust = rows[accepted], self.target.met(beyond)[accepted]
+        rows, alternatives = self._ranked(rows, robust, count)
+        if refine and self._scope.edition > 1:
+            robust = np.array([one.robust for one in alternatives], bool)
+            # A single change goes right to its threshold. Several must also still go together.
+            together = [one.typical and len(one.changes) > 1 and self._options.realism != 1 for one in alternatives]
+            tighten(self._scope, self._moves, self.target, rows, robust, np.array(together, bool))
+            return self._ranked(rows, robust, count)
+        return rows, alternatives
+
+    def _ranked(self, rows: Floats, robust: Mask, count: int) -> tuple[Floats, tuple[Alternative, ...]]:
         usual = typical(rows, self._scope) if self._options.realism != 1 else np.ones(len(rows), bool)
-        sizes, distances = self._measure(rows)
-        sets = self._sets(rows)
+        (sizes, distances), waits, sets = self._measure(rows), self._moves.waits(rows), self._sets(rows)
         chosen: dict[frozenset[int], int] = {}
-        for at in np.lexsort((distances, ~usual, ~robust, sizes)):
+        for at in np.lexsort((distances, ~usual, waits, ~robust, sizes, waits > LONG_WAIT)):
             chosen.setdefault(sets[at], int(at))
         kept = list(chosen.values())[:count]
         alternatives = (
             Alternative(self._changes(rows[i]), bool(robust[i]), bool(usual[i]), float(distances[i])) for i in kept
         )
         return rows[kept], tuple(alternatives)
+
+    def _is_narrow(self) -> bool:
+        bounds = self.target.bounds
+        return self._scope.edition > 1 and not self.target.negated and bool(bounds and np.isfinite(bounds).all())
 
     def _proposed(
         self, drawn: Floats, changes: int, settled: set[frozenset[int]], failed: Floats, samples: int
@@ -203,7 +222,16 @@ class Search:
         return rows[kept]
 
     def _measure(self, rows: Floats) -> tuple[Floats, Floats]:
-        return differs(rows, self._point).sum(axis=1), self._scope.schema.distance(rows, self._point)
+        scope, changed = self._scope, differs(rows, self._point)
+        distances = scope.schema.distance(rows, self._point)
+        # Every number is as far from a blank as any other, so the most ordinary one is taken.
+        for j in (
+            np.flatnonzero(np.isnan(self._moves.start) & changed.any(axis=0)).tolist() if scope.edition > 1 else ()
+        ):
+            known = scope.schema[j].on_line(scope.reference[:, j])
+            if scope.schema[j].numeric and np.isfinite(known).any():
+                distances = distances + changed[:, j] * scope.schema[j].distance(rows[:, j], np.nanmedian(known))
+        return changed.sum(axis=1), distances
 
     def _sets(self, rows: Floats) -> list[frozenset[int]]:
         patterns = [pattern.tobytes() for pattern in differs(rows, self._point)]

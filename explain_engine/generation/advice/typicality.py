@@ -41,6 +41,7 @@ def typical(rows: Floats, scope: Scope) -> Mask:
 
 def _near(feature: Feature, values: Floats, real: Floats) -> np.ndarray:
     """By value and real row, 1 if the row's value is near it."""
+    values, real = feature.on_line(values), feature.on_line(real)
     low = high = values
     if feature.numeric and len(known := np.sort(real[np.isfinite(real)])):
         # A tenth of a skewed range can hold half of all people, so rank counts too.
@@ -50,4 +51,4 @@ def _near(feature: Feature, values: Floats, real: Floats) -> np.ndarray:
         high = np.minimum(values + NEAR * feature.span, high)
     near = (real >= low[:, None]) & (real <= high[:, None])
     near[np.isnan(values)] = np.isnan(real)
-    return near.astype(np.float32)
+    return np.asarray(near, np.float32)

@@ -9,6 +9,7 @@ import pandas as pd
 from pydantic import Field
 
 from explain_engine.features.feature import Feature, Floats, differs
+from explain_engine.features.tables import named
 from explain_engine.scopes.scope import Scope
 
 ROWS_FOR_KNOTS = 600
@@ -30,7 +31,8 @@ class Terms:
 
     @classmethod
     def of(cls, scope: Scope, position: int, codes: Floats, pieces: int) -> "Terms":
-        feature, own = scope.schema[position], scope.point[position]
+        feature = scope.schema[position]
+        codes, own = feature.on_line(codes), float(feature.on_line(scope.point[position]))
         others = np.sort(codes[differs(codes, own)][:ROWS_FOR_KNOTS])
         if not feature.numeric:
             levels, counts = np.unique(others, return_counts=True)
@@ -53,6 +55,7 @@ class Terms:
             for line, level in zip(values[1:], self.flags[1:], strict=True):
                 line[:] = np.isnan(codes) if np.isnan(level) else codes == level
             return
+        codes = self.feature.on_line(codes)
         if len(self.flags):
             values[-1] = np.isfinite(codes) != np.isfinite(self.own)
         if len(self.knots) > 1:
@@ -85,7 +88,7 @@ class Basis:
         return values
 
     def read(self, frame: pd.DataFrame) -> Floats:
-        frame, rows = frame.rename(columns=str), np.zeros((len(frame), self._width))
+        frame, rows = named(frame), np.zeros((len(frame), self._width))
         for one in self._terms:
             rows[:, one.position] = one.feature.read(frame)
         return self.values(rows)

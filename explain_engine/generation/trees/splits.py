@@ -87,8 +87,11 @@ def _orders(feature: Feature, values: Floats, binned: Floats) -> Iterator[Indice
 def _condition(feature: Feature, left: Floats, right: Floats) -> Condition:
     if not feature.ordered:
         return Condition.among(feature, left if len(left) <= len(right) else right)
-    if np.isnan(left).all() or np.isnan(right).all():
-        return Condition.among(feature, [np.nan])
+    below, above = feature.on_line(left), feature.on_line(right)
+    if np.isnan(below).all() or np.isnan(above).all():
+        return Condition.among(feature, left if np.isnan(below).all() else right)
     if not feature.numeric:
         return Condition.among(feature, [*np.arange(np.nanmax(left) + 1), *left[np.isnan(left)]])
-    return Condition(feature, ">", roundest(np.nanmax(left), np.nanmin(right)), missing=bool(np.isnan(right).any()))
+    cut = roundest(np.nanmax(below), np.nanmin(above))
+    special = tuple(feature.value(code) for code in feature.special if code in right)
+    return Condition(feature, ">", feature.threshold(cut), bool(np.isnan(right).any()), special)

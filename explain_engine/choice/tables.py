@@ -1,0 +1,142 @@
+"""Explains many rows, some at a time, so that they share calls and memory stays bounded."""
+
+import sys
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from rich.console import Console
+from rich.progress import Progress
+
+from explain_engine.choice.inquiry import Setting
+from explain_engine.errors import ExplainError, check_choice
+from explain_engine.features.feature import Floats
+from explain_engine.features.schema import Schema
+from explain_engine.generation.shapley import ShapleyValues
+from explain_engine.model.black_box import BlackBox
+from explain_engine.model.outcome import Outcome
+from explain_engine.model.shared_calls import side_by_side
+from explain_engine.reading.structures import Unreadable
+from explain_engine.results.tables import ShapleyTable
+from explain_engine.sampling.selection import GivenRows, RealRows
+from explain_engine.scopes.population import Tabular
+from explain_engine.scopes.scope import Scope
+
+ROWS_SIDE_BY_SIDE = 32
+EXACT_ROWS_AT_ONCE = 10_000
+EXACT_CELLS_AT_ONCE = 2_000_000
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def for_each(items: Sequence[Item], explain: Callable[[Item], Result], progress: bool | None) -> list[Result]:
+    parts = _parts(len(items), ROWS_SIDE_BY_SIDE, progress)
+    return [result for part in parts for result in side_by_side([partial(explain, one) for one in items[part]])]
+
+
+def shapley_table(
+    setting: Setting,
+    rows: pd.DataFrame,
+    background: pd.DataFrame | None,
+    target: Any,
+    scale: str,
+    progress: bool | None,
+) -> ShapleyTable:
+    """`rows` and `background` have the columns' names as texts."""
+    check_choice("scale", scale, ("probability", "raw"))
+    if not isinstance(setting.population, Tabular):
+        raise ExplainError("Texts have no columns in common. Ask for each text's `shapley`.")
+    scope = setting.population.scope(setting.box, None, rows, background)
+    schema, toward = scope.schema, _toward(setting.box, target)
+    theirs = None if background is None else schema.encode(background)
+    try:
+        weights, base, used = _exact(setting, scope, theirs, toward, scale, progress)
+        errors, notes = np.zeros(weights.shape), {}
+    except Unreadable as cause:
+        box = setting.box.on_raw_scale() if scale == "raw" else setting.box
+        weights, errors, base = _sampled(box, scope, background, toward, setting.seed, progress)
+        used, notes = box.scale, {"sampled": f"They are sampled, because {cause}."} if errors.any() else {}
+    labels = _labels(schema)
+    values = {at: _values(rows, scope, at) for at in range(len(schema))}
+    return ShapleyTable(
+        weights=pd.DataFrame(weights, rows.index, labels),
+        errors=pd.DataFrame(errors, rows.index, labels),
+        values=pd.DataFrame(values, copy=False).set_axis(rows.index).set_axis(labels, axis=1),
+        base=base,
+        exact=not notes,
+        target=toward.label,
+        scale=used,
+        notes={**setting.population.notes, **notes} if background is None else notes,
+    )
+
+
+def _toward(box: BlackBox, target: Any) -> Outcome:
+    if box.classes is None:
+        return Outcome()
+    return box.outcome(target) if target is not None else box.favourable or Outcome(box.classes[-1])
+
+
+def _exact(
+    setting: Setting, scope: Scope, theirs: Floats | None, toward: Outcome, scale: str, progress: bool | None
+) -> tuple[Floats, float, Any]:
+    backgrounds, schema, rows = setting.backgrounds, scope.schema, scope.subjects
+    prepared = (
+        backgrounds.of_population(scope.reference, schema) if theirs is None else backgrounds.given(theirs, schema)
+    )
+    if scale != "raw" and prepared.scale != setting.box.scale:
+        raise Unreadable('the model\'s trees or terms add up only with scale="raw"')
+    weights = np.empty(rows.shape)
+    for part in _parts(len(rows), min(EXACT_ROWS_AT_ONCE, EXACT_CELLS_AT_ONCE // len(schema)), progress):
+        found = prepared.values(rows[part], schema, toward)
+        weights[part] = found.weights
+    return weights, found.base, found.scale
+
+
+def _sampled(
+    box: BlackBox, whole: Scope, background: pd.DataFrame | None, toward: Outcome, seed: int, progress: bool | None
+) -> tuple[Floats, Floats, float]:
+    """Each row gets the samples that `shapley` would give it. Its values are then made to add up to one base."""
+    schema, generator = whole.schema, ShapleyValues()
+    sampler = RealRows() if background is None else GivenRows(background)
+    scoring = Scope(box, schema, whole.reference)
+    base = float(scoring.score(whole.reference if background is None else schema.encode(background), toward).mean())
+
+    def explain(row: Floats) -> tuple[Floats, Floats]:
+        scope = Scope(box, schema, whole.reference, row)
+        rng = np.random.default_rng([seed, zlib.crc32(b"shapley")])
+        weights, errors, _ = generator.sampled(scope, sampler, toward, rng)
+        doubt = errors**2 if errors.any() else np.abs(weights)
+        gap = scope.score(row[None], toward)[0] - base - weights.sum()
+        return weights + gap * doubt / (doubt.sum() or 1), errors
+
+    weights, errors = zip(*for_each(list(whole.subjects), explain, progress), strict=True)
+    return np.array(weights), np.array(errors), base
+
+
+def _labels(schema: Schema) -> pd.Index:
+    """The columns' own labels, and for a group of dummies its name."""
+    own = {str(label): label for label in schema.columns}
+    labels: pd.Index = pd.Index([own.get(name, name) for name in schema.names])
+    return labels
+
+
+def _values(rows: pd.DataFrame, scope: Scope, at: int) -> Any:
+    feature = scope.schema[at]
+    if feature.name in rows:
+        return rows[feature.name].array
+    return np.array(feature.levels, object)[scope.subjects[:, at].astype(int)]
+
+
+def _parts(count: int, size: int, progress: bool | None) -> Iterator[slice]:
+    """By default the bar shows in a terminal or a notebook, and only for more than one part."""
+    console = Console(stderr=True)
+    shown = count > size and (console.is_jupyter or sys.stderr.isatty()) if progress is None else progress
+    with Progress(console=console, disable=not shown, transient=progress is None) as bar:
+        task = bar.add_task("Explaining", total=count)
+        for start in range(0, count, size):
+            yield slice(start, start + size)
+            bar.update(task, completed=min(count, start + size))

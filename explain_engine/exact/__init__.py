@@ -1,0 +1,1 @@
+"""Exact Shapley values, for a model that can be read."""

@@ -1,0 +1,169 @@
+"""A model's exact Shapley values against one background, each checked against the model's own answer."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from hashlib import sha256
+
+import numpy as np
+from cachetools import LRUCache
+
+from explain_engine.exact.games import LinearGame, TreeGame
+from explain_engine.exact.owners import owners_of
+from explain_engine.features.feature import Floats, Mask, differs
+from explain_engine.features.schema import Schema
+from explain_engine.model.black_box import BlackBox, Scale
+from explain_engine.model.lazy import cached_property
+from explain_engine.model.outcome import Outcome
+from explain_engine.model.shared_calls import shared
+from explain_engine.reading.structures import Linear, Reading, Trees, Unreadable
+
+TOLERANCE = 1e-4
+"""Of the margins' size. XGBoost adds its trees up in single precision."""
+USUAL_PAIRS, MOST_PAIRS = 20_000_000, 150_000_000
+"""Of a leaf and a background row. Preparing takes about a second for each 50 million."""
+FEWEST_BACKGROUND_ROWS = 1000
+BACKGROUNDS_KEPT = 2
+
+
+@dataclass(frozen=True)
+class ExactValues:
+    weights: Floats
+    """By row and feature."""
+    base: float
+    scale: Scale
+    background_rows: int
+
+
+class Backgrounds:
+    """Keeps what was prepared for the population, and for the backgrounds that were given last."""
+
+    def __init__(self, box: BlackBox) -> None:
+        self._box = box
+        self._prepared: LRUCache[object, Background] = LRUCache(BACKGROUNDS_KEPT + 1)
+
+    def of_population(self, rows: Floats, schema: Schema) -> "Background":
+        """Of a large one, rows at even distances, so that no seed has a say."""
+        if "population" not in self._prepared:
+            count = max(FEWEST_BACKGROUND_ROWS, USUAL_PAIRS // _leaves(self._box.reading))
+            chosen = np.linspace(0, len(rows) - 1, min(count, len(rows))).astype(int)
+            self._prepared["population"] = Background(self._box, rows[chosen], schema)
+        return self._prepared["population"]
+
+    def given(self, rows: Floats, schema: Schema) -> "Background":
+        key = sha256(rows.tobytes()).digest(), tuple(feature.levels for feature in schema)
+        if key not in self._prepared:
+            self._prepared[key] = Background(self._box, rows, schema)
+        return self._prepared[key]
+
+
+class Background:
+    """Any method raises `Unreadable` if the values cannot be exact."""
+
+    def __init__(self, box: BlackBox, rows: Floats, schema: Schema) -> None:
+        self._box, self._reading, self._rows, self._schema = box, box.reading, rows, schema
+        if _leaves(self._reading) * len(rows) > MOST_PAIRS:
+            raise Unreadable("its trees have too many leaves for a background of this size")
+        self._columns, self._margins = _asking(box, self._reading.columns), _asking(box, self._reading.margins)
+        self._games: dict[int, tuple[LinearGame | TreeGame, Mask]] = {}
+        self._refusal: Unreadable | None = None
+
+    @property
+    def scale(self) -> Scale:
+        """That on which the values are exact."""
+        return self._answers[1]
+
+    def values(self, rows: Floats, schema: Schema, toward: Outcome) -> ExactValues:
+        theirs, scale = self._answers
+        output, sign = self._side(toward, theirs.shape[1])
+        with _unreadable_on_failure():
+            columns = self._columns(schema.decode(rows))
+            game = self._game(output, rows, schema, columns)
+            weights, mean = game.values(columns), theirs[:, output].mean()
+            own = self._margins(schema.decode(rows))[:, output]
+        if not np.allclose(weights.sum(axis=1), own - mean, 0, TOLERANCE * max(np.abs(theirs).max(), 1e-9)):
+            raise Unreadable("what was read of the model does not give its answers")
+        base = sign * mean + (sign < 0 and scale == "probability")
+        return ExactValues(sign * weights + 0.0, float(base), scale, len(self._rows))
+
+    @cached_property
+    def _answers(self) -> tuple[Floats, Scale]:
+        """The background's margins and their scale, once it is seen that the model's scores follow from them."""
+        frame, box = self._schema.decode(self._rows), self._box
+        with _unreadable_on_failure():
+            margins = self._margins(frame)
+        if box.classes is not None and not box.has_scores:
+            raise Unreadable("the model gives only labels")
+        scores = box.decide(frame).astype(float)[:, None] if box.classes is None else box.score(frame)
+        slack = 1e-6 * max(np.abs(scores).max(), 1e-9)
+        if margins.shape[1] > 1:
+            follow = scores.shape == margins.shape and np.allclose(
+                scores[np.arange(len(scores)), margins.argmax(axis=1)], scores.max(axis=1), 0, slack
+            )
+        else:
+            scores = scores[:, [0 if box.classes is None else list(self._reading.signs).index(1)]]
+            follow = bool((np.diff(scores[np.lexsort((scores[:, 0], margins[:, 0])), 0]) >= -slack).all())
+        if not follow:
+            raise Unreadable("its scores do not follow from the model inside it")
+        return margins, box.scale if np.allclose(scores, margins, 0, slack) else "score"
+
+    @cached_property
+    def _own_columns(self) -> Floats:
+        return self._columns(self._schema.decode(self._rows))
+
+    def _side(self, toward: Outcome, outputs: int) -> tuple[int, int]:
+        """The output that speaks of an outcome, and with which sign. A regressor's values are toward a higher one."""
+        if self._box.classes is None:
+            return 0, 1
+        place = self._box.classes.index(toward.label)
+        return (place, 1) if outputs > 1 else (0, self._reading.signs[place])
+
+    def _game(self, output: int, rows: Floats, schema: Schema, columns: Floats) -> LinearGame | TreeGame:
+        """A column that the background never varies has no known owner, until a row comes that does."""
+        theirs = self._own_columns
+        if self._refusal:
+            raise Unreadable(*self._refusal.args)
+        if output not in self._games:
+            try:
+                self._games[output] = self._prepared(output, self._rows, self._schema, theirs)
+            except Unreadable as refusal:
+                self._refusal = refusal
+                raise
+        game, is_constant = self._games[output]
+        if not (strange := differs(columns[:, is_constant], theirs[0, is_constant])).any():
+            return game
+        first = np.unique(strange.argmax(axis=0))
+        return self._prepared(
+            output, np.vstack([self._rows, rows[first]]), schema, np.vstack([theirs, columns[first]])
+        )[0]
+
+    def _prepared(
+        self, output: int, rows: Floats, schema: Schema, columns: Floats
+    ) -> tuple[LinearGame | TreeGame, Mask]:
+        """The owners are found on `rows`, which begin with the background."""
+        # Not shared with other cases' calls: each of them would start to prepare the same meanwhile.
+        owners = owners_of(lambda mixed: self._reading.columns(self._box.as_input(schema.decode(mixed))), rows, columns)
+        structure, given = self._reading.structure, (output, owners, rows.shape[1], self._own_columns)
+        is_constant = np.asarray(~differs(columns, columns[0]).any(axis=0))
+        if isinstance(structure, Linear):
+            return LinearGame(structure, *given), is_constant
+        return TreeGame(structure, *given), is_constant & np.isin(np.arange(len(owners)), structure.column)
+
+
+def _asking(box: BlackBox, method: Callable[[object], Floats]) -> Callable[..., Floats]:
+    return shared(lambda frame: np.asarray(method(box.as_input(frame))))
+
+
+def _leaves(reading: Reading) -> int:
+    return len(reading.structure.left) // 2 + 1 if isinstance(reading.structure, Trees) else 1
+
+
+@contextmanager
+def _unreadable_on_failure() -> Iterator[None]:
+    """A library may have changed what lies inside its models. If the model itself fails, sampling will show it."""
+    try:
+        yield
+    except Unreadable:
+        raise
+    except Exception as error:
+        raise Unreadable(f"reading it failed with {type(error).__name__}") from error

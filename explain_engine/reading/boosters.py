@@ -1,0 +1,167 @@
+"""The trees of LightGBM, XGBoost and CatBoost."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from explain_engine.reading.structures import (
+    LEAF,
+    Reading,
+    Trees,
+    Unreadable,
+    as_matrix,
+    for_output,
+    joined,
+    set_bits,
+    tree,
+)
+
+MISSING_AS_ZERO, ZERO_AS_MISSING = 0, 1
+
+
+def read_lightgbm(model: Any) -> Reading:
+    booster = getattr(model, "booster_", model)
+    _, *blocks = booster.model_to_string().partition("end of trees")[0].split("\nTree=")
+    outputs = booster.num_model_per_iteration()
+    trees = [_lightgbm_tree(fields_of(block), at % outputs, outputs) for at, block in enumerate(blocks)]
+    return Reading(
+        joined(trees),
+        lambda rows: _coded(rows, booster.pandas_categorical or []),
+        lambda rows: as_matrix(booster.predict(rows, raw_score=True)),
+    )
+
+
+def fields_of(block: str) -> dict[str, list[str]]:
+    """Read the lines "name=values" of LightGBM's text format."""
+    return {name: values.split() for name, _, values in (line.partition("=") for line in block.splitlines())}
+
+
+def _lightgbm_tree(fields: dict[str, list[str]], output: int, outputs: int) -> Trees:
+    leaves, threshold = np.array(fields["leaf_value"], float), np.array(fields["threshold"], float)
+    kind = np.array(fields["decision_type"], int)
+    is_category, missing = (kind & 1) > 0, (kind >> 2) & 3
+    missing_left = np.where(missing == MISSING_AS_ZERO, threshold >= 0, (kind & 2) > 0) & ~is_category
+    ends, words = (np.array(fields.get(name, []), np.int64) for name in ("cat_boundaries", "cat_threshold"))
+    sets = {int(at): int(threshold[at]) for at in np.flatnonzero(is_category)}
+
+    def with_leaves(inner: Any, filler: Any = 0) -> Any:
+        return np.append(inner, np.full(len(leaves), filler))
+
+    def children(name: str) -> Any:
+        """A leaf is written as the complement of its number."""
+        given = np.array(fields[name], int)
+        return with_leaves(np.where(given < 0, len(kind) + ~given, given), LEAF)
+
+    return tree(
+        with_leaves(np.array(fields["split_feature"], int)),
+        with_leaves(threshold),
+        children("left_child"),
+        children("right_child"),
+        with_leaves(missing_left),
+        for_output(np.append(np.zeros(len(kind)), leaves), output, outputs),
+        zero_is_missing=with_leaves((missing == ZERO_AS_MISSING) & ~is_category),
+        levels={at: set_bits(words[ends[own] : ends[own + 1]]) for at, own in sets.items()},
+    )
+
+
+def read_xgboost(model: Any) -> Reading:
+    booster = model.get_booster() if hasattr(model, "get_booster") else model
+    stored = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]
+    if stored["name"] != "gbtree":
+        raise Unreadable(f"XGBoost's {stored['name']} is no plain sum of trees")
+    trees, outputs = stored["model"]["trees"], stored["model"]["tree_info"]
+    if booster is not model and booster.attr("best_iteration"):  # only the estimator stops there by itself
+        trees = trees[: len(trees) // booster.num_boosted_rounds() * (booster.best_iteration + 1)]
+    levels, missing = list(xgboost_categories(booster).values()), getattr(model, "missing", np.nan)
+
+    def columns(rows: Any) -> Any:
+        values = _coded(rows, levels, np.float32)
+        if hasattr(rows, "toarray"):  # what a sparse matrix leaves out is missing
+            values[values == 0] = np.nan
+        return np.where(values == missing, np.nan, values)
+
+    def margins(rows: Any) -> Any:
+        return as_matrix(model.predict(as_dmatrix(rows) if booster is model else rows, output_margin=True))
+
+    read = [_xgboost_tree(one, outputs[at], max(outputs) + 1) for at, one in enumerate(trees)]
+    return Reading(joined(read), columns, margins)
+
+
+def as_dmatrix(rows: Any) -> Any:
+    import xgboost
+
+    return xgboost.DMatrix(rows, enable_categorical=True)
+
+
+def xgboost_categories(booster: Any) -> dict[int, list[Any]]:
+    """By the position of each categorical column, its levels. They are empty where the model does not tell."""
+    positions = [at for at, kind in enumerate(booster.feature_types or ()) if kind == "c"]
+    if not (positions and hasattr(booster, "get_categories")):
+        return {at: [] for at in positions}
+    kept = [levels for _, levels in booster.get_categories(export_to_arrow=True).to_arrow() or ()]
+    return {at: _undamaged(kept[at]) if kept else [] for at in positions}
+
+
+def _undamaged(levels: Any) -> list[Any]:
+    """XGBoost 3.2 counts characters where it stores bytes, and so cuts up names that go beyond ASCII."""
+    if levels is None:
+        return []
+    is_cut = levels.type == "string" and not all(name.isascii() for name in levels.cast("binary").to_pylist())
+    return [] if is_cut else list(levels.to_pylist())
+
+
+def _xgboost_tree(stored: dict[str, Any], output: int, outputs: int) -> Trees:
+    numbers = np.array(stored["split_conditions"], np.float32).astype(float)
+    left, right, missing_left = (np.array(stored[name]) for name in ("left_children", "right_children", "default_left"))
+    levels = {}
+    for at, node in enumerate(stored.get("categories_nodes", ())):
+        start = stored["categories_segments"][at]
+        levels[node] = stored["categories"][start : start + stored["categories_sizes"][at]]
+        # XGBoost lists those that go right.
+        left[node], right[node], missing_left[node] = right[node], left[node], not missing_left[node]
+    below = np.nextafter(numbers, -np.inf)
+    values = for_output(np.where(left == LEAF, numbers, 0), output, outputs)
+    return tree(stored["split_indices"], below, left, right, missing_left, values, levels=levels)
+
+
+def read_catboost(model: Any) -> Reading:
+    """A tree asks one question at each depth, and its leaf's number is the answers. So the model itself tells those."""
+    counts = model.get_tree_leaf_counts().astype(int)
+    if model.get_all_params().get("grow_policy", "SymmetricTree") != "SymmetricTree":
+        raise Unreadable("its trees are not CatBoost's usual symmetric ones")
+    depths = np.log2(counts).astype(int)
+    first = np.cumsum(depths) - depths
+    values = model.get_scale_and_bias()[0] * model.get_leaf_values().reshape(counts.sum(), -1)
+    trees = [
+        _symmetric_tree(first[at], depths[at], own) for at, own in enumerate(np.split(values, counts.cumsum()[:-1]))
+    ]
+    owners = np.repeat(np.arange(len(depths)), depths)
+    bits = (np.arange(len(owners)) - first[owners]).astype(np.uint16)
+
+    def columns(rows: Any) -> Any:
+        return (model.calc_leaf_indexes(rows).astype(np.uint16)[:, owners] >> bits & 1).astype(np.uint8)
+
+    return Reading(joined(trees), columns, lambda rows: as_matrix(model.predict(rows, "RawFormulaVal")))
+
+
+def _symmetric_tree(first: int, depth: int, leaves: Any) -> Trees:
+    nodes = np.arange(2 * len(leaves) - 1)
+    is_inner = nodes < len(leaves) - 1
+    column = np.where(is_inner, first + depth - 1 - np.log2(nodes + 1).astype(int), 0)
+    left, right = (np.where(is_inner, 2 * nodes + side, LEAF) for side in (1, 2))
+    return tree(column, np.full(len(nodes), 0.5), left, right, ~is_inner, np.vstack([0 * leaves[1:], leaves]))
+
+
+def _coded(rows: Any, levels: list[list[Any]], dtype: Any = float) -> Any:
+    """A matrix in which each categorical column has the codes of its levels, which are given in the columns' order."""
+    if not hasattr(rows, "iloc"):
+        return as_matrix(rows, dtype)
+    coded, remaining = rows.copy(deep=False), iter(levels)
+    for name in rows.columns[[isinstance(one, pd.CategoricalDtype) for one in rows.dtypes]]:
+        codes = pd.Index(next(remaining, None) or rows[name].cat.categories).get_indexer(rows[name])
+        coded[name] = np.where(codes < 0, np.nan, codes)
+    return as_matrix(coded, dtype)

@@ -1,0 +1,99 @@
+"""What is read from a model, in plain arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+LEAF = -1
+
+
+class Unreadable(Exception):
+    """The message says why, and follows "because"."""
+
+
+class Trees(NamedTuple):
+    """The nodes of all trees, whose leaves' values add up to the model's margin, less a constant."""
+
+    column: Any
+    threshold: Any
+    """A row goes left if its value is at most this."""
+    left: Any
+    right: Any
+    missing_left: Any
+    zero_is_missing: Any
+    values: Any
+    """By node and output."""
+    roots: Any
+    levels: dict[int, list[int]]
+    """For a node that tests a category: the codes that go left."""
+
+
+class Linear(NamedTuple):
+    slopes: Any
+    """By column and output."""
+
+
+class Reading(NamedTuple):
+    structure: Trees | Linear
+    columns: Callable[[Any], Any]
+    """From the model's input to the matrix that the structure is about."""
+    margins: Callable[[Any], Any]
+    """From the model's input to its own raw outputs, by row and output."""
+    signs: Sequence[int] = (-1, 1)
+    """If there is one output: for each class, whether a higher one speaks for it."""
+
+
+def tree(column: Any, threshold: Any, left: Any, right: Any, missing_left: Any, values: Any, **more: Any) -> Trees:
+    """One tree, whose root is its first node."""
+    return Trees(
+        np.asarray(column, np.intp),
+        np.asarray(threshold, float),
+        np.asarray(left, np.intp),
+        np.asarray(right, np.intp),
+        np.asarray(missing_left, bool),
+        np.asarray(more.get("zero_is_missing", np.zeros(len(left))), bool),
+        np.asarray(values, float).reshape(len(left), -1),
+        np.zeros(1, np.intp),
+        more.get("levels", {}),
+    )
+
+
+def joined(trees: Sequence[Trees]) -> Trees:
+    if not trees:
+        raise Unreadable("it has no trees")
+    sizes = [len(one.left) for one in trees]
+    roots = np.cumsum([0, *sizes[:-1]])
+    whole = Trees(*(np.concatenate(parts) for parts in list(zip(*trees))[:7]), roots, {})  # type: ignore[call-arg, arg-type]
+    for children in (whole.left, whole.right):
+        children += np.where(children == LEAF, 0, np.repeat(roots, sizes))
+    for at, one in enumerate(trees):
+        whole.levels.update({int(roots[at]) + node: codes for node, codes in one.levels.items()})
+    return whole
+
+
+def for_output(values: Any, output: int, outputs: int) -> Any:
+    """The values of a tree that adds to one output only."""
+    return np.outer(values, np.arange(outputs) == output)
+
+
+def as_matrix(rows: Any, dtype: Any = float) -> Any:
+    """Dense and in double precision, after rounding to the precision in which the model computes."""
+    if hasattr(rows, "toarray"):
+        rows = rows.toarray()
+    elif hasattr(rows, "iloc"):
+        rows = rows.to_numpy(float, na_value=np.nan)
+    return np.asarray(rows, dtype).astype(float, copy=False).reshape(len(rows), -1)
+
+
+def set_bits(words: Any) -> list[int]:
+    return np.flatnonzero(np.unpackbits(np.asarray(words, "<u4").view(np.uint8), bitorder="little")).tolist()
+
+
+def library_of(model: Any) -> str:
+    """The first package among those of its class and that class's parents that is not the operator's own."""
+    packages = [kind.__module__.partition(".")[0] for kind in type(model).__mro__]
+    known = ("lightgbm", "xgboost", "catboost", "optbinning", "onnxruntime", "sklearn")
+    return next((one for one in known if one in packages), packages[0])

@@ -1,0 +1,177 @@
+"""Exact Shapley values, against Shapley's formula over every coalition."""
+
+from itertools import product
+from math import comb
+
+import catboost
+import lightgbm
+import numpy as np
+import pandas as pd
+import pytest
+import xgboost
+from sklearn import ensemble, linear_model, tree
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardScaler
+
+from explain_engine import Explainer, ExplainError
+
+RNG = np.random.default_rng(0)
+DATA = pd.DataFrame(
+    {
+        "pay": RNG.integers(0, 90, 400),
+        "ratio": np.where(RNG.random(400) < 0.15, np.nan, RNG.normal(size=400).round(1)),
+        "city": pd.Categorical(RNG.choice(list("abcdef"), 400)),
+        "age": RNG.uniform(18, 80, 400).astype("float32"),
+    }
+)
+MERIT = (
+    DATA["pay"] / 30 * DATA["city"].isin(list("adf"))
+    + DATA["ratio"].fillna(-1)
+    + DATA["age"] / 40
+    + RNG.normal(size=400)
+)
+TWO, THREE = (MERIT > 2).astype(int), pd.qcut(MERIT, 3, labels=False)
+BACKGROUND, ROWS = DATA[:15], DATA[100:106]
+QUIET = {"verbose": 0, "allow_writing_files": False, "thread_count": 1, "cat_features": ["city"]}
+
+
+def piped(estimator, *more, sparse=False):
+    numbers = make_pipeline(SimpleImputer(add_indicator=True), StandardScaler())
+    columns = make_column_transformer((OneHotEncoder(), ["city"]), remainder=numbers, sparse_threshold=float(sparse))
+    return make_pipeline(columns, *more, estimator)
+
+
+def boosted(kind, **more):
+    return kind(n_estimators=12, **more)
+
+
+MODELS = {
+    "tree": (lambda: piped(tree.DecisionTreeClassifier()), TWO, "predict_proba"),
+    "forest": (lambda: piped(boosted(ensemble.RandomForestClassifier), sparse=True), THREE, "predict_proba"),
+    "extra trees": (lambda: piped(boosted(ensemble.ExtraTreesRegressor)), MERIT, "predict"),
+    "boosting": (lambda: piped(boosted(ensemble.GradientBoostingClassifier)), THREE, "decision_function"),
+    "histograms": (lambda: ensemble.HistGradientBoostingClassifier(max_iter=12), TWO, "decision_function"),
+    "linear": (lambda: piped(linear_model.LogisticRegression()), TWO, "decision_function"),
+    "searched": (lambda: GridSearchCV(piped(linear_model.Ridge()), {"ridge__alpha": [1]}), MERIT, "predict"),
+    "lightgbm": (
+        lambda: boosted(lightgbm.LGBMClassifier, verbose=-1, min_data_per_group=5),
+        THREE,
+        {"raw_score": True},
+    ),
+    "lightgbm zeros": (lambda: boosted(lightgbm.LGBMRegressor, verbose=-1, zero_as_missing=True), MERIT, "predict"),
+    "xgboost": (lambda: boosted(xgboost.XGBClassifier, enable_categorical=True), TWO, {"output_margin": True}),
+    "xgboost grades": (lambda: boosted(xgboost.XGBClassifier, enable_categorical=True), THREE, {"output_margin": True}),
+    "catboost": (lambda: boosted(catboost.CatBoostClassifier, **QUIET), TWO, {"prediction_type": "RawFormulaVal"}),
+    "catboost regressor": (lambda: boosted(catboost.CatBoostRegressor, **QUIET), MERIT, "predict"),
+}
+
+
+def enumerated(score, rows=ROWS, background=BACKGROUND):
+    width = rows.shape[1]
+    coalitions = np.array(list(product((False, True), repeat=width)))
+    own, joined, theirs = np.indices((len(rows), len(coalitions), len(background))).reshape(3, -1)
+    both = pd.concat([rows, background])
+    mixed = {
+        name: both[name].array.take(np.where(coalitions[joined, j], own, len(rows) + theirs))
+        for j, name in enumerate(rows)
+    }
+    worth = np.asarray(score(pd.DataFrame(mixed))).reshape(len(rows), len(coalitions), -1).mean(axis=2)
+    values = np.zeros(rows.shape)
+    for j in range(width):
+        for at in np.flatnonzero(~coalitions[:, j]):
+            share = 1 / (width * comb(width - 1, coalitions[at].sum()))
+            values[:, j] += share * (worth[:, at + 2 ** (width - 1 - j)] - worth[:, at])
+    return values
+
+
+def margin_toward_the_first(model, method):
+    def score(rows):
+        given = model.predict(rows, **method) if isinstance(method, dict) else getattr(model, method)(rows)
+        return given[:, 0] if given.ndim > 1 else given if method == "predict" else -given
+
+    return score
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_values_are_those_of_enumeration_for_few_rows_and_for_many(name):
+    make, outcomes, method = MODELS[name]
+    model = make().fit(DATA, outcomes)
+    explainer, score = Explainer(model, DATA, None if outcomes is MERIT else 0), margin_toward_the_first(model, method)
+    few, many = (explainer.shapley_table(rows, BACKGROUND, scale="raw") for rows in (ROWS, DATA))
+    assert (few.exact, dict(few.notes), list(few.weights), few.base) == (
+        True,
+        {},
+        list(DATA),
+        pytest.approx(score(BACKGROUND).mean(), abs=1e-6),
+    )
+    tolerance = 1e-5 if "xgboost" in name else 1e-9
+    for weights in (few.weights, many.weights.loc[ROWS.index]):
+        np.testing.assert_allclose(weights, enumerated(score), atol=tolerance)
+
+
+def test_one_row_is_exact_on_the_scale_asked_for_and_no_seed_has_a_say():
+    forest, booster = (MODELS[name][0]().fit(DATA, TWO) for name in ("forest", "histograms"))
+    first, second = (Explainer(forest, DATA, 1, seed).shapley(ROWS[:1]) for seed in (0, 1))
+    assert (first.weights.equals(second.weights), first.quality["exact"], first.scale) == (True, True, "probability")
+    scales = [Explainer(booster, DATA, 1, prefer_exact=wish).shapley(ROWS[:1]).scale for wish in (False, True)]
+    assert scales == ["probability", "score"]
+
+
+def test_a_level_that_the_background_lacks_is_still_its_own_features():
+    model, background = MODELS["forest"][0]().fit(DATA, TWO), DATA.query("city == 'a' and ratio == ratio")[:8]
+    table = Explainer(model, DATA, 1).shapley_table(DATA[:20], background)
+    expected = enumerated(lambda rows: model.predict_proba(rows)[:, 1], DATA[:20], background)
+    np.testing.assert_allclose(table.weights, expected, atol=1e-9)
+
+
+class Overriding(tree.DecisionTreeRegressor):
+    def predict(self, rows):
+        return super().predict(rows) + (rows[:, 0] > 0)
+
+
+@pytest.mark.parametrize(
+    ("model", "outcomes", "why"),
+    [
+        (piped(linear_model.LogisticRegression(max_iter=500), PolynomialFeatures()), TWO, "raw"),
+        (piped(linear_model.Ridge(), PolynomialFeatures()), MERIT, "made of several features"),
+        (CalibratedClassifierCV(piped(tree.DecisionTreeClassifier()), cv=2), TWO, "neither trees nor linear"),
+        (piped(Overriding(max_depth=3)), MERIT, "does not give its answers"),
+    ],
+)
+def test_anything_else_is_sampled_and_says_why(model, outcomes, why):
+    wide = DATA.assign(**{f"x{at}": RNG.normal(size=400) for at in range(10)})
+    model.fit(wide, outcomes)
+    table = Explainer(model, wide).shapley_table(wide[:2], wide[10:40])
+    scores = model.predict(wide[:2]) if outcomes is MERIT else model.predict_proba(wide[:2])[:, 1]
+    assert (table.exact, why in table.notes["sampled"]) == (False, True)
+    assert table.weights.sum(axis=1).tolist() == pytest.approx(scores - table.base)
+
+
+def test_a_black_box_has_a_raw_scale_too():
+    def chances(rows):
+        good = 1 / (1 + np.exp(-rows["pay"] / 30 * (rows["age"] > 40)))
+        return pd.DataFrame({"bad": 1 - good, "good": good})
+
+    table = Explainer(chances, DATA, "good").shapley_table(ROWS, BACKGROUND, scale="raw")
+    np.testing.assert_allclose(table.weights, enumerated(lambda rows: rows["pay"] / 30 * (rows["age"] > 40)), atol=1e-6)
+    with pytest.raises(ExplainError, match="Unknown scale 'odds'"):
+        Explainer(chances, DATA).shapley_table(ROWS, scale="odds")
+
+
+def test_a_table_of_counterfactuals_is_each_rows_own_in_far_fewer_calls():
+    calls = []
+
+    def model(rows):
+        calls.append(len(rows))
+        return np.where((rows["pay"] > 70) | (rows["age"] > 75), "yes", "no")
+
+    explainer = Explainer(model, DATA, "yes")
+    singles = [explainer.counterfactuals(DATA[at : at + 1], ["pay", "age"]) for at in range(30)]
+    alone = len(calls)
+    table = explainer.counterfactual_table(DATA[:30], ["pay", "age"])
+    assert (list(table), 5 * (len(calls) - alone) < alone) == (singles, True)
+    assert set(table.changes.query("feature == 'pay' and now <= 70")["needed"]) == {71}
