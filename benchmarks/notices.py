@@ -18,9 +18,11 @@ import psutil
 
 from actions.dialogue.state import Decided
 from actions.notices.batch import Batch, write_row
+from actions.notices.notice import Sender
 from actions.notices.page import notice_page
 from actions.notices.records import DecidedRow
 from actions.systems.catalogue import BUILT_IN, Catalogue
+from actions.systems.description import NoticeDescription
 from actions.systems.rows import read_rows
 from actions.systems.system import System
 
@@ -45,7 +47,7 @@ def command(home: Path, table: Path, out: Path, *flags: str) -> tuple[float, int
 def throughput(system: System, home: Path, rows: int) -> None:
     table = home / "table.csv"
     pd.read_csv(TABLE)[:rows].to_csv(table, index=False)
-    began, batch = time.perf_counter(), Batch([], "", date.today())
+    began, batch = time.perf_counter(), Batch([], Sender("", NoticeDescription(), date.today()))
     decided = (DecidedRow(one.number, one.id, "", Decided(values=one.values)) for one in read_rows(system, table))
     singles = {row.id: write_row(system, batch, row).notice for row in decided}
     looped = time.perf_counter() - began

@@ -44,7 +44,7 @@ def limits_for(system: System, state: State, point: Point, own: Mapping[str, Lim
         return setback_limits(system.terms)
     own = state.limits if own is None else own
     return combined(
-        advice_limits(system.description, system.terms), {name: _required(one) for name, one in own.items()}
+        advice_limits(system.description, system.terms, point), {name: _required(one) for name, one in own.items()}
     )
 
 

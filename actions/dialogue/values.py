@@ -8,7 +8,7 @@ from actions.systems.terms import Term
 
 
 def changed_value(change: Change, term: Term, now: Any) -> Any:
-    value = change.applied_to(now)
+    value = change.applied_to(now if term.is_on_line(now) else None)
     if value is None or not term.numeric:
         return value
     return round(value) if term.whole else round(value, 10)

@@ -5,7 +5,7 @@ from typing import Any
 
 from actions.dialogue.cases import Case
 from actions.dialogue.turn import Turn
-from actions.handlers.policy_decisions import say_recorded
+from actions.handlers.policy_decisions import say_policy, say_recorded
 from actions.replies.tables import table_chart
 from actions.systems.population import SMALLEST_GROUP
 from explain_engine import Options
@@ -26,7 +26,7 @@ def compare(turn: Turn) -> None:
     elif decided and not decided.is_the_models(turn.system):
         say_recorded(turn, decided)
         return
-    else:
+    elif not say_policy(turn, turn.point):
         _with_similar(turn)
     turn.offer("why", "what_to_change")
 
@@ -44,6 +44,8 @@ def _with_case(turn: Turn, other: Case) -> None:
     same_model = their_system.versions.model == system.versions.model and theirs.keys() == point.keys()
     # Weights mean something only if one model, as it is now, gives both outcomes.
     is_weighable = both_modelled and same_model and system.decide(theirs).decision == their_outcome
+    if is_weighable and (system.decide(point).policy or system.decide(theirs).policy):
+        is_weighable = both_modelled = False
     different = [name for name in system.terms if name in theirs and point[name] != theirs[name]]
     decisive = _decisive(turn, [theirs]) if is_weighable and ours != their_outcome else []
     order = [*decisive, *(name for name in different if name not in decisive)]

@@ -4,9 +4,12 @@ from typing import Any
 
 from actions.dialogue import needs
 from actions.dialogue.turn import Turn
+from actions.handlers.policy_decisions import say_policy
+from actions.handlers.what_if import nearest_turn
 from actions.replies.curves import curve_text, curves_chart
 from actions.requests.request import Request
-from explain_engine import Options
+from actions.systems.ranges import same_decision_between
+from explain_engine import Limit, Options
 from explain_engine.results.dependence import Dependence
 from explain_engine.results.importance import Importance
 
@@ -16,6 +19,8 @@ MOST_LISTED = 25
 
 def feature_effect(turn: Turn) -> None:
     point = turn.point if turn.has_case else None
+    if point and say_policy(turn, point):
+        return
     # The same background as the reasons, so that the two answers agree.
     importance = turn.system.explainer.explain(Options(format="importance", point=point, realism=3))
     assert isinstance(importance, Importance)
@@ -67,9 +72,22 @@ def _say_effect(turn: Turn, name: str, importance: Importance, point: dict[str, 
         points=100 * own.weight if importance.scale != "score" else None,
         outcome=system.outcome(importance.decision),
         curve=None if plot.empty else curve_text(plot.curves[0], plot, renderer),
+        **_turning(turn, name, point),
         others_tried=system.terms[name].numeric or len(system.terms[name].levels) > 1 or not system.is_masked,
         protected=system.terms[name].described.protected,
     )
+
+
+def _turning(turn: Turn, name: str, point: dict[str, Any] | None) -> dict[str, str | None]:
+    """Word the values from which an unfavourable case would turn. On a protected feature that would read as advice."""
+    system, term = turn.system, turn.system.terms[name]
+    if point and term.numeric and not (term.described.protected or system.decide(point).favourable):
+        for change in nearest_turn(turn, point, {name: Limit()}):
+            turned = point | {name: change.needed}
+            low, high = (end if end is None else term.show(end) for end in same_decision_between(system, turned, name))
+            words = turn.renderer.text("features.turning", low=low, high=high)
+            return {"turning": words, "turned": system.outcome(system.decide(turned).decision)}
+    return {"turning": None, "turned": None}
 
 
 def define(turn: Turn) -> None:

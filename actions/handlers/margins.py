@@ -26,6 +26,7 @@ def margin(turn: Turn) -> None:
         gaps=[_gap(turn, change) for change in measured or ()],
         outcome=system.outcome(verdict.decision),
         favourable=verdict.favourable,
+        turned=system.outcome(found.target.label),
         real=renderer.is_record(point),
     )
     turn.offer("what_to_change", "why", "contest")
@@ -64,9 +65,9 @@ def turning_point(turn: Turn) -> None:
 
 
 def _is_a_number(turn: Turn, change: Change) -> bool:
-    return turn.system.terms[change.feature].numeric and change.now is not None
+    return turn.system.terms[change.feature].is_on_line(change.now)
 
 
 def _gap(turn: Turn, change: Change) -> str:
-    size = turn.renderer.shown(change.feature, round(abs(change.needed - change.now), 10))
+    size = turn.system.terms[change.feature].show_amount(round(abs(change.needed - change.now), 10))
     return turn.renderer.text("margins.gap", size=size, more=change.needed > change.now)

@@ -1,10 +1,13 @@
 """A decision that the model did not make is never explained by the model."""
 
 import logging
+from collections.abc import Mapping
+from typing import Any
 
 from actions.dialogue.state import Decided
 from actions.dialogue.turn import Turn
 from actions.replies.message import Message
+from actions.replies.policies import policy_message
 from actions.replies.renderer import ReplyRenderer
 from actions.requests.request import REFINEMENTS
 from actions.systems.errors import ModelChanged
@@ -28,6 +31,13 @@ def answer_policy_decision(turn: Turn) -> bool:
         return False
     say_recorded(turn, decided)
     return True
+
+
+def say_policy(turn: Turn, point: Mapping[str, Any]) -> bool:
+    """Tells the description's rule that decides these values. False if the model does."""
+    message = policy_message(point, turn.renderer)
+    turn.messages += [message] if message else []
+    return message is not None
 
 
 def say_recorded(turn: Turn, decided: Decided) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from actions.dialogue import needs
 from actions.dialogue.turn import Turn
+from actions.handlers.policy_decisions import say_policy
 from actions.systems.system import System, Verdict
 from explain_engine import Context, Options, Requirements
 
@@ -27,7 +28,8 @@ def say_decision(turn: Turn) -> None:
         outcome=system.outcome(verdict.decision),
         real=turn.renderer.is_record(turn.point),
         chance=verdict.chances.get(verdict.decision),
-        lead=verdict.lead,
+        lead=system.lead(verdict),
+        rule=verdict.policy and verdict.policy.reason,
         favoured_chance=verdict.chances.get(system.favourable) if system.has_cutoff else None,
         cutoff=cutoff and _cutoff_words(system, verdict, *cutoff),
         prediction=prediction,
@@ -42,7 +44,8 @@ def why(turn: Turn) -> None:
     point, assumed = turn.point | turn.state.scenario, turn.request.outcome
     if assumed is not None and assumed != str(turn.system.decide(point).decision):
         turn.say("explanation.premise", assumed=turn.system.outcome(assumed), real=turn.renderer.is_record(point))
-    _explain(turn, *needs.for_reasons(turn.system, turn.state, point))
+    if not say_policy(turn, point):
+        _explain(turn, *needs.for_reasons(turn.system, turn.state, point))
 
 
 def how_it_works(turn: Turn) -> None:

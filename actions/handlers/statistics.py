@@ -71,12 +71,14 @@ def _changed_figures(turn: Turn) -> None:
         rows, told = system.cases[group], []
         for change in turn.request.changes:
             term, column = system.terms[change.feature], rows[change.feature]
-            changed = pd.Series(change.applied_to(column), rows.index)
+            changed = pd.Series(change.applied_to(term.on_line(column)), rows.index)
             if term.span and change.set is None:
-                changed = changed.clip(*term.span)
+                changed = changed.clip(*term.span).fillna(column)
             rows = rows.assign(**{term.name: (changed.round() if term.whole else changed).astype(column.dtype)})
             value = change.set if change.add is None else abs(change.add)
-            shown = None if value is None else renderer.quoted(term.name, value)
+            shown = (
+                None if value is None else term.show_amount(value) if change.add else renderer.quoted(term.name, value)
+            )
             told.append(renderer.text("data.change", label=term.label, value=shown, add=change.add, times=change.times))
         turn.say(
             "data.what_if",
@@ -115,7 +117,7 @@ def _group(turn: Turn) -> tuple[pd.Series, str]:
 
 def _summarise(turn: Turn, name: str, group: pd.Series, named: str, statistic: str | None) -> None:
     term, population, renderer = turn.system.terms[name], turn.system.population, turn.renderer
-    column = population.cases.loc[group, name]
+    column = term.on_line(population.cases.loc[group, name])
     own = renderer.quoted(name, turn.point[name]) if turn.has_case else None
     if term.numeric and statistic != "rate":
         if _too_small(column.notna()):
@@ -174,6 +176,7 @@ def _meets(turn: Turn, condition: Condition) -> pd.Series:
     term = turn.system.terms[condition.feature]
     column = turn.system.cases[term.name]
     if term.numeric:
+        column = term.on_line(column) if term.is_on_line(condition.value) else column
         return pd.Series(COMPARISONS[condition.operator](column, condition.value) & column.notna())
     return column.isin(matching_levels(term, condition.operator, condition.value))
 

@@ -18,7 +18,7 @@ def help(turn: Turn) -> None:
         example = max(terms, key=lambda term: (term.advisable, term.numeric), default=None)
         turn.say("talk.help", label=example and example.label)
     elif variant == "who_decided":
-        by_rule = bool(decided and decided.reasons)
+        by_rule = bool(decided and (decided.reasons or turn.system.decide(decided.values).policy))
         turn.say("process.who_decided", by_rule=by_rule, by_model=not decided or decided.is_the_models(turn.system))
     elif variant == "what_next" and (turn.state.under_review or turn.state.form == "review_form"):
         turn.say("process.how_review", contact=turn.contact)

@@ -47,7 +47,7 @@ def what_if(turn: Turn) -> None:
 
 def nearest_turn(turn: Turn, start: Mapping[str, Any], directions: Mapping[str, Limit]) -> tuple[Change, ...]:
     """The smallest move of these features that turns the decision. Empty if none does."""
-    limits = {name: replace(limit, step=turn.system.terms[name].described.step) for name, limit in directions.items()}
+    limits = {name: replace(limit, step=turn.system.terms[name].step) for name, limit in directions.items()}
     options = Options(
         format="counterfactual", point=start, features=list(limits), limits=limits, parameters={"count": 1}
     )
@@ -93,6 +93,7 @@ def say_outcome(turn: Turn, carried: list[str]) -> None:
         carried=[renderer.owned(name) for name in carried if scenario[name] != turn.point[name]],
         outcome=system.outcome(imagined.decision),
         turned=imagined.decision != real.decision,
+        rule=imagined.policy and imagined.policy.reason,
         before=real.chances.get(system.favourable),
         after=imagined.chances.get(system.favourable),
         prediction=_predictions(system, real, imagined),
@@ -134,7 +135,7 @@ def _changes(turn: Turn, imagined: Mapping[str, Any]) -> list[Change]:
 
 
 def _unheard_of(term: Term, value: Any) -> bool:
-    return term.span is not None and value is not None and not term.span[0] <= value <= term.span[1]
+    return term.span is not None and term.is_on_line(value) and not term.span[0] <= value <= term.span[1]
 
 
 def _example(turn: Turn) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from datetime import date
 from actions.dialogue.state import Decided
 from actions.dialogue.turn import Turn
 from actions.handlers import policy_decisions, talk
-from actions.notices.notice import notice_of
+from actions.notices.notice import Sender, notice_of
 from actions.replies.message import Link
 from actions.store.tables import DownloadRow, NoticeRow
 from actions.store.tokens import hashed, new_token
@@ -26,7 +26,8 @@ def in_writing(turn: Turn) -> None:
     if not (decided.reasons or decided.is_the_models(turn.system)):
         policy_decisions.say_recorded(turn, decided)
         return
-    notice, token = notice_of(turn.system.for_its_people, state.case, decided, turn.contact, date.today()), new_token()
+    sender = Sender(turn.contact, turn.services.catalogue.description(turn.system.name).notice, date.today())
+    notice, token = notice_of(turn.system.for_its_people, state.case, decided, sender), new_token()
     turn.rows_to_save.append(NoticeRow(turn_id=turn.id, token_hash=hashed(token), content=notice.model_dump()))
     turn.say("notice.offer")
     turn.messages[-1].link = Link(label=turn.renderer.text("notice.open"), url=f"{turn.services.url}/notices/{token}")

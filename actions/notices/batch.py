@@ -2,22 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 from functools import partial
 
-from actions.notices.call_batching import BatchingModel, run_batched
-from actions.notices.notice import Notice, notice_of
+from actions.notices.notice import Notice, Sender, notice_of
 from actions.notices.records import DecidedRow
 from actions.systems.errors import ModelUnavailable, RowsRefused
 from actions.systems.system import System
+from explain_engine.model.shared_calls import side_by_side
 
 
 @dataclass(frozen=True)
 class Batch:
     rows: Sequence[DecidedRow]
     """All of one version."""
-    contact: str
-    today: date
+    sender: Sender
 
 
 @dataclass(frozen=True)
@@ -29,8 +27,7 @@ class RowResult:
 
 
 def write_batch(system: System, batch: Batch) -> list[RowResult]:
-    shared = system.for_its_people.over(BatchingModel)
-    return run_batched([partial(write_row, shared, batch, row) for row in batch.rows])
+    return side_by_side([partial(write_row, system.for_its_people, batch, row) for row in batch.rows])
 
 
 def write_row(system: System, batch: Batch, row: DecidedRow) -> RowResult:
@@ -55,4 +52,4 @@ def _result(system: System, batch: Batch, row: DecidedRow) -> RowResult:
             fault=f"It was {system.outcome(outcome)}, but the model answers “{system.outcome(modelled)}”, so it has "
             f"no reasons for that. Give them in the column “{system.description.reasons}”."
         )
-    return RowResult(system.outcome(outcome), notice_of(system, row.id, decided, batch.contact, batch.today))
+    return RowResult(system.outcome(outcome), notice_of(system, row.id, decided, batch.sender))

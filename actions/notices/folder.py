@@ -93,6 +93,7 @@ class NoticeFolder:
                     *(reasons + [""] * MOST_REASONS)[:MOST_REASONS],
                     advice.items[0] if advice and advice.items else "",
                     page.name,
+                    *(written.notice.codes + [""] * MOST_REASONS)[:MOST_REASONS],
                 ]
             else:
                 page.unlink(missing_ok=True)
@@ -117,6 +118,7 @@ class NoticeFolder:
         if query("SELECT 1 FROM faults").fetchone():
             self._write(BAD_ROWS, ["row", "case", "fault"], self.faults())
         headings = ["case", "decision", *(f"reason_{place + 1}" for place in range(MOST_REASONS)), "advice", "file"]
+        headings += [f"code_{place + 1}" for place in range(MOST_REASONS)]
         self._write(
             SUMMARY,
             headings,

@@ -3,11 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from datetime import date
 from itertools import islice
 
 from actions.notices.batch import Batch, RowResult
 from actions.notices.folder import Counts, NoticeFolder, RowStatus
+from actions.notices.notice import Sender
 from actions.notices.records import DecidedRow
 from actions.notices.workers import Workers
 
@@ -16,7 +16,7 @@ BATCHES_A_WORKER = 3
 
 
 def write_notices(
-    rows: Iterable[DecidedRow], folder: NoticeFolder, workers: Workers, contact: str, advance: Callable[[int], None]
+    rows: Iterable[DecidedRow], folder: NoticeFolder, workers: Workers, sender: Sender, advance: Callable[[int], None]
 ) -> Counts:
     """Write the notices that the folder lacks."""
     under_way: deque[tuple[list[DecidedRow], Future[list[RowResult]]]] = deque()
@@ -26,11 +26,11 @@ def write_notices(
         folder.save(batch, result.result())
         advance(len(batch))
 
-    needed, today = _rows_to_write(rows, folder, advance), date.today()
+    needed = _rows_to_write(rows, folder, advance)
     while some := list(islice(needed, ROWS_A_BATCH)):
         for version in dict.fromkeys(row.version for row in some):
             batch = [row for row in some if row.version == version]
-            under_way.append((batch, workers.submit(version, Batch(batch, contact, today))))
+            under_way.append((batch, workers.submit(version, Batch(batch, sender))))
         while len(under_way) > BATCHES_A_WORKER * workers.count:
             save_the_oldest()
     while under_way:

@@ -84,7 +84,7 @@ class PackedSystem:
                 for name, content in self._files.items():
                     (Path(folder) / name).parent.mkdir(parents=True, exist_ok=True)
                     (Path(folder) / name).write_bytes(content)
-                self._system = read_version(next(Path(folder).iterdir()))
+                self._system = read_version(next(Path(folder).iterdir()), is_at_home=False)
         return write_batch(self._system, batch)
 
 

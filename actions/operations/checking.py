@@ -9,9 +9,9 @@ from actions.systems.errors import DescriptionError, refuse
 from actions.systems.preparing import Candidate, prepare
 
 
-def check_system(path: Path) -> Candidate:
+def check_system(path: Path, environments: Path | None = None) -> Candidate:
     description = Description.read(path)
     if description.name in BUILT_IN_NAMES:
         raise DescriptionError(f"name: {description.name!r} is a built-in system. Choose another name.")
     refuse(wording_faults(description.wording))
-    return prepare(path)
+    return prepare(path, environments)

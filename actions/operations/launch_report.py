@@ -8,11 +8,13 @@ import pandas as pd
 
 from actions.operations import offline_answers
 from actions.systems.system import SEED, System
-from actions.systems.terms import Term
+from actions.systems.terms import DAYS, Term
 from explain_engine.results.counterfactuals import Change, Counterfactuals
 from explain_engine.results.importance import Importance
 
 ROWS_TRIED = 2000
+RARE_SHARE = 0.01
+FEW = 3
 MOST_VALUES_TRIED = 12
 
 
@@ -29,6 +31,12 @@ class LaunchReport:
     advice: list[tuple[str, int]] = field(default_factory=list)
     """The changes in the first advice that people would get, the most common first."""
     without_advice: int = 0
+    extreme: dict[str, int] = field(default_factory=dict)
+    """By label, how often the first advice more than doubles or halves a number, or asks for one that few have."""
+    slow: dict[str, int] = field(default_factory=dict)
+    """Likewise, how often it takes over a year."""
+    by_policy: list[tuple[str, int]] = field(default_factory=list)
+    """Each policy's condition, and how many of all cases it decides."""
 
 
 def launch_report(system: System, size: int) -> LaunchReport:
@@ -39,6 +47,10 @@ def launch_report(system: System, size: int) -> LaunchReport:
     reasons = Counter(name for case in asked if protected for name in _principal_reasons(system, case))
     advised = [_first_advice(system, case) for case in asked]
     changes = Counter(_change_text(system, change) for advice in advised for change in advice)
+    amounts = [
+        one for advice in advised for one in advice if system.terms and system.terms[one.feature].is_on_line(one.now)
+    ]
+    holding = system.policies_holding(system.cases)
     return LaunchReport(
         unfavourable=len(refused),
         asked=len(asked),
@@ -47,11 +59,29 @@ def launch_report(system: System, size: int) -> LaunchReport:
         turned_alone={term.label: _count_turned_alone(system, term, rows) for term in protected},
         advice=changes.most_common(),
         without_advice=advised.count(()),
+        extreme=Counter(system.terms[one.feature].label for one in amounts if _is_extreme(system, one)),
+        slow=Counter(system.terms[one.feature].label for one in amounts if _is_slow(system.terms[one.feature], one)),
+        by_policy=[(one.when, int((holding == at).sum())) for at, one in enumerate(system.description.policies)],
     )
 
 
+def _is_extreme(system: System, change: Change) -> bool:
+    term = system.terms[change.feature]
+    low, high = term.on_line(system.cases[term.name]).quantile([RARE_SHARE, 1 - RARE_SHARE])
+    is_rare = change.needed > high if change.needed > change.now else change.needed < low
+    is_a_few = term.whole and abs(change.needed - change.now) <= FEW
+    is_a_leap = change.now > 0 and not (is_a_few or term.days_a_unit or 0.5 <= change.needed / change.now <= 2)
+    return bool(is_rare or is_a_leap)
+
+
+def _is_slow(term: Term, change: Change) -> bool:
+    """Any length of time that has to grow counts, since the description may not yet say that it is a wait."""
+    days = (term.days_a_unit or 0) * (change.needed - change.now)
+    return bool((abs(days) if term.described.with_time or term.described.date else days) > DAYS["year"])
+
+
 def _principal_reasons(system: System, case: str) -> list[str]:
-    found = offline_answers.reasons(system, case)
+    found = None if system.decide(system.record(case)).policy else offline_answers.reasons(system, case)
     return [one.feature for one in found.contributions if one.weight > 0] if isinstance(found, Importance) else []
 
 
@@ -68,7 +98,8 @@ def _change_text(system: System, change: Change) -> str:
     term = system.terms[change.feature]
     if not term.numeric:
         return f"{term.label} to “{term.show(change.needed)}”"
-    return f"{'give' if change.now is None else 'raise' if change.needed > change.now else 'lower'} {term.label}"
+    verb = "give" if not term.is_on_line(change.now) else "raise" if change.needed > change.now else "lower"
+    return f"{verb} {term.label}"
 
 
 def _count_turned_alone(system: System, term: Term, rows: pd.DataFrame) -> int:
@@ -83,5 +114,5 @@ def _count_turned_alone(system: System, term: Term, rows: pd.DataFrame) -> int:
 
 def _values_to_try(term: Term, column: pd.Series) -> list[Any]:
     if term.numeric:
-        return list(column.quantile([0.05, 0.25, 0.5, 0.75, 0.95], "nearest").unique())
+        return list(term.on_line(column).quantile([0.05, 0.25, 0.5, 0.75, 0.95], "nearest").unique())
     return list(column.value_counts().index[:MOST_VALUES_TRIED])

@@ -6,6 +6,7 @@ from actions.dialogue.state import State
 from actions.handlers.policy_decisions import recorded_message
 from actions.replies.explanations import explanation_message
 from actions.replies.message import Message
+from actions.replies.policies import policy_message
 from actions.replies.renderer import ReplyRenderer
 from actions.systems.system import System
 from explain_engine import Explanation
@@ -17,6 +18,8 @@ def worded_reasons(system: System, case: Case) -> tuple[Explanation | None, Mess
     renderer = ReplyRenderer(system, case.id, record=values, own_case_only=system.is_masked)
     if not case.decided.is_the_models(system):
         return None, recorded_message(renderer, case.decided)
+    if ruled := policy_message(values, renderer):
+        return None, ruled
     explanation = needs.ask(system, *needs.for_reasons(system, State(system=system.name, case=case.id), values))
     return explanation, explanation_message(explanation, renderer)
 

@@ -1,5 +1,7 @@
 """A condition on a feature, in words."""
 
+import math
+
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.templates import listed
 from explain_engine.features.conditions import Condition
@@ -13,14 +15,24 @@ def condition_text(condition: Condition, renderer: ReplyRenderer, between: str =
     if renderer.system.textual:
         return renderer.text("words.has", word=renderer.label(name), has=True in condition.value)
     missing = condition.missing and (renderer.system.terms[name].may_be_missing or condition.value == ())
-    if condition.operator == "in":
+    term = renderer.system.terms[name]
+    if term.numeric and condition.operator == "in":
+        values = listed([renderer.quoted(name, one) for one in (*condition.value, *([None] if missing else []))], "or")
+    elif condition.value == -math.inf:
+        others = [code for code in term.described.codes if code not in condition.special]
+        failing = [renderer.quoted(name, one) for one in (*others, *([] if condition.missing else [None]))]
+        values = renderer.text("phrases.anything_but", values=failing) if others else renderer.text("phrases.given")
+    elif condition.operator == "in":
         values = _levels(condition, missing, renderer)
     else:
         values = renderer.text(
-            f"phrases.{COMPARISONS[condition.operator]}", value=renderer.shown(name, condition.value)
+            f"phrases.{COMPARISONS[condition.operator]}",
+            value=term.show(condition.value, exact=True),
+            date=term.described.date,
         )
-        if missing:
-            values = listed([values, renderer.shown(name, None)], "or")
+        values = listed(
+            [values, *(renderer.quoted(name, one) for one in (*condition.special, *([None] if missing else [])))], "or"
+        )
     return f"{renderer.label(name)}{between}{values}"
 
 

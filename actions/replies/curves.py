@@ -1,10 +1,18 @@
 """Dependence curves, in words and drawn."""
 
+from functools import partial
+from typing import Any
+
+import numpy as np
+
 from actions.replies.charts import Axis, CurvePoint, CurvesChart, FeatureCurve
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.templates import capital, percent
 from explain_engine.results.dependence import Curve, Dependence
+
+LEVELLED_OFF, WOBBLE = 0.1, 0.25
+"""Of a curve's height: how near its top is as good as the top, and how far it may go against its trend."""
 
 
 def curves_message(dependence: Dependence, renderer: ReplyRenderer) -> Message:
@@ -29,7 +37,48 @@ def curve_text(curve: Curve, dependence: Dependence, renderer: ReplyRenderer) ->
         worst=renderer.quoted(name, curve.values[worst]),
         own=None if curve.own is None else renderer.quoted(name, curve.values[curve.own]),
         span=(min(scores), max(scores)) if dependence.scale == "probability" else None,
+        shape=_shape(curve, renderer),
     )
+
+
+def _shape(curve: Curve, renderer: ReplyRenderer) -> dict[str, Any] | None:
+    """What matters of a number's curve: which way helps, and how far. None for levels."""
+    term = renderer.system.terms[curve.feature]
+    line = [(value, score) for value, score in zip(curve.values, curve.scores, strict=True) if term.is_on_line(value)]
+    if len(line) < 3:
+        return None
+    values, scores = [value for value, _ in line], np.array([score for _, score in line])
+    height, whole = np.ptp(scores), np.ptp(curve.scores)
+    is_high = scores >= scores.max() - LEVELLED_OFF * height
+    first, last = int(is_high.argmax()), len(line) - 1 - int(is_high[::-1].argmax())
+    falls, rises = (np.maximum.accumulate(scores) - scores).max(), (scores - np.minimum.accumulate(scores)).max()
+    trend = (
+        "flat"
+        if height < LEVELLED_OFF * whole
+        else "up"
+        if falls <= WOBBLE * height
+        else "down"
+        if rises <= WOBBLE * height
+        else "hump"
+    )
+    if trend == "hump" and scores[first : last + 1].min() < scores.max() - 2 * WOBBLE * height:
+        trend = "uneven"
+    apart = [(one, score) for one, score in zip(curve.values, curve.scores, strict=True) if not term.is_on_line(one)]
+    about = partial(_about, renderer, curve.feature)
+    return {
+        "trend": trend,
+        "first": about(values[first]) if trend == "hump" or first < len(line) - 1 else None,
+        "last": about(values[last]) if trend == "hump" or last > 0 else None,
+        "date": term.described.date,
+        "worse": [f"“{term.show(one)}”" for one, score in apart if score < np.median(scores) - WOBBLE * whole],
+        "better": [f"“{term.show(one)}”" for one, score in apart if score > np.median(scores) + WOBBLE * whole],
+    }
+
+
+def _about(renderer: ReplyRenderer, name: str, value: float) -> str:
+    term = renderer.system.terms[name]
+    is_narrow = term.span is not None and term.span[1] - term.span[0] < abs(value) / 2
+    return term.show(value if is_narrow else renderer.system.population.rounded(name, value))
 
 
 def curves_chart(dependence: Dependence, renderer: ReplyRenderer) -> CurvesChart | None:
@@ -52,8 +101,8 @@ def curves_chart(dependence: Dependence, renderer: ReplyRenderer) -> CurvesChart
 
 
 def _feature_curve(curve: Curve, low: float, high: float, renderer: ReplyRenderer) -> FeatureCurve:
-    # A missing value has no place on a number line, so such a curve is drawn level by level.
-    is_line = renderer.system.terms[curve.feature].numeric and None not in curve.values
+    # A blank or a code has no place on a number line, so such a curve is drawn level by level.
+    is_line = all(map(renderer.system.terms[curve.feature].is_on_line, curve.values))
     points = [
         CurvePoint(
             x=value if is_line else at,

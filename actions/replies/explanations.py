@@ -6,6 +6,7 @@ from actions.replies.advice import advice_message
 from actions.replies.curves import curves_message
 from actions.replies.experts import gradient_message, interactions_message, rule_set_message
 from actions.replies.message import Button, Message
+from actions.replies.policies import policy_message
 from actions.replies.reasons import reasons_message
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.rules import rule_message, tree_message
@@ -26,6 +27,13 @@ MOST_REFUSALS = 3
 
 
 def explanation_message(explanation: Explanation, renderer: ReplyRenderer) -> Message:
+    point = explanation.options.point
+    if (
+        isinstance(point, Mapping)
+        and explanation.format != "counterfactual"
+        and (ruled := policy_message(point, renderer))
+    ):
+        return ruled
     message = _body(explanation, renderer)
     caveats = renderer.text(
         "explanation.caveats",

@@ -84,7 +84,8 @@ class ReplyRenderer:
     def quoted(self, feature: str, value: Any) -> str:
         """Word a value for the middle of a sentence, where a level needs quotation marks and a number does not."""
         shown = self.shown(feature, value)
-        return shown if self.system.terms_and_rules[feature].numeric else f"“{shown}”"
+        term = self.system.terms_and_rules[feature]
+        return shown if term.numeric and value not in term.described.codes else f"“{shown}”"
 
     def tone(self, decision: Any) -> ToneName:
         return "good" if self.system.is_favourable(decision) else "bad"

@@ -89,7 +89,7 @@ def _adds_nothing(stated: Change, taken: Change, now: Mapping[str, Any]) -> bool
 
 def doubt_about(term: Term, value: Any, mention: Mention) -> Question | None:
     """A number of the wrong sign or of a wholly different size is more likely a slip than a question."""
-    if term.span is None or value is None:
+    if term.span is None or not term.is_on_line(value) or term.described.date:
         return None
     low, high = (float(f"{end:.0e}") for end in term.span)
     largest = max(abs(low), abs(high), 1)

@@ -1,6 +1,6 @@
 """From a table to a system's cases: which columns are features, and which of them the model takes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,10 @@ import pyarrow as pa
 from actions.systems import dummies
 from actions.systems.description import Description, FeatureDescription
 from actions.systems.errors import DescriptionError, refuse, suggestion, unknown
-from actions.systems.models.expectations import Expectations
 from actions.systems.models.inputs import Input, Inputs
+from actions.systems.models.portable.expectations import Expectations
 from actions.systems.spelling import KnownSpellings, fold_name
-from actions.systems.tables.columns import Column, as_text, read_column
+from actions.systems.tables.columns import Column, as_text, read_column, read_feature
 from actions.systems.tables.whole import Table, read_ids
 from explain_engine.limits.expression import BadExpression, Expression
 
@@ -43,7 +43,8 @@ def named_columns(description: Description, expected: Expectations) -> list[str]
 def read_cases(table: Table, description: Description, expected: Expectations) -> Cases:
     """Read the features, the ids and the model's inputs. The features' cells are taken out of `table`."""
     taken = _model_columns(table, description, expected)
-    sources = [name for text in description.derived.values() for name in Expression(text).names]
+    formulas = [*description.derived.values(), *(one.when for one in description.policies)]
+    sources = [name for text in formulas for name in Expression(text).names]
     groups = {name: one for name, one in description.features.items() if one.dummies}
     members = [dummy for one in groups.values() for dummy in one.dummies.values()]
     needed = [
@@ -53,7 +54,7 @@ def read_cases(table: Table, description: Description, expected: Expectations) -
     aside += description.decision_columns(table.cells)
     notes = _listed("The model does not take these columns, so they are left out", set(table.cells) - set(aside))
     stored = {name: table.cells[name].dtype for name in needed}
-    columns = {name: _read(table, name, description, expected.levels.get(taken.get(name, ""), [])) for name in needed}
+    columns = {name: _read(table, name, description, expected, taken.get(name, "")) for name in needed}
     values = {name: column.values for name, column in columns.items()}
     notes += [note for column in columns.values() for note in column.notes]
     notes += _listed("These have empty cells, read as no value", {name for name in values if values[name].hasnans})
@@ -61,6 +62,10 @@ def read_cases(table: Table, description: Description, expected: Expectations) -
     found = dummies.complete_groups(values, {*description.features, *members, *sources})
     notes += [f"{', '.join(one.dummies.values())} are taken as one feature, {name}." for name, one in found.items()]
     features = _features(values, groups | found)
+    dated = {name: column.date for name, column in columns.items() if column.date}
+    found |= {
+        name: description.features.get(name, UNDESCRIBED).model_copy(update={"date": dated[name]}) for name in dated
+    }
     kept = {name: one for name, one in (description.features | found).items() if name in features}
     description = description.model_copy(update={"features": kept})
     inputs = [
@@ -83,6 +88,7 @@ def _columns_named(description: Description) -> list[tuple[str, str]]:
         named += [(f"features.{name}.dummies", dummy) for dummy in feature.dummies.values()] or [("features", name)]
     formulas = {f"derived.{name}": text for name, text in description.derived.items()}
     formulas |= {"unseen": description.unseen} if isinstance(description.unseen, str) else {}
+    formulas |= {f"policies.{at}.when": one.when for at, one in enumerate(description.policies)}
     return named + [(key, name) for key, text in formulas.items() for name in Expression(text).names]
 
 
@@ -100,6 +106,7 @@ def _model_columns(table: Table, description: Description, expected: Expectation
     ]
     for key, name in _columns_named(description):
         earlier = derived[: derived.index(key.partition(".")[2])] if key.startswith("derived.") else []
+        earlier = derived if key.startswith("policies.") else earlier
         if name in derived and name not in earlier:
             faults.append(f"{key}: {name!r} is derived, so only a derived column further down can name it.")
         else:
@@ -127,13 +134,18 @@ def _model_columns(table: Table, description: Description, expected: Expectation
     return taken
 
 
-def _read(table: Table, name: str, description: Description, known: list[Any]) -> Column:
+def _read(table: Table, name: str, description: Description, expected: Expectations, own: str) -> Column:
+    """`own` is the model's name for the column."""
     cells = table.cells[name] if name in (description.id, description.target) else table.cells.pop(name)
     if name == description.text:
         return Column(as_text(cells).fillna(""), "str")
     # Arrow would hold on to the memory of the columns already read, where NumPy cannot use it.
     pa.default_memory_pool().release_unused()
-    return read_column(cells, table.notation, description.features.get(name, UNDESCRIBED), known)
+    is_number = own in expected.sizes or (
+        own in expected.names and own not in expected.levels and expected.is_estimator
+    )
+    notation = replace(table.notation, is_number=is_number, size=expected.sizes.get(own))
+    return read_feature(cells, notation, description.features.get(name, UNDESCRIBED), expected.levels.get(own, []))
 
 
 def _features(values: dict[str, pd.Series], groups: dict[str, FeatureDescription]) -> pd.DataFrame:
@@ -155,7 +167,14 @@ def _input(column: str, name: str, read: Column, stored: Any, expected: Expectat
         own = stored.categories.tolist() if isinstance(stored, pd.CategoricalDtype) else None
         seen = [read.spellings.get(level, level) for level in read.values.dropna().unique().tolist()]
         categories = [level for level in expected.levels.get(name) or own or sorted(seen) if pd.notna(level)]
-    return Input(name=name, column=column, dtype=read.dtype, spellings=read.spellings, categories=categories)
+    return Input(
+        name=name,
+        column=column,
+        dtype=read.dtype,
+        spellings=read.spellings,
+        categories=categories,
+        date_format=read.date_format,
+    )
 
 
 def _check_derived(table: Table, description: Description, inputs: Inputs, features: pd.DataFrame) -> None:

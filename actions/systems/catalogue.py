@@ -16,7 +16,7 @@ from actions.systems.description import Description
 from actions.systems.errors import DescriptionError, UnknownName
 from actions.systems.history import VersionOutcome, added_at, changed_outcomes
 from actions.systems.preparing import Candidate, digest, prepare
-from actions.systems.storage import MANIFEST, read_manifest, read_version, write_version
+from actions.systems.storage import ENVIRONMENTS, MANIFEST, read_manifest, read_version, write_version
 from actions.systems.system import System
 
 BUILT_IN = Path(__file__).parents[2] / "data"
@@ -36,6 +36,7 @@ class Catalogue:
 
     def __init__(self, home: Path, *, demos: bool = True) -> None:
         self._folder = home / "systems"
+        self.environments = self._folder / ENVIRONMENTS
         self._built_in = {
             name: Description.read(BUILT_IN / name / "system.toml") for name in (BUILT_IN_NAMES if demos else ())
         }

@@ -36,8 +36,20 @@ def feature_faults(terms: Mapping[str, Term], features: pd.DataFrame) -> Iterato
             yield f'{key}.change: to go {described.change}, it needs `levels` in order, lowest first. Or use "any".'
         if described.protected and described.change != "never":
             yield f"{key}.change: a protected feature is never advised as a change. Remove this line."
+        if not term.numeric:
+            for own in (one for one in ("special", "reach", "with_time") if getattr(described, one)):
+                yield f"{key}.{own}: only a number or a date can have this, and the feature has levels."
+        elif described.with_time and not (term.days_a_unit and described.change in ("up", "down")):
+            yield f'{key}.with_time: it needs a `unit` of days, weeks, months or years, and `change` "up" or "down".'
         if term.whole and described.step and described.step % 1:
             yield f"{key}.step: the table has only whole numbers here, so the step must be whole too."
+
+
+def reason_faults(description: Description, terms: Mapping[str, Term]) -> Iterator[str]:
+    named = [name for one in description.reason_codes for name in one.features]
+    yield from unknown("reason_codes.features", named, terms, "feature")
+    for name in {name for name in named if named.count(name) > 1}:
+        yield f"reason_codes.features: {name!r} is listed twice, and can be part of one reason only."
 
 
 def rule_faults(description: Description, terms: Mapping[str, Term]) -> Iterator[str]:

@@ -14,6 +14,8 @@ from explain_engine.limits.expression import Expression
 
 NAME = r"^[a-z][a-z0-9_]{0,39}$"
 LARGEST_FILE = 2**20
+UNION_NOISE = ("bool", "constrained-float")
+"""Where a key takes either of two types, only the text's fault is told."""
 
 
 def _parsed(text: str) -> str:
@@ -44,6 +46,8 @@ class OutcomeDescription(Section):
     at_least: float | None = None
     below: float | None = None
     """These two bound the band of a regressor's output that this outcome names."""
+    rank: int | None = None
+    """Its place among several grades, from 1 for the best."""
 
 
 class PredictionDescription(Section):
@@ -82,6 +86,20 @@ class FeatureDescription(Section):
     """By level, the column of 0 and 1 that stands for it."""
     baseline: str | None = None
     """The level of a row in which no dummy is set."""
+    special: dict[Annotated[str, Field(pattern=r"^-?\d+(\.\d+)?$")], str] = {}
+    """By number, the words for a code such as -9."""
+    date: Literal["day first", "month first", "year first"] | None = None
+    reach: Annotated[float, Field(gt=0)] | Annotated[str, Field(pattern=r"^\d+(\.\d+)? ?%$")] | None = None
+    """How far advice may move it: in its own unit, or as a share of its value such as "30%"."""
+    with_time: bool = False
+    """Whether it only changes as time passes, so that advice on it is a wait."""
+    too_low: str | None = None
+    too_high: str | None = None
+    """These two complete "which is …", in a reason."""
+
+    @property
+    def codes(self) -> dict[float, str]:
+        return {float(code): words for code, words in self.special.items()}
 
     @property
     def named_levels(self) -> list[str]:
@@ -103,6 +121,32 @@ class RuleDescription(Section):
     change: Literal["up", "down", "never"]
     unit: str = ""
     words: list[str] = []
+
+
+class PolicyDescription(Section):
+    """A rule that decides, whatever the model says."""
+
+    when: Formula
+    outcome: str
+    reason: str = Field(min_length=1, max_length=300)
+
+
+class ReasonCodeDescription(Section):
+    """Features that are given as one reason, in the operator's approved words."""
+
+    features: list[str] = Field(min_length=1)
+    code: str = Field(default="", max_length=20)
+    sentence: str = Field(min_length=1, max_length=300)
+
+
+class NoticeDescription(Section):
+    """What the operator adds to a written notice."""
+
+    name: str = ""
+    address: str = ""
+    paragraphs: list[Annotated[str, Field(max_length=5000)]] = Field(default=[], max_length=20)
+    signed_off: bool | None = None
+    """Whether a person has checked each decision. If it is not stated, a notice says nothing of it."""
 
 
 class AnswerDescription(Section):
@@ -131,7 +175,9 @@ class Description(Section):
     """What the people in the table are called."""
     data: str
     model: str
-    """A skops or joblib file, `module:function`, a URL, or a recipe: a Python file that trains one."""
+    """A model's file, `module:function`, a URL, or a recipe: a Python file that trains one."""
+    model_python: str | None = None
+    """The Python in whose environment it is loaded and called."""
     decimal: Literal[".", ","] | None = None
     """The table's decimal mark, where the table leaves it in doubt."""
     classes: list[str] = []
@@ -158,6 +204,9 @@ class Description(Section):
     derived: dict[str, Formula] = {}
     """Columns that the model takes, and that follow from the features."""
     rules: list[RuleDescription] = []
+    policies: list[PolicyDescription] = Field(default=[], max_length=100)
+    reason_codes: list[ReasonCodeDescription] = []
+    notice: NoticeDescription = NoticeDescription()
     answers: list[AnswerDescription] = Field(default=[], max_length=100)
     support: dict[Literal["crisis", "hardship", "fraud"], SupportDescription] = {}
     prediction: PredictionDescription = PredictionDescription()
@@ -186,7 +235,7 @@ class Description(Section):
                 raise DescriptionError(f"{path.name} is over 1 MB, which is too large for a description.")
             return cls.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
         except ValidationError as error:
-            faults = [_fault(fault) for fault in error.errors() if fault["loc"] != ("unseen", "bool")]
+            faults = [_fault(fault) for fault in error.errors() if fault["loc"][-1] not in UNION_NOISE]
             raise DescriptionError("\n".join(faults)) from None
         except (OSError, ValueError) as error:
             raise DescriptionError(f"{path.name} cannot be read as TOML in UTF-8: {error}") from None
@@ -197,12 +246,17 @@ SECTIONS: dict[str, tuple[str, type[Section]]] = {
     "outcomes": ("under [outcomes.NAME]", OutcomeDescription),
     "features": ("under [features.NAME]", FeatureDescription),
     "rules": ("under [[rules]]", RuleDescription),
+    "policies": ("under [[policies]]", PolicyDescription),
+    "reason_codes": ("under [[reason_codes]]", ReasonCodeDescription),
+    "notice": ("under [notice]", NoticeDescription),
     "answers": ("under [[answers]]", AnswerDescription),
     "support": ("under [support.KIND]", SupportDescription),
     "prediction": ("under [prediction]", PredictionDescription),
     "remote": ("under [remote]", RemoteDescription),
 }
 PATTERNS = {
+    "[key]": 'Name a code by its number, as in special = { "-9" = "no credit file" }',
+    "constrained-str": 'Give a number, or a share such as "30%"',
     "name": "Use up to 40 small letters, digits and underscores, starting with a letter",
     "token_variable": "Give the name of an environment variable, in capitals, and not the token itself",
 }

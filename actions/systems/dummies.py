@@ -1,5 +1,6 @@
 """Columns of 0 and 1 that together are one feature."""
 
+import re
 from collections.abc import Collection, Mapping
 
 import numpy as np
@@ -33,22 +34,24 @@ def as_one_feature(name: str, group: FeatureDescription, columns: Mapping[str, p
 def complete_groups(columns: Mapping[str, pd.Series], left_alone: Collection[str]) -> dict[str, FeatureDescription]:
     """Find neighbouring columns of which every row has exactly one set."""
     found = detect(pd.DataFrame(dict(columns), copy=False), left_alone)
-    return {name: FeatureDescription(dummies=_by_level(name, members)) for name, members in found.items()}
+    named = {_common_start(members, columns) if "/" in name else name: members for name, members in found.items()}
+    named = named if len(named) == len(found) else found
+    return {name: FeatureDescription(dummies=_by_level(name, members)) for name, members in named.items()}
 
 
 def groups_with_baseline(columns: Mapping[str, pd.Series]) -> dict[str, FeatureDescription]:
     """Find columns with a common prefix of which no row has two set, as `drop_first` leaves them."""
     binary = [name for name, column in columns.items() if column.dtype.kind in "bi" and column.isin([0, 1]).all()]
-    prefixes = {name[:at] for name in binary for at, letter in enumerate(name) if letter == "_" and at}
+    prefixes = {prefix for name in binary for prefix in _prefixes(name)}
     groups: dict[str, FeatureDescription] = {}
     for prefix in sorted(prefixes - set(columns), key=lambda prefix: (-len(prefix), prefix)):
-        members = [name for name in binary if name.startswith(f"{prefix}_")]
+        members = [name for name in binary if prefix in _prefixes(name)]
         block = pd.DataFrame({name: columns[name] for name in members}).astype(int)
         shares = block.mean().to_numpy()
         by_chance = len(block) * (shares.sum() ** 2 - (shares**2).sum()) / 2
         if by_chance >= OVERLAPS_EXPECTED and block.sum(axis=1).max() == 1:
             # A shorter prefix wins only if it brings more columns together.
-            inner = {name: one for name, one in groups.items() if name.startswith(f"{prefix}_")}
+            inner = {name: one for name, one in groups.items() if prefix in _prefixes(name)}
             if not any(len(one.dummies) == len(members) for one in inner.values()):
                 levels = _by_level(prefix, members)
                 baseline = None if block.any(axis=1).all() else "none of these" if "other" in levels else "other"
@@ -58,4 +61,16 @@ def groups_with_baseline(columns: Mapping[str, pd.Series]) -> dict[str, FeatureD
 
 
 def _by_level(name: str, members: list[str]) -> dict[str, str]:
-    return {member.removeprefix(f"{name}_"): member for member in members}
+    return {member[len(name) :].lstrip("_ =") if name in _prefixes(member) else member: member for member in members}
+
+
+def _prefixes(name: str) -> list[str]:
+    """List the starts of a name that end a word, as "loan" does in "loan_car" and in "loanCar"."""
+    return [name[: found.start()] for found in re.finditer(r"(?<=.)[_ =](?=.)|(?<=[a-z])(?=[A-Z])", name)]
+
+
+def _common_start(members: list[str], taken: Collection[str]) -> str:
+    shared = [
+        one for one in _prefixes(members[0]) if one not in taken and all(one in _prefixes(own) for own in members)
+    ]
+    return shared[-1] if shared else "/".join(members)

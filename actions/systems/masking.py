@@ -45,7 +45,7 @@ def coarse_range(column: pd.Series) -> tuple[float, float]:
 
 def _masked_term(term: Term, column: pd.Series) -> Term:
     if term.numeric:
-        ends = [*coarse_range(column), *(term.described.range or ())]
+        ends = [*coarse_range(term.on_line(column)), *(term.described.range or ())]
         return replace(term, span=(min(ends), max(ends)))
     described, counts = term.described, column.value_counts()
     listed = {*described.named_levels, *described.dummies, described.baseline}
@@ -62,15 +62,17 @@ def _masked_column(term: Term, column: pd.Series) -> pd.Series:
         counts = column.value_counts()
         commonest = next((level for level in counts.index if level in term.levels), [*term.levels, counts.index[0]][0])
         return column.where(column.isin(term.levels) | column.isna(), commonest)
-    low, high = coarse_range(column)
+    low, high = coarse_range(term.on_line(column))
     values = column.to_numpy(float).clip(low, high)
     units = _units(values, high - low)
     values = _tidied(np.round(values / units) * units).clip(*term.described.range or (low, high))
-    return pd.Series(values.round() if term.whole else values, column.index).astype(column.dtype)
+    rounded = pd.Series(values.round() if term.whole else values, column.index)
+    return rounded.where(term.on_line(column).notna(), column).astype(column.dtype)
 
 
 def _inner_ends(column: pd.Series) -> tuple[float, float]:
     values = np.sort(column.dropna().to_numpy(float))
+    values = values if len(values) else np.zeros(1)
     left_out = min(SMALLEST_GROUP - 1, len(values) // 4)
     return values[left_out], values[-1 - left_out]
 

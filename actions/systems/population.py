@@ -28,11 +28,13 @@ class Population:
 
     def rounded(self, name: str, typical: Any) -> Any:
         """Round a typical number to the two digits that a person is told. A level, or None, stays as it is."""
-        return float(f"{typical:.2g}") if typical is not None and self.terms[name].numeric else typical
+        term = self.terms[name]
+        return float(f"{typical:.2g}") if term.is_on_line(typical) and not term.described.date else typical
 
     def typical(self, name: str, among: pd.Series | None = None) -> Any:
         """Compute the median of a number or the most common level; None if there are too few cases to say."""
-        column = (self.cases[name] if among is None else self.cases.loc[among, name]).dropna()
+        column = self.cases[name] if among is None else self.cases.loc[among, name]
+        column = self.terms[name].on_line(column).dropna()
         if len(column) < SMALLEST_GROUP:
             return None
         return column.quantile(0.5, "nearest").item() if self.terms[name].numeric else column.mode().tolist()[0]
@@ -44,8 +46,8 @@ class Population:
             column, own = self.cases[name], point[name]
             if own is None:
                 distance += column.notna()
-            elif term.span is not None:
-                distance += ((column - own).abs() / (term.span[1] - term.span[0] or 1)).fillna(1)
+            elif term.span is not None and term.is_on_line(own):
+                distance += ((term.on_line(column) - own).abs() / (term.span[1] - term.span[0] or 1)).fillna(1)
             else:
                 distance += column != own
         return distance.drop([but], errors="ignore").nsmallest(count).index

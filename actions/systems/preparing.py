@@ -15,16 +15,19 @@ import pandas as pd
 
 from actions.errors import UserFacingError
 from actions.systems.cases import UNDESCRIBED, Cases, named_columns, read_cases
-from actions.systems.checks import feature_faults, rule_faults, with_rules_on_features
+from actions.systems.checks import feature_faults, reason_faults, rule_faults, with_rules_on_features
 from actions.systems.decisions import table_decisions
 from actions.systems.description import Description
-from actions.systems.errors import DescriptionError, TableError, refuse, suggestion
+from actions.systems.errors import DescriptionError, RowsRefused, TableError, refuse, suggestion
 from actions.systems.limits import advice_limits
-from actions.systems.models.adapter import Adapter, Form, Layout
-from actions.systems.models.expectations import Expectations, expectations_of
+from actions.systems.models.adapter import Adapter, Layout
+from actions.systems.models.first_answers import first_answers
 from actions.systems.models.inputs import Input, Inputs
 from actions.systems.models.outputs import described_outcomes, outputs_of
+from actions.systems.models.policies import policy_faults, with_classes
+from actions.systems.models.portable.expectations import expectations_of
 from actions.systems.models.probes import Probes
+from actions.systems.models.process import ModelRaised
 from actions.systems.models.sources import Source
 from actions.systems.spelling import KnownSpellings
 from actions.systems.storage import Manifest, Version
@@ -33,6 +36,7 @@ from actions.systems.tables.columns import as_text, cell_error, read_column, wri
 from actions.systems.tables.whole import Table, read_table
 from actions.systems.terms import terms_of
 from explain_engine import ExplainError, Options
+from explain_engine.features.kinds import obvious_codes
 from explain_engine.limits.expression import BadExpression, Expression
 
 
@@ -46,31 +50,33 @@ class Candidate:
     """What was made of the table that its author might not expect."""
 
 
-def prepare(path: Path) -> Candidate:
+def prepare(path: Path, environments: Path | None = None) -> Candidate:
     description = Description.read(path)
-    source = Source.named(description.model, path.parent)
-    model = source.load_new(description)
-    expected = expectations_of(model)
+    source = Source.named(description.model, path.parent, environments)
+    model, expected = source.load_new(description)
     with _reporting_table_errors():
         table = read_table(path.parent / description.data, named_columns(description, expected), description.decimal)
         unseen = _unseen(model, source, table, description)
         cases = read_cases(table, description, expected)
     terms = {} if description.text else terms_of(cases.description, cases.features)
-    refuse([*feature_faults(terms, cases.features), *rule_faults(description, terms)])
+    refuse(
+        [*feature_faults(terms, cases.features), *rule_faults(description, terms), *reason_faults(description, terms)]
+    )
     population = digest(*(_fingerprint(part) for part in (cases.features, cases.ids.to_frame(), unseen.to_frame())))
     if source.kind == "recipe":
         model, source = _trained(model, source, table, cases, unseen)
         expected = expectations_of(model)
 
     with reporting_model_errors(cases.features):
-        layout = Layout(inputs=cases.inputs, form=form_of(model, description, expected))
-        answers = Adapter(model, cases.description, layout).answers(cases.features)
-        gives, classes = outputs_of(model, answers, description)
-        outcomes = described_outcomes(description, gives, classes)
-        description = with_rules_on_features(cases.description.model_copy(update={"outcomes": outcomes}))
-        layout = layout.model_copy(update={"gives": gives, "classes": classes})
-        adapter = Adapter(model, description, layout)
-        decisions = answers.iloc[:, 0].to_numpy() if adapter.takes_labels else adapter.predict(cases.features)
+        first = first_answers(model, cases.description, expected, cases.inputs, cases.features)
+        gives, classes = outputs_of(first.model, first.answers, first.description)
+        outcomes = described_outcomes(first.description, gives, classes)
+        description = with_classes(with_rules_on_features(first.description.model_copy(update={"outcomes": outcomes})))
+        refuse(policy_faults(description, terms, Inputs(cases.inputs, description), cases.features))
+        layout = first.layout.model_copy(update={"gives": gives, "classes": classes})
+        adapter = Adapter(first.model, description, layout)
+        modelled = first.answers.iloc[:, 0].to_numpy() if adapter.takes_labels else adapter.modelled(cases.features)
+        decisions = adapter.policies.applied(cases.features, modelled, adapter.classes_)
         probes = Probes.record(adapter, cases.features)
         if not probes.still_match(adapter, cases.features):
             raise DescriptionError("model: it gives other answers when it is asked again. Fix its random seed.")
@@ -103,7 +109,7 @@ def prepare(path: Path) -> Candidate:
             recorded=recorded,
         )
         _check_by_explaining(system)
-    notes = [*cases.notes, *remarks, *_warnings(system, layout.form, cases.inputs)]
+    notes = [*cases.notes, *first.notes, *remarks, *_warnings(system, layout.form, cases.inputs)]
     return Candidate(
         system, Version(versions.key, manifest, source.content, features, truth, decided, requirements, recorded), notes
     )
@@ -114,27 +120,27 @@ def digest(*contents: bytes | str) -> str:
     return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
 
-def form_of(model: Any, description: Description, expected: Expectations) -> Form:
-    if expected.names or not hasattr(model, "fit"):
-        return "frame"
-    return "texts" if description.text else "frame" if expected.count is None else "array"
-
-
 @contextmanager
 def reporting_model_errors(features: pd.DataFrame | None = None) -> Iterator[None]:
     """Turn whatever an operator's model raises into an error that says what to mend."""
     try:
         yield
+    except RowsRefused as error:
+        raise RowsRefused("\n".join([str(error), *_blanks(features)])) from None
     except UserFacingError:
         raise
     except ExplainError as error:
         raise DescriptionError(str(error)) from error
     except Exception as error:
-        told = [f"model: it fails on the table's rows, with {type(error).__name__}: {error}".partition("\n")[0]]
-        if features is not None:
-            blanks = [(name, column.isna().idxmax()) for name, column in features.items() if column.hasnans]
-            told += [f"Can it take a missing value? Row {row} has one in column {name!r}." for name, row in blanks[:5]]
-        raise DescriptionError("\n".join(told)) from error
+        cause = str(error) if isinstance(error, ModelRaised) else f"{type(error).__name__}: {error}"
+        told = f"model: it fails on the table's rows, with {cause}".partition("\n")[0]
+        raise DescriptionError("\n".join([told, *_blanks(features)])) from error
+
+
+def _blanks(features: pd.DataFrame | None) -> list[str]:
+    columns = () if features is None else features.items()
+    blanks = [(name, column.isna().idxmax()) for name, column in columns if column.hasnans]
+    return [f"Can it take a missing value? Row {row} has one in column {name!r}." for name, row in blanks[:5]]
 
 
 @contextmanager
@@ -229,13 +235,17 @@ def _check_by_explaining(system: System) -> None:
         raise DescriptionError(
             f"example: there is no case {example!r}. {suggestion(example, system.cases.index[:1000].tolist())}"
         )
-    limits = advice_limits(system.description, system.terms)
-    system.explainer.explain(Options(format="counterfactual", point=system.record(system.example), limits=limits))
+    point = system.record(system.example)
+    limits = advice_limits(system.description, system.terms, point)
+    system.explainer.explain(Options(format="counterfactual", point=point, limits=limits))
 
 
 def _warnings(system: System, form: str, inputs: list[Input]) -> Iterator[str]:
     if form == "array":
         order = ", ".join(one.column for one in inputs)
         yield f"The model knows no column names. Check that it was fitted on this order: {order}."
+    for name, term in system.terms.items():
+        for code in obvious_codes(term.on_line(system.cases[name]).dropna().to_numpy(float)) if term.numeric else ():
+            yield f'{name}: {code:g} looks like a code. If it is one, add special = {{ "{code:g}" = "its meaning" }}.'
     if system.population.decisions.nunique() == 1:
         yield f"The model gives every case the same outcome, {system.outcome(system.population.decisions.iloc[0])}."

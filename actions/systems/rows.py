@@ -83,6 +83,7 @@ def _rows(system: System, reader: ValueReader, sheet: Sheet) -> Iterator[CaseLin
     notation, count = Notation(described.decimal), 0
     for chunk in sheet.chunks:
         notation = Notation.of((chunk.cells[name] for name in numeric), sheet.separator, notation.mark)
+        notation = replace(notation, is_number=True)
         records: Iterator[tuple[int, Any]] = zip(chunk.cells.index, chunk.cells.to_dict("records"), strict=True)
         for number, cells in merge(records, chunk.faults.items(), key=lambda row: row[0]):
             count += 1

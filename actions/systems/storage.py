@@ -1,4 +1,4 @@
-"""A version of a system as files. Later releases must be able to open them, so a change here needs a new `format`."""
+"""A version of a system as files. Later releases must be able to open them, so only what has a default may be added."""
 
 import shutil
 import tempfile
@@ -22,6 +22,7 @@ from actions.systems.tables.columns import as_text
 MANIFEST, MODEL, REQUIREMENTS = "system.json", "model", "requirements.toml"
 CASES, OUTCOMES = "cases.parquet", "outcomes.parquet"
 DRAFT_PREFIX = ".adding-"
+ENVIRONMENTS = ".environments"
 
 
 class Manifest(BaseModel, frozen=True):
@@ -85,18 +86,25 @@ def read_outcomes(folder: Path) -> pd.DataFrame:
         raise _damaged(folder) from error
 
 
-def read_version(folder: Path) -> System:
+def read_version(folder: Path, *, is_at_home: bool = True) -> System:
+    """Away from its home, as on a cluster, a model's environment is made in the user's cache."""
     manifest, outcomes = read_manifest(folder), read_outcomes(folder)
     description = manifest.description
     try:
-        source = Source(manifest.kind, manifest.folder, (folder / MODEL).read_bytes())
+        source = Source(
+            manifest.kind,
+            manifest.folder,
+            (folder / MODEL).read_bytes(),
+            folder.parents[1] / ENVIRONMENTS if is_at_home else None,
+        )
         stored = pd.read_parquet(folder / CASES).set_axis(outcomes.index)
     except (OSError, pa.ArrowException) as error:
         raise _damaged(folder) from error
     cases = pd.DataFrame(
         {name: as_text(one) if one.dtype == "str" else one for name, one in stored.items()}, copy=False
     )
-    model = Adapter(source.load(description), description, manifest.layout)
+    classify = manifest.layout.gives == "predict_proba" if manifest.layout.is_wrapped else None
+    model = Adapter(source.load(description, classify), description, manifest.layout)
     model.before_call = ModelDriftCheck(description.name, model, cases, manifest.probes, may_change=source.may_change)
     return System(
         description,

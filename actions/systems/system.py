@@ -1,28 +1,35 @@
 """One decision system, ready to be asked about."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from actions.systems.description import Description
+from actions.systems.closeness import lead_of
+from actions.systems.description import Description, PolicyDescription
+from actions.systems.directions import Directions
 from actions.systems.errors import UnknownName
 from actions.systems.ids import KnownIds
 from actions.systems.masking import masked_table, masked_terms, masked_texts
 from actions.systems.memory import REMEMBERED, RememberingExplainer
 from actions.systems.models.adapter import Adapter
+from actions.systems.models.policies import NONE
 from actions.systems.population import Population
 from actions.systems.terms import Term, rule_terms, terms_of
 from explain_engine import Explainer
 from explain_engine.features.values import as_record, native
 from explain_engine.model.lazy import cached_property
+from explain_engine.model.shared_calls import shared
 from explain_engine.needs.translation import PAPERS_TABLE, Table
 
 SEED = 0
+ROWS_TO_COMPARE_WITH = 300
 ROWS_FOR_THE_TYPICAL_ERROR = 10_000
 
 
@@ -45,10 +52,12 @@ class Verdict:
     favourable: bool
     chances: Mapping[Any, float]
     """By outcome. Empty if the model gives no probabilities."""
-    lead: float | None = None
-    """How far the decision is from turning, from 0 to 1, where there are probabilities to tell."""
     value: float | None = None
     """A regressor's output."""
+    policy: PolicyDescription | None = None
+    """The rule that decided, if one did. There are then no chances and no value."""
+    modelled: Any = None
+    """Under a policy, what the model would have decided."""
 
 
 class System:
@@ -75,6 +84,7 @@ class System:
         """
         self.description, self.name = description, description.name
         self.cases, self.versions = cases, versions
+        self._dtypes: dict[Any, Any] = dict(cases.dtypes)
         self.textual = description.text is not None
         self.terms = {} if self.textual else terms_of(description, cases)
         self.outcomes = [native(label) for label in model.classes_]
@@ -94,6 +104,8 @@ class System:
         levels = {name: term.levels for name, term in self.terms.items() if term.described.levels}
         # The adapter has made each group of dummies one feature already.
         given: dict[str, Any] = {"levels": levels, "groups": {}, "table": requirements, "text": description.text}
+        given["special"] = {name: list(term.described.codes) for name, term in self.terms.items() if term.numeric}
+        given |= {"grades": self.grades, "prefer_exact": True}
         self._explainer_of: Callable[[Any], Explainer] = partial(
             Explainer, data=cases, favourable=self.favourable, seed=SEED, **given
         )
@@ -136,6 +148,7 @@ class System:
     def _use(self, model: Any) -> None:
         self.model = model
         self._decide = lru_cache(REMEMBERED)(self._verdict)
+        self.directions = Directions(self.terms, self.cases, self.rows, self.leaning)
         explainer = self._explainer_of(model)
         self.explainer = RememberingExplainer(explainer)
         self.quantity = explainer.quantity
@@ -171,6 +184,42 @@ class System:
 
     def decide(self, point: Mapping[str, Any]) -> Verdict:
         return self._decide(tuple(point[name] for name in self.cases.columns))
+
+    def rows(self, points: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
+        """Make the table of features that the model takes."""
+        return pd.DataFrame(
+            {name: _column([one[name] for one in points], dtype) for name, dtype in self._dtypes.items()}
+        )
+
+    def leaning(self, rows: pd.DataFrame) -> NDArray[np.float64]:
+        """How favourably the model sees each row, on its own scale and apart from any policy."""
+        if not self._adapter.scored:
+            return np.asarray(shared(self._adapter.modelled)(rows) == self.favourable, float)
+        return shared(self._adapter.scores)(rows)[:, self.outcomes.index(self.favourable)]
+
+    def policies_holding(self, rows: pd.DataFrame) -> NDArray[np.intp]:
+        return self._adapter.policies.first(rows)
+
+    def lead(self, verdict: Verdict) -> float | None:
+        """How far a decision is from turning, from 0 to 1. None without probabilities to tell."""
+        if len(verdict.chances) < 2:
+            return None
+        chances = np.array([list(verdict.chances.values())])
+        return lead_of(chances, self.outcomes.index(verdict.decision), self._sample_chances, self._adapter.cutoff)
+
+    @cached_property
+    def _sample_chances(self) -> NDArray[np.float64]:
+        return self._adapter.scores(self.cases.iloc[:: 1 + len(self.cases) // ROWS_TO_COMPARE_WITH])
+
+    @property
+    def grades(self) -> list[Any] | None:
+        """The outcomes, the best first, if they have an order."""
+        ranks = {one: self.description.outcomes[str(one)].rank for one in self.outcomes}
+        if None not in ranks.values():
+            return sorted(ranks, key=lambda one: ranks[one] or 0)
+        if self.bands is None or self.bands.rises is None:
+            return None
+        return self.outcomes[::-1] if self.bands.rises else self.outcomes
 
     def is_favourable(self, decision: Any) -> bool:
         described = self.description.outcomes.get(str(decision))
@@ -210,32 +259,21 @@ class System:
         return Table.read(self._requirements or PAPERS_TABLE)
 
     def _verdict(self, values: tuple[Any, ...]) -> Verdict:
-        columns = zip(self.cases.dtypes.items(), values, strict=True)
-        row = pd.DataFrame({name: _cell(value, dtype) for (name, dtype), value in columns})
-        decision = native(self.model.predict(row)[0])
+        row = self.rows([dict(zip(self.cases.columns, values, strict=True))])
+        decision = native(shared(self.model.predict)(row)[0])
         chances = {}
         if hasattr(self.model, "predict_proba"):
-            chances = dict(zip(self.outcomes, self.model.predict_proba(row)[0].tolist(), strict=True))
+            chances = dict(zip(self.outcomes, shared(self.model.predict_proba)(row)[0].tolist(), strict=True))
         value = float(self._adapter.quantities(row)[0]) if self.bands else None
-        return Verdict(decision, self.is_favourable(decision), chances, self._lead(decision, chances), value)
-
-    def _lead(self, decision: Any, chances: Mapping[Any, float]) -> float | None:
-        if len(chances) < 2:
-            return None
-        others = {label: chance for label, chance in chances.items() if label != decision}
-        leads = []
-        if self._adapter.cutoff is not None:
-            label, least = self.outcomes[self._adapter.cutoff[0]], self._adapter.cutoff[1]
-            if label == decision:
-                return (chances[label] - least) / (1 - least)
-            leads.append((least - others.pop(label)) / least)
-        lead = min(leads + [chances[decision] - chance for chance in others.values()])
-        # Below zero, the model has a threshold of its own, and how near it was is not known.
-        return round(lead, 12) if lead >= 0 else None
+        policy = self.policies_holding(row)[0]
+        if policy == NONE:
+            return Verdict(decision, self.is_favourable(decision), chances, value)
+        modelled = native(self._adapter.modelled(row)[0])
+        return Verdict(decision, self.is_favourable(decision), {}, None, self.description.policies[policy], modelled)
 
 
-def _cell(value: Any, dtype: Any) -> pd.Series:
-    """Make a column of one value, in the given dtype unless that cannot hold it, as integers cannot hold a blank."""
-    if dtype.kind == "i" and (value is None or value % 1 or abs(value) >= 2**63):
-        return pd.Series([value], dtype=float)
-    return pd.Series([value], dtype=object if dtype.kind == "b" and value is None else dtype)
+def _column(values: list[Any], dtype: Any) -> pd.Series:
+    """Make a column in the given dtype, unless that cannot hold the values, as integers cannot hold a blank."""
+    if dtype.kind == "i" and any(value is None or value % 1 or abs(value) >= 2**63 for value in values):
+        return pd.Series(values, dtype=float)
+    return pd.Series(values, dtype=object if dtype.kind == "b" and None in values else dtype)

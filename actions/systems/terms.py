@@ -1,5 +1,6 @@
 """A system's features as people name them and read them."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,9 +8,15 @@ import numpy as np
 import pandas as pd
 
 from actions.systems.description import Description, FeatureDescription
+from actions.systems.tables.dates import date_in_words
 from explain_engine.limits.expression import Expression
 
 SYMBOLS_BEFORE_THE_NUMBER = ("$", "£", "€")
+DAYS = {"day": 1, "week": 7, "month": 365.25 / 12, "year": 365.25}
+ROWS_CONSULTED = 10_000
+MARKS_IN_THE_SPREAD = 50
+YEARS = (1900, 2100)
+"""Whole numbers that all lie here are written without a comma."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,10 @@ class Term:
     may_be_missing: bool = False
     made_of: tuple[str, ...] = ()
     """For a description's rule, such as the monthly payment: the features that it is computed from."""
+    usual_step: float | None = None
+    """A power of ten that is small beside its spread, for a number that is not whole."""
+    usual: tuple[float, float] | None = None
+    """Round ends between which about seven in ten of its amounts lie."""
 
     @property
     def label(self) -> str:
@@ -44,7 +55,24 @@ class Term:
     def advisable(self) -> bool:
         return self.described.change != "never" and not self.described.protected
 
-    def show(self, value: Any) -> str:
+    @property
+    def step(self) -> float | None:
+        """That of advice. None for any whole number."""
+        return self.described.step or self.usual_step
+
+    @property
+    def days_a_unit(self) -> float | None:
+        return 1 if self.described.date else DAYS.get(self.described.unit.removesuffix("s"))
+
+    def is_on_line(self, value: Any) -> bool:
+        """Whether it is an amount, and neither a level, a blank nor a special code."""
+        return self.numeric and not pd.isna(value) and value not in self.described.codes
+
+    def on_line(self, column: pd.Series) -> pd.Series:
+        """The column with blanks for its special codes."""
+        return column.mask(column.isin(list(self.described.codes))) if self.described.special else column
+
+    def show(self, value: Any, *, exact: bool = False) -> str:
         """Word a value with the description's labels and units."""
         if pd.isna(value):
             return "not given"
@@ -52,15 +80,45 @@ class Term:
             return self.described.level_labels.get(str(value).lower(), "yes" if value else "no")
         if not self.numeric:
             return self.described.level_labels.get(str(value), str(value))
-        return with_unit(value, self.described.unit)
+        if value in self.described.codes:
+            return self.described.codes[value]
+        if self.described.date:
+            return date_in_words(value)
+        if (
+            self.whole
+            and not self.described.unit
+            and YEARS[0] <= min(self.span or ()) <= max(self.span or ()) <= YEARS[1]
+        ):
+            return f"{value:.0f}"
+        return with_unit(value, self.described.unit, exact=True) if exact else self.show_amount(value)
+
+    def show_amount(self, amount: float) -> str:
+        """Word so much of it, such as a difference. A multiple of the step is never rounded: it may be advice."""
+        is_a_mark = self.step is not None and abs(amount / self.step - round(amount / self.step)) < 1e-6
+        return with_unit(amount, "days" if self.described.date else self.described.unit, exact=is_a_mark)
 
 
-def with_unit(value: float, unit: str) -> str:
-    number = f"{value:,.10g}"
+def with_unit(value: float, unit: str, *, exact: bool = False) -> str:
+    value = float(f"{value:.12g}" if exact else _as_written(value))
     scale, _, symbol = unit.rpartition(" ")
-    if symbol in SYMBOLS_BEFORE_THE_NUMBER:
-        return f"{symbol}{number} {scale}".strip()
-    return f"{number} {unit.removesuffix('s') if value == 1 else unit}".strip()
+    is_money = symbol in SYMBOLS_BEFORE_THE_NUMBER
+    has_cents = is_money and not scale and value % 1 and round(value, 2) == value
+    whole, point, decimals = np.format_float_positional(abs(value), trim="-").partition(".")
+    number = f"{int(whole):,}{point}{decimals.ljust(2, '0') if has_cents else decimals}"
+    sign = "-" if value < 0 else ""
+    if is_money:
+        return f"{sign}{symbol}{number} {scale}".strip()
+    return (
+        f"{sign}{number}{'' if unit.startswith('%') else ' '}{unit.removesuffix('s') if value == 1 else unit}".strip()
+    )
+
+
+def _as_written(value: float) -> float:
+    """Keep a number that somebody wrote down, and round one that was computed to three digits or a whole number."""
+    for written in (round(value, 2), float(f"{value:.4g}")):
+        if math.isclose(written, value, rel_tol=1e-9, abs_tol=1e-12):
+            return written
+    return round(value) if abs(value) >= 100 else float(f"{value:.3g}")
 
 
 def terms_of(description: Description, features: pd.DataFrame) -> dict[str, Term]:
@@ -85,8 +143,15 @@ def rule_terms(description: Description, features: pd.DataFrame) -> dict[str, Te
 def _term(column: pd.Series, name: str, described: FeatureDescription) -> Term:
     is_number = pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
     if is_number and not described.levels:
-        span = float(column.min()), float(column.max())
-        return Term(name, described, (), span, bool((column.dropna() % 1 == 0).all()), column.hasnans)
+        amounts = column[column.notna() & ~column.isin(list(described.codes))]
+        span = (float(amounts.min()), float(amounts.max())) if len(amounts) else (0.0, 0.0)
+        is_whole = bool((amounts % 1 == 0).all())
+        some = amounts.iloc[:: 1 + len(amounts) // ROWS_CONSULTED] if len(amounts) else pd.Series([0.0])
+        low, first, last, high = some.quantile([0.05, 0.15, 0.85, 0.95])
+        unit = 10.0 ** math.floor(math.log10(((high - low) or (span[1] - span[0]) or 1.0) / MARKS_IN_THE_SPREAD))
+        step = None if is_whole else 1.0 if described.date else unit
+        usual = math.floor(first / unit) * unit, math.ceil(last / unit) * unit
+        return Term(name, described, (), span, is_whole, column.hasnans, usual_step=step, usual=usual)
     seen = {str(level): level for level in column.dropna().unique().tolist()}
     order = described.levels or sorted(seen)
     if any(isinstance(level, bool) for level in seen.values()):

@@ -1,7 +1,9 @@
 """A case's values as another system sends them, checked against the features."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from actions.errors import UserFacingError
@@ -9,7 +11,8 @@ from actions.systems.errors import NoAnswer, RowsRefused, suggestion
 from actions.systems.spelling import KnownSpellings, fold, fold_name, tidy
 from actions.systems.system import System
 from actions.systems.tables.columns import written
-from actions.systems.tables.numbers import NO_VALUE, AmbiguousNumber, Notation
+from actions.systems.tables.dates import read_date
+from actions.systems.tables.numbers import CURRENCY, NO_VALUE, AmbiguousNumber, Notation
 from actions.systems.terms import Term
 from explain_engine.limits.expression import BadExpression, Expression
 
@@ -122,7 +125,9 @@ class ValueReader:
 
     def _value(self, term: Term, given: Mapping[str, Any], notation: Notation) -> Any:
         if term.numeric:
-            number = _number(term.name, given[term.name], notation)
+            number = (
+                _date(term, given[term.name]) if term.described.date else self._amount(term, given[term.name], notation)
+            )
             return int(number) if number is not None and term.whole and not number % 1 else number
         if term.name not in self._groups:
             return self._level(term, given[term.name], notation)
@@ -135,6 +140,16 @@ class ValueReader:
         if any(mark != (own == level) for own, mark in marks.items()):
             raise BadValues(f"values.{term.name}: its dummies must agree with it, and only one can be set.")
         return level
+
+    def _amount(self, term: Term, sent: Any, notation: Notation) -> float | None:
+        if not isinstance(sent, str):
+            return _number(term.name, sent, notation)
+        named = next((code for code, words in term.described.codes.items() if fold(words) == fold(sent)), None)
+        if named is not None:
+            return named
+        # In a table, as for `add`, the usual size settles a doubtful mark. A program can be asked to send numbers.
+        size = self._system.population.typical_of_favoured(term.name) if notation.is_number else None
+        return _number(term.name, re.sub(CURRENCY, "", sent.strip()), replace(notation, size=size))
 
     def _level(self, term: Term, sent: Any, notation: Notation) -> Any:
         if sent is None or not (text := tidy(written(sent))):
@@ -211,6 +226,15 @@ def _number(name: str, sent: Any, notation: Notation) -> float | None:
     if number is None or (isinstance(sent, bool)) or not abs(number) < LARGEST_NUMBER:
         raise BadValues(f"values.{name}: {_quoted(sent)} is not possible. Expected: a number.")
     return float(number)
+
+
+def _date(term: Term, sent: Any) -> float | None:
+    if sent is None or fold(str(sent)) in NO_VALUE:
+        return None
+    days = read_date(tidy(str(sent)), term.described.date or "year first")
+    if days is None:
+        raise BadValues(f"values.{term.name}: {_quoted(sent)} is not possible. Expected: a date such as 2025-12-31.")
+    return days
 
 
 def _truth(name: str, sent: Any) -> bool:

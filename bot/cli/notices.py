@@ -1,6 +1,7 @@
 """The command that writes a notice for every unfavourable row of a table."""
 
 from contextlib import closing
+from datetime import date
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
@@ -32,6 +33,7 @@ def notices(
     console = Console(stderr=True, soft_wrap=True)
     with plain_errors():
         from actions.notices.folder import BAD_ROWS, SUMMARY, NoticeFolder
+        from actions.notices.notice import Sender
         from actions.notices.records import decided_rows
         from actions.notices.run import write_notices
         from actions.notices.workers import dask_workers, local_workers
@@ -42,10 +44,13 @@ def notices(
         catalogue = settings.catalogue()
         found = named_version(catalogue, system, version or "current")
         rows = decided_rows(settings.store(), catalogue, found, read_rows(found, table), is_chosen=version is not None)
-        versions, contact = catalogue.folder_of(found).parent, catalogue.description(system).contact or settings.contact
+        versions, current = catalogue.folder_of(found).parent, catalogue.description(system)
+        sender = Sender(current.contact or settings.contact, current.notice, date.today())
         with (
             dask_workers(versions, scheduler) if scheduler else local_workers(versions, workers) as pool,
-            closing(NoticeFolder(out, f"{found.name} {found.versions.engine} {contact}")) as folder,
+            closing(
+                NoticeFolder(out, f"{found.name} {found.versions.engine} {sender.contact} {sender.letter}")
+            ) as folder,
             Progress(
                 BarColumn(), TextColumn("{task.completed:,.0f} rows"), TimeElapsedColumn(), console=console
             ) as bar,
@@ -57,7 +62,7 @@ def notices(
                 if count > 1 and not console.is_terminal:  # a log has no bar to redraw
                     progress(f"{bar.tasks[0].completed:,.0f} rows done")
 
-            counts = write_notices(rows, folder, pool, contact, advance)
+            counts = write_notices(rows, folder, pool, sender, advance)
             faults = list(islice(folder.faults(), FAULTS_SHOWN))
     for row, case, fault in faults:
         console.print(plain(f"Row {row}{f' ({case})' if case else ''} has no notice. {fault}", "red"))

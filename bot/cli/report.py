@@ -29,6 +29,8 @@ def _decisions(system: System, found: LaunchReport) -> Iterator[str]:
     total, decisions = len(system.cases), system.population.decisions
     favoured = system.outcome(system.favourable)
     yield f"{_share(total - found.unfavourable, total)} are {favoured}, the favourable outcome."
+    for condition, count in found.by_policy:
+        yield f"The policy `{condition}` decides {_share(count, total)}."
     if len(system.truth):
         right = (decisions[system.truth.index].astype(str) == system.truth.astype(str)).sum()
         yield f"The model is right on {_share(right, len(system.truth))} that it did not see in training."
@@ -75,6 +77,10 @@ def _advice(system: System, found: LaunchReport) -> Iterator[str]:
         for change, count in found.advice[:ADVICE_LISTED]:
             yield f"{change}: {_share(count, found.asked)}."
         yield f"No advice: {_share(found.without_advice, found.asked)}."
+        for label, count in found.extreme.items():
+            yield f"Extreme advice on {label}: {_share(count, found.asked)}. Bound it with `reach` or `range`."
+        for label, count in found.slow.items():
+            yield f"Slow advice on {label}, of over a year: {_share(count, found.asked)}. See `with_time` and `reach`."
         if found.asked < found.unfavourable:
             yield f"These are a sample of the {found.unfavourable:,} unfavourable cases. Use --sample for more."
 

@@ -18,9 +18,11 @@ commands = typer.Typer()
 @commands.command()
 def describe(
     table: Annotated[Path, typer.Argument(help="A CSV, TSV, Excel or Parquet file of cases.")],
-    model: Annotated[str, typer.Option(help="A skops or joblib file, module:function, or a URL.")],
+    model: Annotated[str, typer.Option(help="A model's file, module:function, or a URL.")],
     out: Annotated[Path | None, typer.Option(help="A new file to write the draft to. Or it is printed.")] = None,
     decimal: Annotated[Literal[".", ","] | None, typer.Option(help="The decimal mark, if it is in doubt.")] = None,
+    model_python: Annotated[Path | None, typer.Option(help="The Python that the model needs.")] = None,
+    home: Home = None,
 ) -> None:
     """Draft a description of a system, to be checked and then added."""
     with plain_errors():
@@ -28,7 +30,8 @@ def describe(
             raise UserFacingError(f"{out} exists already, and may hold your edits. Remove it, or name another file.")
         from actions.systems.drafting.writing import draft
 
-        drafted = draft(table, model, out.parent if out else Path(), decimal)
+        environments = settings_with(home=home).catalogue().environments
+        drafted = draft(table, model, out.parent if out else Path(), decimal, model_python, environments)
         if out:
             out.write_text(drafted.text, encoding="utf-8")
         else:
@@ -55,7 +58,7 @@ def add(
         from bot.cli.report import report
 
         catalogue = settings_with(home=home).catalogue()
-        candidate = check_system(description)
+        candidate = check_system(description, catalogue.environments)
         system = candidate.system
         with reporting_model_errors():
             _, message = worded_reasons(system, Case.in_table(system, system.example))

@@ -27,9 +27,12 @@ def case_view(system: System, case: str, decided: Decided, *, versions_differ: b
     if system.textual:
         details = [{"label": capital(system.description.subject), "value": system.text_of(values)}]
     by_model = "some_version" if versions_differ else "model"
+    is_the_models = decided.is_the_models(system)
+    policy = system.decide(values).policy if is_the_models else None
+    reasons = [policy.reason] if policy else decided.reasons
     return decision_view(system, case, decided) | {
-        "decided_by": "rule" if decided.reasons else by_model if decided.is_the_models(system) else "unknown",
-        "reasons": decided.reasons,
+        "decided_by": "rule" if reasons else by_model if is_the_models else "unknown",
+        "reasons": reasons,
         "version": system.versions.model,
         "details": details,
     }

@@ -1,6 +1,11 @@
 """Finds dates, so that their numbers are not taken for a feature's value."""
 
 import re
+from collections.abc import Mapping
+
+from actions.requests.reading import Mention
+from actions.systems.tables.dates import read_date
+from actions.systems.terms import Term
 
 MONTH = (
     r"(?:january|february|march|april|may|june|july|august|september|october|november|december"
@@ -29,3 +34,17 @@ DATE = re.compile(
 def take_dates(text: str) -> tuple[str, list[str]]:
     """The text without its dates, and those as typed."""
     return DATE.sub(" ", text), DATE.findall(text)
+
+
+def with_date_as_value(mentions: list[Mention], dates: list[str], terms: Mapping[str, Term]) -> list[str]:
+    """Give a clause's one whole date to the one feature of dates that it names. Returns the dates that are left."""
+    dated = [one for one in mentions if len(one.features) == 1 and one.features[0] in terms and one.value is None]
+    dated = [one for one in dated if terms[one.features[0]].described.date]
+    if len(dated) != 1 or len(dates) != 1 or re.match("(?i)before|after|until|till|by ", dates[0]):
+        return dates
+    typed = re.sub(r"(?i)^(?:on|in|since|from) |\bthe |\bof |(?<=\d)(?:st|nd|rd|th)", "", dates[0])
+    days = read_date(typed, terms[dated[0].features[0]].described.date or "year first")
+    if days is None:
+        return dates
+    dated[0].relation, dated[0].value, dated[0].words = "is", round(days), dates[0]
+    return []

@@ -11,7 +11,7 @@ from bot.understanding.amounts import FACTOR, MULTIPLIERS, amount_at
 from bot.understanding.cases import CaseFinder, LookUp
 from bot.understanding.choices import ChoiceFinder
 from bot.understanding.cues import cues_of, unknown_groups
-from bot.understanding.dates import take_dates
+from bot.understanding.dates import take_dates, with_date_as_value
 from bot.understanding.lexicon import Entry, entries_of, spellings
 from bot.understanding.matcher import Matcher
 from bot.understanding.mentions import MentionFinder
@@ -89,6 +89,7 @@ class Reader:
             mention.words = _as_typed(row.pieces[at].tokens, typed)
             mention.place = sum(len(row.word(other).split()) for other in spoken if other < at)
         mentions = [mention for _, mention in found]
+        dates = with_date_as_value(mentions, dates, self._terms)
         names_a_feature = any(mention.features or mention.value is not None for mention in mentions)
         cues = cues_of(typed, masked)
         if self._is_foreign(tokens):

@@ -9,8 +9,10 @@ import pytest
 
 from actions.errors import UserFacingError
 from actions.notices.batch import Batch, write_batch
+from actions.notices.notice import Sender
 from actions.notices.records import decided_rows
 from actions.store.tables import NoticeRow
+from actions.systems.description import NoticeDescription
 from actions.systems.rows import read_rows
 from bot.gateway.case_views import subject_view
 from tests.cases.operator import LEAST, outcome_of
@@ -70,7 +72,9 @@ class Ledger:
         pd.DataFrame([{"id": case, **self.values[case]} for case in self.decided]).to_csv(file, index=False)
         lines = read_rows(systems.get("loans"), file) if self.decided else []
         for row in decided_rows(self.operator.store, systems, systems.get("loans"), lines, is_chosen=False):
-            (result,) = write_batch(systems.get("loans", row.version), Batch([row], "", date.today()))
+            (result,) = write_batch(
+                systems.get("loans", row.version), Batch([row], Sender("", NoticeDescription(), date.today()))
+            )
             if self.decided[row.id] == "approved":
                 assert (result.notice, result.fault) == (None, None)
             else:

@@ -5,8 +5,10 @@ import pytest
 
 from actions.dialogue.state import Decided
 from actions.notices.batch import Batch, write_batch, write_row
+from actions.notices.notice import Sender
 from actions.notices.records import DecidedRow
 from actions.systems.catalogue import Catalogue
+from actions.systems.description import NoticeDescription
 
 
 class Watched:
@@ -37,8 +39,7 @@ def batch_of(system, count):
             DecidedRow(at, case, "", Decided(values=system.record(case)))
             for at, case in enumerate(system.cases.index[:count])
         ],
-        "",
-        date(2026, 1, 1),
+        Sender("", NoticeDescription(), date(2026, 1, 1)),
     )
 
 

@@ -141,7 +141,7 @@ def test_a_draft_finds_the_id_the_target_and_what_looks_protected(bench, table, 
     assert (draft["id"], draft["target"], draft["ignore"], draft["public"]) == ("id", "outcome", ["remark"], False)
     assert (draft["data"], system.favourable) == ("My loans.csv", "approved")
     assert [name for name, feature in draft["features"].items() if feature.get("protected")] == ["gender"]
-    assert draft["features"]["income"]["range"] == [table["income"].min(), table["income"].max()]
+    assert draft["features"]["income"]["range"] == [800, 6000]
 
 
 def test_a_draft_finds_dummies_ratios_steps_and_the_words_for_coded_classes(bench, table):

@@ -1,4 +1,3 @@
-import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -33,15 +32,6 @@ def test_a_skops_file_that_refers_to_other_code_is_refused(bench, table):
     skops.io.dump(make_pipeline(FunctionTransformer(fitted), LogisticRegression()), bench.folder / "model.skops")
     with pytest.raises(DescriptionError, match=r"workbench\.fitted, which could run any code"):
         bench.add(table, model="model.skops")
-
-
-@pytest.mark.parametrize(("name", "dump"), [("model.joblib", joblib.dump), ("model.skops", skops.io.dump)])
-def test_a_model_from_another_scikit_learn_is_refused_with_both_versions(bench, table, model, monkeypatch, name, dump):
-    with monkeypatch.context() as older:
-        older.setattr(sklearn.base, "__version__", "1.2.2")
-        dump(model, bench.folder / name)
-    with pytest.raises(DescriptionError, match=f"saved by scikit-learn 1.2.2, and Askwhy runs {sklearn.__version__}"):
-        bench.add(table, model=name)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@ import json
 import os
 import socket
 import subprocess
-import sys
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.metadata import version
@@ -15,14 +14,15 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
-from uv import find_uv_bin
 
 from actions.operations import offline_answers
 from actions.systems.errors import DescriptionError, ModelUnavailable
 from actions.systems.models import probes, remote
-from tests.running import ROOT, until
+from tests.environments import python_with
+from tests.running import until
 from tests.systems.workbench import ADVICE, FEATURES, OUTCOMES, advised_rows
 
+BLACK_BOX = ("predict", "predict_proba", "classes_")
 MLFLOW = "mlflow-skinny==3.18.2"
 SAVE = """
 import joblib, mlflow.sklearn, pandas as pd
@@ -38,11 +38,8 @@ mlflow.sklearn.save_model(
 @pytest.fixture
 def mlflow_url(tmp_path, table, model):
     """MLflow's own scoring server. It lives apart, since its requirements conflict with the project's."""
-    environment = ROOT / ".cache" / "mlflow"
-    python = environment / "bin" / "python"
     shared = [f"{name}=={version(name)}" for name in ("scikit-learn", "pandas", "numpy", "scipy", "pyarrow")]
-    subprocess.run([find_uv_bin(), "venv", "-q", "--allow-existing", "-p", sys.executable, environment], check=True)
-    subprocess.run([find_uv_bin(), "pip", "install", "-q", "-p", python, MLFLOW, *shared], check=True)
+    python = python_with("mlflow", MLFLOW, *shared)
     joblib.dump(model, tmp_path / "model.joblib")
     table[FEATURES].astype(dict.fromkeys(FEATURES[2:], object)).to_pickle(tmp_path / "rows.pickle")
     variables = os.environ | {"PATH": f"{python.parent}:{os.environ['PATH']}", "MLFLOW_DISABLE_TELEMETRY": "true"}
@@ -71,9 +68,12 @@ def test_a_real_mlflow_server_is_explained_as_the_file_is(bench, table, model, m
     local = bench.add(table, model, rest, name="local")
     served = bench.add(None, None, f"classes = ['approved', 'rejected']\n{rest}", model=mlflow_url)
     assert served.population.decisions.tolist() == model.predict(table[FEATURES]).tolist()
-    weights = [offline_answers.reasons(system, "0001").weights.to_dict() for system in (served, local)]
+    called = local.over(lambda own: SimpleNamespace(**{name: getattr(own, name) for name in BLACK_BOX}))
+    weights = [offline_answers.reasons(system, "0001").weights.to_dict() for system in (served, called)]
     assert weights[0] == pytest.approx(weights[1])
     assert set(model.predict(advised_rows(served, 1))) == {"approved"}
+    with pytest.raises(DescriptionError, match="Row 5 has one in column 'income'"):
+        bench.add(table.assign(income=table["income"].mask(table.index == 3)), None, rest, model=mlflow_url)
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@ import tracemalloc
 
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 from actions.systems.errors import DescriptionError, TableError
 from actions.systems.rows import read_rows
@@ -110,17 +111,17 @@ def test_a_file_that_is_not_what_its_name_says_is_refused(bench, table, model, n
         bench.add(None, model, data=name)
 
 
-def test_a_mark_that_could_be_either_is_not_guessed(bench, table):
-    model = fitted(table, features=["income"])
+def test_a_mark_that_could_be_either_is_settled_by_the_models_own_range_or_else_not_guessed(bench, table):
     (bench.folder / "loans.csv").write_text(text(grouped(table, ".")[["id", "income", "outcome"]], sep=";"))
+    assert bench.add(None, fitted(table, features=["income"])).cases["income"].tolist() == table["income"].tolist()
     with pytest.raises(TableError, match=r"row 2, column 'income'.*decimal = "):
-        bench.add(None, model)
+        bench.add(None, LogisticRegression().fit(table[["income"]], table["outcome"]))
     assert bench.add(decimal=",").cases["income"].tolist() == table["income"].tolist()
     assert bench.add(decimal=".").cases["income"].iloc[0] == table["income"][0] / 1000
 
 
 def test_in_a_workbook_a_number_is_sure_and_a_text_is_not(bench, table):
-    model, few = fitted(table, features=["rate"]), table[["id", "outcome"]][:2]
+    model, few = LogisticRegression().fit(table[["rate"]], table["outcome"]), table[["id", "outcome"]][:2]
     few.assign(rate=[1.234, 2.345]).to_excel(bench.folder / "loans.xlsx", index=False)
     assert bench.add(None, model, data="loans.xlsx", decimal=",").cases["rate"].tolist() == [1.234, 2.345]
     few.assign(rate=["1.234", "2.345"]).to_excel(bench.folder / "loans.xlsx", index=False)
@@ -190,3 +191,10 @@ def test_another_table_takes_no_more_memory_for_being_longer(bench, table, model
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.5 * peaks[0]
+
+
+def test_sums_of_money_are_read_as_they_are_written(bench, table, model):
+    written = table.assign(income=[f"${one:,}" for one in table["income"]])
+    system = bench.add(written, model)
+    assert system.cases["income"].tolist() == table["income"].tolist()
+    assert [row.values["income"] for row in read_rows(system, bench.folder / "loans.csv")] == table["income"].tolist()

@@ -116,6 +116,6 @@ def test_a_system_over_a_wrapped_model_asks_only_through_the_wrapper(system):
             return self._model.predict_proba(frame)
 
     wrapped = system.over(Counting)
-    assert offline_answers.reasons(wrapped, "0001").weights.equals(offline_answers.reasons(system, "0001").weights)
+    assert offline_answers.reasons(wrapped, "0001").features == offline_answers.reasons(system, "0001").features
     assert wrapped.model.rows > 0
     assert not isinstance(system.model, Counting)

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-import sklearn.base
 
 from actions.operations.checking import check_system
 from actions.systems import catalogue as catalogues
@@ -110,14 +109,6 @@ def test_a_built_in_system_keeps_its_earlier_version_through_an_upgrade(bench, t
     assert (approves(upgraded.get("demo", first), 3000), approves(upgraded.get("demo"), 3000)) == (True, False)
     with pytest.raises(UnknownName):
         bench.catalogue().get("demo")
-
-
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
-def test_a_stored_model_outlives_an_upgrade_of_scikit_learn(bench, table, model, monkeypatch):
-    decided = bench.add(table, model).population.decisions
-    monkeypatch.setattr(sklearn.base, "__version__", "99.0")
-    system = bench.catalogue().get("loans")
-    assert system.model.predict(system.cases).tolist() == decided.tolist()
 
 
 def test_a_function_whose_own_files_have_changed_is_noticed(bench, table):

@@ -13,11 +13,11 @@ from actions.systems.catalogue import BUILT_IN_NAMES
 from actions.systems.description import Description, OutcomeDescription
 from actions.systems.drafting import guesses
 from actions.systems.errors import DescriptionError
-from actions.systems.models.adapter import Adapter, Layout
-from actions.systems.models.expectations import Expectations, expectations_of
+from actions.systems.models.first_answers import first_answers
 from actions.systems.models.outputs import MOST_CLASSES, is_quantity
+from actions.systems.models.portable.expectations import Expectations
 from actions.systems.models.sources import Source
-from actions.systems.preparing import form_of, reporting_model_errors
+from actions.systems.preparing import reporting_model_errors
 from actions.systems.spelling import KnownSpellings, fold
 from actions.systems.tables.columns import as_text, written
 from actions.systems.tables.files import UNNAMED
@@ -37,16 +37,19 @@ class Findings:
     features: pd.DataFrame
 
 
-def examine(file: Path, model_name: str, decimal: str | None = None) -> Findings:
+def examine(
+    file: Path, model_name: str, decimal: str | None, python: Path | None, environments: Path | None
+) -> Findings:
     name = re.sub(r"[^a-z0-9]+", "_", file.name.partition(".")[0].lower()).lstrip("_0123456789")[:36].rstrip("_")
     name = f"my_{name or 'system'}" if not name or name in BUILT_IN_NAMES else name
     title = name.replace("_", " ").capitalize()
-    description = Description(name=name, title=title, data=str(file), model=model_name)
-    source = Source.named(model_name, Path())
+    description = Description(
+        name=name, title=title, data=str(file), model=model_name, model_python=python and str(python)
+    )
+    source = Source.named(model_name, Path(), environments)
     if source.kind == "recipe":
         raise DescriptionError(f'model: name a function in it, as in "{Path(model_name).stem}:predict".')
-    model = source.load_new(description)
-    expected = expectations_of(model)
+    model, expected = source.load_new(description)
     table = read_table(file, expected.names, decimal)
     description = description.model_copy(update=_roles(table, model, expected))
     others = {name: table.cells[name] for name in filter(None, [description.target, *description.ignore])}
@@ -54,19 +57,22 @@ def examine(file: Path, model_name: str, decimal: str | None = None) -> Findings
 
     rows = cases.features[:: 1 + len(cases.features) // ROWS_ASKED]
     with reporting_model_errors(cases.features):
-        layout = Layout(inputs=cases.inputs, form=form_of(model, description, expected))
-        answers = Adapter(model, cases.description, layout).answers(rows).set_axis(rows.index)
+        first = first_answers(model, cases.description, expected, cases.inputs, rows)
+    answers = first.answers.set_axis(rows.index).set_axis(first.description.classes or first.answers.columns, axis=1)
     columns = {str(name): column for name, column in cases.features.items()}
     groups = cases.description.features | dummies.groups_with_baseline(columns)
     members = {dummy for group in groups.values() for dummy in group.dummies.values()}
-    derived = guesses.ratios(columns)
+    derived = guesses.ratios({name: column for name, column in columns.items() if name not in groups})
     features = cases.features.drop(columns=[*derived, *members & columns.keys()])
     features = features.assign(
         **{name: dummies.as_one_feature(name, groups[name], columns) for name in groups.keys() - columns}
     )
     found = _outcomes(model, answers, {name: cells[rows.index] for name, cells in others.items()})
     found["ignore"] = [name for name in others if name != found["target"]]
-    update = found | {"features": groups, "derived": derived, "decimal": decimal}
+    update = found | {"derived": derived, "decimal": decimal}
+    update["features"] = groups | {
+        str(name): one for name, column in features.items() if name not in groups and (one := guesses.coded(column))
+    }
     order = [name for name in dict.fromkeys([*columns, *groups]) if name in features]
     return Findings(description.model_copy(update=update), features[order])
 

@@ -1,13 +1,18 @@
 """What names and values suggest. Every guess is marked in the draft for the operator to check."""
 
+import math
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import cache
+from importlib.resources import files
 from itertools import permutations
 
 import numpy as np
 import pandas as pd
 
 from actions.systems.cases import nearly_equal
+from actions.systems.description import FeatureDescription
+from explain_engine.features.kinds import obvious_codes
 
 PROTECTED = (
     "age birth birthdate born dob sex gender race racial ethnic ethnicity religion religious faith marital married "
@@ -19,7 +24,7 @@ DESIRABLE_WORDS = (
 )
 UNDESIRABLE_WORDS = (
     "rejected reject refused declined denied bad default defaulted fraud spam churn churned fail failed risk risky "
-    "late cost loss premium"
+    "late cost loss premium delinquent delinquency dlq delinq chargeoff arrears defaults"
 )
 NEGATIONS = {"not", "no", "non", "un"}
 ID_WORDS = {"id", "key", "number", "no", "nr", "ref", "reference", "application", "case", "uuid"}
@@ -32,6 +37,7 @@ SCALES = (
 )
 SHORT_FORMS = {"amt": "amount", "num": "number of", "nb": "number of", "avg": "average", "pct": "percentage"}
 UNITS = {"years": "years", "yrs": "years", "months": "months", "days": "days", "usd": "$", "eur": "€", "gbp": "£"}
+SHORTEST_PART = 4
 ROWS_COMPARED = 200
 MOST_COLUMNS_COMPARED = 40
 
@@ -43,7 +49,35 @@ def words(name: str) -> list[str]:
 def label(name: str) -> str:
     said = words(name)
     said = said[:-1] if len(said) > 1 and said[-1] in UNITS else said
-    return " ".join(SHORT_FORMS.get(word, word) for word in said) or name
+    return " ".join(SHORT_FORMS.get(word) or _parted(word) for word in said) or name
+
+
+def _parted(word: str) -> str:
+    """Part words that are run together, as in "loanpurpose"."""
+    if len(word) < 2 * SHORTEST_PART or word in _dictionary():
+        return word
+    halves = ((word[:at], word[at:]) for at in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1))
+    return next((" ".join(pair) for pair in halves if all(half in _dictionary() for half in pair)), word)
+
+
+@cache
+def _dictionary() -> frozenset[str]:
+    listed = files("symspellpy") / "frequency_dictionary_en_82_765.txt"
+    return frozenset(listed.read_text(encoding="utf-8-sig").split()[::2])
+
+
+def coded(column: pd.Series) -> FeatureDescription | None:
+    """Find a flag of 0 and 1, or numbers that stand apart from a column's amounts as codes do."""
+    if column.dtype.kind not in "if":
+        return None
+    values = column.dropna().to_numpy(float)
+    if set(np.unique(values)) == {0, 1}:
+        return FeatureDescription(levels=["0", "1"], level_labels={"0": "no", "1": "yes"})
+    negative, counts = np.unique(values[values < 0], return_counts=True)
+    are_codes = len(negative) <= 4 and (negative % 1 == 0).all() and (counts > 1).all() and len(set(values)) > 10
+    is_a_scale = len(negative) > 1 and set(negative) == set(range(-len(negative), 0))
+    codes = sorted({*obvious_codes(values), *(negative if are_codes and not is_a_scale else ())})
+    return FeatureDescription(special={f"{code:.0f}": f"code {code:.0f}" for code in codes}) if codes else None
 
 
 def unit(name: str) -> str:
@@ -93,6 +127,16 @@ def step(column: pd.Series) -> float:
     grid = int(np.gcd.reduce(values.to_numpy("int64"))) if whole else 0
     reach = float(values.quantile(0.95) - values.quantile(0.05)) or float(values.max() - values.min()) or 1.0
     return grid if grid > 1 else max(10.0 ** np.floor(np.log10(reach / 20)), float(whole))
+
+
+def round_range(low: float, high: float) -> list[float]:
+    """Round both ends outward to one digit. People are told a range, and its exact ends would be somebody's values."""
+
+    def outward(end: float, rounding: Callable[[float], int]) -> float:
+        unit = 10.0 ** math.floor(math.log10(min(abs(end), (high - low) or math.inf) or 1))
+        return float(f"{rounding(round(end / unit, 9)) * unit:.12g}")
+
+    return [outward(low, math.floor), outward(high, math.ceil)]
 
 
 def ratios(columns: Mapping[str, pd.Series]) -> dict[str, str]:

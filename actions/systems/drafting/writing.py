@@ -13,7 +13,6 @@ import tomli_w
 from actions.systems.description import Description, FeatureDescription
 from actions.systems.drafting import guesses
 from actions.systems.drafting.findings import examine
-from actions.systems.masking import coarse_range
 from actions.systems.models.sources import FUNCTION
 from actions.systems.terms import Term, terms_of
 
@@ -47,15 +46,24 @@ class Draft:
         self.guessed.append(assumption)
 
 
-def draft(table: Path, model: str, folder: Path, decimal: str | None = None) -> Draft:
+def draft(
+    table: Path,
+    model: str,
+    folder: Path,
+    decimal: str | None = None,
+    python: Path | None = None,
+    environments: Path | None = None,
+) -> Draft:
     """Draft a description of a table and a model. `folder` is where it will be saved."""
-    findings = examine(table, model, decimal)
+    findings = examine(table, model, decimal, python, environments)
     described, written = findings.description, Draft()
     is_file = not (model.startswith(("http://", "https://")) or FUNCTION.fullmatch(model))
     written.set("name", described.name)
     written.set("title", described.title)
     written.set("data", _path(table, folder))
     written.set("model", _path(Path(model), folder) if is_file else model)
+    if python:
+        written.set("model_python", _path(python, folder))
     _columns(written, described)
     written.set("public", False, "true lets anyone open any case; false is by private link only")
     written.offer("contact", "reviews@example.org", "where a person can ask for a review")
@@ -95,7 +103,12 @@ def _outcomes(written: Draft, described: Description) -> None:
         written.set("unit", guesses.unit(described.target or ""))
     for key, outcome in described.outcomes.items():
         written.section("outcomes", key)
-        written.set("label", outcome.label or key, 'completes "the application was …"')
+        label = outcome.label or key
+        if label.isdecimal() and len(described.outcomes) == 2:
+            label = "approved" if outcome.favourable else "declined"
+            written.guess("label", label, f"with the outcome {key}, the application was {label}")
+        else:
+            written.set("label", label, 'completes "the application was …"')
         if outcome.below is not None:
             written.guess("below", outcome.below, f"the decision turns at {outcome.below:g}, the middle of the outputs")
         if outcome.at_least is not None:
@@ -115,11 +128,20 @@ def _feature(written: Draft, term: Term, column: pd.Series) -> None:
         written.guess("protected", True, f"{name} is a protected characteristic")
     else:
         written.set("change", "never")
-    if term.span is not None:
+    if described.special:
+        codes = ", ".join(described.special)
+        written.guess("special", described.special, f"in {name}, {codes} is a code and no amount. Say what it means")
+        column = term.on_line(column)
+    if described.date:
+        written.set("date", described.date, "how its dates are written")
+    elif described.levels:
+        written.set("levels", described.levels)
+        written.set("level_labels", described.level_labels)
+    elif term.span is not None:
         if unit := guesses.unit(name):
             written.set("unit", unit)
         if not guesses.looks_protected(name):
-            written.set("range", list(coarse_range(column)))
+            written.set("range", guesses.round_range(*term.span))
             written.set("step", guesses.step(column))
     elif all(isinstance(level, str) for level in term.levels):
         if order := guesses.order(term.levels):
@@ -131,15 +153,19 @@ def _feature(written: Draft, term: Term, column: pd.Series) -> None:
 def _dummies(written: Draft, name: str, described: FeatureDescription) -> None:
     if described.dummies:
         written.set("dummies", described.dummies)
+    if labels := {level: guesses.label(level) for level in described.dummies if re.search("[a-z][A-Z]", level)}:
+        written.set("level_labels", labels)
     if described.baseline:
         written.guess("baseline", described.baseline, f"with no dummy set, {name} is called “{described.baseline}”")
 
 
 def _kind(term: Term, column: pd.Series) -> Iterator[str]:
-    if term.numeric:
+    if term.described.date:
+        yield "a date"
+    elif term.numeric:
         yield "a whole number" if term.whole else "a number"
     else:
-        yield "yes or no" if isinstance(term.levels[0], bool) else f"{len(term.levels)} levels"
+        yield "yes or no" if isinstance(term.levels[0], bool) or term.described.levels else f"{len(term.levels)} levels"
     if term.may_be_missing:
         yield f"empty in {column.isna().sum():,} rows"
 

@@ -12,6 +12,9 @@ from actions.systems.description import Description
 from actions.systems.errors import ModelUnavailable, NoAnswer
 from actions.systems.models.bands import Bands
 from actions.systems.models.inputs import Input, Inputs
+from actions.systems.models.policies import Policies
+from explain_engine.reading.models import behind, read_model
+from explain_engine.reading.structures import Reading, Unreadable
 
 CELLS_A_CALL = 2_000_000
 
@@ -27,6 +30,8 @@ class Layout(BaseModel, frozen=True):
     form: Form = "frame"
     gives: Gives = "labels"
     classes: list[Any] = []
+    is_wrapped: bool = False
+    """Whether a library's own kind of model was given an estimator's methods. An earlier Askwhy gave none."""
 
 
 class Adapter:
@@ -43,14 +48,31 @@ class Adapter:
         self.cutoff = next(((at, one.cutoff) for at, one in enumerate(outcomes) if one.cutoff is not None), None)
         """The position of the class that has one, and its value."""
         self.scored = layout.gives != "labels"
+        self.policies = Policies(description, self._inputs)
+        self._favoured = np.array([one.favourable for one in outcomes])
         self.takes_labels = self.cutoff is None and layout.gives not in ("probabilities", "quantity")
-        """Whether the model's own answer is the decision."""
+        """Whether the model's own answer is its decision."""
         if layout.gives in ("predict_proba", "probabilities"):
             self.predict_proba = self.scores
         elif self.scored:
             self.decision_function = self.scores
 
     def predict(self, features: pd.DataFrame) -> NDArray[Any]:
+        """Give the decisions: that of the first policy that holds, or else the model's. Scores know of no policy."""
+        return self.policies.applied(features, self.modelled(features), self.classes_)
+
+    def askwhy_reading(self) -> Reading:
+        """The model's reading, from a person's features. The engine looks for a method of this name."""
+        self.before_call()
+        reading = behind(self._counted_input, read_model(self._model))
+        if self.bands is not None:
+            if self.bands.rises is None:
+                raise Unreadable("the favourable band lies between two others")
+            return reading._replace(signs=np.where(self._favoured == self.bands.rises, 1, -1).tolist())
+        is_of_the_first = self._layout.gives == "probabilities" and self.cutoff is not None and self.cutoff[0] == 0
+        return reading._replace(signs=(1, -1)) if is_of_the_first else reading
+
+    def modelled(self, features: pd.DataFrame) -> NDArray[Any]:
         if self.bands is not None:
             return self.bands.outcomes(self.quantities(features))
         if self.takes_labels:
@@ -86,9 +108,8 @@ class Adapter:
         self.before_call()
         size, parts = max(1, CELLS_A_CALL // len(self._layout.inputs)), []
         for at in range(0, len(features), size):
-            rows = self._inputs(features.iloc[at : at + size])
-            self.on_call(len(rows))
-            parts.append(pd.DataFrame((method or self._predict)(self._in_model_form(rows))))
+            rows = features.iloc[at : at + size]
+            parts.append(pd.DataFrame((method or self._predict)(self._counted_input(rows))))
             if len(parts[-1]) != len(rows):
                 raise ModelUnavailable(f"model: it gave {len(parts[-1])} answers for {len(rows)} rows.")
         return parts[0] if len(parts) == 1 else pd.concat(parts)
@@ -99,7 +120,9 @@ class Adapter:
             raise NoAnswer("model: for some rows it gave no finite number.")
         return numbers
 
-    def _in_model_form(self, rows: pd.DataFrame) -> Any:
+    def _counted_input(self, features: pd.DataFrame) -> Any:
+        self.on_call(len(features))
+        rows = self._inputs(features)
         if self._layout.form == "texts":
             return rows.iloc[:, 0].tolist()
         return rows.to_numpy() if self._layout.form == "array" else rows

@@ -33,6 +33,8 @@ class Bands:
         self._edges = [start for start, _, _ in spans[1:]]
         self._wanted = np.array([description.outcomes[name].favourable for name in self.names])
         self._goal = spans[int(self._wanted.argmax())][:2]
+        self.rises = True if self._wanted[-1] else False if self._wanted[0] else None
+        """Whether a higher output is the better. None if the favourable band lies between two others."""
 
     def outcomes(self, values: ArrayLike) -> NDArray[Any]:
         return np.array(self.names, object)[np.searchsorted(self._edges, np.asarray(values, float), side="right")]
@@ -43,7 +45,7 @@ class Bands:
         return np.outer(inside, np.where(self._wanted, 1.0, -1.0))
 
     def goal(self) -> dict[str, str | None]:
-        ends = (with_unit(end, self._unit) if math.isfinite(end) else None for end in self._goal)
+        ends = (with_unit(end, self._unit, exact=True) if math.isfinite(end) else None for end in self._goal)
         return dict(zip(("at_least", "below"), ends, strict=True))
 
     def show(self, *values: float) -> list[str]:
@@ -52,7 +54,7 @@ class Bands:
             rounded = list(_rounded(values, digits))
             if (self.outcomes(rounded) == self.outcomes(values)).all() and len(set(rounded)) == len(set(values)):
                 break
-        return [with_unit(value, self._unit) for value in rounded]
+        return [with_unit(value, self._unit, exact=True) for value in rounded]
 
     def show_gap(self, gap: float) -> str:
         return with_unit(next(iter(_rounded([gap], 2))), self._unit)

@@ -7,6 +7,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from actions.systems.description import Description
+from actions.systems.tables.dates import from_days
 from explain_engine.limits.expression import Expression
 
 
@@ -18,6 +19,8 @@ class Input(BaseModel, frozen=True):
     dtype: str
     spellings: dict[str, Any] = {}
     categories: list[Any] | None = None
+    date_format: str | None = None
+    """For the dtype "date": how it is written, if the model takes a text and not pandas' own dates."""
 
 
 class Inputs:
@@ -26,18 +29,20 @@ class Inputs:
         self._derived = {name: Expression(text) for name, text in description.derived.items()}
         self._groups = {name: one for name, one in description.features.items() if one.dummies}
 
-    def columns(self, features: pd.DataFrame) -> dict[str, pd.Series]:
-        """Compute the features' dummies and derived columns, and give them with the features."""
+    def columns(self, features: pd.DataFrame, *, spelt: bool = True) -> dict[str, pd.Series]:
+        """Compute the features' dummies and derived columns, and give them with the features.
+
+        With `spelt`, levels are as the model knows them.
+        """
         columns = {str(name): column for name, column in features.items()}
         for name, group in self._groups.items():
             if not features[name].isin([*group.dummies, *filter(None, [group.baseline])]).all():
                 raise ValueError(f"{name} has a level for which the model has no column")
             columns |= {dummy: features[name] == level for level, dummy in group.dummies.items()}
-        spelt = {one.column: _spelt(columns[one.column], one) for one in self._inputs if one.spellings}
-        columns |= spelt
+        models = columns | {one.column: _spelt(columns[one.column], one) for one in self._inputs if one.spellings}
         for name, expression in self._derived.items():
-            columns[name] = pd.Series(expression(columns), features.index)
-        return columns
+            columns[name] = models[name] = pd.Series(expression(models), features.index)
+        return models if spelt else columns
 
     def __call__(self, features: pd.DataFrame) -> pd.DataFrame:
         columns = self.columns(features)
@@ -53,6 +58,8 @@ def _spelt(column: pd.Series, input: Input) -> pd.Series:
 
 def _cast(column: pd.Series, input: Input) -> pd.Series:
     """Cast a column to the table's dtype, unless a value would be lost: half a month stays half a month."""
+    if input.dtype == "date":
+        return from_days(column, input.date_format)
     if input.dtype == "object":
         column = column.astype(object).where(column.notna(), float("nan"))
     elif input.dtype != "str" and column.dtype != input.dtype:

@@ -70,6 +70,9 @@ def described_outcomes(description: Description, gives: Gives, classes: list[Any
             faults.append(f"outcomes.{key}.cutoff: the model gives no probabilities or scores to cut. Remove it.")
         elif gives != "decision_function" and not 0 < cutoff < 1:
             faults.append(f"outcomes.{key}.cutoff: it is a probability, so it lies between 0 and 1, such as 0.7.")
+    ranks = {one.rank: one.favourable for one in outcomes.values() if one.rank is not None}
+    if ranks and not (len(ranks) == len(classes) and ranks[min(ranks)]):
+        faults.append("outcomes: give every outcome a `rank` of its own, and the favourable one the lowest.")
     refuse(faults)
     return outcomes | {str(label): OutcomeDescription() for label in classes if str(label) not in outcomes}
 

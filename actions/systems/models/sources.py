@@ -1,28 +1,30 @@
-"""Where a model comes from, and loading it from there."""
+"""Where a model comes from, and in which process it runs."""
 
-import importlib
-import io
+import logging
 import re
+import shutil
 import sys
-import warnings
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 from typing import Any, Literal
-from uuid import uuid4
 
-import joblib
-from sklearn.exceptions import InconsistentVersionWarning
+from platformdirs import user_cache_path
 
 from actions.systems.description import Description
 from actions.systems.errors import DescriptionError, suggestion
+from actions.systems.models.environments import environment_for, other_release, uncompressed
+from actions.systems.models.portable import formats
+from actions.systems.models.portable.expectations import Expectations, expectations_of
+from actions.systems.models.process import ModelProcess
 from actions.systems.models.remote import RemoteModel
 
-Kind = Literal["joblib", "skops", "function", "remote", "recipe"]
-
+Kind = Literal["joblib", "skops", "function", "remote", "recipe", "lightgbm", "xgboost", "catboost", "onnx"]
 FUNCTION = re.compile(r"(?P<module>[^\W\d][\w.]*):(?P<name>[^\W\d]\w*)")
 MOST_BYTES = 2**31
-TRUSTED_IN_SKOPS = re.compile(r"(sklearn|xgboost|lightgbm|scipy\.sparse)\..*|numpy\.dtype|collections\.OrderedDict")
+BY_SUFFIX: dict[str, Kind] = {".skops": "skops", ".py": "recipe", ".onnx": "onnx"}
+BY_START: dict[bytes, Kind] = {b"tree": "lightgbm", b"CBM1": "catboost", b"{": "xgboost"}
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -32,14 +34,16 @@ class Source:
     """The description's own. Modules there can be imported, as a pickle or a function may need."""
     content: bytes = b""
     """What is kept of the model: nothing, if it is remote or an installed module."""
+    environments: Path | None = None
+    """Where those for other releases of scikit-learn are kept. By default in the user's cache."""
 
     @classmethod
-    def named(cls, model: str, folder: Path) -> "Source":
+    def named(cls, model: str, folder: Path, environments: Path | None = None) -> "Source":
         folder = folder.absolute()
         if model.startswith(("http://", "https://")):
             return cls("remote", folder)
         if found := FUNCTION.fullmatch(model):
-            file = _module_file(folder, found["module"])
+            file = formats.module_file(folder, found["module"])
             return cls("function", folder, file.read_bytes() if file.is_file() else b"")
         file = folder / model
         if not file.is_file():
@@ -47,93 +51,82 @@ class Source:
             raise DescriptionError(f"model: there is no file {file}. {suggestion(file.name, beside)}")
         if file.stat().st_size > MOST_BYTES:
             raise DescriptionError(f"model: {file.name} is over 2 GB, which is the limit. Serve it over HTTP instead.")
-        kinds: dict[str, Kind] = {".skops": "skops", ".py": "recipe"}
-        return cls(kinds.get(file.suffix.lower(), "joblib"), folder, file.read_bytes())
+        content = file.read_bytes()
+        by_start: Kind = next((kind for start, kind in BY_START.items() if content.startswith(start)), "joblib")
+        return cls(BY_SUFFIX.get(file.suffix.lower(), by_start), folder, content, environments)
 
     @property
     def may_change(self) -> bool:
         """Whether it rests on something of which no copy is kept."""
         return self.kind in ("function", "remote")
 
-    def load_new(self, description: Description) -> Any:
-        """Load a model that is being added. It has no probe rows yet, so one from another scikit-learn is refused."""
-        with warnings.catch_warnings():
-            warnings.simplefilter("error", InconsistentVersionWarning)
-            return self.load(description)
+    def load_new(self, description: Description) -> tuple[Any, Expectations]:
+        """Load a model that is being added. A booster gives its classes, unless the description cuts its number."""
+        names_its_own = self.kind in ("joblib", "function") and not all(map(str.isdecimal, description.outcomes))
+        model = self.load(description, not (description.banded or names_its_own), is_new=True)
+        try:
+            return model, model.expectations() if isinstance(model, ModelProcess) else expectations_of(model)
+        except formats.LoadingError as error:
+            raise DescriptionError(f"model: {error}") from None
 
-    def load(self, description: Description) -> Any:
+    def load(self, description: Description, classify: bool | None, *, is_new: bool = False) -> Any:
+        """With None for `classify`, the model is taken exactly as it was saved."""
         if self.kind == "remote":
             return RemoteModel(description.model, description.remote)
-        if str(self.folder) not in sys.path:
-            sys.path.append(str(self.folder))
+        source = self.kind, self.content, description.model, str(self.folder), classify
+        python = None
         try:
-            model = self._loaded(description.model)
-        except DescriptionError:
-            raise
-        except InconsistentVersionWarning as other:
-            saved, here = other.original_sklearn_version, other.current_sklearn_version
-            raise DescriptionError(
-                f"model: {description.model} was saved by scikit-learn {saved}, and Askwhy runs {here}, under which it "
-                f"may decide otherwise. Fit and save it with {here}, or serve it over HTTP from its own environment."
-            ) from None
+            if self.kind == "recipe" and str(self.folder) not in sys.path:
+                sys.path.append(str(self.folder))
+            python = None if self.kind == "recipe" else self._python(description, is_new)
+            return ModelProcess(python, self.folder, source) if python else formats.load(*source)
+        except formats.LoadingError as error:
+            raise DescriptionError(f"model: {error}") from error
         except ModuleNotFoundError as error:
-            raise DescriptionError(
-                f"model: {description.model} needs the module {error.name}. Install it where Askwhy runs, in the "
-                "version that the model was made with, or put it beside the description."
-            ) from error
-        except Exception as error:
-            raise DescriptionError(
-                f"model: {description.model} cannot be loaded as {self.kind}: {error!r}. "
-                "Was it made with other versions of its libraries?"
-            ) from error
-        if self.kind != "recipe" and not (hasattr(model, "predict") or callable(model)):
-            raise DescriptionError(f"model: {description.model} is a {type(model).__name__}, which has no `predict`.")
-        return model
+            raise DescriptionError(_lacking(description, error.name or "", python)) from error
 
-    def _loaded(self, named: str) -> Any:
-        if self.kind == "joblib":
-            return joblib.load(io.BytesIO(self.content))
-        if self.kind == "skops":
-            return _skops(self.content, named)
-        if self.kind == "recipe":
-            return _executed(self.content, self.folder / named)
-        path, _, name = named.partition(":")
-        module = _executed(self.content, _module_file(self.folder, path)) if self.content else _imported(path)
-        if not hasattr(module, name):
-            offered = [key for key, one in vars(module).items() if callable(one) and not key.startswith("_")]
-            raise DescriptionError(f"model: {path} has no {name!r}. {suggestion(name, offered)}")
-        return getattr(module, name)
-
-
-def _skops(content: bytes, named: str) -> Any:
-    from skops import io as skops_io  # importing it imports every estimator of scikit-learn
-
-    asked = skops_io.get_untrusted_types(data=content)
-    if strange := [name for name in asked if not TRUSTED_IN_SKOPS.fullmatch(name)]:
-        raise DescriptionError(
-            f"model: {named} refers to {', '.join(strange)}, which could run any code. "
-            "If you trust it, save it with joblib, or load it yourself in a `module:function`."
-        )
-    return skops_io.loads(content, trusted=asked)
+    def _python(self, description: Description, is_new: bool) -> Path | None:
+        """Choose the Python of the model's own process. None if it can run in Askwhy's."""
+        if description.model_python:
+            # Not resolved: a virtual environment's Python is a link to one that lacks its packages.
+            named = shutil.which(self.folder / Path(description.model_python).expanduser())
+            if named is None:
+                raise DescriptionError(f"model_python: there is no program {self.folder / description.model_python}.")
+            return Path(named)
+        plain = uncompressed(self.content) if self.kind in ("joblib", "skops") else b""
+        if release := other_release(plain):
+            needed = [
+                one for module, one in formats.PACKAGES.items() if _names(plain, f"{module}.") and module != "sklearn"
+            ]
+            folder = self.environments or user_cache_path("askwhy") / "environments"
+            try:
+                return environment_for(release, sorted({*needed, *(["skops"] if self.kind == "skops" else [])}), folder)
+            except DescriptionError as error:
+                if is_new:
+                    raise
+                logger.warning("%s is tried in Askwhy's own environment, under its probes: %s", description.name, error)
+        code = {"joblib": plain, "function": self.content or description.model.encode()}.get(self.kind, b"")
+        own = description.model.partition(":")[0] if self.content else None
+        has_helpers = any(name != own and _names(code, name) for name in _modules_in(self.folder))
+        return Path(sys.executable) if has_helpers else None
 
 
-def _module_file(folder: Path, module: str) -> Path:
-    return folder / f"{module.replace('.', '/')}.py"
+def _modules_in(folder: Path) -> set[str]:
+    return {file.stem for file in folder.glob("*.py")} | {file.parent.name for file in folder.glob("[!.]*/*.py")}
 
 
-def _imported(module: str) -> ModuleType:
-    importlib.invalidate_caches()
-    return importlib.import_module(module)
+def _names(code: bytes, module: str) -> bool:
+    """Whether a pickle or a module's code has this name. To take a chance word for one only costs a process."""
+    return module.encode() in code and bool(
+        re.search(rb"(?<![a-bd-z_])" + re.escape(module.encode()) + rb"(?:(?<=\.)|\b)", code)
+    )
 
 
-def _executed(code: bytes, origin: Path) -> ModuleType:
-    """Run kept code as a module at its original place, under a name of its own so that versions can coexist."""
-    module = ModuleType(f"askwhy_model_{uuid4().hex}")
-    module.__file__ = str(origin)
-    # A dataclass looks its module up while it is being defined. Later, the entry would only keep the model in memory.
-    sys.modules[module.__name__] = module
-    try:
-        exec(compile(code, origin, "exec"), vars(module))
-    finally:
-        del sys.modules[module.__name__]
-    return module
+def _lacking(description: Description, module: str, python: Path | None) -> str:
+    told = f"model: {description.model} needs the module {module}."
+    if package := formats.PACKAGES.get(module.partition(".")[0]):
+        return f"{told} Install it with: uv pip install --python {python or sys.executable} {package}"
+    return (
+        f"{told} Put it beside the description, install it where Askwhy runs, "
+        "or name the Python that the model was made with as `model_python`."
+    )

@@ -11,7 +11,8 @@ from pandas.api import types
 from actions.systems.description import FeatureDescription
 from actions.systems.errors import TableError, suggestion
 from actions.systems.spelling import KnownSpellings, fold, tidy
-from actions.systems.tables.numbers import NO_VALUE, PATTERNS, AmbiguousNumber, Notation, is_blank
+from actions.systems.tables.dates import LOOKS_LIKE_ONE, DoubtfulDate, Order, order_of, read_dates, to_days
+from actions.systems.tables.numbers import CURRENCY, NO_VALUE, PATTERNS, AmbiguousNumber, Notation, is_blank
 
 TEXT = pd.StringDtype("python", na_value=np.nan)
 """Models read Python's strings much faster than Arrow's."""
@@ -29,6 +30,15 @@ class Column:
     spellings: dict[str, Any] = field(default_factory=dict)
     """The levels that the model knows as something else, such as a number."""
     notes: Sequence[str] = ()
+    date: Order | None = None
+    date_format: str | None = None
+    """How the table writes its dates, if it holds them as texts."""
+
+
+def read_feature(cells: pd.Series, notation: Notation, described: FeatureDescription, known: Sequence[Any]) -> Column:
+    """Read cells as dates, unless the description or the model has them as levels, or else as any column."""
+    dates = None if known or described.named_levels else _dates(cells, described.date)
+    return dates or read_column(cells, notation, described, known)
 
 
 def read_column(cells: pd.Series, notation: Notation, described: FeatureDescription, known: Sequence[Any]) -> Column:
@@ -61,6 +71,29 @@ def cell_error(cells: pd.Series, wrong: pd.Series, fault: str) -> TableError:
     return TableError(f"row {row}, column {cells.name!r}: {written(cells[row])[:60]!r} {fault}")
 
 
+def _dates(cells: pd.Series, order: Order | None) -> Column | None:
+    if types.is_datetime64_dtype(cells):
+        return Column(_quantity(cells, to_days(cells)).values, "date", date=order or "year first")
+    if cells.dtype.kind != "O":
+        return None
+    texts = cells.astype("str").str.strip()
+    first = texts[:1000][~is_blank(texts[:1000])][:1]
+    if not (order or first.empty or LOOKS_LIKE_ONE.fullmatch(first.iloc[0])):
+        return None
+    distinct = texts[~is_blank(texts)].drop_duplicates()
+    try:
+        order = order or order_of(distinct)
+    except DoubtfulDate as error:
+        raise TableError(f"column {cells.name!r}: {error}") from None
+    if order is None:
+        return None
+    days, spelling = read_dates(distinct, order)
+    if days.hasnans:
+        raise cell_error(distinct, days.isna(), f"is no date with the {order}, as the rest are. Mend or empty it.")
+    values = _quantity(cells, texts.map(days.set_axis(distinct)).astype(float)).values
+    return Column(values, "date", date=order, date_format=spelling)
+
+
 def _plain(cells: pd.Series, notation: Notation, described: FeatureDescription) -> Column | None:
     """Read cells as numbers or truth values. None if they are levels."""
     if types.is_bool_dtype(cells):
@@ -71,6 +104,8 @@ def _plain(cells: pd.Series, notation: Notation, described: FeatureDescription) 
     texts = cells.astype("str").str.strip()
     blank = is_blank(texts)
     given = texts[~blank]
+    if notation.is_number or described.unit or described.range or described.step:
+        given = given.str.replace(CURRENCY, "", regex=True)
     if given.empty and texts.fillna("").ne("").any():
         return None
     if len(given) and given.str.lower().isin(TRUTHS).all():

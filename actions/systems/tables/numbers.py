@@ -13,6 +13,9 @@ SPACERS = " '’\u00a0\u202f"
 NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none")
 """Among numbers only. Among levels, each but the first is a level."""
 ROWS_CONSULTED = 5000
+CURRENCY = r"[$€£] ?| ?[$€£]$"
+NEAR_ENOUGH = 20
+"""A doubtful number's two readings are a thousand times apart, so one within this factor of the usual is right."""
 
 
 def _pattern(mark: str) -> str:
@@ -37,6 +40,10 @@ class Notation:
     """The decimal mark, if the description or the table's other numbers have settled it."""
     point_is_decimal: bool = True
     """Whether "1.234" can be trusted even so, as it can in JSON, and where commas part the cells."""
+    is_number: bool = False
+    """Whether the model is known to take this column as numbers."""
+    size: float | None = None
+    """About how large they are."""
 
     @classmethod
     def of(cls, columns: Iterable[pd.Series], separator: str | None, declared: str | None) -> "Notation":
@@ -72,9 +79,12 @@ class Notation:
     def _decimal_mark(self, marks: list[str], doubtful: str | None) -> str:
         if doubtful is None:
             return marks[0]
-        if self.mark is None and not (self.point_is_decimal and "." in doubtful):
-            raise AmbiguousNumber(doubtful)
-        return self.mark or "."
+        if self.mark or (self.point_is_decimal and "." in doubtful):
+            return self.mark or "."
+        for mark in marks if self.size else ():
+            if 1 / NEAR_ENOUGH < abs((Notation(mark).number(doubtful) or 0) / (self.size or 1)) < NEAR_ENOUGH:
+                return mark
+        raise AmbiguousNumber(doubtful)
 
 
 def is_blank(texts: pd.Series) -> pd.Series:
