@@ -1,6 +1,6 @@
-"""`askwhy notices` beside a loop over single explanations, and its memory as the table grows.
+"""`askwhy notices` beside an older release's, and its memory as the table grows.
 
-python -m benchmarks.notices [--rows 1000] [--memory]
+python -m benchmarks.notices (--older CHECKOUT | --memory)
 """
 
 import argparse
@@ -9,33 +9,26 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
-from datetime import date
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import psutil
 
-from actions.dialogue.state import Decided
-from actions.notices.batch import Batch, write_row
-from actions.notices.notice import Sender
-from actions.notices.page import notice_page
-from actions.notices.records import DecidedRow
 from actions.systems.catalogue import BUILT_IN, Catalogue
-from actions.systems.description import NoticeDescription
-from actions.systems.rows import read_rows
-from actions.systems.system import System
 
 TABLE = BUILT_IN / "german_credit" / "german_credit.csv"
-REJECTED_IN_THE_MEMORY_RUN = 0.04
-"""Fewer than the table's one in four, so that 10,000 rows take minutes."""
+REJECTED_IN_THE_MEMORY_RUN = 0.02
+"""Fewer than the table's one in four, so that 100,000 rows take minutes."""
 
 
-def command(home: Path, table: Path, out: Path, *flags: str) -> tuple[float, int]:
+def command(home: Path, table: Path, out: Path, checkout: Path | None = None) -> tuple[float, int]:
     """Its seconds from start to end, and the peak memory of all its processes."""
     began, peak = time.perf_counter(), 0
-    arguments = ["notices", "german_credit", str(table), "--out", str(out), "--home", str(home), *flags]
-    run = psutil.Popen([sys.executable, "-m", "bot", *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    arguments = ["notices", "german_credit", str(table), "--out", str(out), "--home", str(home)]
+    run = psutil.Popen(
+        [sys.executable, "-m", "bot", *arguments], cwd=checkout, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     while run.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, sum(one.memory_info().rss for one in (run, *run.children(recursive=True))))
@@ -44,26 +37,24 @@ def command(home: Path, table: Path, out: Path, *flags: str) -> tuple[float, int
     return time.perf_counter() - began, peak
 
 
-def throughput(system: System, home: Path, rows: int) -> None:
-    table = home / "table.csv"
-    pd.read_csv(TABLE)[:rows].to_csv(table, index=False)
-    began, batch = time.perf_counter(), Batch([], Sender("", NoticeDescription(), date.today()))
-    decided = (DecidedRow(one.number, one.id, "", Decided(values=one.values)) for one in read_rows(system, table))
-    singles = {row.id: write_row(system, batch, row).notice for row in decided}
-    looped = time.perf_counter() - began
-    seconds, _ = command(home, table, home / "out")
-    pages = {f"{case}.html": notice_page(notice) for case, notice in singles.items() if notice}
-    same = pages == {file.name: file.read_text(encoding="utf-8") for file in (home / "out").glob("*.html")}
-    print(f"{rows:,} rows, {len(pages)} notices: the loop {looped:.0f} s, the command {seconds:.0f} s")
-    print(f"{looped / seconds:.1f} times the throughput on {psutil.cpu_count()} cores; the same notices: {same}")
+def throughput(home: Path, older: Path) -> None:
+    """Each release first runs on one row, so that neither is charged for training its model."""
+    pd.read_csv(TABLE)[:1].to_csv(home / "one.csv", index=False)
+    seconds = []
+    for name, checkout in (("new", None), ("old", older)):
+        command(home / name, home / "one.csv", home / f"{name}-one", checkout)
+        seconds.append(command(home / name, TABLE, home / f"{name}-all", checkout)[0])
+        print(f"{name}: {len(list((home / f'{name}-all').glob('*.html')))} notices in {seconds[-1]:.0f} s")
+    print(f"{seconds[1] / seconds[0]:.1f} times the throughput, on {psutil.cpu_count()} cores")
 
 
-def memory(system: System, home: Path) -> None:
+def memory(home: Path) -> None:
+    system = Catalogue(home).get("german_credit")
     source, favoured, peaks = pd.read_csv(TABLE), system.population.favoured.to_numpy(), []
     weights = np.where(
         favoured, (1 - REJECTED_IN_THE_MEMORY_RUN) / favoured.sum(), REJECTED_IN_THE_MEMORY_RUN / (~favoured).sum()
     )
-    for rows in (1000, 10_000):
+    for rows in (10_000, 100_000):
         table, rng = home / f"{rows}.csv", np.random.default_rng(0)
         drawn = source.iloc[rng.choice(len(source), rows, p=weights)]
         drawn.assign(application=range(rows), amount=drawn["amount"] + rng.integers(0, 50, rows)).to_csv(
@@ -76,12 +67,12 @@ def memory(system: System, home: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=1000)
-    parser.add_argument("--memory", action="store_true")
+    either = parser.add_mutually_exclusive_group(required=True)
+    either.add_argument("--older", type=Path)
+    either.add_argument("--memory", action="store_true")
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        system = Catalogue(Path(folder)).get("german_credit")
-        memory(system, Path(folder)) if asked.memory else throughput(system, Path(folder), asked.rows)
+        memory(Path(folder)) if asked.memory else throughput(Path(folder), asked.older)
 
 
 if __name__ == "__main__":

@@ -4,13 +4,14 @@ from argparse import ArgumentParser
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.peers import anchors, counterfactuals, lime, overhead, shapley
+from benchmarks.peers import anchors, counterfactuals, lime, overhead, shapley, tables
 from benchmarks.peers.systems import SOURCES, load
 
 PARTS = {
     "counterfactuals": counterfactuals.compare,
     "anchors": anchors.compare,
     "shapley": shapley.compare,
+    "tables": tables.compare,
     "lime": lime.compare,
     "overhead": overhead.against_the_model,
     "scale": overhead.against_more_rows,
@@ -26,8 +27,8 @@ def main() -> None:
     with threadpool_limits(1):
         for part in arguments.only:
             for name in arguments.data:
-                if tables := PARTS[part](load(name)):
-                    print(tables, flush=True)
+                if measured := PARTS[part](load(name)):
+                    print(measured, flush=True)
 
 
 if __name__ == "__main__":

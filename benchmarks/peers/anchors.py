@@ -30,15 +30,19 @@ def compare(system: System) -> str:
     sizes = [mean(map(len, side)) for side in rules]
     below = np.array([[_precision(system, rule) for rule in side] for side in rules]) < PRECISION
     silent = (below & (np.array(claims) >= PRECISION)).sum(axis=1)
-    coverage = [mean(np.all([passes for _, passes in rule], axis=0).mean() for rule in side) for side in rules]
+    covered = np.array([[np.all([passes for _, passes in rule], axis=0) for rule in side] for side in rules])
+    coverage, refused = covered.mean(axis=(1, 2)), system.model.predict(system.data) != system.source.favourable
+    real = (covered & refused).sum(axis=2) / covered.sum(axis=2)
     findings = [
-        speed(ours, peer, 10),
+        speed(ours, peer, 5),
         count("calls", ours, peer, 25),
         count("rows", ours, peer, middle(peer, "rows")),
         Finding("conditions, mean", f"{sizes[0]:.1f}", f"{sizes[1]:.1f}", "at most 9", sizes[0] <= 9),
         Finding("coverage, mean", f"{coverage[0]:.3f}", f"{coverage[1]:.3f}"),
         Finding("below 0.95 on fresh samples", str(below[0].sum()), str(below[1].sum())),
         Finding("of those, not reported", str(silent[0]), str(silent[1]), "0", silent[0] == 0),
+        Finding("precision on the real rows covered, mean", *(f"{one:.3f}" for one in real.mean(axis=1))),
+        Finding("below 0.95 on those rows", *map(str, (real < PRECISION).sum(axis=1))),
     ]
     return table(f"Anchors, {system.source.title}, {len(cases)} cases", findings, "alibi")
 

@@ -43,6 +43,14 @@ def side_by_side(peer: str, system: System, count: int, ours: Tool) -> list[list
         return in_turns(count, ours, theirs)
 
 
+def run_in(peer: str, *arguments: str) -> None:
+    """Runs the peer's own module in `rivals` to its end."""
+    command, log = [str(_python(peer)), "-m", f"benchmarks.peers.rivals.{peer}", *arguments], HOMES / f"{peer}.log"
+    with log.open("w") as noise:
+        if run(command, cwd=ROOT, env=os.environ | ONE_THREAD, stdout=noise, stderr=noise, check=False).returncode:
+            raise SystemExit(f"{peer} failed; see {log}.")
+
+
 def _python(peer: str) -> Path:
     home, uv = HOMES / peer, find_uv_bin()
     python = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")

@@ -49,6 +49,7 @@ class System:
     source: Source
     model: Any
     data: pd.DataFrame
+    outcomes: pd.Series
     refused: pd.DataFrame
     """The cases: rows that the model was not trained on, and that get the unfavourable outcome."""
 
@@ -83,4 +84,4 @@ def load(name: str, width: int | None = None) -> System:
     features, unseen = table.drop(columns=[source.target, source.ignored]).iloc[:, :width], recipe["unseen"](table)
     model = recipe["train"](features[~unseen], table[source.target][~unseen])
     refused = features[unseen][model.predict(features[unseen]) != source.favourable]
-    return System(name, source, model, features, refused)
+    return System(name, source, model, features, table[source.target], refused)

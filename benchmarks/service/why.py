@@ -1,7 +1,7 @@
 """What a first "why" costs beside one call of the model, and what the same question costs again."""
 
 import runpy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 from typing import Any
@@ -16,6 +16,20 @@ CASES = 20
 FIRST_CASE = 700
 
 
+def asking_why(url: str) -> Callable[[], float]:
+    """Each call times a whole turn, on the next case."""
+    cases = count(FIRST_CASE)
+
+    def ask() -> float:
+        caller, replies = Caller(url, case=None), []
+        seconds = timed(lambda: replies.append(caller.say(f"why this decision for application {next(cases)}?")))
+        if replies[0]["explanation"]["format"] != "importance":
+            raise RuntimeError("The question was not answered with reasons.")
+        return seconds
+
+    return ask
+
+
 def first_why(server: Any) -> Iterator[Figure]:
     folder = ROOT / "data" / "german_credit"
     table, recipe = pd.read_csv(folder / "german_credit.csv"), runpy.run_path(str(folder / "recipe.py"))
@@ -26,19 +40,12 @@ def first_why(server: Any) -> Iterator[Figure]:
     def calls() -> float:
         return float(metrics(server, key)("askwhy_model_calls_total", system="german_credit"))
 
-    def ask(cases: Iterator[int]) -> float:
-        caller, replies = Caller(server.url, case=None), []
-        seconds = timed(lambda: replies.append(caller.say(f"why this decision for application {next(cases)}?")))
-        if replies[0]["explanation"]["format"] != "importance":
-            raise RuntimeError("The question was not answered with reasons.")
-        return seconds
-
     before = calls()
     one_row = partial(timed, partial(forest.predict_proba, rows.iloc[[0]]))
-    why, call = interleaved(CASES, partial(ask, count(FIRST_CASE)), one_row)
+    why, call = interleaved(CASES, asking_why(server.url), one_row)
     yield times("A first “why” / one single-row call of the forest", why, call, most=50)
     first = calls()
-    interleaved(CASES, partial(ask, count(FIRST_CASE)))
+    interleaved(CASES, asking_why(server.url))
     yield Figure(
         "Model calls for the same questions again / at first", calls() - first, first - before, "calls", most=0
     )

@@ -19,6 +19,9 @@ from explain_engine.scopes.scope import Scope
 MOST_CONDITIONS = 12
 TIGHTENINGS = 2
 FEWEST_SAMPLES_A_CANDIDATE = 40
+FIRST_SAMPLES = 600
+SETTLED = 2.0
+"""Standard errors by which a first, small sample must decide a question for no more to be drawn."""
 NEARLY_AS_WIDE = 0.85
 CONFIRMATION_MARGIN = 2.0
 """Standard errors above the asked precision, so that fresh samples seldom fall below it."""
@@ -44,7 +47,7 @@ class RuleSearch(Generator):
 
     precision: Share = 0.95
     samples: Samples = 2000
-    """For each condition."""
+    """The most for each condition."""
 
     def generate(self, scope: Scope, sampler: Sampler, options: Options, rng: Random) -> Rule:
         growth = Growth(scope, sampler, options, self.precision)
@@ -55,7 +58,9 @@ class RuleSearch(Generator):
                 break
 
         # Fresh samples, because the search has favoured whatever did well on its own by luck.
-        confirmed = scope.shares_outcome(sampler.draw(scope, samples, rng, growth.chosen))
+        confirmed = growth.confirmed
+        if confirmed is None:
+            confirmed = scope.shares_outcome(sampler.draw(scope, samples, rng, growth.chosen))
         precision = float(confirmed.mean()) if len(confirmed) else 0.0
         notes = {}
         if precision < self.precision:
@@ -79,6 +84,10 @@ class Growth:
         self._taken: dict[tuple[str, str], int] = {}
         """A condition takes the place of one that bounds the same feature from the same side."""
         self.covered = np.ones(len(scope.reference), bool)
+        self.confirmed: Mask | None = None
+        """Which samples got the outcome, of some that were drawn after the last condition and settled the matter."""
+        # A rule of a given size is one of several that are compared, so its figures need all the samples.
+        self._stops_early = scope.edition > 1 and not options.max_size and not options.min_size > 1
         self.most = options.max_size or MOST_CONDITIONS
         # A rule about the variants of one text makes no claim about other people's.
         about_others = sampler.traits.selects or not scope.schema.textual
@@ -98,16 +107,43 @@ class Growth:
         rows = self._sampler.draw(self._scope, samples, rng, self.chosen)
         if not open_ or not len(rows):
             return False
+        if self._stops_early and len(rows) > 2 * FIRST_SAMPLES:
+            first = rows[rng.choice(len(rows), FIRST_SAMPLES, replace=False)]
+            if self._settle(first, open_):
+                return self.confirmed is None
         now, hits, trials = self._try([self._pool[at] for at in open_], rows, rng)
         margin = CONFIRMATION_MARGIN * np.sqrt(now * (1 - now) / len(rows)) if self._taken else 0
         if now - margin >= self._precision and (not self._taken or len(self._taken) >= self._options.min_size):
             return False
         best = self._best(now, hits, trials, coverage[open_] + 0.5)
         if best is not None:
-            new = self._pool[open_[best]]
-            self._taken[new.feature.name, new.operator] = open_[best]
-            self.covered &= self._real[open_[best]]
+            self._take(open_[best])
         return best is not None
+
+    def _settle(self, rows: Floats, open_: list[int]) -> bool:
+        """Confirm the rule, or take each condition that these few rows leave no doubt about. False for neither."""
+        shares = self._scope.shares_outcome(rows)
+        if self._is_precise(shares):
+            self.confirmed = shares
+            return True
+        meets, before = meeting([self._pool[at] for at in open_], rows, self._scope.schema), dict(self._taken)
+        while len(shares) >= FIRST_SAMPLES / 8 and not self._is_precise(shares):
+            hits, trials = np.count_nonzero(meets & shares, axis=1), np.maximum(1, np.count_nonzero(meets, axis=1))
+            sure = (_lower_bounds(hits, trials, SETTLED) > shares.mean()) & [self._fits(at) for at in open_]
+            coverage = np.count_nonzero(self._real[open_] & self.covered, axis=1) + 0.5
+            best = self._best(float(shares.mean()), hits * sure, trials, coverage)
+            if best is None:
+                break
+            self._take(open_[best])
+            shares, meets = shares[meets[best]], meets[:, meets[best]]
+        return self._taken != before
+
+    def _is_precise(self, shares: Mask) -> bool:
+        return bool(_lower_bounds(np.array(shares.sum()), np.array(len(shares)), SETTLED) >= self._precision)
+
+    def _take(self, at: int) -> None:
+        self._taken[self._pool[at].feature.name, self._pool[at].operator] = at
+        self.covered &= self._real[at]
 
     def _fits(self, at: int) -> bool:
         """Whether there is room for it, or it lets nobody in whom the condition that it would replace kept out."""

@@ -1,0 +1,41 @@
+"""python -m benchmarks.peers.rivals.trees TOOL DATA FILE: saves a tool's values, and its CPU seconds for each row."""
+
+import sys
+from time import process_time
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import shap
+from woodelf import WoodelfExplainer
+
+from benchmarks.peers.systems import load
+from benchmarks.peers.tree_tables import tree_table
+
+MOST_ROWS_FOR_SHAP = 200
+"""Its time is the same for each row, and 5,000 would take five minutes."""
+
+
+def interventional(trees: Any, rows: pd.DataFrame, background: pd.DataFrame) -> Any:
+    everyone = shap.maskers.Independent(background, max_samples=len(background))
+    return shap.TreeExplainer(trees, everyone).shap_values(rows[:MOST_ROWS_FOR_SHAP], check_additivity=False)
+
+
+def path_dependent(trees: Any, rows: pd.DataFrame, background: pd.DataFrame) -> Any:
+    return shap.TreeExplainer(trees).shap_values(rows, check_additivity=False)
+
+
+def woodelf(trees: Any, rows: pd.DataFrame, background: pd.DataFrame) -> Any:
+    return WoodelfExplainer(trees, background).shap_values(rows, verbose=False)
+
+
+def main(name: str, data: str, file: str) -> None:
+    tool = {one.__name__: one for one in (interventional, path_dependent, woodelf)}[name]
+    given = tree_table(load(data)).as_numbers()
+    began = process_time()
+    values = np.asarray(tool(*given))
+    np.savez(file, values=values, seconds=(process_time() - began) / len(values))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,49 @@
+"""Exact Shapley values for a whole table, beside shap's TreeExplainer and woodelf. Preparation is timed too."""
+
+from statistics import median
+from time import process_time
+from typing import Any
+
+import numpy as np
+
+from benchmarks.peers.environment import HOMES, run_in
+from benchmarks.peers.findings import Finding, table
+from benchmarks.peers.systems import System
+from benchmarks.peers.tree_tables import TreeTable, tree_table
+from explain_engine import Explainer
+
+ROUNDS = 3
+PEERS = {"interventional": "shap", "woodelf": "woodelf", "path_dependent": "shap, path-dependent"}
+
+
+def compare(system: System) -> str:
+    work, findings = tree_table(system), []
+    # Behind a pipeline the peers explain dummies, so their values are not ours. woodelf is left out there.
+    same_features = work.scale == "raw"
+    tools = [tool for tool in PEERS if same_features or tool != "woodelf"]
+    rounds = [{"ours": _ours(work)} | {tool: _theirs(tool, system) for tool in tools} for _ in range(ROUNDS)]
+    time = {tool: 1000 * median(one[tool][0] for one in rounds) for tool in rounds[0]}
+    for tool in tools:
+        ratio, least = time[tool] / time["ours"], {"interventional": work.times_shap, "woodelf": 1}.get(tool)
+        target, met = ("", None) if least is None else ("ahead" if least == 1 else f"{least}× faster", ratio >= least)
+        ours = f"{time['ours']:.2f} ms ({ratio:.2f}×)"
+        findings.append(Finding(f"CPU time a row: {PEERS[tool]}", ours, f"{time[tool]:.2f} ms", target, met))
+    for tool in tools[:2] if same_features else ():
+        theirs = rounds[0][tool][1]
+        gap = np.abs(rounds[0]["ours"][1][: len(theirs)] - theirs).max()
+        findings.append(Finding(f"largest difference from {PEERS[tool]}", f"{gap:.0e}", "", "1e-5", gap <= 1e-5))
+    return table(f"A table: {work.title}", findings, "the peer")
+
+
+def _ours(work: TreeTable) -> tuple[float, Any]:
+    began = process_time()
+    explainer = Explainer(work.model, work.background, work.model.classes_[1])
+    weights = explainer.shapley_table(work.rows, work.background, scale=work.scale, progress=False).weights
+    return (process_time() - began) / len(work.rows), weights.to_numpy()
+
+
+def _theirs(tool: str, system: System) -> tuple[float, Any]:
+    file = HOMES / "trees.npz"
+    run_in("trees", tool, system.name, str(file))
+    with np.load(file) as saved:
+        return float(saved["seconds"]), saved["values"]
