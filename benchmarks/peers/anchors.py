@@ -41,8 +41,8 @@ def compare(system: System) -> str:
         Finding("coverage, mean", f"{coverage[0]:.3f}", f"{coverage[1]:.3f}"),
         Finding("below 0.95 on fresh samples", str(below[0].sum()), str(below[1].sum())),
         Finding("of those, not reported", str(silent[0]), str(silent[1]), "0", silent[0] == 0),
-        Finding("precision on the real rows covered, mean", *(f"{one:.3f}" for one in real.mean(axis=1))),
-        Finding("below 0.95 on those rows", *map(str, (real < PRECISION).sum(axis=1))),
+        Finding("precision on the real rows covered, mean", f"{real[0].mean():.3f}", f"{real[1].mean():.3f}"),
+        Finding("below 0.95 on those rows", str((real[0] < PRECISION).sum()), str((real[1] < PRECISION).sum())),
     ]
     return table(f"Anchors, {system.source.title}, {len(cases)} cases", findings, "alibi")
 

@@ -116,8 +116,8 @@ def test_chat_notice_and_summary_agree_on_merged_reasons_and_the_notice_can_be_s
 
 def test_a_notice_has_a_reason_where_the_case_is_better_than_most_in_everything(new_lending):
     table = applicants().assign(pay=1000, ratio=30.0, months=20, opened="2020-05-17", phone=1)
-    table.loc[:2, ["pay", "months"]] = [5000, 60]
-    new_lending.add(table).notices(pd.DataFrame([{"id": "N1", **SOUND, "pay": 2000, "months": 22}]))
+    table.loc[:19, ["pay", "months"]] = [5000, 60]
+    new_lending.add(table).notices(pd.DataFrame([{"id": "N1", **SOUND, "pay": 2000, "months": 30}]))
     assert new_lending.listed()[0]["reason_1"].startswith("Your pay: $2,000")
 
 
