@@ -31,7 +31,9 @@ def test_the_guide_leads_from_a_table_and_a_model_to_private_conversations(serve
     for language, block in re.findall(
         r"```(\w+)\n(.*?)```", (ROOT / "docs/connecting.md").read_text(encoding="utf-8"), re.DOTALL
     ):
-        if language == "toml":
+        if language == "toml" and block.splitlines()[0] not in description.read_text():
+            description.write_text(description.read_text() + "\n" + block)
+        elif language == "toml":
             section = re.escape(block.splitlines()[0]) + r".*?\n\n"
             description.write_text(re.sub(section, block + "\n", description.read_text(), flags=re.DOTALL))
         else:
@@ -44,3 +46,5 @@ def test_the_guide_leads_from_a_table_and_a_model_to_private_conversations(serve
         assert talk.say("why was I rejected")["explanation"]["features"][0] == "credit_history"
     posted.say("what if I borrowed 100k")
     assert "100 thousand instead of $240 thousand" in posted.text
+    notice = (tmp_path / "notices" / "H0002.html").read_text(encoding="utf-8")
+    assert "Example Lending" in notice
