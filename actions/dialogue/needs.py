@@ -9,6 +9,7 @@ from actions.systems.limits import advice_limits, setback_limits
 from actions.systems.system import System
 from explain_engine import Context, Explanation, Limit, Requirements
 from explain_engine.limits.limit import combined
+from explain_engine.results.counterfactuals import Change, Counterfactuals
 
 Point = Mapping[str, Any]
 
@@ -36,6 +37,14 @@ def for_overview(system: System, state: State) -> tuple[Context, Requirements]:
 
 def ask(system: System, context: Context, requirements: Requirements) -> Explanation:
     return replace(system.explainer.explain(requirements), context=context)
+
+
+def first_advice(system: System, point: Point) -> tuple[Change, ...]:
+    """The changes that a lay person with these values is offered first. Empty if there are none."""
+    if not (system.textual or any(term.advisable for term in system.terms.values())):
+        return ()
+    found = ask(system, *for_advice(system, State(), point))
+    return found.alternatives[0].changes if isinstance(found, Counterfactuals) and found.alternatives else ()
 
 
 def limits_for(system: System, state: State, point: Point, own: Mapping[str, Limit] | None = None) -> dict[str, Limit]:

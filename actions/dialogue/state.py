@@ -117,6 +117,10 @@ class State(BaseModel):
     features: list[str] = []
     """What that question was about."""
     statistic: str | None = None
+    asked_of_many: Request | None = None
+    """That question, if it was about a group or everyone. "They" and "what about …?" go on from it."""
+    groups_told: list[Request] = []
+    """The latest groups that the public has had figures on, so that none is found by subtraction."""
 
     form: str | None = None
     """The form that is under way."""
@@ -186,7 +190,7 @@ class State(BaseModel):
 
     def restarted(self) -> "State":
         """A person on a case or a link stays on it."""
-        kept = {"under_review", "distress", "distress_words"}
+        kept = {"groups_told", "under_review", "distress", "distress_words"}
         if self.case or self.access != "public":
             kept |= {"access", "system", "version", "contact", "case", "own_case", "decided", "other_outcomes"}
         return State(**self.model_dump(include=kept))
@@ -197,4 +201,4 @@ class State(BaseModel):
         self.system, self.case, self.decided = system, case, None
         self.details, self.limits, self.scenario, self.explanations, self.features = {}, {}, {}, [], []
         self.gathered, self.steps, self.advice, self.other_outcomes = {}, [], [], []
-        self.topic = None
+        self.topic = self.asked_of_many = None

@@ -18,14 +18,3 @@ def changed_values(changes: Iterable[Change], terms: Mapping[str, Term], now: Ma
     """Without those that are relative to a missing value."""
     values = {one.feature: changed_value(one, terms[one.feature], now.get(one.feature)) for one in changes}
     return {name: value for name, value in values.items() if value is not None}
-
-
-def matching_levels(term: Term, operator: str, level: Any) -> list[Any]:
-    """The levels that stand in that relation to one, in the description's order."""
-    if level not in term.levels:
-        return []
-    at = term.levels.index(level)
-    sides = {">": slice(at + 1, None), ">=": slice(at, None), "<": slice(at), "<=": slice(at + 1)}
-    if operator == "!=":
-        return [other for other in term.levels if other != level]
-    return list(term.levels[sides[operator]]) if operator in sides and term.ordered else [level]

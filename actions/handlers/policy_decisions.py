@@ -12,7 +12,7 @@ from actions.replies.renderer import ReplyRenderer
 from actions.requests.request import REFINEMENTS
 from actions.systems.errors import ModelChanged
 
-ABOUT_THE_MODEL = ("how_it_works", "define", "show_case", "ask_data", "how_reliable", "show_requirements", "in_writing")
+ABOUT_THE_MODEL = ("how_it_works", "define", "show_case", "mistakes", "how_reliable", "show_requirements", "in_writing")
 REFINING = (*REFINEMENTS, "go_back")
 
 logger = logging.getLogger(__name__)
@@ -23,8 +23,7 @@ def answer_policy_decision(turn: Turn) -> bool:
     state = turn.state
     if turn.request.intent in ABOUT_THE_MODEL or (turn.request.intent in REFINING and state.topic == "how_it_works"):
         return False
-    is_about_a_group = turn.request.intent == "what_if" and turn.request.group and turn.request.changes
-    if is_about_a_group or (turn.request.intent == "compare" and turn.request.cases):
+    if turn.request.is_about_many or (turn.request.intent == "compare" and turn.request.cases):
         return False
     decided = state.decided
     if decided is None or decided.is_the_models(turn.system):

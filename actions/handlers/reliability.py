@@ -1,22 +1,25 @@
 """How accurate the model is, and how faithful the last explanation."""
 
+from actions.analysis.accuracy import accuracy_of, answers
+from actions.analysis.groups import members
 from actions.dialogue.turn import Turn
+from actions.handlers.groups.errors import scores_chart
 from actions.systems.population import SMALLEST_GROUP
 
 
 def how_reliable(turn: Turn) -> None:
-    truth = turn.system.truth.astype(str)
-    if len(truth) < SMALLEST_GROUP:
+    if len(turn.system.truth) < SMALLEST_GROUP:
         turn.say("reliability.unknown")
     else:
-        decisions = turn.system.population.decisions[truth.index].astype(str)
-        right = int((decisions == truth).sum())
+        found = accuracy_of(turn.system, answers(turn.system, members(turn.system, [])))
         turn.say(
             "reliability.accuracy_alone" if turn.own_case_only else "reliability.accuracy",
-            right=right,
-            total=len(truth),
-            guessed=int(truth.value_counts().max()),
+            right=found.right,
+            total=found.rows,
+            guessed=found.guessed,
         )
+        if turn.state.access == "staff" or not (turn.state.lay or turn.own_case_only):
+            turn.messages[-1].chart = scores_chart(turn, found)
         if turn.system.bands and (error := turn.system.typical_error) is not None:
             turn.say("reliability.error", label=turn.system.bands.label, gap=turn.system.bands.show_gap(error))
     last = turn.last_explanation()

@@ -6,7 +6,6 @@ from typing import Any
 
 from actions.dialogue.turn import Turn
 from actions.dialogue.values import changed_values
-from actions.handlers import statistics
 from actions.replies.advice import change_text, changes_chart
 from actions.requests import request as asked
 from actions.requests.request import Request
@@ -18,9 +17,6 @@ from explain_engine.results.counterfactuals import Change, Counterfactuals
 
 def what_if(turn: Turn) -> None:
     state, request, terms = turn.state, turn.request, turn.system.terms
-    if request.group and request.changes:
-        statistics.group_what_if(turn)
-        return
     if not (request.changes or request.directions):
         turn.say("what_if.which", example=_example(turn))
         turn.offer("show_case", "what_to_change")

@@ -3,9 +3,10 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from functools import partial
 from itertools import islice
 
-from actions.notices.batch import Batch, RowResult
+from actions.notices.batch import Batch, RowResult, write_batch
 from actions.notices.folder import Counts, NoticeFolder, RowStatus
 from actions.notices.notice import Sender
 from actions.notices.records import DecidedRow
@@ -30,7 +31,7 @@ def write_notices(
     while some := list(islice(needed, ROWS_A_BATCH)):
         for version in dict.fromkeys(row.version for row in some):
             batch = [row for row in some if row.version == version]
-            under_way.append((batch, workers.submit(version, Batch(batch, sender))))
+            under_way.append((batch, workers.submit(version, partial(write_batch, batch=Batch(batch, sender)))))
         while len(under_way) > BATCHES_A_WORKER * workers.count:
             save_the_oldest()
     while under_way:

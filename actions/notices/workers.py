@@ -1,4 +1,4 @@
-"""Where batches are written: on this machine's cores, or on a Dask cluster."""
+"""Where work on a system is done: on this machine's cores, or on a Dask cluster."""
 
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
@@ -12,19 +12,21 @@ from typing import Any
 import loky
 
 from actions.errors import UserFacingError
-from actions.notices.batch import Batch, RowResult, write_batch
 from actions.systems.storage import read_version
+from actions.systems.system import System
 
 ONE_THREAD_EACH = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 IDLE_SECONDS = 20
 """After which a worker ends by itself, as it must if its parent was killed."""
 CONNECT_SECONDS = 10
 
+Work = Callable[[System], Any]
+
 
 @dataclass(frozen=True)
 class Workers:
     count: int
-    submit: Callable[[str, Batch], Future[list[RowResult]]]
+    submit: Callable[[str, Work], Future[Any]]
     """Takes the key of the system's version first."""
 
 
@@ -34,11 +36,11 @@ def local_workers(versions: Path, count: int | None) -> Iterator[Workers]:
     if count == 1:  # a second process would only add its start
         with ThreadPoolExecutor(1) as thread:
             system_in = cache(read_version)
-            yield Workers(1, lambda key, batch: thread.submit(lambda: write_batch(system_in(versions / key), batch)))
+            yield Workers(1, lambda key, work: thread.submit(lambda: work(system_in(versions / key))))
         return
     pool = loky.ProcessPoolExecutor(count, timeout=IDLE_SECONDS, env=ONE_THREAD_EACH)
     try:
-        yield Workers(count, lambda key, batch: pool.submit(_from_folder, versions / key, batch))
+        yield Workers(count, lambda key, work: pool.submit(_from_folder, versions / key, work))
     finally:
         pool.shutdown(kill_workers=True)
 
@@ -66,7 +68,7 @@ def dask_workers(versions: Path, scheduler: str) -> Iterator[Workers]:
 
     with client:
         count = max(1, sum(client.nthreads().values()))
-        yield Workers(count, lambda key, batch: client.submit(PackedSystem.write, packed(key), batch, pure=False))
+        yield Workers(count, lambda key, work: client.submit(PackedSystem.run, packed(key), work, pure=False))
 
 
 class PackedSystem:
@@ -78,18 +80,18 @@ class PackedSystem:
     def __reduce__(self) -> tuple[Any, ...]:
         return PackedSystem, (self._files,)
 
-    def write(self, batch: Batch) -> list[RowResult]:
+    def run(self, work: Work) -> Any:
         if not hasattr(self, "_system"):
             with tempfile.TemporaryDirectory() as folder:
                 for name, content in self._files.items():
                     (Path(folder) / name).parent.mkdir(parents=True, exist_ok=True)
                     (Path(folder) / name).write_bytes(content)
                 self._system = read_version(next(Path(folder).iterdir()), is_at_home=False)
-        return write_batch(self._system, batch)
+        return work(self._system)
 
 
 _system_in = cache(read_version)
 
 
-def _from_folder(version: Path, batch: Batch) -> list[RowResult]:
-    return write_batch(_system_in(version), batch)
+def _from_folder(version: Path, work: Work) -> Any:
+    return work(_system_in(version))

@@ -6,10 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from actions.dialogue import needs
 from actions.operations import offline_answers
 from actions.systems.system import SEED, System
 from actions.systems.terms import DAYS, Term
-from explain_engine.results.counterfactuals import Change, Counterfactuals
+from explain_engine.results.counterfactuals import Change
 from explain_engine.results.importance import Importance
 
 ROWS_TRIED = 2000
@@ -45,8 +46,8 @@ def launch_report(system: System, size: int) -> LaunchReport:
     rows = system.cases.sample(min(ROWS_TRIED, len(system.cases)), random_state=SEED)
     protected = [term for term in system.terms.values() if term.described.protected]
     reasons = Counter(name for case in asked if protected for name in _principal_reasons(system, case))
-    advised = [_first_advice(system, case) for case in asked]
-    changes = Counter(_change_text(system, change) for advice in advised for change in advice)
+    advised = [needs.first_advice(system.for_its_people, system.record(case)) for case in asked]
+    changes = Counter(change_text(system, change) for advice in advised for change in advice)
     amounts = [
         one for advice in advised for one in advice if system.terms and system.terms[one.feature].is_on_line(one.now)
     ]
@@ -85,14 +86,7 @@ def _principal_reasons(system: System, case: str) -> list[str]:
     return [one.feature for one in found.contributions if one.weight > 0] if isinstance(found, Importance) else []
 
 
-def _first_advice(system: System, case: str) -> tuple[Change, ...]:
-    if not (system.textual or any(term.advisable for term in system.terms.values())):
-        return ()
-    found = offline_answers.advice(system, case)
-    return found.alternatives[0].changes if isinstance(found, Counterfactuals) and found.alternatives else ()
-
-
-def _change_text(system: System, change: Change) -> str:
+def change_text(system: System, change: Change) -> str:
     if system.textual:
         return f"remove “{change.feature}”"
     term = system.terms[change.feature]

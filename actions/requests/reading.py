@@ -35,6 +35,13 @@ Cue = Literal[
     "names_something",  # it has a noun or verb that is nothing of the system's
     "foreign",
     "self_harm",
+    "mine",  # it speaks of the writer's own case
+    "many",  # "people", "the data"
+    "them",  # "they", "that group"
+    "follows",  # "what about …?"
+    "outcome_picks",  # "those who were rejected"
+    "truly",  # "the true labels", "who really repaid"
+    "rows",  # "list them"
 ]
 """What the reader's language shows of a clause, so that the resolver needs none of its words."""
 
@@ -65,6 +72,10 @@ class Mention(BaseModel):
     negated: bool = False
     """By a negation that the relation and the value do not hold already."""
     role: Role = "own"
+    is_supposed: bool = False
+    """Whether it is what people would be, as in "if they were renters", and not who they are."""
+    affirmed: Any = None
+    """For a yes-or-no feature that is only named: its yes."""
 
 
 class Clause(BaseModel):

@@ -37,11 +37,14 @@ Variant = Literal[
     # review_status, and set_requirements
     "withdraw",
     "reset",
+    # any question about the whole table
+    "everyone",
 ]
 DISTRESS = ("crisis", "hardship", "fraud")
 REFINEMENTS = ("simpler", "more_detail", "more_general", "more_realistic", "other_format")
-DECISION = "@decision"
-"""In a condition, the model's outcome."""
+ABOUT_THE_TABLE = ("ask_data", "mistakes", "interactions", "fairness")
+DECISION, TRUTH = "@decision", "@truth"
+"""In a condition, the model's outcome and the true one."""
 
 
 class Value(BaseModel):
@@ -117,6 +120,10 @@ class Request(Value):
     words: str = ""
     """To be passed on and never interpreted: a dispute, a text to be judged, or the operator's answer."""
     question: Question | None = None
+
+    @property
+    def is_about_many(self) -> bool:
+        return bool(self.group) or self.variant == "everyone" or (self.intent in ABOUT_THE_TABLE and not self.cases)
 
     def asking(self, question: Question) -> "Request":
         """What is left of this request while the question is open. It changes nothing."""

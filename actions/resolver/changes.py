@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from actions.dialogue.situation import Situation
-from actions.dialogue.values import changed_value, matching_levels
+from actions.dialogue.values import changed_value
 from actions.requests.reading import Mention
 from actions.requests.request import Change, Condition, Operator, Question
 from actions.resolver.spans import Spans
@@ -30,7 +30,7 @@ def change_of(mention: Mention, term: Term) -> Change | None:
     if relation in ("plus", "times"):
         return Change(feature=name, add=value) if relation == "plus" else Change(feature=name, times=value)
     if not term.numeric:
-        levels = matching_levels(term, OPERATORS.get(relation, "="), value)
+        levels = term.matching_levels(OPERATORS.get(relation, "="), value)
         if not levels or (relation == "not" and len(levels) > 1):
             return None
         return Change(feature=name, set=levels[-1] if relation in ("below", "at_most") else levels[0])

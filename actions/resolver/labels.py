@@ -1,6 +1,6 @@
 """From Rasa's ranking to the one label of a clause, in the light of the conversation."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from actions.dialogue.situation import Situation
 from actions.requests.reading import Clause, Labels, Mention
@@ -36,12 +36,17 @@ OVERLAPPING = (
     {"how_review", "what_next"},
     {"erase_me", "how_erasure"},
     {OFF_TOPIC, "ask_operator"},
+    {"how_reliable", "mistakes"},
+    {"feature_effect", "fairness"},
 )
 """The answer to either label of a pair serves a message that lies between them: "what are the main factors?"."""
 BEYOND_THE_MODEL = (UNCLEAR, OFF_TOPIC, "ask_operator", "who_decided", "what_next", "how_review", "how_erasure", "help")
 RELATED, ALIKE, MUCH_ALIKE, THE_SAME = 0.52, 0.62, 0.75, 0.92
 """The likeness to an operator's question that is enough: for a question that only they can answer, for any other
 label beyond the model, for an unsure one, and for any."""
+OF_A_NAMED_CASE = {"how_it_works": "why", "ask_data": "decision", "how_reliable": "mistakes", "interactions": "why"}
+FOR_ONES_OWN_CASE = {"mistakes": "how_reliable", "interactions": "why", "fairness": "feature_effect"}
+"""What an analyst's question comes to when an applicant asks it."""
 WITH_ROLES = (
     "decision",
     "give_case",
@@ -68,6 +73,8 @@ class Labelled:
     """The operator's."""
     refuses_advice: bool = False
     """It turns down the advice as a whole, whatever else its words name."""
+    ranking: dict[str, float] = field(default_factory=dict)
+    is_about_many: bool = False
 
     @property
     def is_clear(self) -> bool:
@@ -94,7 +101,7 @@ def labelled(clause: Clause, labels: Labels, situation: Situation) -> Labelled:
         ]
         clause = clause.model_copy(update={"mentions": mentions})
     guesses = tuple(name for name, share in labels.ranking.items() if share >= WORTH_SUGGESTING)
-    return _in_context(Labelled(clause, label, confidence, guesses, answer), situation)
+    return _in_context(Labelled(clause, label, confidence, guesses, answer, ranking=labels.ranking), situation)
 
 
 def _names_a_term(clause: Clause) -> bool:
@@ -159,6 +166,8 @@ def _operators_answer(label: str, confidence: float, labels: Labels, situation: 
 def _in_context(heard: Labelled, situation: Situation) -> Labelled:
     """The label of "what about age?" is that of the question before it, and its feature is the "that" of the next."""
     clause, label, state = heard.clause, heard.label, situation.state
+    if label in FOR_ONES_OWN_CASE and (state.access == "case" or ("mine" in clause.cues and situation.point)):
+        return heard.but(FOR_ONES_OWN_CASE[label])
     if situation.follows_advice and (by_number := _option_by_number(heard, situation)):
         return by_number
     if "fragment" in clause.cues and clause.options:
@@ -176,8 +185,9 @@ def _in_context(heard: Labelled, situation: Situation) -> Labelled:
         return heard.but("what_if")
     if label in ("give_case", UNCLEAR) and _restates_the_scenario(clause, situation):
         return heard.but("what_if")
-    if label == "how_it_works" and clause.cases:
-        return heard.but("why")
+    if clause.cases and label in OF_A_NAMED_CASE:
+        is_changed = label == "ask_data" and any(one.value is not None for one in clause.mentions)
+        return heard.but("what_if" if is_changed else OF_A_NAMED_CASE[label])
     if label == "deny" and "go_back" in heard.guesses and state.steps and state.awaiting == "nothing":
         return heard.but("go_back")  # "no, take that back"
     if label in ("deny", "refuse_advice"):

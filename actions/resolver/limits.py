@@ -3,7 +3,7 @@
 from typing import Any
 
 from actions.dialogue.situation import Situation
-from actions.dialogue.values import changed_value, matching_levels
+from actions.dialogue.values import changed_value
 from actions.requests.reading import Mention
 from actions.requests.request import Question, Request
 from actions.resolver.changes import OPERATORS, change_of, doubt_about, smallest_step
@@ -107,10 +107,10 @@ def _on_levels(term: Term, relation: str | None, level: Any, now: Any, is_refuse
     if relation == "not":
         relation, is_refused = "is", True
     if relation != "is":
-        allowed = matching_levels(term, OPERATORS.get(relation, "="), level)
+        allowed = term.matching_levels(OPERATORS.get(relation, "="), level)
         never = [other for other in term.levels if other not in allowed and other != now]
     elif term.ordered and now in term.levels:
-        beyond = matching_levels(term, ">" if term.levels.index(level) > term.levels.index(now) else "<", level)
+        beyond = term.matching_levels(">" if term.levels.index(level) > term.levels.index(now) else "<", level)
         never = [level, *beyond] if is_refused else beyond
     elif is_refused or only:
         never = [level] if is_refused else [other for other in term.levels if other not in (level, now)]

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from actions.dialogue.situation import Situation
 from actions.requests.reading import Clause, Mention
-from actions.requests.request import DECISION, DISTRESS, REFINEMENTS, Condition, Question, Request, Resolution, Variant
+from actions.requests.request import DISTRESS, REFINEMENTS, Question, Request, Resolution, Variant
 from actions.resolver import texts
-from actions.resolver.changes import condition_of
+from actions.resolver.groups import group_request
 from actions.resolver.labels import OFF_TOPIC, OPERATOR_ANSWER, SURE, UNCLEAR, Labelled
 from actions.resolver.limits import limit_request, with_limits
 from actions.resolver.spans import Spans, features_of, is_tied, tied_to
@@ -40,7 +40,7 @@ def resolve_clause(heard: Labelled, situation: Situation) -> Resolution:
     choices = clause.choices | request.choices
     if "introduces" not in clause.cues and request.intent != "set_context":
         choices.pop("profile", None)  # "can an auditor look at this?" is not said by one
-    requests = [request.but(outcome=clause.outcome, choices=choices)]
+    requests = [request.but(outcome=clause.outcome or request.outcome, choices=choices)]
     if request.intent not in WITHOUT_A_CASE:
         requests = _for_its_cases(requests[0], spans)
     if request.intent in ("go_back", *REFINEMENTS) and clause.options == [-1]:
@@ -52,7 +52,7 @@ def resolve_clause(heard: Labelled, situation: Situation) -> Resolution:
     spans.pass_over(*(one for one in known if situation.point.get(one.features[0]) == one.value))
     if request.intent in (OFF_TOPIC, OPERATOR_ANSWER):  # there, a feature's word means something else
         spans.pass_over(*(one for one in spans.mentions if not one.is_number))
-    unknown = clause.unknown if request.intent == "ask_data" else []
+    unknown = clause.unknown if request.is_about_many and request.intent != "fairness" else []
     absent = texts.absent_words(clause, situation) if heard.label in texts.ABOUT_WORDS else []
     mentioned = [name for one in spans.mentions if one.role in ("own", "condition") for name in one.features]
     return Resolution(
@@ -69,8 +69,10 @@ def _request(heard: Labelled, spans: Spans, situation: Situation) -> Request:
     request = Request(intent=intent, variant=variant)
     if situation.text is not None and label in texts.ABOUT_WORDS:
         return texts.word_request(heard, spans, situation)
-    if label in WITH_FEATURES and (question := _doubt(heard, spans, situation)):
+    if (label in WITH_FEATURES or heard.is_about_many) and (question := _doubt(heard, spans, situation)):
         return request.but(features=spans.features()).asking(question)
+    if heard.is_about_many or label == "ask_data":
+        return group_request(heard, spans, situation)
     match label:
         case "what_if":
             return what_if_request(heard, spans, situation)
@@ -80,8 +82,6 @@ def _request(heard: Labelled, spans: Spans, situation: Situation) -> Request:
             return limit_request(heard, spans, situation)
         case "what_to_change" | "how_much":
             return _advice_request(request, spans, situation)
-        case "ask_data":
-            return _data_request(spans, situation)
         case "feature_effect" | "show_case" | "define":
             spans.use(*(one for one in spans.own() if not one.is_number))
             return request.but(features=_made_of(spans.features(), situation))
@@ -111,7 +111,7 @@ def _request(heard: Labelled, spans: Spans, situation: Situation) -> Request:
 
 def _doubt(heard: Labelled, spans: Spans, situation: Situation) -> Question | None:
     """What must be asked before a clause about features can be acted on."""
-    takes_numbers = heard.label in WITH_NUMBERS
+    takes_numbers = heard.label in WITH_NUMBERS or heard.is_about_many
     has_a_value = any(one.value is not None for one in spans.own())
     clashes = [one for one in spans.mentions if one.evidence == "clash" and one.role == "own"]
     if clashes and takes_numbers and not has_a_value:
@@ -153,21 +153,6 @@ def _the_loan(situation: Situation) -> list[str]:
 
 def _is_a_bound(mention: Mention) -> bool:
     return mention.bound is not None or mention.relation in ("at_least", "at_most", "above", "below")
-
-
-def _data_request(spans: Spans, situation: Situation) -> Request:
-    clause, state = spans.clause, situation.state
-    own = [one for one in spans.own() if not situation.terms[one.features[0]].made_of]
-    conditions = [one for one in own if condition_of(one)]
-    subjects = [one for one in own if one.value is None]
-    spans.use(*conditions, *subjects)
-    group = [condition for one in conditions if (condition := condition_of(one))]
-    statistic = clause.choices.get("statistic") or (state.statistic if state.topic == "ask_data" else None)
-    # With a feature to summarise, the outcome narrows the group. Without one, it is what is being counted.
-    if clause.outcome is not None and subjects and statistic != "rate":
-        group.append(Condition(feature=DECISION, operator="=", value=clause.outcome))
-    features, is_any = features_of(subjects), clause.joined_by == "or"
-    return Request(intent="ask_data", group=group, any=is_any, features=features, choices={"statistic": statistic})
 
 
 def _undo_request(spans: Spans, situation: Situation) -> Request:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from actions.dialogue.situation import Situation
 from actions.requests.reading import Labels, Reading
 from actions.requests.request import DISTRESS, REFINEMENTS, Request, Resolution
-from actions.resolver import forms, texts
+from actions.resolver import forms, groups, texts
 from actions.resolver.labels import CLEAR, OFF_TOPIC, UNCLEAR, Labelled, labelled
 from actions.resolver.requests import VARIANTS, VERY_CLEAR, resolve_clause, unused_in
 
@@ -14,6 +14,16 @@ MOST_REQUESTS = 6
 LIKELY, CERTAIN = 0.5, 0.95
 STATEMENTS = ("give_case", "limit_changes", "what_if", "set_context", "set_requirements", "erase_me", "withdraw_review")
 """The labels that ask for something even where the clause is worded as no question, order or wish."""
+ABOUT_A_CASE = (
+    "decision",
+    "why",
+    "what_if",
+    "what_to_change",
+    "feature_effect",
+    "show_case",
+    "mistakes",
+    "how_reliable",
+)
 FILLERS = ("small_talk", "affirm", "deny", "skip")
 GIVE_THE_OUTCOME = ("give_case", "what_if")
 FORMS: dict[str | None, Callable[[Labelled, Situation], Resolution | None]] = {
@@ -72,6 +82,8 @@ def answer_to_a_form(heard: Labelled, situation: Situation) -> Resolution | None
 
 
 def _each_question(whole: Labelled, parts: list[Labelled], situation: Situation) -> list[Resolution]:
+    if groups.is_about_many(whole, situation) and (about_many := _each_about_many(whole, parts, situation)):
+        return about_many
     asking = [one for one in parts if _asks(one) and not _is_background(one, situation)]
     asking = [one for at, one in enumerate(asking) if not (at and _is_a_tag(one))]
     asking = [one for at, one in enumerate(asking) if not _is_echoed(one, asking[at + 1 :], whole)]
@@ -90,9 +102,39 @@ def _each_question(whole: Labelled, parts: list[Labelled], situation: Situation)
             unused = [part.clause.text] if part in asking else unused_in(part.clause, situation)
             found.append(Resolution(requests=[], unused=unused))
         elif not (part.label == "decision" and previous in GIVE_THE_OUTCOME and not part.clause.cases):
-            found.append(resolve_clause(part, situation))
+            found.append(resolve_clause(_on_the_case_named(part, parts), situation))
             situation, previous = _after(part, situation), part.label
     return found
+
+
+def _each_about_many(whole: Labelled, parts: list[Labelled], situation: Situation) -> list[Resolution]:
+    """Empty if the message asks nothing of a group after all."""
+    asking = [(one, groups.as_about_many(one, situation)) for one in parts if "asking" in one.clause.cues]
+    asking = [(one, meant) for one, meant in asking if meant or _asks(one)]
+    if len(asking) < 2:
+        meant = groups.as_about_many(whole, situation) or next((meant for _, meant in asking), None)
+        return [resolve_clause(replace(meant, clause=whole.clause), situation)] if meant else []
+    found, source = [], whole.clause
+    has_several = sum(groups.has_a_subject(one.clause) for one, _ in asking) > 1
+    for part, meant in asking:
+        source = part.clause if has_several and groups.has_a_subject(part.clause) else source
+        if meant and "mine" not in part.clause.cues:
+            found.append(resolve_clause(groups.with_subject_of(meant, source), situation))
+            moved_on = {"asked_of_many": found[-1].requests[0] if has_several else None}
+            situation = replace(situation, state=situation.state.model_copy(update=moved_on))
+        elif part.label == UNCLEAR:
+            found.append(Resolution(requests=[], unused=[part.clause.text]))
+        else:
+            found.append(resolve_clause(part, situation))
+    return found if any(one.requests for one in found) else []
+
+
+def _on_the_case_named(part: Labelled, parts: list[Labelled]) -> Labelled:
+    """In "show application 12, and was it right?" the second question is about that case too."""
+    earlier = [one.clause.cases for one in parts[: parts.index(part)] if one.clause.cases]
+    if part.clause.cases or not earlier or "mine" in part.clause.cues or part.label not in ABOUT_A_CASE:
+        return part
+    return replace(part, clause=part.clause.model_copy(update={"cases": earlier[-1][-1:]}))
 
 
 def _asks(part: Labelled) -> bool:

@@ -2,7 +2,7 @@
 
 from actions.dialogue.turn import Turn
 from actions.handlers import talk
-from actions.requests.request import DISTRESS
+from actions.requests.request import ABOUT_THE_TABLE, DISTRESS
 from actions.systems.ids import id_key
 
 EXPERTS_CHOICES = {"method", "samples", "seed", "realism", "generality", "actionability"}
@@ -19,7 +19,7 @@ def refuses(turn: Turn) -> bool:
     is_elsewhere = request.choices.get("system", state.system) != state.system and request.intent == "set_context"
     if is_elsewhere or (state.access == "case" and others and request.intent not in MAY_NAME_ANY_CASE):
         turn.say("access.own_case", staff=state.access == "staff")
-    elif turn.own_case_only and (request.intent in ("ask_data", "compare") or request.group):
+    elif turn.own_case_only and (request.intent in (*ABOUT_THE_TABLE, "compare") or request.is_about_many):
         turn.say("access.no_others")
     elif turn.own_case_only and request.intent == "set_requirements" and request.choices.keys() & EXPERTS_CHOICES:
         turn.say("access.no_options")

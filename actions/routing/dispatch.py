@@ -20,7 +20,8 @@ def carry_out(turn: Turn, route: Route) -> None:
     if request.intent != "affirm":
         state.proposal = None
     state.offered, state.has_just_sent = {}, False
-    if request.intent in PROBING and not request.question and not turn.spend_what_if():
+    is_a_probe = request.intent in PROBING or (request.is_about_many and bool(request.changes))
+    if is_a_probe and not request.question and not turn.spend_what_if():
         raise NoWhatIfsLeft
     if access.refuses(turn):
         pass
@@ -48,7 +49,9 @@ def _take_question(turn: Turn, route: Route) -> None:
         talk.offer_start(turn)
         return
     is_textual = state.system is not None and turn.system.textual
-    needs_a_case = (route.needs == "case" and not request.group) or (is_textual and request.intent == "feature_effect")
+    needs_a_case = (route.needs == "case" and not request.is_about_many) or (
+        is_textual and request.intent == "feature_effect"
+    )
     if policy_decisions.answer_policy_decision(turn):
         pass
     elif is_textual and needs_a_case and not turn.has_case:
@@ -63,10 +66,12 @@ def _take_question(turn: Turn, route: Route) -> None:
 
 def _answer(turn: Turn, route: Route, is_textual: bool) -> None:
     state, request = turn.state, turn.request
-    handler = route.on_texts if is_textual and route.on_texts else route.handler
+    special = route.on_many if request.is_about_many else None
+    handler = special or (route.on_texts if is_textual else None) or route.handler
     try:
         with nullcontext() if request.intent in ("go_back", "give_case") else undoable(state):
-            if state.scenario and request.intent in ABOUT_THE_RECORD and (is_textual or request.variant != "scenario"):
+            is_on_record = request.intent in ABOUT_THE_RECORD and not request.is_about_many
+            if state.scenario and is_on_record and (is_textual or request.variant != "scenario"):
                 state.scenario = {}
                 turn.say("what_if.set_aside")
             handler(turn)
@@ -84,6 +89,11 @@ def _remember_the_topic(turn: Turn) -> None:
         request.intent in ("why", "how_it_works", "compare") and not request.variant
     ):
         state.topic, state.features = request.intent, request.features
+    state.asked_of_many = request if request.is_about_many else None
+    if request.is_about_many:  # "what about under 25?" is about the feature that picked the group
+        named = [*(one.feature for one in request.changes), *(one.feature for one in request.group)]
+        state.topic = "ask_data"
+        state.features = [name for name in dict.fromkeys(named) if name in turn.system.terms] or request.features
     state.showing = turn.shown is not None
     if turn.shown is not None and turn.shown.format == "counterfactual" and request.variant != "margin":
         # "Not below 8000" is about what was just advised.

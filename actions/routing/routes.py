@@ -25,8 +25,9 @@ from actions.handlers import (
     writing,
 )
 from actions.handlers.comparison import compare
+from actions.handlers.groups import errors, fairness, figures
+from actions.handlers.groups import reasons as group_reasons
 from actions.handlers.reliability import how_reliable
-from actions.handlers.statistics import ask_data
 from actions.handlers.what_if import what_if
 from actions.replies.message import Button
 from actions.resolver.buttons import request_of
@@ -40,6 +41,8 @@ class Route:
     needs: Literal["system", "case"] | None = None
     on_texts: Handler | None = None
     """Takes the handler's place on a system that decides on texts."""
+    on_many: Handler | None = None
+    """Likewise for a question about a group or everyone."""
 
 
 def _decision(turn: Turn) -> None:
@@ -53,18 +56,21 @@ def _accept_proposal(turn: Turn) -> None:
 ROUTES = {
     "action_open": Route(opening.greet),
     "action_decision": Route(_decision, "case", texts.decision),
-    "action_why": Route(reasons.why, "case"),
+    "action_why": Route(reasons.why, "case", on_many=group_reasons.top_features),
     "action_how_it_works": Route(reasons.how_it_works, "system"),
-    "action_feature_effect": Route(features.feature_effect, "system", texts.word_effect),
-    "action_what_if": Route(what_if, "case", texts.without_words),
-    "action_what_to_change": Route(limits.what_to_change, "case", texts.advise),
+    "action_feature_effect": Route(features.feature_effect, "system", texts.word_effect, group_reasons.feature_effect),
+    "action_what_if": Route(what_if, "case", texts.without_words, figures.figures),
+    "action_what_to_change": Route(limits.what_to_change, "case", texts.advise, group_reasons.common_advice),
     "action_limit_changes": Route(limits.limit_changes, "case", texts.keep_words),
     "action_compare": Route(compare, "case", texts.no_comparison),
-    "action_ask_data": Route(ask_data, "system"),
+    "action_ask_data": Route(figures.figures, "system"),
+    "action_mistakes": Route(errors.was_it_right, "case", on_many=errors.mistakes),
+    "action_interactions": Route(group_reasons.interactions, "system", reasons.how_it_works),
+    "action_fairness": Route(fairness.compare_groups, "system"),
     "action_give_case": Route(details.give_case, "system", texts.give_text),
     "action_show_case": Route(details.show_case, "case", texts.show_text),
     "action_define": Route(features.define, "system"),
-    "action_how_reliable": Route(how_reliable, "system"),
+    "action_how_reliable": Route(how_reliable, "system", on_many=errors.accuracy),
     "action_refine": Route(refinement.refine, "system"),
     "action_explain_first": Route(refinement.explain_first, "system"),
     "action_show_requirements": Route(requirements.show_requirements, "system"),

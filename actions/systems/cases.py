@@ -30,6 +30,8 @@ class Cases:
     ids: pd.Index
     inputs: list[Input]
     notes: list[str]
+    audited: pd.DataFrame
+    """The columns under `[audit]` that are no features."""
 
 
 def named_columns(description: Description, expected: Expectations) -> list[str]:
@@ -51,6 +53,7 @@ def read_cases(table: Table, description: Description, expected: Expectations) -
         name for name in dict.fromkeys([*taken, *sources, *members]) if name not in (*description.derived, *groups)
     ]
     aside = (description.id, description.target, *description.ignore, *description.derived, *needed)
+    aside += tuple(description.audit.groups)
     aside += description.decision_columns(table.cells)
     notes = _listed("The model does not take these columns, so they are left out", set(table.cells) - set(aside))
     stored = {name: table.cells[name].dtype for name in needed}
@@ -76,7 +79,11 @@ def read_cases(table: Table, description: Description, expected: Expectations) -
     ]
     _check_derived(table, description, Inputs(inputs, description), features)
     ids = read_ids(table.cells[description.id]) if description.id else pd.RangeIndex(1, len(features) + 1).astype(str)
-    return Cases(description, features, ids, inputs, notes)
+    apart = [name for name in description.audit.groups if name not in features]
+    audited = {
+        name: values[name] if name in values else _read(table, name, description, expected, "").values for name in apart
+    }
+    return Cases(description, features, ids, inputs, notes, pd.DataFrame(audited, features.index))
 
 
 def _columns_named(description: Description) -> list[tuple[str, str]]:
@@ -84,6 +91,7 @@ def _columns_named(description: Description) -> list[tuple[str, str]]:
     single = {"id": description.id, "target": description.target, "text": description.text}
     single |= _recording_columns(description)
     named = [(key, name) for key, name in single.items() if name] + [("ignore", name) for name in description.ignore]
+    named += [("audit.groups", name) for name in description.audit.groups]
     for name, feature in description.features.items():
         named += [(f"features.{name}.dummies", dummy) for dummy in feature.dummies.values()] or [("features", name)]
     formulas = {f"derived.{name}": text for name, text in description.derived.items()}
@@ -115,8 +123,10 @@ def _model_columns(table: Table, description: Description, expected: Expectation
     aside |= {name: key for key, name in _recording_columns(description).items()}
     offered = list(dict.fromkeys([*have, *derived]))
     spell = KnownSpellings(offered, fold_name)
+    # A model that does not name its columns gets an audit's only if the description says that it is a feature.
+    left_out = {*aside, *(set(description.audit.groups) - set(description.features))}
     taken = {spell(name) or name: name for name in expected.names} or {
-        name: name for name in offered if name not in aside and description.text in (None, name)
+        name: name for name in offered if name not in left_out and description.text in (None, name)
     }
     for name in taken:
         if name in aside:

@@ -149,6 +149,11 @@ class NoticeDescription(Section):
     """Whether a person has checked each decision. If it is not stated, a notice says nothing of it."""
 
 
+class AuditDescription(Section):
+    groups: list[str] = Field(default=[], max_length=10)
+    """Columns by which outcomes are compared. The model need not take them."""
+
+
 class AnswerDescription(Section):
     """The operator's own answer to questions that the model cannot answer."""
 
@@ -207,6 +212,7 @@ class Description(Section):
     policies: list[PolicyDescription] = Field(default=[], max_length=100)
     reason_codes: list[ReasonCodeDescription] = []
     notice: NoticeDescription = NoticeDescription()
+    audit: AuditDescription = AuditDescription()
     answers: list[AnswerDescription] = Field(default=[], max_length=100)
     support: dict[Literal["crisis", "hardship", "fraud"], SupportDescription] = {}
     prediction: PredictionDescription = PredictionDescription()
@@ -249,6 +255,7 @@ SECTIONS: dict[str, tuple[str, type[Section]]] = {
     "policies": ("under [[policies]]", PolicyDescription),
     "reason_codes": ("under [[reason_codes]]", ReasonCodeDescription),
     "notice": ("under [notice]", NoticeDescription),
+    "audit": ("under [audit]", AuditDescription),
     "answers": ("under [[answers]]", AnswerDescription),
     "support": ("under [support.KIND]", SupportDescription),
     "prediction": ("under [prediction]", PredictionDescription),

@@ -19,7 +19,7 @@ class RememberingExplainer:
         self._explainer = explainer
         self._answers: LRUCache[str, Explanation] = LRUCache(REMEMBERED)
         self._lock = Lock()
-        self.requirements = explainer.requirements
+        self.requirements, self.shapley_table = explainer.requirements, explainer.shapley_table
 
     def explain(self, question: Requirements | Options) -> Explanation:
         return self._once(_key(vars(question)), lambda: self._explainer.explain(question))

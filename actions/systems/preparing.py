@@ -84,6 +84,8 @@ def prepare(path: Path, environments: Path | None = None) -> Candidate:
         truth = _truth(table, description, layout)[unseen].set_axis(cases.ids[unseen]).dropna()
         recorded, remarks = _recorded(table, description, classes, cases.ids)
     recording = [] if recorded is None else [_fingerprint(recorded.reset_index())]
+    audited = cases.audited.set_axis(cases.ids)
+    recording += [] if audited.empty else [_fingerprint(audited)]
 
     requirements = path.parent / description.requirements if description.requirements else None
     if requirements and not requirements.is_file():
@@ -107,12 +109,12 @@ def prepare(path: Path, environments: Path | None = None) -> Candidate:
             decisions=decided,
             requirements=requirements,
             recorded=recorded,
+            audited=audited,
         )
         _check_by_explaining(system)
     notes = [*cases.notes, *first.notes, *remarks, *_warnings(system, layout.form, cases.inputs)]
-    return Candidate(
-        system, Version(versions.key, manifest, source.content, features, truth, decided, requirements, recorded), notes
-    )
+    kept = Version(versions.key, manifest, source.content, features, truth, decided, requirements, recorded, audited)
+    return Candidate(system, kept, notes)
 
 
 def digest(*contents: bytes | str) -> str:

@@ -22,6 +22,7 @@ from actions.systems.tables.columns import as_text
 MANIFEST, MODEL, REQUIREMENTS = "system.json", "model", "requirements.toml"
 CASES, OUTCOMES = "cases.parquet", "outcomes.parquet"
 DRAFT_PREFIX = ".adding-"
+AUDITED = "groups.parquet"
 ENVIRONMENTS = ".environments"
 
 
@@ -44,6 +45,7 @@ class Version:
     decisions: pd.Series
     requirements: Path | None
     recorded: pd.DataFrame | None = None
+    audited: pd.DataFrame | None = None
 
 
 def write_version(version: Version, folder: Path) -> None:
@@ -65,6 +67,8 @@ def write_version(version: Version, folder: Path) -> None:
         outcomes = pd.DataFrame({"decision": version.decisions}).assign(truth=version.truth)
         outcomes = outcomes if version.recorded is None else outcomes.join(version.recorded)
         outcomes.rename_axis("id").reset_index().to_parquet(draft / OUTCOMES, index=False)
+        if version.audited is not None and not version.audited.empty:
+            version.audited.to_parquet(draft / AUDITED, index=False)
         if version.requirements:
             shutil.copyfile(version.requirements, draft / REQUIREMENTS)
         draft.rename(folder)
@@ -98,6 +102,7 @@ def read_version(folder: Path, *, is_at_home: bool = True) -> System:
             folder.parents[1] / ENVIRONMENTS if is_at_home else None,
         )
         stored = pd.read_parquet(folder / CASES).set_axis(outcomes.index)
+        audited = pd.read_parquet(folder / AUDITED).set_axis(outcomes.index) if (folder / AUDITED).exists() else None
     except (OSError, pa.ArrowException) as error:
         raise _damaged(folder) from error
     cases = pd.DataFrame(
@@ -115,6 +120,7 @@ def read_version(folder: Path, *, is_at_home: bool = True) -> System:
         decisions=outcomes["decision"],
         requirements=folder / REQUIREMENTS if description.requirements else None,
         recorded=outcomes[["recorded", "reasons"]].dropna() if "recorded" in outcomes else None,
+        audited=audited,
     )
 
 

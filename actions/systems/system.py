@@ -75,12 +75,13 @@ class System:
         decisions: pd.Series,
         requirements: Path | None = None,
         recorded: pd.DataFrame | None = None,
+        audited: pd.DataFrame | None = None,
     ) -> None:
         """Put a system together.
 
         `cases` has the features, by case id. `truth` has the true outcomes, or a regressor's true values, of the cases
         unseen in training. `requirements` replaces Table 1. `recorded` has the rows for which the table records a
-        decision: its name as `recorded`, and its `reasons`, one a line.
+        decision: its name as `recorded`, and its `reasons`, one a line. `audited` has columns that only an audit sees.
         """
         self.description, self.name = description, description.name
         self.cases, self.versions = cases, versions
@@ -98,6 +99,7 @@ class System:
             self.truth = pd.Series(self.bands.outcomes(truth), truth.index)
         self.population = Population(cases, decisions, decisions == self.favourable, self.terms)
         self.recorded_decisions = pd.DataFrame(columns=["recorded", "reasons"]) if recorded is None else recorded
+        self.audited = pd.DataFrame(index=cases.index) if audited is None else audited
         self.find = KnownIds(cases.index)
         """Finds the id of a case of the table, in whichever spelling it was typed."""
         self._record = lru_cache(REMEMBERED)(lambda case: as_record(cases.loc[[case]]))
@@ -133,6 +135,7 @@ class System:
         view.truth = self.truth.set_axis(self.cases.index.get_indexer(self.truth.index))
         view._true_values = self._true_values.set_axis(self.cases.index.get_indexer(self._true_values.index))
         view.recorded_decisions, view.find, view.is_masked = self.recorded_decisions[:0], KnownIds(()), True
+        view.audited = pd.DataFrame(index=rows.index)
         del view._record
         vars(view).pop("terms_and_rules", None)
         unnamed = [name for name, term in view.terms.items() if not (term.numeric or term.levels)]
@@ -190,6 +193,10 @@ class System:
         return pd.DataFrame(
             {name: _column([one[name] for one in points], dtype) for name, dtype in self._dtypes.items()}
         )
+
+    @staticmethod
+    def points(rows: pd.DataFrame) -> list[dict[str, Any]]:
+        return [as_record(rows.iloc[[at]]) for at in range(len(rows))]
 
     def leaning(self, rows: pd.DataFrame) -> NDArray[np.float64]:
         """How favourably the model sees each row, on its own scale and apart from any policy."""

@@ -72,6 +72,16 @@ class Term:
         """The column with blanks for its special codes."""
         return column.mask(column.isin(list(self.described.codes))) if self.described.special else column
 
+    def matching_levels(self, operator: str, level: Any) -> list[Any]:
+        """The levels that stand in that relation to one, in the description's order."""
+        if level not in self.levels:
+            return []
+        at = self.levels.index(level)
+        sides = {">": slice(at + 1, None), ">=": slice(at, None), "<": slice(at), "<=": slice(at + 1)}
+        if operator == "!=":
+            return [other for other in self.levels if other != level]
+        return list(self.levels[sides[operator]]) if operator in sides and self.ordered else [level]
+
     def show(self, value: Any, *, exact: bool = False) -> str:
         """Word a value with the description's labels and units."""
         if pd.isna(value):
@@ -91,6 +101,20 @@ class Term:
         ):
             return f"{value:.0f}"
         return with_unit(value, self.described.unit, exact=True) if exact else self.show_amount(value)
+
+    def classes(self, column: pd.Series, bands: int = 4) -> pd.Series:
+        """Word each value as its level or, for a number with many values, as the band of equal size that it is in."""
+        amounts = self.on_line(column).dropna() if self.numeric else column[:0]
+        if amounts.nunique() <= bands:
+            return (
+                column.astype(object)
+                .map({one: self.show(one) for one in column.dropna().unique()})
+                .fillna(self.show(None))
+            )
+        places = pd.Series(np.searchsorted(amounts.quantile(np.arange(1, bands) / bands), amounts), amounts.index)
+        ends = amounts.groupby(places).agg(["min", "max"]).map(self.show)
+        names = places.map(ends["min"].where(ends["min"] == ends["max"], ends["min"] + " – " + ends["max"]))
+        return pd.concat([names, column.drop(amounts.index).astype(object).map(self.show)]).reindex(column.index)
 
     def show_amount(self, amount: float) -> str:
         """Word so much of it, such as a difference. A multiple of the step is never rounded: it may be advice."""

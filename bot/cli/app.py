@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.cli import access, notices, records, reviews, serving, systems
+from bot.cli import access, audit, notices, records, reviews, serving, systems
 
 app = typer.Typer(
     help="Lets a person ask a model why it decided as it did.",
@@ -10,5 +10,5 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in (serving, systems, access, reviews, notices, records):
+for group in (serving, systems, access, reviews, notices, audit, records):
     app.add_typer(group.commands)

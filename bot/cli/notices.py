@@ -16,6 +16,9 @@ from bot.cli.terminal import plain
 
 FAULTS_SHOWN = 20
 
+Scheduler = Annotated[str | None, typer.Option(help="The address of a Dask cluster to work on.")]
+WorkerCount = Annotated[int | None, typer.Option(min=1, help="How many local cores to use. All by default.")]
+
 commands = typer.Typer()
 
 
@@ -24,8 +27,8 @@ def notices(
     system: str,
     table: Path,
     out: Annotated[Path, typer.Option(help="The folder for the notices and their summary.")],
-    scheduler: Annotated[str | None, typer.Option(help="The address of a Dask cluster to work on.")] = None,
-    workers: Annotated[int | None, typer.Option(min=1, help="How many local cores to use. All by default.")] = None,
+    scheduler: Scheduler = None,
+    workers: WorkerCount = None,
     version: Version = None,
     home: Home = None,
 ) -> None:

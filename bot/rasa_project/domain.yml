@@ -16,6 +16,9 @@ intents:
   - show_case
   - define
   - how_reliable
+  - mistakes
+  - interactions
+  - fairness
   - set_context
   - show_requirements
   - set_requirements
@@ -92,6 +95,9 @@ actions:
   - action_show_case
   - action_define
   - action_how_reliable
+  - action_mistakes
+  - action_interactions
+  - action_fairness
   - action_refine
   - action_explain_first
   - action_show_requirements

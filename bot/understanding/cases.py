@@ -33,7 +33,7 @@ class CaseFinder:
         self._shaped = rf"(?!\d+ ?(?:{measures})s?(?!\w)){ID}"
         self._lead = (
             r"(?:(?<!in that )(?<!in this )(?<!in any )"
-            rf"\b(?:{noun})s?[\"']?(?: (?:number|no\.?|id))?[ :=#\"']{{1,4}}|#)"
+            rf"\b(?:{noun})s?[\"']?(?: (?:number|no\.?|id)(?: of)?)?[ :=#\"']{{1,4}}|#)"
         )
         self._ends_in_a_noun = re.compile(rf"(?:(\w+) )?{self._lead}$", re.IGNORECASE)
         self._pattern = self._pattern_for(())

@@ -13,7 +13,7 @@ SUBJECT = r"i|you|it|that|this|there|my|the|he|she|they|we|anyone|someone|his|he
 QUESTION = rf"(?:{WH})\b|{AUXILIARY} (?:{SUBJECT})\b"
 ORDER = (
     r"(?:show|tell|explain|give|let|try|compare|suppose|imagine|send|delete|erase|forget|undo|go back|state|"
-    r"list|describe|say (?:why|what|how|which)|"
+    r"list|display|describe|say (?:why|what|how|which)|"
     r"start (?:over|again)|put me|connect|withdraw|download|cancel|make it|keep it|get (?:a|an|me|some\w+))\b"
     r"|i(?: also| just| really)?(?: want| need| demand| would like|['’]?d like) (?:to|an?|this|it|some\w+|my)\b"
 )
@@ -21,7 +21,8 @@ ASKED_FOR = r"(?:the|any|some) (?:steps|reasons?|grounds|options|ways|changes|ti
 """As in "state the grounds and the steps that I could take"."""
 OPENERS = r"(?:(?:and|but|so|also|then|ok|okay|well|now|please|just|plus|oh|after that|afterwards|secondly)\W+)*"
 ABILITY = r"\b(?:can|could|unable|able|impossible|will not|willing|refuse|fixed)\b"
-SUPPOSING = re.compile(rf"\b(?:if|suppos\w+|assum\w+|imagine)\b|^{OPENERS}(?:with|without|say|for|as)\b", re.IGNORECASE)
+LEAD_IN = r"with|without|say|for|as|among|of|considering|given|according|regarding|in regards?|when (?:\w+ing|the|you)"
+SUPPOSING = re.compile(rf"\b(?:if|suppos\w+|assum\w+|imagine)\b|^{OPENERS}(?:{LEAD_IN})\b", re.IGNORECASE)
 SENTENCE_END = re.compile(r"(?<=[?!])\s+(?![?!])|(?<=[?])(?=[a-zA-Z])|(?<=\.)(?<!\bno\.)(?<!\bvs\.)\s+|\s*[;\n]\s*")
 JOINT = re.compile(
     rf"(?:, ?|,? (?=(?:and|but|also|then|so)\b))(?={OPENERS}(?:{QUESTION}|{ORDER}|{ASKED_FOR}))", re.IGNORECASE

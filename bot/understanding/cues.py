@@ -18,6 +18,10 @@ AROUND_A_POINTER = re.compile(
 )
 """With any other word, "it" may not be the feature: "is it because of my accent?"."""
 NEGATION = "|".join([*english.NEGATIONS, "nope", "nah", "nothing"])
+PEOPLE = (
+    r"people|persons|applicants|applications|customers|clients|borrowers|patients|individuals|candidates|defendants"
+    r"|folks|humans|cases|rows|instances|points|ones"
+)
 PATTERNS: tuple[tuple[Cue, str], ...] = (
     ("negated", rf"\b(?!no (?:problem|worries|doubt)\b)(?:{NEGATION})\b(?<!sure why not)"),
     ("mattering", MATTERING),
@@ -47,6 +51,39 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
         r"\b(?:what ifs?|scenarios?|hypothetical\w*|(?:real|actual|original) (?!explanation|answer)\w+)\b",
     ),
     (
+        "mine",
+        r"\b(?:my|mine|myself)\b|\bi (?:am|was|were|have|had|got|get|earn\w*|change|do|did|@\w+)\b"
+        r"|(?<!show )(?<!tell )(?<!give )(?<!let )(?<!get )(?<!walk )(?<!help )(?<!to )(?<!for )\bme\b",
+    ),
+    (
+        "many",
+        rf"\b(?:{PEOPLE}|every(?:one|body)|population|data ?set|predictions|those (?:who|with|over|under|@\w+))\b"
+        r"|\b(?:the|this|your|training) data\b(?! point)|\b(?:someone|anyone|a person) (?:who|with|over|under)\b",
+    ),
+    (
+        "them",
+        rf"\b(?:they|their|them|(?:these|those|such) (?:{PEOPLE})|(?:of|among) (?:these|those))\b(?! (?:who|with)\b)"
+        r"|\b(?:this|that|same) (?:particular )?(?:group|subset|subgroup|segment|population|slice|selection)\b"
+        r"|\b(?:these|those)$",
+    ),
+    ("follows", r"^(?:(?:and|but|ok|okay|so|now) )*(?:(?:what|how) about|(?:the )?same (?:for|with))\b|^(?:and|now)\b"),
+    (
+        "outcome_picks",
+        rf"\b(?:who|that) (?:\w+ ){{0,3}}@(?:approved|rejected)|@(?:approved|rejected) (?:{PEOPLE})\b"
+        r"|\bamong (?:the|those) @(?:approved|rejected)",
+    ),
+    (
+        "truly",
+        r"\b(?:labels?|labell?ed|ground truth|(?:true|real|actual|observed) (?:outcome|result|class|answer)\w*)\b"
+        r"|\b(?:truly|in reality|turned out|(?:really|actually) (?:\w+ ){0,2}@(?:approved|rejected))",
+    ),
+    (
+        "rows",
+        r"\b(?:list|who are)\b|\bwhich (?:ones|people|cases|app\w+)"
+        r"|\b(?:show|display|see|print|provide|give)\b(?: (?:me|us|the|some|a|few|all|of|your|those|these|their))*"
+        rf" (?:data|records|details|examples|them|{PEOPLE})\b",
+    ),
+    (
         "self_harm",
         r"suicid|\b(?:kill|hurt|harm|hang|cut|top)(?:t?ing|p?ing)? my ?self\b|\bself ?harm|\boverdos"
         r"|\b(?:end|ending|take|taking) my (?:own )?life\b(?! insurance| savings)|\bend(?:ing)? it all\b"
@@ -61,14 +98,17 @@ GROUP = re.compile(
 )
 OF_ANY_GROUP = words("""
     average typical similar past previous earlier percent percentage proportion share fraction data dataset records
-    table training count refuse reject approve accept
+    table training count refuse reject approve accept predicting predict predicts projecting project
+    diagnosing classifying judging scoring showing include including age ages aged
 """)
+KINDS_OF_PEOPLE = re.compile(r"\b(?:wom[ae]n|m[ae]n|(?:fe)?males?|immigrants?|foreigners?|minorities|pensioners?)\b")
 
 
 def unknown_groups(masked: str) -> list[str]:
     """As in "how many Turkish applicants", where no feature has such a level."""
     found = (before or after for before, after in GROUP.findall(masked.replace("@", "0")))
-    return [word for word in found if not english.is_neutral(word) and word not in OF_ANY_GROUP]
+    strange = [word for word in found if not english.is_neutral(word) and word not in OF_ANY_GROUP]
+    return list(dict.fromkeys([*strange, *KINDS_OF_PEOPLE.findall(masked)]))
 
 
 def cues_of(text: str, masked: str) -> set[Cue]:

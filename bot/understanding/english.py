@@ -115,7 +115,10 @@ UNFAVOURABLE = phrases("""
 """)
 MERIT = phrases("creditworthiness, worthiness, loan worthiness, eligibility")
 """These speak of the favourable outcome without saying that it came about."""
-CASE_NOUNS = phrases("application, applicant, case, record, row, id, customer, client, candidate, person, claim, file")
+CASE_NOUNS = phrases("""
+    application, applicant, case, record, row, id, customer, client, candidate, person, claim, file, data point,
+    datapoint, instance, patient
+""")
 
 UP = words("""
     more higher bigger larger greater longer older increase increased increases increasing raise raised raising rise

@@ -8,7 +8,7 @@ from bot.understanding import english
 from bot.understanding.amounts import Amount
 from bot.understanding.negation import denial_of, is_affirmed
 from bot.understanding.numbers import NumberOwners
-from bot.understanding.pieces import FEATURE, NUMBER, VALUE, Pieces
+from bot.understanding.pieces import FEATURE, NUMBER, REACH, VALUE, Pieces
 from bot.understanding.relations import OPPOSITE, statements
 from bot.understanding.scales import Scale
 from bot.understanding.tokens import STOPS, words
@@ -22,6 +22,9 @@ NOT_OF_A_FEATURE = words("""
 """Beside one of these, "more" or "lower" is not said of a feature's value."""
 AFTER_A_PLAIN_NO = english.PERSONS | english.ARTICLES | words("it that actually wait sorry no what make try")
 """As in "no my age is 45"."""
+SUPPOSING = words("if suppose supposing imagine assume assuming set make change")
+WOULD_BE = words("were was had did became got moved set to")
+PICKING = words("with without who whose that where among for")
 FILLER = english.FUNCTION_WORDS | words("bit little lot slightly somewhat try went goes way ok okay tad")
 
 
@@ -53,6 +56,7 @@ class MentionFinder:
             self._bare_direction()
         for at, mention in self._found:
             mention.negated = mention.relation in ("is", "plus", "times") and self._is_negated(at)
+            mention.is_supposed = self._is_supposed(at)
         return sorted(self._found, key=lambda found: found[0])
 
     def _add(self, at: int, features: list[str], relation: Relation | None = None, value: Any = None) -> None:
@@ -125,6 +129,13 @@ class MentionFinder:
                 return True
         return False
 
+    def _is_supposed(self, at: int) -> bool:
+        """After an "if", the nearer of "were" and "with" tells what people would be from who they are."""
+        before = [self._row.word(other) for other in range(max(0, at - 2 * REACH), at)]
+        place = next((one for one in reversed(range(len(before))) if before[one] in WOULD_BE | PICKING), 0)
+        is_relative = bool(PICKING.intersection(before[max(0, place - 1) : place + 1]))
+        return bool(SUPPOSING.intersection(before[: place + 1])) and before[place] in WOULD_BE and not is_relative
+
     def _is_flag(self, at: int) -> bool:
         """Takes "smoker = 1" as a yes, and "smoker = 0" as a no."""
         row, key = self._row, self._row.past(at, -1, english.LINKS)
@@ -157,7 +168,7 @@ class MentionFinder:
         elif is_exact and scale.yes is not None and (is_affirmed(row, at) or "good" in verdicts):
             self._add(at, features, "is", scale.yes)
         elif not self._is_repeated(at):
-            self._add(at, features)
+            self._found.append((at, Mention(features=features, affirmed=scale.yes if is_exact else None)))
 
     def _is_repeated(self, at: int) -> bool:
         """Two words for one feature, as in "property in an urban area", are one mention."""

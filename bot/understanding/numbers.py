@@ -13,7 +13,9 @@ from bot.understanding.tokens import words
 
 BEFORE_ITS_FEATURE = english.ARTICLES | words("in of as more less fewer extra or + much many")
 AFTER_A_HINT = words("for out in me only just about around at least most up to another an extra a bit lot little much")
-PEOPLE = english.PERSONS | words("people applicants those anyone everyone customers ones")
+PEOPLE = english.PERSONS | words(
+    "people applicants those anyone everyone customers ones patients individuals persons folks borrowers clients"
+)
 PAYING = words("pay repay afford spend spare manage budget give")
 OVER = words("over for across")
 WORDS_OF_CONTEXT = 4

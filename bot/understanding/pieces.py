@@ -41,6 +41,7 @@ class Pieces:
         clause = 0
         for at, piece in enumerate(pieces):
             ends_a_bound = piece.word in ("or", "and") and self.word(at - 1) == NUMBER and self._is_open_end(at + 1)
+            ends_a_bound |= piece.word == "or" and bool({self.word(at - 1), self.word(at + 1)} & {"at", "equal"})
             clause += piece.word in JOINTS and not ends_a_bound
             piece.clause = clause
 

@@ -19,8 +19,12 @@ OPPOSITE: dict[Relation, Relation] = {
     "less": "more",
 }
 BOUNDS_BEFORE: dict[Relation, str] = {
-    "at_least": r"at least|>=|(?:minimum|min|floor)(?: \S+){0,3}|(?:only|can|could)(?: \S+){0,4} down to|as low as",
-    "at_most": r"at most|<=|(?:maximum|max|cap|ceiling)(?: \S+){0,3}|(?<!go )(?<!went )(?<!goes )up to|within"
+    "at_least": r"at least|>=|(?:at or|equal to or) (?:above|over|(?:higher|greater|more) than)"
+    r"|(?:greater|more|higher)(?: than)? or equal(?: to)?"
+    r"|(?:minimum|min|floor)(?: \S+){0,3}|(?:only|can|could)(?: \S+){0,4} down to|as low as",
+    "at_most": r"at most|<=|(?:at or|equal to or) (?:below|under|(?:lower|less) than)"
+    r"|(?:less|lower)(?: than)? or equal(?: to)?"
+    r"|(?:maximum|max|cap|ceiling)(?: \S+){0,3}|(?<!go )(?<!went )(?<!goes )up to|within"
     r"|(?:only|can|could)(?: \S+){0,4} up to|(?:can|could)(?: only)? afford",
     "below": r"under|below|beneath|<|(?:less|fewer|lower|smaller|shorter|younger)(?: @feature)? than",
     "above": r"over|above|beyond|past|>|exceed\w*"

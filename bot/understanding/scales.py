@@ -62,7 +62,9 @@ class Scale:
         self.bands = sorted(bands, key=lambda band: band.low)
         self.descends = len(bands) > 1 and term.ordered and bands[0].low > bands[-1].low
 
+        is_a_flag = (term.whole and term.span == (0, 1)) or {str(level) for level in term.levels} == {"0", "1"}
         spelt = {str(level).lower(): level for level in term.levels}
+        spelt |= {"no": spelt.get("0", 0), "yes": spelt.get("1", 1)} if is_a_flag else {}
         self.yes = next((level for word, level in spelt.items() if word in YES), None)
         self._no = next((level for word, level in spelt.items() if word in NO or word.startswith("none")), None)
 

@@ -18,6 +18,7 @@ _SCRIPTS = (
     "charts/curves",
     "charts/table",
     "charts/words",
+    "charts/csv",
     "charts/figure",
     "api",
     "conversation",

@@ -51,7 +51,7 @@ class ShapleyValues(Generator):
             weights, errors, quality = self.sampled(scope, sampler, scope.outcome, rng)
             why = {} if quality["exact"] else {"sampled_because": str(cause)}
             return importance(scope, options, weights, errors, quality | why)
-        quality = {"background_rows": exact.background_rows, "exact": True}
+        quality = {"background_rows": exact.background_rows, "exact": True, "read": True}
         return importance(scope, options, exact.weights[0], np.zeros(len(scope.schema)), quality, exact.scale)
 
     def sampled(

@@ -30,6 +30,12 @@ rules:
     steps: [intent: define, action: action_define]
   - rule: how_reliable
     steps: [intent: how_reliable, action: action_how_reliable]
+  - rule: mistakes
+    steps: [intent: mistakes, action: action_mistakes]
+  - rule: interactions
+    steps: [intent: interactions, action: action_interactions]
+  - rule: fairness
+    steps: [intent: fairness, action: action_fairness]
   - rule: set_context
     steps: [intent: set_context, action: action_set_context]
   - rule: show_requirements

@@ -1,0 +1,1 @@
+"""Figures on many cases at once. The chat and the audit both take theirs from here."""

@@ -1,0 +1,1 @@
+"""Answers about a group of cases, or about everyone."""

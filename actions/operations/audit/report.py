@@ -1,0 +1,148 @@
+"""All that an audit measures, as plain data."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from datetime import date
+from statistics import mean
+from typing import Any
+
+import pandas as pd
+from scipy.stats import kruskal
+
+from actions.analysis.accuracy import accuracy_of, answers
+from actions.analysis.fairness import CHANCE, Fairness, compared_columns, fairness, levels_of
+from actions.analysis.groups import members, some_of
+from actions.analysis.influence import influences
+from actions.analysis.segments import weak_segment
+from actions.operations.audit.answers import Told
+from actions.replies.curves import curves_chart
+from actions.replies.groups import group_name
+from actions.replies.renderer import ReplyRenderer
+from actions.replies.rules import tree_message
+from actions.systems.population import SMALLEST_GROUP
+from actions.systems.system import System
+from explain_engine import Options
+from explain_engine.results.dependence import Dependence
+from explain_engine.results.tree import Tree
+
+FORMAT = 1
+MOST_CURVES = 6
+TREE_LEAVES = 6
+FEWEST_A_GROUP = 30
+
+
+def sampled_cases(system: System, size: int) -> tuple[list[str], list[str]]:
+    """A random sample of the unfavourable cases; and the same with more, so that each small group has enough."""
+    refused = system.population.favoured[~system.population.favoured]
+    sample = some_of(refused, size).index.tolist()
+    more = [
+        case
+        for column in compared_columns(system)
+        for _, group in refused.groupby(levels_of(system, column))
+        if group.index.isin(sample).sum() < min(size, FEWEST_A_GROUP)
+        for case in some_of(group, min(size, FEWEST_A_GROUP)).index
+    ]
+    return sample, list(dict.fromkeys([*sample, *more]))
+
+
+def audit_report(system: System, sample: list[str], told: Mapping[str, Told]) -> dict[str, Any]:
+    renderer = ReplyRenderer(system, lay=False, numbers=True)
+    compared = {column: fairness(system, column) for column in compared_columns(system)}
+    decisions = system.population.decisions.astype(str).value_counts()
+    return {
+        "format": FORMAT,
+        "system": system.name,
+        "title": system.description.title,
+        "date": date.today().isoformat(),
+        "version": {"key": system.versions.key, **asdict(system.versions)},
+        "cases": len(system.cases),
+        "favourable": str(system.favourable),
+        "outcomes": {
+            one: {"label": system.outcome(one), "count": int(decisions.get(one, 0))}
+            for one in map(str, system.outcomes)
+        },
+        **_errors(renderer),
+        **_workings(renderer),
+        "groups": {column: _group(system, found, told) for column, found in compared.items() if found},
+        "not_compared": [column for column, found in compared.items() if found is None],
+        "sample": len(sample),
+        "reasons": _tally(told[case].reasons for case in sample),
+        "advice": _tally(told[case].advice for case in sample),
+        "without_advice": sum(not told[case].advice for case in sample),
+    }
+
+
+def _errors(renderer: ReplyRenderer) -> dict[str, Any]:
+    system = renderer.system
+    told = answers(system, members(system, []))
+    if told.empty:
+        return {"accuracy": None, "weak_segments": []}
+    accuracy, segment = accuracy_of(system, told), weak_segment(system, told["said"] != told["true"])
+    segments = [
+        vars(one)
+        | {
+            "conditions": [own.model_dump() for own in one.conditions],
+            "text": group_name(one.conditions, False, renderer),
+        }
+        for one in filter(None, [segment])
+    ]
+    return {"accuracy": {"share": accuracy.right / accuracy.rows, **asdict(accuracy)}, "weak_segments": segments}
+
+
+def _workings(renderer: ReplyRenderer) -> dict[str, Any]:
+    system = renderer.system
+    if system.textual:
+        return {"importances": None, "curves": None, "tree": None}
+    found = influences(system, system.cases)
+    names = [one.feature for one in found.features[:MOST_CURVES]]
+    curves = system.explainer.explain(Options(format="dependence", features=names, max_size=MOST_CURVES, realism=3))
+    tree = system.explainer.explain(Options(format="tree", max_size=TREE_LEAVES, realism=3))
+    assert isinstance(curves, Dependence)
+    assert isinstance(tree, Tree)
+    chart = curves_chart(curves, renderer)
+    features = [asdict(one) | {"label": renderer.label(one.feature)} for one in found.features]
+    return {
+        "importances": {"exact": found.exact, "rows": found.rows, "features": features},
+        "curves": chart and chart.model_dump(),
+        "tree": {"text": tree_message(tree, renderer).text, "fidelity": tree.quality.get("fidelity")},
+    }
+
+
+def _group(system: System, found: Fairness, told: Mapping[str, Told]) -> dict[str, Any]:
+    return {
+        "label": found.label,
+        "is_a_feature": found.is_a_feature,
+        "rates": {one.level: one.rate for one in found.groups},
+        "impact_ratio": found.impact_ratio,
+        "gap_is_clear": found.gap_is_clear,
+        "levels": [asdict(one) for one in found.groups],
+        "left_out": found.left_out,
+        "proxies": list(found.proxies),
+        "association": found.proxies,
+        "gap": found.gap,
+        "advice": _advice_by_level(levels_of(system, found.column), told),
+    }
+
+
+def _advice_by_level(levels: pd.Series, told: Mapping[str, Told]) -> dict[str, Any]:
+    """Advice is harder if it takes more changes, and hardest where there is none."""
+    changes = pd.Series({case: len(one.advice) for case, one in told.items()}, dtype=int)
+    groups = {str(level): own.tolist() for level, own in changes.groupby(levels) if len(own) >= SMALLEST_GROUP}
+    efforts = [[count or float("inf") for count in own] for own in groups.values()]
+    can_differ = len(efforts) > 1 and len({one for own in efforts for one in own}) > 1
+    return {
+        "differs": bool(can_differ and kruskal(*efforts).pvalue < CHANCE),
+        "levels": {
+            level: {
+                "cases": len(own),
+                "without": own.count(0),
+                "changes": mean(filter(None, own)) if any(own) else None,
+            }
+            for level, own in groups.items()
+        },
+    }
+
+
+def _tally(lists: Iterable[list[str]]) -> dict[str, int]:
+    return dict(Counter(one for own in lists for one in own).most_common())

@@ -1,0 +1,32 @@
+const CHART_ROWS = new Map([
+  ["table", ({ columns, rows }) => [columns, ...rows]],
+  ["bars", ({ bars }) => [["Detail", "Value", "Length", "Note"], ...bars.map((bar) => [bar.label, bar.value, bar.length, bar.note])]],
+  [
+    "curves",
+    ({ axis, curves }) => [
+      ["Detail", "Value", `${axis.title} (0 is ${axis.low}, 1 is ${axis.high})`],
+      ...curves.flatMap((curve) => curve.points.map((point) => [curve.label, point.label, point.y])),
+    ],
+  ],
+]);
+
+/** A button that saves a chart's figures, or null for a chart that has none. */
+function csvButton(chart) {
+  const rowsOf = CHART_ROWS.get(chart.type);
+  if (!rowsOf) return null;
+  const save = () => {
+    const text = rowsOf(chart).map((row) => `${row.map(csvCell).join(",")}\r\n`);
+    // The mark at the start tells a spreadsheet that it is UTF-8.
+    const href = URL.createObjectURL(new Blob(["\ufeff", ...text], { type: "text/csv" }));
+    el("a", { href, download: "figures.csv" }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  };
+  return el("button", { type: "button", class: "csv", on: { click: save } }, "Download as CSV");
+}
+
+/** A text that a spreadsheet would run begins with an apostrophe. */
+function csvCell(value) {
+  if (typeof value === "number") return value;
+  const wouldRun = /^(\s*[=+\-@]|[\t\r])/.test(value) && !/^-?[\d.,]+$/.test(value);
+  return `"${wouldRun ? "'" : ""}${value.replaceAll('"', '""')}"`;
+}

@@ -1,0 +1,96 @@
+"""An audit finds what was planted, and nothing where nothing was."""
+
+import json
+
+import numpy as np
+import pytest
+from distributed import LocalCluster
+
+from actions.analysis.accuracy import answers
+from actions.analysis.fairness import fairness
+from actions.analysis.groups import members
+from actions.analysis.segments import weak_segment
+from actions.operations.checking import check_system
+from actions.systems.errors import DescriptionError
+from tests.analysis.conftest import Lender, applicants
+
+
+def audited(lender, *flags):
+    done = lender.run("audit", "loans", "--out", lender.folder / "audit", "--sample", 40, *flags)
+    assert done.exit_code == 0, done.stderr
+    return json.loads((lender.folder / "audit" / "audit.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture(scope="module")
+def report(lender):
+    return audited(lender, "--workers", 1)
+
+
+def test_it_finds_the_disparity_its_proxy_and_the_weak_segment(lender, report):
+    table, sex = lender.table, report["groups"]["sex"]
+    rates = (table["said"] == "approved").groupby(table["sex"]).mean()
+    assert sex["rates"] == pytest.approx(rates.to_dict())
+    assert (sex["impact_ratio"], sex["gap_is_clear"]) == (pytest.approx(rates["female"] / rates["male"]), True)
+    assert (sex["proxies"], next(iter(sex["gap"]))) == (["district"], "district")
+    assert sum(sex["gap"].values()) == pytest.approx(rates["male"] - rates["female"], abs=0.02)
+    ((condition,),) = (one["conditions"] for one in report["weak_segments"])
+    assert (condition["feature"], condition["is"], condition["value"]) == ("age", ">", pytest.approx(60, abs=1))
+    assert [one["feature"] for one in report["importances"]["features"]][:2] == ["income", "district"]
+    assert report["advice"]["raise income"] + report["without_advice"] == report["sample"] == 40
+
+
+def test_intervals_and_error_rates_are_the_textbooks(lender, report):
+    women, told = lender.table.query("sex == 'female'"), report["groups"]["sex"]["levels"][0]
+    size, rate, z = len(women), (women["said"] == "approved").mean(), 1.959964
+    centre, spread = rate + z**2 / (2 * size), z * np.sqrt(rate * (1 - rate) / size + z**2 / (4 * size**2))
+    assert [told["low"], told["high"]] == pytest.approx(
+        np.array([centre - spread, centre + spread]) / (1 + z**2 / size)
+    )
+    unseen = women.query("split == 'test'")
+    errors = (unseen["said"] != unseen["outcome"]).groupby(unseen["outcome"]).mean()
+    assert [told["wrongly_refused"], told["wrongly_favoured"]] == pytest.approx(errors.tolist())
+
+
+def test_the_chat_gives_the_same_figures_and_neither_gives_a_verdict(lender, report):
+    talk, sex = lender.staff(), report["groups"]["sex"]
+    assert talk.say("Is the model fair to women?", "fairness")["understood"]["unused"] == []
+    page = (lender.folder / "audit" / "audit.html").read_text(encoding="utf-8")
+    for figure in (f"{sex['rates']['female']:.1%}", f"{sex['rates']['male']:.1%}", f"{sex['impact_ratio']:.2f}"):
+        assert (figure in talk.text, figure in page) == (True, True)
+    assert "District can stand in for it" in talk.text
+    assert "can't show that the model is fair" in talk.text
+    assert "does not show that the model is fair" in page
+    assert "src=" not in page
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_nothing_is_reported_where_nothing_was_planted(tmp_path, seed):
+    system = Lender(tmp_path).add(applicants(planted=False, seed=seed)).system
+    found, told = fairness(system, "sex"), answers(system, members(system, []))
+    assert (found.gap_is_clear, found.proxies, found.gap) == (False, {}, {})
+    assert weak_segment(system, told["said"] != told["true"]) is None
+
+
+def test_a_cluster_gives_the_same_audit(lender, report):
+    with LocalCluster(
+        n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        assert audited(lender, "--scheduler", cluster.scheduler_address) == report
+
+
+def test_an_audits_column_reaches_no_function_and_no_applicant_and_stays_text(tmp_path):
+    lender, table = Lender(tmp_path), applicants(planted=True, rows=200).replace({"male": "<b>male</b>"})
+    (tmp_path / "picky.py").write_text(
+        "def decide(rows):\n    assert 'sex' not in rows\n"
+        "    return (rows['income'] > 3000).map({True: 'yes', False: 'no'})\n"
+    )
+    rest = "ignore = ['split', 'outcome']\n[outcomes.yes]\nfavourable = true\n[audit]\ngroups = ['%s']"
+    with pytest.raises(DescriptionError, match=r"audit\.groups.*Did you mean 'sex'"):
+        check_system(lender.write(table, None, rest % "sexx", model="picky:decide", target=None))
+    system = lender.systems.register(
+        check_system(lender.write(table, None, rest % "sex", model="picky:decide", target=None))
+    )
+    assert (list(system.audited), list(system.masked.audited), "sex" in system.terms) == (["sex"], [], False)
+    report = audited(lender, "--workers", 1, "--sample", 2)
+    assert (report["accuracy"], report["importances"]["features"][0]["feature"]) == (None, "income")
+    assert "<b>" not in (tmp_path / "audit" / "audit.html").read_text(encoding="utf-8")
