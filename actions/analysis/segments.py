@@ -42,7 +42,7 @@ def weak_segment(system: System, is_wrong: pd.Series) -> WeakSegment | None:
         return None
     met = np.array([meets(system.terms[one.feature], rows[one.feature], one).to_numpy(bool) for one in pool])
     chosen = _best(met[:, searched], wrong[searched])
-    inside, wrong = met[chosen].all(axis=0)[~searched], wrong[~searched]
+    inside, wrong = np.logical_and.reduce(met[chosen])[~searched], wrong[~searched]
     counts = [[int((side & wrong).sum()), int((side & ~wrong).sum())] for side in (inside, ~inside)]
     if min(map(sum, counts)) < SMALLEST_GROUP or fisher_exact(counts, "greater").pvalue > CHANCE:
         return None

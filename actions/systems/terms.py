@@ -114,7 +114,8 @@ class Term:
         places = pd.Series(np.searchsorted(amounts.quantile(np.arange(1, bands) / bands), amounts), amounts.index)
         ends = amounts.groupby(places).agg(["min", "max"]).map(self.show)
         names = places.map(ends["min"].where(ends["min"] == ends["max"], ends["min"] + " – " + ends["max"]))
-        return pd.concat([names, column.drop(amounts.index).astype(object).map(self.show)]).reindex(column.index)
+        others = column.drop(amounts.index).astype(object).map(self.show)
+        return pd.Series(pd.concat([names, others]), column.index)
 
     def show_amount(self, amount: float) -> str:
         """Word so much of it, such as a difference. A multiple of the step is never rounded: it may be advice."""
