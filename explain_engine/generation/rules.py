@@ -129,10 +129,11 @@ class Growth:
         meets, before = meeting([self._pool[at] for at in open_], rows, self._scope.schema), dict(self._taken)
         while len(shares) >= FIRST_SAMPLES / 8 and not self._is_precise(shares):
             hits, trials = np.count_nonzero(meets & shares, axis=1), np.maximum(1, np.count_nonzero(meets, axis=1))
-            sure = (_lower_bounds(hits, trials, SETTLED) > shares.mean()) & [self._fits(at) for at in open_]
+            # With no hits, rounding can leave a bound just above zero.
+            sure = (hits > 0) & (_lower_bounds(hits, trials, SETTLED) > shares.mean()) & [*map(self._fits, open_)]
             coverage = np.count_nonzero(self._real[open_] & self.covered, axis=1) + 0.5
             best = self._best(float(shares.mean()), hits * sure, trials, coverage)
-            if best is None:
+            if best is None or not sure[best]:
                 break
             self._take(open_[best])
             shares, meets = shares[meets[best]], meets[:, meets[best]]
