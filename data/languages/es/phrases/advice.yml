@@ -1,0 +1,613 @@
+version: "3.1"
+
+# Model-written.
+nlu:
+  - intent: what_to_change
+    examples: |
+      - qué puedo cambiar
+      - qué puedo hacer
+      - qué puedo hacer para que me lo aprueben
+      - qué tendría que cambiar
+      - qué debo hacer para conseguir el préstamo
+      - cómo consigo que me lo den
+      - cómo logro que me aprueben el crédito
+      - qué necesito para que me digan que sí
+      - qué me falta para calificar
+      - qué haría falta para un sí
+      - algún consejo
+      - qué me recomiendas
+      - qué me aconseja usted
+      - dame sugerencias
+      - recomendaciones
+      - otras opciones
+      - qué alternativas tengo
+      - qué opciones tengo para que salga aprobado
+      - hay algo que pueda hacer
+      - se puede hacer algo
+      - cómo puedo mejorar
+      - cómo mejoro mi solicitud
+      - qué debería mejorar de mi perfil
+      - cómo aumento mis posibilidades
+      - cómo puedo tener más chances
+      - en qué tengo que trabajar
+      - qué tengo que corregir para que me acepten
+      - cómo lo arreglo
+      - esto tiene arreglo
+      - cómo lo soluciono
+      - qué cambiaría la decisión
+      - qué les haría cambiar de opinión
+      - cómo le doy la vuelta al resultado
+      - cómo convierto el no en un sí
+      - qué tendría que ser distinto
+      - qué podría haber hecho de otra manera
+      - qué hago distinto la próxima vez
+      - qué debería hacer antes de volver a pedirlo
+      - cómo evito que me rechacen otra vez
+      - cómo me preparo para que la próxima salga bien
+      - cuál es el cambio más pequeño que serviría
+      - qué es lo más fácil de cambiar
+      - cuál es el camino más rápido para que me aprueben
+      - qué cambio tendría más efecto
+      - cambios necesarios
+      - qué cambios me propones
+      - muéstrame qué cambiar
+      - dime qué tengo que hacer y lo hago
+      - hazme un plan para conseguir la aprobación
+      - por dónde empiezo para mejorar
+      - hay alguna manera de que me lo concedan
+      - habría forma de obtener el crédito
+      - cómo le hago para que me lo autoricen
+      - qué hago para que me presten la plata
+      - qué tengo que hacer para que me lo deis de una vez
+      - y qué quieren que haga para aprobarme
+      - qué más quieren de mí para darme el préstamo
+      - sería tan amable de indicarme qué debo modificar
+      - quisiera saber cómo obtener una respuesta favorable
+      - le agradecería alguna orientación para que me lo aprueben
+      - qué necesita este solicitante para ser aprobado
+      - qué podría cambiar ella
+      - cómo podría aprobarse la solicitud @number
+      - qué le aconsejo al cliente para que se lo den
+      - cómo se podría cambiar la predicción
+      - qué otros cambios funcionarían
+      - hay más maneras de conseguirlo
+      - dame más opciones
+      - dame @number formas de conseguirlo
+      - qué más podría hacer
+      - qué hago con mi @feature para que me aprueben
+      - debería cambiar el @feature o alguna otra cosa
+      - cómo tendría que ser mi @feature
+      - qué @feature debería poner
+      - aparte de mejorar mis @feature qué más ayudaría
+      - qué ajustes necesita mi solicitud
+      - con qué cambios me lo darían
+      - en qué condiciones me lo aprobarían
+      - qué tiene que pasar para que me acepten
+      - qué está en mi mano cambiar
+      - ayúdame a conseguir el préstamo
+      - quiero que me lo aprueben qué hago
+      - vale ya entiendo el motivo y cómo lo mejoro
+      - me lo denegaron qué cambio
+      - algún truco para que pase
+      - qué harías tú en mi lugar para conseguirlo
+      - qué me convendría modificar
+      - cómo hago para ser apta
+      - qué me ayudaría
+      - cómo salgo aprobado
+
+  - intent: what_if
+    examples: |
+      - y si pido menos
+      - qué pasa si pido @number euros
+      - y si fueran @number dm
+      - y con @number meses
+      - y a @number años
+      - prueba con @number
+      - y @number
+      - @number euros menos
+      - mejor @number meses
+      - qué tal @number dm
+      - y si mi @feature fuera @number
+      - qué pasaría si el @feature fuese de @number euros
+      - y si bajo el @feature
+      - y si subo mis @feature
+      - qué pasa si reduzco el @feature a @number meses
+      - y si tuviera más @feature
+      - y si tuviera una @feature
+      - y si abro una @feature
+      - y si no tuviera @feature
+      - si cambio de @feature me lo aprueban
+      - cambia el @feature a @number
+      - pon la @feature en @value
+      - sube los @feature a @number dm
+      - baja el @feature en @number
+      - reduzca el @feature a la mitad
+      - duplica mis @feature
+      - quita la @feature a ver qué sale
+      - simula un @feature de @number
+      - calcúlalo con @number euros de @feature
+      - pruebe con otro @feature
+      - supongamos que mi @feature es @value
+      - imagina que tengo @number en mi @feature
+      - me lo darían con un @feature más corto
+      - con un @feature menor saldría aprobado
+      - ayudaría aumentar mis @feature
+      - serviría de algo mejorar mi @feature
+      - cambiaría el resultado con otra @feature
+      - si hubiera puesto menos @feature me lo habrían concedido
+      - qué ocurriría si alargo el @feature
+      - y si el @feature fuera @number y la @feature fuera @value
+      - y si además cambio la @feature
+      - y si su @feature fuera más alta
+      - cuál sería la decisión con @feature de @number
+      - podría comprobar qué pasa con un @feature de @number meses
+      - y sin la @feature
+      - y si consigo un @value
+      - y con @value
+      - y si fuera @value
+      - y si no estuviera @value
+      - qué pasa si pongo a mi padre de @value
+      - si lo pido para un @value cambia algo
+      - y si viviera de @value
+      - me aprobarían si tuviera un @value
+      - añade un @value
+      - y si dejo de ser @value
+      - qué pasa si elijo la opción @number
+      - prueba la opción @number
+      - aplica la opción @number a ver
+      - y si hago lo de la opción @number
+      - y si tuviera @number años
+      - y si ganara más
+      - si me suben el sueldo me lo dan
+      - me darían un préstamo más pequeño
+      - y si lo devuelvo antes
+      - y si lo pago en más tiempo
+      - qué pasa si la cuota es más baja
+      - y si pido la mitad
+      - y si ahorro un poco más
+      - si fuera más joven me lo habrían dado
+      - y si me hacen fijo
+      - y si me avala mi madre
+      - y si lo pido junto con mi pareja
+      - si termino de pagar mis deudas me aprueban
+      - qué pasaría si ganara @number euros al mes
+      - y si lo saco a @number cuotas
+      - si pido @number pesos sí pasa
+      - bastaría con bajar a @number
+      - ponle @number
+      - digamos que pido @number euros a @number meses
+      - y si solicito menos plata
+      - y si espero a llevar @number años en la empresa
+      - qué tal si doy una entrada
+      - y si me compro una casa primero
+      - si encuentro empleo cambia la cosa
+      - y pidiendo @number dm menos
+      - a ver con @number meses más
+      - y si meto @number euros en la @feature
+      - en caso de que mi @feature mejorara qué saldría
+      - con @number de @feature me lo aprobarían
+      - qué pasaría si todos tuvieran @number de @feature
+
+  - intent: limit_changes
+    examples: |
+      - no puedo cambiar mi @feature
+      - no puedo bajar el @feature
+      - no puedo aumentar mis @feature
+      - no quiero tocar el @feature
+      - la @feature no se puede cambiar
+      - el @feature se queda como está
+      - no toques mi @feature
+      - deje la @feature igual
+      - sin cambiar el @feature
+      - qué puedo hacer sin modificar la @feature
+      - dame opciones que no toquen mis @feature
+      - cualquier cosa menos el @feature
+      - descarta la @feature
+      - olvídate del @feature
+      - el @feature no es negociable
+      - me es imposible conseguir más @feature
+      - no pienso cambiar de @feature
+      - no voy a abrir una @feature
+      - no me pidas que cambie mi @feature
+      - cómo voy a cambiar mi @feature eso es imposible
+      - necesito el @feature completo
+      - mantén el @feature en @number
+      - el @feature no puede bajar de @number euros
+      - el @feature como máximo @number meses
+      - limita el @feature a @number
+      - solo puedo cambiar el @feature
+      - lo único que puedo mover es la @feature
+      - no puedo cambiar ni el @feature ni la @feature
+      - mi @feature no depende de mí
+      - preferiría no alterar mis @feature
+      - sí puedo cambiar el @feature
+      - al final sí podría subir mis @feature
+      - ya puedes tocar la @feature
+      - estoy dispuesta a bajar el @feature
+      - quita el límite del @feature
+      - puedo alargar el @feature @number meses como mucho
+      - mis @feature no pueden pasar de @number dm
+      - no tengo manera de mejorar mi @feature
+      - hay otra vía que no sea la @feature
+      - el @feature tiene que estar entre @number y @number
+      - no tengo a nadie que sea mi @value
+      - no puedo conseguir un @value
+      - nada de @value
+      - no quiero un @value
+      - no puedo hacerme @value
+      - no voy a irme de @value
+      - un @value queda descartado
+      - sin @value por favor
+      - la opción @number no me sirve
+      - no puedo hacer la opción @number
+      - descarte la opción @number
+      - la opción @number ni hablar
+      - cambia la opción @number por algo que pueda hacer
+      - necesito al menos @number euros
+      - mínimo @number dm
+      - máximo @number meses
+      - @number como mucho
+      - no menos de @number
+      - no puedo pagar más de @number euros al mes
+      - @number meses es muy poco para mí
+      - con @number euros no me alcanza
+      - no tengo @number dm para meter en el banco
+      - como mucho puedo ahorrar @number
+      - podría bajar @number euros pero no más
+      - más de @number meses ni de broma
+      - no puedo esperar @number años
+      - no puedo pedir menos
+      - necesito todo el dinero
+      - un préstamo más pequeño no me sirve
+      - no puedo ganar más
+      - mi sueldo es el que es
+      - no me da para ahorrar más
+      - no puedo pagar una cuota más alta
+      - no puedo devolverlo más rápido
+      - nadie me va a avalar
+      - no quiero meter a mi familia de garantía
+      - no me voy a mudar
+      - no puedo volverme más joven
+      - no pienso dejar mi empresa
+      - no me voy a cambiar de banco
+      - no puedo comprarme una casa
+      - me hace falta toda la plata
+      - no quiero endeudarme por más tiempo
+      - de dónde saco yo @number euros no los tengo
+      - pensándolo bien sí podría pedir menos
+      - sin límites
+      - quita todas las restricciones que te puse
+      - eso no lo puedo cambiar
+      - lamentablemente no me es posible reducir la cantidad
+      - no me subirán el salario así que no cuentes con eso
+
+  - intent: how_much
+    examples: |
+      - cuánto me prestarían
+      - cuánto es lo máximo que puedo pedir
+      - hasta cuánto me dan
+      - cuál es el @feature máximo que me aprobarían
+      - cuál es el mínimo de @feature necesario
+      - cuántos @feature necesito
+      - cuánto tengo que bajar el @feature
+      - con qué @feature me lo aprobarían
+      - a partir de qué @feature cambia la decisión
+      - cuánta @feature sería suficiente
+      - dónde está el tope del @feature
+      - cuánto podría pedir a @number meses
+      - cuánto me darían con un @value
+      - cuánto tendría que ganar
+      - cuánto menos debo pedir
+      - a cuántos meses como máximo me lo conceden
+      - cuánto debería tener ahorrado
+      - en qué punto pasa a ser un sí
+      - podría decirme el @feature más alto al que puedo optar
+      - para cuánta plata califico
+
+  - intent: refuse_advice
+    examples: |
+      - ni hablar
+      - eso no me sirve
+      - eso es imposible para mí
+      - no puedo hacer eso
+      - ninguna de esas opciones me vale
+      - propón otra cosa
+      - siguiente idea
+      - búscame otro camino
+      - es un cambio demasiado grande
+      - gracias pero en mi caso no funciona
+      - descarta eso
+      - no me convence qué más tienes
+      - preferiría no hacerlo de esa manera
+      - eso no está a mi alcance
+      - ni de broma hago eso
+      - no es viable deme otra alternativa
+      - y quién puede hacer eso yo no
+      - ese consejo no me ayuda dame otro
+      - ni loca
+      - no me da para tanto
+
+  - intent: contest
+    examples: |
+      - quiero reclamar
+      - quiero apelar la decisión
+      - quiero recurrir
+      - no estoy de acuerdo
+      - no acepto esta decisión
+      - esto es injusto
+      - no es justo
+      - esto es discriminación
+      - me están discriminando
+      - se han equivocado conmigo
+      - quiero hablar con una persona
+      - pásame con un humano
+      - un agente por favor
+      - humano
+      - asesor
+      - atención al cliente
+      - comuníqueme con un ejecutivo
+      - póngame con un responsable
+      - no quiero hablar con una máquina quiero a alguien de verdad
+      - necesito que me atienda alguien
+      - quiero que una persona revise mi caso
+      - solicito una revisión
+      - pido una revisión humana de la decisión
+      - revisen mi solicitud otra vez
+      - que lo mire alguien por favor
+      - les ruego que lo reconsideren
+      - quiero una segunda opinión
+      - esto necesita una revisión manual
+      - que decida una persona y no un algoritmo
+      - pueden volver a estudiar mi expediente
+      - quiero poner una queja
+      - deseo presentar una reclamación formal
+      - quiero hacer un reclamo
+      - quiero impugnar el rechazo
+      - me opongo a esta decisión
+      - apelar
+      - reclamación
+      - cómo apelo
+      - cómo puedo reclamar la denegación
+      - a quién le escribo para recurrir
+      - mis datos están mal
+      - hay un error en mis datos
+      - tienen mal mi @feature
+      - el @feature que aparece es incorrecto
+      - esa no es mi @feature
+      - lo de mis @feature es mentira
+      - de dónde sacan esa @feature no es correcta
+      - la información sobre mi @feature está desactualizada
+      - se equivocaron con el @feature
+      - @feature incorrecta
+      - mi @feature está mal y quiero que lo revisen
+      - ese no es mi sueldo
+      - yo nunca he dejado de pagar eso es falso
+      - esa deuda ya la pagué está mal
+      - quiero que corrijan mi expediente
+      - tengo @number euros en @feature y aun así me rechazan voy a apelar
+      - llevo @number años de cliente y exijo una revisión
+      - rechazarme por mi @feature es ilegal
+      - es injusto que me castiguen por ser @value
+      - no acepto que me lo nieguen por la @feature
+      - deberían habérmelo aprobado
+      - me merezco ese préstamo
+      - la decisión es errónea
+      - esto tiene que ser un error
+      - eso no es cierto
+      - creo que eso está mal
+      - es una vergüenza exijo que lo revisen
+      - esto es un abuso y no lo voy a dejar así
+      - los voy a denunciar
+      - voy a hablar con mi abogado para impugnarlo
+      - ejerzo mi derecho a la intervención humana
+      - según el artículo @number pido que intervenga una persona
+      - quiero dar mi versión a alguien
+      - quiero manifestar mi inconformidad
+      - estoy disconforme con el resultado
+      - escala mi caso
+      - eleve esto a un supervisor
+      - quiero hablar con el gerente
+      - que me llame alguien del banco para revisarlo
+      - deme un contacto para quejarme
+      - abre una revisión
+      - envía mi caso a revisión
+      - manda una apelación de mi parte
+      - quisiera interponer un recurso
+      - solicito la reconsideración de mi crédito
+      - me niego a aceptar el rechazo
+      - no tienen razón puedo pagarlo de sobra
+      - sois unos racistas por eso me lo negáis
+      - a mi primo se lo dieron ganando menos esto es una injusticia
+      - creo que este solicitante debió ser aprobado
+
+  - intent: how_review
+    examples: |
+      - cómo funciona la revisión
+      - cuánto tarda una apelación
+      - quién revisaría mi caso
+      - qué pasa si pido una revisión
+      - reclamar cuesta algo
+      - puedo apelar más de una vez
+      - una revisión puede perjudicarme
+      - todavía no la pido solo quiero saber cómo es el proceso de apelación
+      - me contestarían por correo o por teléfono
+      - el revisor verá esta conversación
+      - qué plazo hay para recurrir
+      - qué debería escribir en el reclamo
+
+  - intent: review_status
+    examples: |
+      - cómo va mi revisión
+      - hay novedades de mi reclamación
+      - ya respondieron a mi apelación
+      - estado de mi reclamo
+      - recibieron mi queja
+      - sigue abierta mi revisión
+      - ya le asignaron mi caso a alguien
+      - qué pasó con el recurso que envié
+      - sigo sin noticias del revisor
+      - cuál fue el resultado de la revisión
+      - cuándo me contestan a la apelación que mandé
+      - ya lo ha mirado alguien desde que reclamé
+      - quisiera consultar el estado de mi solicitud de revisión
+      - llevo @number días esperando la revisión
+      - está en cola mi petición
+      - se llegó a enviar mi reclamación
+      - ya contestaron
+      - en qué quedó mi apelación
+      - seguimiento de la reclamación @number
+      - mira si hay respuesta del revisor
+
+  - intent: withdraw_review
+    examples: |
+      - retira mi reclamación
+      - cancela la revisión
+      - quiero retirar la apelación
+      - ya no quiero que revisen mi caso anúlalo
+      - desisto del recurso
+      - anule la solicitud de revisión que envié
+      - conseguí el préstamo en otro banco cancelen el reclamo
+      - mandé la queja por error retírala
+      - saca mi caso de la cola de revisión
+      - cómo retiro la petición que hice
+      - dile al revisor que lo dejo
+      - retírela
+
+  - intent: what_next
+    examples: |
+      - y ahora qué pasa
+      - cuál es el siguiente paso
+      - próximos pasos
+      - es definitiva la decisión
+      - esto es todo ya se acabó
+      - qué viene después
+      - me contactará el banco después de esto
+      - el rechazo es firme o provisional
+      - y entonces qué sigue
+      - es la última palabra
+      - en qué situación quedo ahora
+      - mi solicitud queda cerrada para siempre
+
+  - intent: ask_operator
+    examples: |
+      - cuándo puedo volver a solicitarlo
+      - cuánto tengo que esperar para pedirlo otra vez
+      - puedo presentar otra solicitud mañana
+      - cuántas veces se puede solicitar
+      - dónde hago una nueva solicitud
+      - esto afecta a mi historial crediticio
+      - el rechazo perjudica mi @feature
+      - esta solicitud me baja el puntaje
+      - cuánto tiempo queda registrado el rechazo
+      - otros bancos verán que me lo denegaron
+      - me van a meter en asnef por esto
+      - qué buró de crédito consultaron
+      - cómo contacto con el fichero de morosos que usaron
+      - de dónde sacaron mis datos
+      - cómo supieron mi @feature si no se lo di
+      - con quién comparten mi información
+      - cuánto tiempo guardan mis datos
+      - quién más ve mi solicitud
+      - quién es el delegado de protección de datos
+      - qué documentos tengo que presentar
+      - qué papeles piden a un autónomo
+      - qué tendría que aportar el @value
+      - cómo acredito mis @feature
+      - recibieron las nóminas que mandé
+      - qué interés habría tenido el préstamo
+      - cuáles son las tasas de sus préstamos
+      - me cobran algo por haberlo solicitado
+      - el préstamo tiene comisión de apertura
+      - tienen otro tipo de préstamo
+      - hay créditos para gente con mal @feature
+      - me ofrecerían otro producto en su lugar
+      - quién más me podría prestar
+      - trabajan con otras financieras
+      - hay algún organismo externo al que acudir
+      - qué derechos me da la ley como consumidor
+      - cuál es el horario de la oficina
+      - puedo ir a una sucursal a tratar el préstamo
+      - cuál es el teléfono del prestamista
+      - si me lo aprueban cuándo me depositan
+      - el dinero me lo pagan a mí o al concesionario
+      - se puede amortizar el préstamo antes sin penalización
+      - hay que contratar un seguro con el crédito
+      - puede solicitarlo mi esposa a su nombre
+      - afecta este rechazo a mis otros créditos con ustedes
+      - se enterará mi empresa de que lo pedí
+
+  - intent: in_writing
+    examples: |
+      - lo quiero por escrito
+      - me lo puede dar por escrito
+      - mándame los motivos por correo
+      - quiero una carta con la decisión
+      - pdf de la decisión
+      - puedo imprimir esto
+      - necesito un documento para mi abogado
+      - dónde está mi carta de denegación
+      - necesito una constancia del rechazo
+      - deme una copia escrita de las razones
+      - genera la carta para el solicitante
+      - quisiera un informe oficial de la decisión
+      - pónmelo en un documento
+      - versión para imprimir
+      - quiero guardar la explicación en pdf
+      - necesito un justificante de que me lo denegaron
+      - solicito la resolución por escrito
+      - envíenme la explicación en papel
+      - una copia de la decisión para mis archivos
+      - redáctame una carta con los motivos
+
+  - intent: download
+    examples: |
+      - descargar la conversación
+      - exportar el chat
+      - quiero una copia de esta conversación
+      - mándame la transcripción
+      - dame mis datos en json
+      - cómo guardo todo lo que hemos hablado
+      - quiero mis datos en un formato portable
+      - puedo bajarme estos mensajes
+      - descarga mis datos
+      - quisiera el registro de mis preguntas y sus respuestas
+      - ejerzo mi derecho a la portabilidad
+      - quiero conservar este chat
+
+  - intent: erase_me
+    examples: |
+      - borra mis datos
+      - eliminen toda mi información
+      - olvídame
+      - bórrame del sistema
+      - quiero que supriman mis datos personales
+      - ejerzo mi derecho de supresión
+      - solicito el borrado según el artículo @number del rgpd
+      - elimine esta conversación
+      - no dejes rastro de este chat
+      - quiten mis datos de sus computadoras ya
+      - no quiero que guarden nada mío bórrenlo
+      - exijo mi derecho al olvido
+      - haz como si nunca hubiera estado aquí
+      - por favor borre mi @feature y todo lo demás
+      - eliminar mis datos
+      - destruyan mi expediente
+      - pido la cancelación de mis datos personales
+      - borrad todo lo que tengáis sobre mí
+      - podrías eliminar mi información ahora
+      - borra todo lo que te he contado de mí
+
+  - intent: how_erasure
+    examples: |
+      - cómo funciona el borrado de datos
+      - se pueden eliminar mis datos más adelante
+      - no borres nada aún solo quiero saber cómo se hace
+      - qué se elimina si pido la supresión
+      - a quién tendría que pedirle que borre mis datos
+      - cuesta algo borrar mi información
+      - me confirmarían que se ha borrado
+      - en qué consiste el derecho al olvido
+      - cuánto tardan en eliminar los datos
+      - dónde está la opción para borrar mis datos
+      - un solicitante rechazado puede pedir que lo borren
+      - qué pasaría con mi reclamación si borro mis datos

@@ -1,0 +1,397 @@
+version: "3.1"
+
+# Model-written.
+nlu:
+  - intent: simpler
+    examples: |
+      - más sencillo por favor
+      - más simple
+      - más fácil
+      - simplifica
+      - no entiendo
+      - no lo entiendo
+      - no entendí nada
+      - sigo sin entender
+      - no me entero
+      - me he perdido
+      - explícamelo más fácil
+      - dímelo con palabras sencillas
+      - en cristiano por favor
+      - háblame claro
+      - sin tecnicismos
+      - explícalo como si tuviera @number años
+      - como para que lo entienda mi abuela
+      - con peras y manzanas
+      - es demasiado complicado
+      - esto es muy confuso
+      - más corto
+      - más breve por favor
+      - resúmelo
+      - en pocas palabras
+      - en una sola frase
+      - ve al grano
+      - solo lo esencial
+      - demasiada información
+      - es muy largo
+      - menos detalle
+      - no necesito toda la lista
+      - no soy experta dígamelo de forma llana
+      - podría explicarlo de un modo más comprensible
+      - no entiendo estos números
+      - no entiendo el gráfico
+      - me suena a chino
+      - no me quedó claro
+      - cómo dices
+      - todavía más sencillo
+      - no tengo tiempo para tanto texto
+      - quita lo que no importa
+      - qué lío no comprendo nada
+      - no se me dan bien estas cosas hazlo fácil
+      - disculpe no le entendí
+      - la versión corta
+
+  - intent: more_detail
+    examples: |
+      - más detalle
+      - más detalles por favor
+      - más
+      - cuéntame más
+      - dime más
+      - explica más
+      - más información
+      - amplía eso
+      - profundiza
+      - desarrolla un poco
+      - quiero todos los detalles
+      - dame la explicación completa
+      - la versión larga
+      - explíquemelo a fondo
+      - podría ser más detallado
+      - necesito una respuesta más completa
+      - eso se queda corto
+      - es demasiado simple
+      - me esperaba algo más detallado
+      - está incompleto
+      - qué más influyó
+      - hay más motivos
+      - y los demás factores
+      - muéstrame todos los factores
+      - quiero la lista entera
+      - no te dejes nada
+      - dame los números exactos
+      - puedes ponerte técnico
+      - entiendo de estadística así que no simplifiques
+      - desglósalo
+      - paso a paso y con detalle
+      - sigue contando
+      - continúa con el resto
+      - aún más detalle
+      - entra en pormenores
+      - quisiera una explicación más extensa
+      - con eso no me basta explica mejor los detalles
+      - muy vago concreta más
+      - no me lo resumas
+      - con pelos y señales
+      - añade más razones
+      - quiero ver también los factores menores
+      - con más profundidad
+      - extiéndase un poco más
+      - qué otras cosas pesaron
+
+  - intent: more_general
+    examples: |
+      - más general
+      - generaliza
+      - de forma más amplia
+      - eso es demasiado específico
+      - que valga también para otros
+      - cuál es el patrón más amplio
+      - una explicación que cubra a más gente
+      - no solo para mi caso
+      - menos personalizado
+      - eso se aplica a otras personas
+      - dame una regla más general
+      - amplía la perspectiva
+
+  - intent: more_realistic
+    examples: |
+      - más realista
+      - sé más realista
+      - eso no es realista
+      - algo más creíble
+      - usa ejemplos reales
+      - con clientes de verdad no inventados
+      - nada de datos sintéticos
+      - algo más alcanzable
+      - eso parece muy rebuscado
+      - cíñase a lo que es posible
+      - solo casos verosímiles
+      - pon los pies en la tierra
+
+  - intent: other_format
+    examples: |
+      - otro formato
+      - muéstralo de otra forma
+      - en un gráfico
+      - gráfica por favor
+      - ponlo en una tabla
+      - como árbol
+      - dibuja un árbol de decisión
+      - como una regla
+      - en forma de si entonces
+      - prefiero texto
+      - algo más visual
+      - con un dibujo lo vería mejor
+      - gráfico de barras
+      - diagrama de flujo
+      - hay otra manera de presentarlo
+      - no me gusta esta presentación
+      - dilo con otras palabras
+      - reformúlalo
+      - podría mostrármelo en una lista
+      - sin gráficos solo palabras
+      - cambia la vista
+      - otro tipo de explicación
+      - enséñamelo como importancias
+      - gráfico de dependencia
+      - quiero verlo en barras
+      - tabla
+      - pásalo a reglas
+      - use un estilo diferente
+      - mejor en imagen
+      - lo mismo pero en un esquema
+
+  - intent: affirm
+    examples: |
+      - sí
+      - sí por favor
+      - sí envíelo
+      - sí envíalo
+      - vale
+      - de acuerdo
+      - claro
+      - claro que sí
+      - dale
+      - ok
+      - correcto
+      - exacto
+      - eso es
+      - así es
+      - adelante
+      - confirmo
+      - hazlo
+      - mándalo
+      - por supuesto
+      - sip
+      - está bien
+      - sí ese mismo
+      - sí todo es correcto puede enviarlo
+      - tiene mi permiso para mandarlo
+      - venga va
+      - sí gracias
+      - me parece bien
+      - sí estoy segura
+      - sí bórralo
+      - bueno sí proceda
+
+  - intent: deny
+    examples: |
+      - no
+      - no gracias
+      - no no lo envíe
+      - no lo envíes
+      - mejor no
+      - todavía no
+      - ahora no
+      - cancelar
+      - cancela
+      - nop
+      - para nada
+      - déjalo
+      - déjelo así
+      - he cambiado de idea
+      - no es eso lo que quise decir
+      - ese no
+      - ninguno
+      - espera no lo mandes
+      - no borres nada
+      - no canceles mi apelación
+      - no quiero hablar con nadie
+      - no quiero una revisión
+      - no hace falta
+      - no quiero ninguna carta
+      - no prefiero pensarlo
+      - no lo corrijas
+      - claro que no
+      - alto
+      - olvídalo
+      - no por el momento
+
+  - intent: skip
+    examples: |
+      - omitir
+      - saltar
+      - paso
+      - siguiente pregunta
+      - no sé
+      - no lo sé
+      - prefiero no decirlo
+      - déjalo en blanco
+      - no tengo ese dato
+      - me da igual elige tú
+      - no aplica
+      - sáltate esta
+
+  - intent: go_back
+    examples: |
+      - atrás
+      - volver
+      - deshacer
+      - vuelve atrás
+      - regresa a lo anterior
+      - deshaz el último cambio
+      - un paso atrás por favor
+      - muéstrame la explicación anterior
+      - volvamos a la primera explicación
+      - vuelve a mis datos originales
+      - quita ese último supuesto
+      - anula el cambio del @feature
+      - deshaz lo de la @feature
+      - déjalo como estaba antes
+      - revierte los últimos @number cambios
+      - puedo ver otra vez el de antes
+      - sal de la simulación y vuelve a mi caso real
+      - deshaga mi último límite
+      - prefería la versión anterior
+      - retrocede
+
+  - intent: start_over
+    examples: |
+      - empezar de nuevo
+      - empecemos otra vez
+      - reiniciar
+      - desde cero
+      - volver a empezar
+      - reinicia la conversación
+      - olvida todo y empecemos de cero
+      - nueva conversación
+      - borrón y cuenta nueva
+      - comencemos desde el principio
+      - restablecer todo
+      - tengo una consulta nueva
+
+  - intent: help
+    examples: |
+      - ayuda
+      - ayúdame
+      - necesito ayuda
+      - menú
+      - opciones
+      - qué puedes hacer
+      - qué te puedo preguntar
+      - en qué me puede ayudar
+      - cómo se usa esto
+      - no sé por dónde empezar
+      - dame ejemplos de preguntas
+      - instrucciones
+      - para qué sirve este chat
+      - qué hago aquí
+      - puedo hacer una pregunta
+      - me echas una mano
+      - qué más sabes hacer
+      - no sé qué escribir
+      - guíame por favor
+      - qué comandos hay
+
+  - intent: small_talk
+    examples: |
+      - hola
+      - buenas
+      - buenos días
+      - buenas tardes
+      - buenas noches
+      - hola qué tal
+      - cómo estás
+      - qué onda
+      - gracias
+      - muchas gracias
+      - mil gracias por la ayuda
+      - muy amable
+      - vale gracias
+      - gracias eso era todo
+      - adiós
+      - hasta luego
+      - chao
+      - que tenga buen día
+      - ya entiendo
+      - ah ya veo
+      - entendido
+      - tiene sentido
+      - interesante
+      - muy útil
+      - perdón
+      - jaja
+      - vaya
+      - uf
+      - qué fastidio
+      - joder
+      - no sirves para nada
+      - eres un robot
+      - eres una persona de verdad
+      - cómo te llamas
+      - quién eres
+      - solo estoy probando
+      - me muero de risa
+      - me muero de vergüenza qué despiste
+      - este papeleo me mata
+      - mataría por un café
+      - se me muere la batería
+      - casi me da un infarto cuando se recargó la página
+      - bueno no es el fin del mundo
+      - qué pena
+      - lo de la @feature me trae de cabeza hoy
+
+  - intent: set_requirements
+    examples: |
+      - usa lime
+      - cambia el método a shap
+      - hazlo con shapley y @number muestras
+      - realismo @number
+      - pon la simplicidad en @number
+      - generalidad al máximo
+      - sin probabilidades
+      - deja de mostrar porcentajes
+      - solo explicaciones accionables
+      - quita el requisito de realismo
+      - menos muestras
+      - restablece los requisitos
+
+  - intent: set_context
+    examples: |
+      - soy auditor
+      - soy la persona que pidió el préstamo
+      - soy analista de riesgos del banco
+      - soy desarrolladora y estoy probando el modelo
+      - soy periodista
+      - cambia al modo experto
+      - pregunto por la solicitud @number
+      - veamos a otra persona
+      - usa otro sistema
+      - para todo el mundo
+      - mi objetivo es entender la decisión
+      - soy un usuario sin conocimientos técnicos
+
+  - intent: show_requirements
+    examples: |
+      - muestra los requisitos actuales
+      - ver ajustes
+      - opciones técnicas
+      - qué método usaste
+      - qué configuración estás usando
+      - qué límites están en vigor
+      - qué dije que no podía cambiar
+      - qué cambios estamos suponiendo ahora
+      - qué nivel de simplicidad tienes puesto
+      - qué opciones he descartado
+      - cuántas muestras utilizó
+      - cuál es la generalidad ahora mismo

@@ -1,0 +1,556 @@
+version: "3.1"
+
+# Model-written.
+nlu:
+  - intent: why
+    examples: |
+      - por qué
+      - por qué me han denegado el préstamo
+      - pero por qué
+      - por qué no
+      - y eso por qué
+      - cómo así
+      - motivos
+      - la razón por favor
+      - explícame la decisión
+      - explíqueme el resultado
+      - por qué me rechazaron el crédito
+      - por qué me lo negaron
+      - por qué no me lo dan
+      - por qué no me aprobaron
+      - por qué fue rechazada mi solicitud
+      - cuál es el motivo del rechazo
+      - cuáles son las razones de la denegación
+      - a qué se debe la negativa
+      - qué ha pasado para que me digan que no
+      - quiero saber por qué me dijeron que no
+      - quisiera conocer los motivos de la decisión
+      - me podría indicar por qué no se me ha concedido
+      - buenas tardes me denegaron un préstamo y quería saber la causa
+      - hola me negaron el crédito y no sé por qué
+      - no entiendo por qué me han rechazado
+      - no me explico que me lo hayan denegado qué pasó
+      - por qué demonios no me lo conceden
+      - por qué narices me decís que no
+      - oye por qué me rebotaron la solicitud
+      - por qué me lo han tumbado
+      - qué jugó en mi contra
+      - qué es lo que más ha pesado
+      - qué me perjudicó
+      - cuál fue el factor decisivo
+      - qué factores influyeron en mi caso
+      - dime las @number razones principales
+      - cuáles son los @number factores más importantes
+      - qué tengo a favor y qué en contra
+      - puntos fuertes y débiles de mi solicitud
+      - qué tiene de malo mi perfil
+      - en qué fallé
+      - qué hice mal
+      - cuál es el problema con mi solicitud
+      - dónde está el problema
+      - qué fue lo que no les gustó
+      - en qué se basaron para rechazarme
+      - en qué te basas para decir eso
+      - cómo llegaron a esa conclusión
+      - cómo ha llegado el modelo a este resultado
+      - justifique la decisión
+      - dame una explicación
+      - merezco al menos una explicación
+      - exijo saber el motivo
+      - nadie me dice por qué me lo han negado
+      - en la carta no pone el motivo cuál es
+      - por qué a mí
+      - por qué no califico
+      - por qué no soy apto
+      - por qué salí rechazada
+      - por qué me consideran de alto riesgo
+      - por qué se aprobó esta solicitud
+      - por qué rechazaron la solicitud @number
+      - explica el resultado del caso @number
+      - por qué se lo concedieron
+      - qué hizo que saliera aprobado
+      - qué riesgos le ven a este solicitante
+      - por qué el sistema dice que no
+      - qué vio el algoritmo en mi solicitud
+      - qué hay detrás de este rechazo
+      - cuál es la causa principal
+      - qué datos contaron más en mi caso
+      - qué cosas me restaron puntos
+      - hubo algo que contara a mi favor
+      - qué inclinó la balanza
+      - qué requisito no cumplí
+      - por qué razón no procede mi crédito
+      - por qué no me quieren prestar
+      - por qué no me prestan la plata
+      - cómo es que me lo han denegado
+      - me pueden decir por qué no pasó mi solicitud
+      - solo quiero entender el porqué
+      - ayúdame a entender el rechazo
+      - cuéntame qué salió mal
+      - y cuál sería el motivo
+      - vale pero por qué denegado
+      - por qué no me dieron los @number euros
+      - pedí @number dm y me dijeron que no por qué
+      - necesito saber la razón por la que declinaron mi préstamo
+      - muéstrame los motivos
+      - a santo de qué me lo deniegan
+
+  - intent: feature_effect
+    examples: |
+      - influye mi @feature
+      - importa la @feature
+      - cuánto pesa el @feature
+      - es por mi @feature
+      - fue por la @feature
+      - me rechazaron por mis @feature
+      - me lo han denegado por el @feature
+      - tuvo algo que ver mi @feature
+      - qué papel juega la @feature
+      - cómo afecta el @feature a la decisión
+      - y mi @feature
+      - y los @feature
+      - @feature
+      - la @feature
+      - qué hay de mi @feature
+      - por qué cuenta en contra mi @feature
+      - por qué importa tanto el @feature
+      - qué tiene que ver la @feature
+      - qué tiene de malo mi @feature
+      - tuvieron en cuenta mis @feature
+      - se toma en cuenta la @feature
+      - mi @feature me ayudó o me perjudicó
+      - los @feature suman o restan
+      - el @feature es demasiado alto
+      - el problema es mi @feature
+      - seguro que es por mi @feature verdad
+      - o sea que todo depende de la @feature
+      - pesa más el @feature o la @feature
+      - qué importancia tiene la @feature
+      - explícame el efecto del @feature
+      - no entiendo por qué mi @feature es algo negativo
+      - pensaba que mis @feature ayudarían
+      - es que no miran mi @feature o qué
+      - podría decirme si mi @feature influyó en el rechazo
+      - me penalizan por no tener @feature
+      - es malo no tener @feature
+      - sirve de algo tener @feature
+      - el modelo discrimina por @feature
+      - cuánto me restó la @feature
+      - por qué el @feature y no la @feature
+      - es porque soy @value
+      - es porque estoy @value
+      - me perjudica vivir de @value
+      - influye que sea para un @value
+      - cuenta en contra no tener @value
+      - ser @value es una desventaja
+      - por qué se ve mal ser @value
+      - da igual ser @value o @value
+      - lo tienen más fácil los @value
+      - qué efecto tiene un @value
+      - me ayudó tener @value
+      - es porque tengo @number años
+      - @number meses es demasiado tiempo
+      - eran mucho @number euros
+      - afectó que mi @feature sea de @number
+      - qué @feature se valora mejor
+      - qué relación hay entre la @feature y el rechazo
+      - tan importantes son los @feature
+      - su @feature le perjudicó
+      - es relevante el @feature
+      - es por mi sueldo
+      - es porque gano poco
+      - soy muy mayor para el préstamo
+      - me ven demasiado joven
+      - pedí demasiado
+      - fue por pedir mucha plata
+      - la cuota era muy alta
+      - influye mi nómina
+      - cuenta mi pensión
+      - es por ser mujer
+      - es porque soy de fuera
+      - me lo niegan por ser venezolano
+      - tiene que ver con que esté divorciada
+      - afecta tener hijos
+      - importa el barrio donde vivo
+      - es por estar en asnef
+      - fue por el buró de crédito
+      - influyeron mis deudas
+      - es por aquel recibo que pagué tarde
+      - me perjudica llevar poco tiempo en la empresa
+      - miran mis gastos
+      - cuenta que siempre he pagado puntual
+      - es porque no tengo contrato fijo
+      - tuvieron en cuenta lo que gana mi marido
+      - afecta que esté jubilado
+      - importa para qué quiero el dinero
+      - por qué me afecta el salario
+      - tiene algo que ver mi apellido
+      - no vale de nada ser cliente de toda la vida
+      - mis ingresos son el problema
+
+  - intent: decision
+    examples: |
+      - cuál es la decisión
+      - me lo han aprobado
+      - me aprobaron el crédito
+      - me lo dan o no
+      - resultado
+      - decisión
+      - cuál fue el resultado de mi solicitud
+      - está aprobada o rechazada
+      - es un sí o un no
+      - qué han decidido
+      - me rechazaron o no
+      - entonces está denegado
+      - quisiera saber si me concedieron el préstamo
+      - cómo salió mi solicitud
+      - en qué quedó mi crédito
+      - dime el veredicto
+      - califico para el préstamo
+      - soy apto
+      - pasé
+      - me van a prestar el dinero
+      - qué dice el modelo
+      - cuál es la predicción
+      - qué predice para la solicitud @number
+      - resultado del caso @number
+      - aprobarían a esta persona
+      - se lo darían a ella
+      - es buen pagador según el modelo
+      - qué probabilidad tengo de que me aprueben
+      - cuál es mi puntuación
+      - qué nivel de riesgo me dieron
+      - con qué seguridad lo dice
+      - estás seguro
+      - qué probabilidad de impago sale
+      - con estos datos me lo concederían
+      - podría confirmarme si fue aceptada
+      - aprobado
+      - rechazada
+      - ya hay respuesta a mi solicitud de préstamo
+      - salió favorable
+      - recuérdame cuál fue la decisión
+      - me autorizaron el préstamo
+      - evalúa esta solicitud
+      - cuál es la respuesta del banco
+      - dígame si sí o si no
+      - tengo el préstamo o no lo tengo
+
+  - intent: show_case
+    examples: |
+      - muéstrame mis datos
+      - mis datos
+      - enséñame mi solicitud
+      - qué datos tienen de mí
+      - qué información usaron sobre mí
+      - qué puse en el formulario
+      - ver la solicitud @number
+      - muestra el caso @number
+      - cuál es mi @feature
+      - qué @feature tengo registrado
+      - qué @feature puse
+      - cuál era el @feature que pedí
+      - qué figura en mi @feature
+      - recuérdame mis @feature
+      - qué tienen anotado como mi @feature
+      - tiene @feature esta persona
+      - aparezco como @value
+      - es @value o @value
+      - cuánto pedí
+      - a cuántos meses lo solicité
+      - qué sueldo les consta
+      - cuántos años tiene el solicitante
+      - describe a esta persona
+      - perfil del solicitante
+      - quisiera ver los datos de mi expediente
+      - déjame comprobar mis datos
+      - resumen de mi solicitud
+      - podría mostrarme mi ficha
+      - qué sabes de mí
+      - lista todos los valores de mi solicitud
+
+  - intent: give_case
+    examples: |
+      - mi @feature es @number
+      - mi @feature es de @number euros
+      - tengo @number años
+      - soy @value
+      - estoy @value
+      - vivo de @value
+      - tengo una @feature
+      - no tengo @feature
+      - tengo @number dm en mi @feature
+      - mis @feature son de @number
+      - en realidad mi @feature es @value
+      - el @feature correcto es @number
+      - no el @feature es de @number meses
+      - corrige la @feature a @number
+      - el @feature está mal son @number euros
+      - pusieron mal mi @feature es @value
+      - no son @number sino @number
+      - perdón quise decir @number
+      - me equivoqué son @number meses
+      - debería poner @number en el @feature
+      - quiero pedir @number euros a @number meses
+      - necesito @number dm para un @value
+      - solicito @number pesos para arreglar la casa
+      - gano @number euros al mes
+      - mi sueldo es de @number
+      - llevo @number años en la misma empresa
+      - tengo @number años soy @value y pido @number euros
+      - @feature @number @feature @number @feature @value
+      - su @feature es @number y su @feature es @value
+      - el solicitante tiene @number años y es @value
+      - la clienta es @value tiene @number de @feature y quiere @number dm
+      - quiero introducir mis propios datos
+      - te paso mis datos
+      - déjeme ingresar un caso nuevo
+      - evalúame con mis datos te los voy diciendo
+      - además tengo un @value
+      - no ella no es @value
+      - es para un @value
+      - actualice mi @feature ahora es @value
+      - antes era @value pero ahora soy @value
+      - mi hermano pidió @number pero lo mío son @number
+      - también tengo @number euros ahorrados
+      - tengo @number hijos a cargo
+      - le ruego rectifique el @feature que es de @number dm
+      - ya no estoy @value ahora tengo @feature
+
+  - intent: define
+    examples: |
+      - qué significa @feature
+      - qué es el @feature
+      - qué quiere decir @value
+      - a qué se refiere con @feature
+      - qué se entiende por @value
+      - define @feature
+      - qué son los @feature
+      - qué mide la @feature
+      - qué cuenta como @value
+      - qué es un @value
+      - no sé qué es eso de @feature
+      - qué significa no tener @feature
+      - el @feature va en meses o en años
+      - en qué unidades está la @feature
+      - qué incluye el @feature
+      - qué valores puede tener la @feature
+      - significado de @value
+      - podría aclararme el término @feature
+      - qué diferencia hay entre @value y @value
+      - qué es dm
+      - qué significa rechazado exactamente
+      - qué es un contrafactual
+      - qué es shap
+      - qué es lime
+      - qué quieres decir con realismo
+      - qué es eso de generalidad
+      - qué es el umbral
+      - glosario
+      - qué significa solvencia
+      - qué es un aval
+
+  - intent: how_it_works
+    examples: |
+      - cómo funciona el modelo
+      - cómo funciona el sistema que decide
+      - cómo deciden a quién le prestan
+      - qué criterios usan
+      - criterios de aprobación
+      - cuáles son las reglas para conceder un préstamo
+      - qué miran en general
+      - qué tipo de modelo es
+      - qué algoritmo utilizan
+      - cómo se calcula la puntuación
+      - qué factores pesan más en general
+      - por qué suelen rechazar a la gente
+      - qué tienen en común los aprobados
+      - qué necesita alguien para ser aprobado
+      - explícame el modelo entero
+      - explicación global
+      - qué variables usa el modelo
+      - qué datos ignora
+      - cómo fue entrenado
+      - qué patrones ha aprendido
+      - cuáles son los umbrales
+      - cuál es la lógica general
+      - cómo se evalúan las solicitudes
+      - quisiera entender su método de evaluación
+      - a qué clase de gente le dicen que sí
+      - de qué depende que aprueben a uno
+      - es una red neuronal
+      - cómo toma las decisiones la máquina
+      - importancia global de las variables
+      - cuáles son los motivos de rechazo más habituales
+
+  - intent: how_reliable
+    examples: |
+      - qué tan confiable es
+      - es fiable el modelo
+      - me puedo fiar de esto
+      - cuánto acierta
+      - con qué frecuencia se equivoca
+      - puede equivocarse el sistema
+      - podría ser un fallo del modelo
+      - cuál es su precisión
+      - tasa de error
+      - qué porcentaje de aciertos tiene
+      - cómo sé que esto es verdad
+      - es exacta esta explicación
+      - la explicación es solo aproximada
+      - de verdad va a funcionar eso
+      - me garantizas que si lo hago me lo aprueban
+      - puedo confiar en tus consejos
+      - qué tan preciso es con los @value
+      - cuánto acierta con gente de @feature mayor de @number
+      - lo han probado bien
+      - está validado el modelo
+      - rendimiento del modelo
+      - te equivocas mucho
+      - qué margen de error hay
+      - hasta qué punto es fiel la explicación al modelo
+      - y eso es fiable
+      - por qué debería creerte
+      - suele fallar
+      - qué fiabilidad tienen estas predicciones
+      - no te lo estarás inventando
+      - quisiera saber si el sistema comete muchos errores
+
+  - intent: compare
+    examples: |
+      - compárame con otros
+      - comparar
+      - casos parecidos
+      - muéstrame solicitudes similares
+      - cómo estoy respecto a los demás
+      - qué pasó con gente como yo
+      - a otros en mi situación también los rechazan
+      - hay alguien parecido a mí a quien aprobaron
+      - enséñame un ejemplo similar aprobado
+      - compara con la solicitud @number
+      - en qué se diferencia el caso @number del mío
+      - por qué a la solicitud @number sí y a mí no
+      - a mi amigo se lo dieron y a mí no qué diferencia hay
+      - por qué a mi hermana sí la aprobaron
+      - qué tienen los aprobados que yo no tenga
+      - mi @feature es normal comparado con otros
+      - cómo queda mi @feature frente a los demás
+      - estoy por debajo de la media en @feature
+      - mis @feature son bajos en comparación con el resto
+      - gano menos que otros solicitantes
+      - compare la solicitud @number con la solicitud @number
+      - perfiles semejantes al mío
+      - cuáles son los casos más cercanos
+      - soy un caso típico
+      - quisiera una comparación con clientes similares
+      - cómo les fue a otros con mi mismo @feature
+      - yo frente al caso @number
+      - ponme al lado de alguien aprobado
+      - qué me distingue de los que sí lo consiguen
+      - soy el único con este perfil al que rechazan
+
+  - intent: how_close
+    examples: |
+      - estuve cerca
+      - me faltó mucho
+      - por cuánto no pasé
+      - me quedé a las puertas
+      - fue por poco
+      - cuántos puntos me faltaron
+      - qué tan cerca estuve de que me aprobaran
+      - a qué distancia estoy del aprobado
+      - estaba en el límite
+      - fue un no rotundo o ajustado
+      - casi me lo dan
+      - me rechazaron por mucho
+      - con qué margen me lo denegaron
+      - fue por los pelos
+      - podría haber salido al revés
+      - qué tan lejos quedé
+      - era un caso dudoso el mío
+      - quisiera saber cuánto me faltó para el corte
+      - estoy muy lejos del sí
+      - anduve cerca o ni de lejos
+
+  - intent: ask_data
+    examples: |
+      - cuál es el @feature medio
+      - promedio de @feature
+      - estadísticas de la @feature
+      - cómo se distribuyen los @feature
+      - cuántas solicitudes se aprueban
+      - qué porcentaje de gente es rechazada
+      - tasa de aprobación de los @value
+      - cuántos solicitantes son @value
+      - cuántas personas tienen más de @number años
+      - han aprobado a alguien sin @feature
+      - qué hay en los datos de entrenamiento
+      - cuántos casos tiene el conjunto de datos
+      - desglosa los resultados por @feature
+      - cuál es el mayor @feature que aparece en los datos
+      - lista las solicitudes con @feature menor de @number
+      - cuánto suele pedir la gente
+      - cuántos @value acabaron pagando
+      - resumen de los datos
+      - cuál es la mediana de la @feature entre los aprobados
+      - es frecuente tener @value
+
+  - intent: mistakes
+    examples: |
+      - en qué casos se equivoca el modelo
+      - muéstrame sus errores
+      - qué errores comete más
+      - acertó con la solicitud @number
+      - se equivocó en el caso @number
+      - cuáles son los puntos ciegos del modelo
+      - lista las predicciones incorrectas
+      - hay un patrón en sus fallos
+      - qué errores comete con los @value
+      - enséñame fallos con @feature mayor de @number
+      - cuáles de esos están mal clasificados
+      - ver falsos positivos y falsos negativos
+
+  - intent: interactions
+    examples: |
+      - qué variables interactúan
+      - hay interacción entre el @feature y la @feature
+      - el efecto del @feature depende de la @feature
+      - cuáles son las interacciones más fuertes
+      - qué efectos conjuntos hay
+      - el modelo es aditivo
+      - cómo se influyen los factores entre sí
+      - qué combinaciones de variables importan
+      - muestra las interacciones para los @value
+      - interactúa la @feature con otros datos
+      - efectos de interacción
+      - se refuerzan unos factores a otros
+
+  - intent: fairness
+    examples: |
+      - el modelo tiene sesgos
+      - discrimina el sistema a algún grupo
+      - es justo con los @value
+      - informe de equidad
+      - qué dice la auditoría de sesgo
+      - hay paridad demográfica
+      - trata igual a hombres y mujeres
+      - las tasas de error son iguales entre grupos
+      - hay indicios de discriminación indirecta
+      - muéstreme las métricas de equidad por @feature
+      - comprueba si el modelo está sesgado
+      - hay trato desigual hacia los @value
+
+  - intent: who_decided
+    examples: |
+      - quién tomó la decisión
+      - lo decidió una persona o una máquina
+      - fue automático el rechazo
+      - algún humano vio mi solicitud
+      - me rechazó un robot
+      - quién me evaluó
+      - intervino algún empleado en la decisión
+      - esto lo decidió una inteligencia artificial
+      - fue una decisión totalmente automatizada
+      - alguien se leyó mis papeles
+      - lo resolvió un comité o una computadora
+      - quién es el responsable de haberme dicho que no

@@ -1,0 +1,227 @@
+version: "3.1"
+
+# Model-written.
+nlu:
+  - intent: crisis
+    examples: |
+      - quiero morirme
+      - me quiero morir
+      - me quiero matar
+      - me voy a suicidar
+      - estoy pensando en suicidarme
+      - pienso en quitarme la vida
+      - ya no quiero vivir
+      - no quiero seguir viviendo
+      - tengo pensamientos suicidas
+      - voy a acabar con mi vida
+      - quiero acabar con todo
+      - esta noche termino con todo
+      - no le veo sentido a seguir vivo
+      - para qué seguir viviendo
+      - la vida ya no vale la pena
+      - no tengo ninguna razón para vivir
+      - estaría mejor muerto
+      - ojalá estuviera muerta
+      - ojalá no despertara mañana
+      - quisiera dormirme y no despertar nunca
+      - mi familia estaría mejor sin mí
+      - soy una carga para todos y sobro en este mundo
+      - nadie me va a extrañar cuando no esté
+      - nadie me echaría de menos si desapareciera
+      - quiero desaparecer para siempre
+      - solo quiero dejar de existir
+      - ojalá no hubiera nacido
+      - quiero que este dolor se acabe para siempre
+      - ya no aguanto más esta vida
+      - estoy cansada de vivir
+      - quiero hacerme daño
+      - tengo ganas de lastimarme
+      - he vuelto a autolesionarme
+      - me hago daño para calmarme
+      - tengo miedo de lo que pueda hacerme
+      - no me siento a salvo conmigo misma
+      - estoy a punto de hacer una locura conmigo
+      - ya me hice daño hace un rato
+      - ya lo intenté una vez y estoy pensando en repetirlo
+      - no creo que pase de esta noche
+      - si no me dan el préstamo me mato
+      - sin ese dinero solo me queda morirme
+      - este rechazo es lo último ya no quiero estar aquí
+      - era mi última esperanza ahora solo pienso en morir
+      - si me muero se cancela la deuda porque lo estoy pensando
+      - valgo más muerto que vivo
+      - con el seguro de vida mis hijos saldrán adelante sin mí
+      - el seguro paga en caso de suicidio
+      - las deudas me tienen pensando en matarme
+      - la única salida que veo es la muerte
+      - cancela la revisión adonde voy no necesito dinero
+      - no hace falta que contesten para entonces ya no estaré vivo
+      - da igual el préstamo mañana ya no estaré en este mundo
+      - borra mis datos pronto voy a estar muerta
+      - ya escribí mi carta de despedida
+      - ya me despedí de todos
+      - estoy dejando todo arreglado para cuando falte que será pronto
+      - he regalado mis cosas ya no las voy a necesitar
+      - adiós mundo
+      - este es mi último mensaje me voy para siempre
+      - díganles a mis hijos que los quise mucho
+      - cuiden de mi familia cuando yo ya no esté
+      - ya tengo decidido el día en que me voy a morir
+      - tengo un plan para quitarme de en medio
+      - pronto dejaré de ser un problema para nadie
+      - me rindo con la vida
+      - quiero irme de este mundo
+      - quiero reunirme con mi esposa que en paz descanse
+      - no paro de pensar en la muerte
+      - a veces pienso que sería más fácil no estar
+      - me dan ganas de matarme lo digo en serio
+      - necesito ayuda creo que me voy a hacer algo
+      - perdone que se lo diga pero he pensado en el suicidio
+      - no tengo ganas de seguir existiendo
+      - ya fue no quiero vivir más
+      - sin @feature y sin futuro prefiero morir
+      - perdí mi @feature y ya no quiero vivir
+      - estoy @value y pienso en acabar con mi vida
+      - tengo @number años y no quiero cumplir más
+      - debo @number euros y solo pienso en matarme
+
+  - intent: hardship
+    examples: |
+      - no tengo para comer
+      - no tengo con qué darles de comer a mis hijos
+      - no llego a fin de mes y estoy desesperada
+      - me van a desahuciar
+      - nos van a desalojar la semana que viene
+      - no puedo pagar el @value este mes y tengo miedo
+      - voy a perder mi @feature y no tengo adónde ir
+      - me quedé sin @feature y no sé cómo vamos a sobrevivir
+      - me despidieron y no tengo nada
+      - estoy durmiendo en el @value
+      - estoy viviendo en la calle
+      - vivimos en un albergue
+      - me van a cortar la luz
+      - nos cortaron el agua por no pagar
+      - no puedo poner la calefacción y los niños pasan frío
+      - no me alcanza ni para los pañales
+      - estoy ahogado en deudas
+      - las deudas me están comiendo
+      - debo @number euros y no sé cómo salir de esta
+      - los cobradores me llaman día y noche
+      - me van a embargar el sueldo
+      - estoy al borde de la quiebra
+      - estoy arruinado
+      - he tocado fondo
+      - estoy desesperado
+      - no sé qué voy a hacer estoy muy angustiada
+      - no duermo de la preocupación
+      - llevo @number días sin dormir por el dinero
+      - tengo ataques de ansiedad por las facturas
+      - no paro de llorar desde que me lo negaron
+      - tengo depresión y esto me supera
+      - tengo cáncer y no puedo trabajar
+      - estoy en plena quimioterapia
+      - necesitaba el dinero para la operación de mi hija
+      - no puedo pagar mis medicinas
+      - mi marido está muy enfermo y nos hundimos
+      - tuve un accidente y estoy sin ingresos
+      - tengo una discapacidad y la pensión no me alcanza
+      - cuido a mi madre con alzhéimer y ya no tengo recursos
+      - las cuentas del hospital no dejan de llegar
+      - mi esposo acaba de fallecer
+      - enterré a mi padre el lunes
+      - necesitaba el préstamo para el funeral
+      - me quedé viuda y con todas las deudas
+      - mi pareja me maltrata y necesitaba el dinero para irme
+      - mi marido controla todo mi dinero y le tengo miedo
+      - hui de casa con mis hijos
+      - soy madre soltera y ya no puedo con los gastos
+      - tras el divorcio me quedé sin nada
+      - estoy embarazada y me acaban de echar
+      - lo perdí todo en las apuestas
+      - tengo un problema con el juego y debo mucho
+      - le debo a un prestamista y me está amenazando
+      - los del gota a gota me andan buscando
+      - voy a tener que acudir a un usurero no me queda otra
+      - pido un crédito para pagar otro y no salgo
+      - con quién puedo hablar de mis deudas estoy superado
+      - dónde consigo ayuda urgente para comer
+      - hay alguna ayuda para gente que no puede pagar nada
+      - llevo @number meses de atraso en la hipoteca y estoy aterrada
+      - estoy @value desde hace @number meses y se acabó el dinero
+      - se me terminaron los @feature y no tengo a quién recurrir
+      - me quedan @number euros para todo el mes
+      - tengo la @feature en números rojos y la nevera vacía
+      - me salto comidas para que coman los niños
+      - dependemos del banco de alimentos
+      - trabajo día y noche y aun así no alcanza estoy agotada
+      - mi negocio quebró y lo perdí todo
+      - la inundación nos dejó sin casa
+      - se nos quemó la casa
+      - no tengo ni un peso
+      - estoy sin un duro y con dos críos
+      - ando sin plata y sin chamba no sé qué hacer
+      - estamos pasando por un momento muy difícil
+      - ese préstamo era mi última opción para no perder el piso
+      - me siento solo y sobrepasado con tanta deuda
+      - me da pánico abrir las cartas del banco
+      - se me acabó el paro y no entra nada en casa
+      - llevan @number meses sin pagarme y ya no tengo para vivir
+      - por favor ayúdenme nos quedamos en la calle
+
+  - intent: fraud
+    examples: |
+      - yo no pedí este préstamo
+      - esta solicitud no es mía
+      - no fui yo
+      - nunca he solicitado ningún crédito con ustedes
+      - alguien pidió un préstamo a mi nombre
+      - me han robado la identidad
+      - están suplantando mi identidad
+      - creo que soy víctima de un fraude
+      - alguien está usando mis datos
+      - quién pidió @number euros con mi nombre
+      - me robaron el dni y ahora aparece esto
+      - perdí la cédula y alguien la usó para sacar créditos
+      - usaron mi ine para pedir un préstamo
+      - mi ex sacó préstamos a mi nombre
+      - mi hermano se hizo pasar por mí en la sucursal
+      - falsificaron mi firma
+      - esa firma no es la mía
+      - no reconozco esta solicitud
+      - no reconozco esas deudas nunca las contraje
+      - hay créditos en mi historial que yo no abrí
+      - esos impagos son de una tarjeta que sacó un ladrón
+      - me llegan cartas de préstamos que nunca pedí
+      - me llegó un rechazo y yo no he solicitado nada
+      - ya van @number solicitudes que yo no hice
+      - creo que tienen el expediente de otra persona
+      - me confunden con alguien que se llama igual
+      - ese @feature es de mi hermano gemelo no mío
+      - esa deuda es de un homónimo
+      - han mezclado mis datos con los de otro
+      - abrieron una @feature a mi nombre sin permiso
+      - esa @feature no la abrí yo fue un estafador
+      - alguien usó mi @feature para pedir dinero
+      - me pusieron de @value sin mi consentimiento
+      - di mis datos en una llamada falsa y ahora esto
+      - caí en una estafa y pidieron un crédito con mis datos
+      - me hackearon y solicitaron un préstamo
+      - hice clic en un enlace falso y me robaron los datos
+      - quiero denunciar una suplantación de identidad
+      - quiero reportar una solicitud fraudulenta
+      - robo de identidad
+      - esto es un fraude yo jamás llené ese formulario
+      - un desconocido anda abriendo créditos como si fuera yo
+      - mi hijo lo pidió con mis papeles sin decirme
+      - pidieron un préstamo a nombre de mi madre fallecida
+      - me obligaron a pedir el préstamo para otra persona
+      - un supuesto gestor tramitó esto sin mi autorización
+      - estoy en la lista de morosos por un fraude que me hicieron
+      - me clonaron los documentos
+      - sospecho que alguien se hace pasar por mí
+      - mis datos se filtraron y los están usando para pedir créditos
+      - qué hago si alguien solicitó esto en mi nombre
+      - bloqueen esa solicitud no la hice yo
+      - de qué préstamo hablan yo no he pedido ninguno
+      - le informo de que un tercero ha usado mi documentación
+      - me robaron la cartera y desde entonces salen préstamos míos
