@@ -1,0 +1,521 @@
+version: "3.1"
+
+# Model-written.
+nlu:
+  - intent: what_to_change
+    examples: |
+      - was muss ich ändern
+      - was kann ich ändern damit es klappt
+      - was kann ich tun um den kredit zu bekommen
+      - wie bekomme ich eine zusage
+      - wie krieg ich den kredit doch noch
+      - was müsste anders sein
+      - was kann ich verbessern
+      - wie verbessere ich meine chancen
+      - was soll ich beim nächsten mal anders machen
+      - was würde helfen
+      - hast du tipps für mich
+      - tipps bitte
+      - haben sie einen rat wie es klappen könnte
+      - was empfehlen sie mir damit der antrag bewilligt wird
+      - was rätst du mir
+      - kann man da noch was machen
+      - lässt sich da was drehen
+      - gibt es einen weg zur bewilligung
+      - wie wird aus dem nein ein ja
+      - was würde eure meinung ändern
+      - was braucht es damit ihr ja sagt
+      - was wollt ihr denn noch von mir damit ich das geld kriege
+      - was muss passieren damit ich angenommen werde
+      - unter welchen bedingungen würde ich den kredit bekommen
+      - woran soll ich arbeiten
+      - wo kann ich ansetzen
+      - an welchen stellschrauben kann ich drehen
+      - welche angaben müssten sich ändern
+      - was ist die kleinste änderung die reicht
+      - was ist der einfachste weg zur zusage
+      - wie komme ich am schnellsten zu einer bewilligung
+      - zeig mir wege zur zusage
+      - welche möglichkeiten habe ich um doch bewilligt zu werden
+      - welche optionen gibt es damit es reicht
+      - mach mir vorschläge
+      - verbesserungsvorschläge
+      - gib mir einen plan wie ich es schaffe
+      - was würde denn funktionieren
+      - was hätte ich anders machen müssen
+      - womit hätte es geklappt
+      - wie müsste mein antrag aussehen damit er durchgeht
+      - wie kann ich meinen antrag stärker machen
+      - wie werde ich kreditwürdig
+      - wie kann ich meine bonität verbessern
+      - wie bekomme ich meinen score hoch
+      - wie vermeide ich eine weitere absage
+      - was tun damit ich nicht wieder abgelehnt werde
+      - wie kann ich das ergebnis drehen
+      - was bringt am meisten
+      - was sollte ich zuerst angehen
+      - was liegt in meiner hand
+      - was kann ich selbst beeinflussen
+      - hilf mir den kredit zu bekommen
+      - sag mir was ich ändern soll
+      - sagen sie mir konkret was ich für eine zusage tun muss
+      - ich will den kredit was muss ich dafür machen
+      - ich brauche die @number euro wie schaffe ich das
+      - ich möchte es noch mal versuchen was sollte ich vorher ändern
+      - was kann ich in den nächsten @number monaten verbessern
+      - ok verstanden und wie kriege ich das hin
+      - wie behebe ich das
+      - wie bringe ich das in ordnung
+      - was muss sich tun damit es grünes licht gibt
+      - wie komme ich über die schwelle
+      - welche änderungen wären nötig
+      - ich wäre ihnen für hinweise dankbar wie ich eine bewilligung erreichen kann
+      - was zur hölle muss ich tun um hier einen kredit zu kriegen
+      - gibt es irgendwas womit ich doch noch durchkomme
+      - was würdest du an meiner stelle ändern
+      - wie klappt es beim nächsten antrag
+      - was müsste sie ändern
+      - was kann er tun um bewilligt zu werden
+      - was müsste sich bei antrag @number ändern
+      - wie könnte diese person eine zusage bekommen
+      - was kann ich dem kunden raten
+      - was müsste passieren damit sie abgelehnt wird
+      - wodurch würde die entscheidung kippen
+      - welche faktoren ließen sich verbessern
+      - zeig mir kontrafaktische beispiele
+      - was kann meine tochter besser machen
+      - gibt es noch etwas das funktionieren würde
+      - was käme sonst noch für eine zusage infrage
+      - was ändern für zusage
+      - wie kredit bekommen
+      - was ich muss machen für ja
+      - soll ich eher den @feature oder die @feature ändern
+      - was außer dem @feature kann ich noch verbessern
+      - wie kann ich meine @feature ausgleichen
+      - wie komme ich trotz meines @feature an den kredit
+      - wie bekomme ich die finanzierung für mein @value doch noch durch
+  - intent: what_if
+    examples: |
+      - was wäre wenn der @feature @number euro wäre
+      - was wäre wenn die @feature @number monate wäre
+      - was wenn mein @feature höher wäre
+      - was passiert wenn ich den @feature senke
+      - und wenn ich die @feature verkürze
+      - und mit einer längeren @feature
+      - und bei einem @feature von @number dm
+      - würde ich mit mehr @feature bewilligt
+      - würde es mit einem kleineren @feature klappen
+      - hätte ich mit einem @feature eine zusage bekommen
+      - angenommen meine @feature wäre @value
+      - mal angenommen ich hätte @number euro auf dem @feature
+      - nehmen wir an das @feature wäre @number
+      - stell dir vor ich hätte keine @feature
+      - setz den @feature auf @number
+      - ändere die @feature auf @number monate
+      - ändern sie das @feature testweise auf @value
+      - erhöhe meine @feature um @number euro
+      - senke den @feature um @number prozent
+      - halbiere den @feature
+      - verdopple meine @feature
+      - probier es mit @feature @number
+      - rechne mal mit einer @feature von @number monaten
+      - rechnen sie das bitte mit einem @feature von @number euro durch
+      - wie sähe es mit @value als @feature aus
+      - ändert sich etwas wenn mein @feature @value ist
+      - wäre ich ohne die @feature angenommen worden
+      - was kommt raus wenn man das @feature weglässt
+      - lass den rest und mach die @feature @number
+      - nur die kürzere @feature ohne die andere änderung
+      - und wenn ich zusätzlich ein @feature hätte
+      - was wenn ich ein @feature eröffne
+      - niedrigerer @feature
+      - @feature auf @number runter
+      - reicht es wenn ich meine @feature auf @number euro aufstocke
+      - würde es helfen den @feature zu reduzieren
+      - was wäre bei @feature @number und @feature @number
+      - wenn ihr @feature @number wäre würde sie dann bewilligt
+      - was passiert bei allen über @number wenn die @feature um @number sinkt
+      - bringt es was wenn ich meinen @feature wechsle
+      - was wäre wenn ich @value wäre
+      - und mit einem @value
+      - was wenn ich einen @value hätte
+      - würde ein @value etwas ändern
+      - und wenn es für ein @value wäre
+      - wenn ich nicht @value wäre hätte es dann geklappt
+      - füge einen @value hinzu
+      - versuch es mit @value statt @value
+      - falls die wohnung @value wäre was dann
+      - wie wäre das ergebnis mit @value und @number monaten
+      - was wäre wenn ich weniger leihe
+      - würde ein kleinerer kredit durchgehen
+      - und wenn ich nur @number euro nehme
+      - was ist mit @number dm
+      - und bei @number monaten
+      - wie wäre es mit @number euro über @number monate
+      - @number monate statt @number
+      - würden @number euro gehen
+      - was wenn ich mehr verdienen würde
+      - wenn mein gehalt um @number euro steigt klappt es dann
+      - was wäre wenn ich @number jahre älter wäre
+      - hätte ich als mann den kredit bekommen
+      - und wenn mein vater für mich bürgt
+      - was wenn meine frau mit unterschreibt
+      - wenn ich schneller zurückzahle ändert das was
+      - und mit einer niedrigeren rate
+      - was wenn ich erst meine schulden abbezahle
+      - angenommen ich spare noch @number euro
+      - was wäre mit einem unbefristeten vertrag
+      - und wenn der schufaeintrag weg wäre
+      - teste option @number
+      - probier option @number aus
+      - was passiert wenn ich option @number umsetze
+      - rechne das mal durch
+      - versuch es mit der hälfte
+      - noch mal @number euro weniger
+      - und beides zusammen
+      - was wenn ich noch ein jahr in der firma bleibe
+      - wenn ich eine eigene wohnung hätte wäre es dann ein ja
+      - könnten sie simulieren was bei @number dm herauskommt
+  - intent: limit_changes
+    examples: |
+      - ich kann mein @feature nicht ändern
+      - an meiner @feature kann ich nichts ändern
+      - den @feature kann ich nicht senken
+      - die @feature muss so bleiben
+      - der @feature steht fest
+      - mein @feature ist nicht verhandelbar
+      - lass die @feature in ruhe
+      - finger weg von meinem @feature
+      - bitte ohne den @feature zu ändern
+      - gibt es einen weg ohne die @feature anzufassen
+      - ich will meinen @feature nicht wechseln
+      - meine @feature kann ich nicht erhöhen
+      - mehr @feature sind nicht drin
+      - eine kürzere @feature kommt nicht infrage
+      - ein @feature will ich nicht eröffnen
+      - streich das @feature aus den vorschlägen
+      - schlagen sie mir nichts mit der @feature vor
+      - wie soll ich denn bitte mein @feature ändern das geht nicht
+      - weder @feature noch @feature lassen sich ändern
+      - alles außer dem @feature
+      - der @feature darf nicht unter @number euro fallen
+      - die @feature muss mindestens @number monate sein
+      - höchstens @number monate @feature
+      - den @feature kann ich um maximal @number dm senken
+      - die @feature bitte zwischen @number und @number monaten
+      - meine @feature kann ich höchstens auf @number euro bringen
+      - halte den @feature bei @number
+      - beim @feature ist bei @number schluss
+      - ich kann nur die @feature ändern
+      - nur am @feature lässt sich was machen
+      - bei der @feature bin ich flexibel
+      - der @feature darf sich doch ändern
+      - die @feature kannst du wieder freigeben
+      - über das @feature ließe sich reden
+      - ich wäre bereit den @feature zu senken
+      - ich könnte doch ein @feature eröffnen
+      - heb die sperre für die @feature auf
+      - sie kann ihre @feature nicht ändern
+      - er kann den @feature nicht weiter reduzieren
+      - auf mein @feature habe ich keinen einfluss
+      - ich kann nicht @value werden
+      - ich finde keinen @value
+      - ein @value kommt für mich nicht infrage
+      - ich bleibe @value daran ändert sich nichts
+      - bitte vorschläge ohne @value
+      - ich habe niemanden der @value sein könnte
+      - es muss für ein @value bleiben
+      - einen @value könnte ich doch auftreiben
+      - @value ist für mich keine option
+      - woher soll ich einen @value nehmen
+      - ich kann nicht weniger leihen
+      - ich brauche die volle summe
+      - ich brauche mindestens @number euro
+      - unter @number dm bringt mir der kredit nichts
+      - ein kleinerer kredit hilft mir nicht
+      - ich kann nicht schneller zurückzahlen
+      - eine höhere rate kann ich mir nicht leisten
+      - mehr als @number euro im monat gehen nicht
+      - nicht kürzer als @number monate
+      - ich kann nicht mehr verdienen
+      - mehr sparen kann ich nicht
+      - ich kann mich nicht älter machen
+      - jünger werde ich nun mal nicht
+      - umziehen werde ich nicht
+      - ich kann mir kein haus kaufen
+      - den job wechsle ich auf keinen fall
+      - für mich bürgt niemand
+      - ich werde meine familie nicht um eine bürgschaft bitten
+      - meine vergangenheit bei der schufa kann ich nicht ändern
+      - ich habe keine @number euro zum zurücklegen
+      - das kann ich nicht ändern
+      - daran lässt sich nichts ändern
+      - option @number geht bei mir nicht
+      - ersetze option @number durch etwas das ich kann
+      - option @number kann ich nicht umsetzen
+      - bis zu @number euro weniger wären ok mehr nicht
+      - ich sagte mindestens @number aber ich kann auf @number runtergehen
+      - mit etwas weniger geld könnte ich leben
+      - zeig nur dinge die ich wirklich ändern kann
+      - ich kann höchstens @number monate warten
+  - intent: refuse_advice
+    examples: |
+      - das mache ich nicht
+      - das kommt nicht infrage was gibt es noch
+      - schlag was anderes vor
+      - andere vorschläge bitte
+      - diese tipps bringen mir nichts
+      - der vorschlag gefällt mir nicht
+      - das schaffe ich nie hast du was anderes
+      - alles nur das nicht
+      - vergiss es das tue ich mir nicht an
+      - diesem rat werde ich nicht folgen
+      - haben sie keine bessere idee
+      - das ist zu schwer was noch
+      - such mir einen anderen weg
+      - nichts davon ist für mich machbar
+      - das ist nichts für mich gibt es alternativen
+      - nö nächster vorschlag
+      - lass dir was besseres einfallen
+      - das können sie nicht von mir verlangen
+      - nur über meine leiche mache ich das
+      - mit diesen ratschlägen kann ich nichts anfangen
+  - intent: more_realistic
+    examples: |
+      - das ist unrealistisch
+      - realistischer bitte
+      - gib mir realistischere vorschläge
+      - das ist doch völlig weltfremd
+      - bleib mal auf dem boden der tatsachen
+      - zeig mir einen fall den es wirklich gibt
+      - keine erfundenen beispiele
+      - das wirkt konstruiert
+      - in der theorie schön aber nicht in der praxis
+      - haben sie etwas lebensnäheres
+      - orientiere dich an echten menschen
+      - so jemanden gibt es doch im echten leben nicht
+  - intent: contest
+    examples: |
+      - ich lege widerspruch ein
+      - widerspruch
+      - ich möchte einspruch erheben
+      - hiermit widerspreche ich der ablehnung
+      - ich will die entscheidung anfechten
+      - ich fechte das an
+      - ich bin mit der entscheidung nicht einverstanden
+      - das akzeptiere ich nicht
+      - das lasse ich mir nicht gefallen
+      - diese absage nehme ich nicht hin
+      - die entscheidung ist falsch
+      - das muss ein fehler sein
+      - da liegt ein irrtum vor
+      - ihr habt mich zu unrecht abgelehnt
+      - das ist unfair
+      - das ist total ungerecht ich habe den kredit verdient
+      - das kann so nicht stimmen
+      - ich halte die ablehnung für nicht gerechtfertigt
+      - nehmt die absage zurück
+      - heben sie die entscheidung auf
+      - bitte prüfen sie meinen antrag noch einmal
+      - ich beantrage eine überprüfung
+      - ich verlange eine erneute prüfung
+      - ich will dass ein mensch sich das ansieht
+      - kann da bitte noch mal jemand drüberschauen
+      - ein sachbearbeiter soll das prüfen
+      - manuelle prüfung bitte
+      - ich möchte eine zweite meinung
+      - überdenken sie das bitte
+      - leite meinen fall an einen mitarbeiter weiter
+      - ich will mit einem menschen sprechen
+      - mensch bitte
+      - mitarbeiter
+      - verbinden sie mich mit einem berater
+      - schluss mit dem bot ich will eine echte person
+      - ich will ihren vorgesetzten sprechen
+      - mit wem kann ich über die ablehnung reden
+      - ich möchte mich beschweren
+      - ich reiche beschwerde gegen die absage ein
+      - ich schalte meinen anwalt ein
+      - ich lasse nicht von einer maschine über mich entscheiden
+      - ich berufe mich auf mein recht auf menschliche überprüfung
+      - nach artikel @number dsgvo verlange ich eine prüfung durch eine person
+      - ich möchte meinen standpunkt darlegen
+      - ich will dagegen vorgehen
+      - wo kann ich widerspruch einlegen ich will das jetzt machen
+      - starte eine überprüfung
+      - ich bitte höflich um eine neubewertung meines antrags
+      - das ist diskriminierung ich will das prüfen lassen
+      - eine frechheit ich verlange eine neue entscheidung
+      - mein @feature ist falsch eingetragen
+      - die @feature stimmt nicht
+      - der @feature ist falsch erfasst worden
+      - ihr habt mein @feature falsch
+      - die angaben zu meinen @feature sind fehlerhaft
+      - ich habe viel mehr @feature als da steht
+      - diese @feature habe ich nie angegeben
+      - bitte lassen sie meinen @feature berichtigen
+      - das @feature ist veraltet das muss korrigiert werden
+      - @number euro bei den @feature ist nicht richtig
+      - beim @feature hat sich jemand vertippt
+      - ich bestreite die angabe zur @feature
+      - ihr rechnet mit dem falschen @feature
+      - da steht @value und das ist schlicht falsch
+      - ich war nie @value das muss geprüft werden
+      - mich wegen meines @feature abzulehnen ist nicht in ordnung
+      - ich widerspreche weil meine @feature nicht stimmt
+      - jemand soll meinen @feature noch mal nachprüfen
+      - die @number ist falsch
+      - die @number monate sind ein fehler
+      - meine daten sind falsch
+      - das habe ich so nicht ins formular geschrieben
+      - mein geburtsdatum wurde falsch eingegeben
+      - mein gehalt stimmt so überhaupt nicht
+      - der schufaeintrag ist längst erledigt das ist ein fehler
+      - ich habe nie eine rate verpasst das stimmt nicht
+      - die schulden sind längst bezahlt eure daten sind veraltet
+      - ich verlange eine berichtigung meiner angaben
+      - ihr habt die zahlen verdreht
+      - da steht @number jahre aber das ist mein mann nicht ich
+      - mein bruder verdient weniger und hat @number euro bekommen
+      - meine nachbarin ist @number und hat den kredit problemlos gekriegt
+      - ein kollege hat @number dm über @number monate bekommen und ich nicht das ist nicht fair
+      - mein freund hat dasselbe @feature und wurde angenommen das kann nicht sein
+      - ich kann mir die raten locker leisten ihr irrt euch
+      - ich habe neue nachweise und möchte dass neu entschieden wird
+      - gebt meinem antrag noch eine chance
+      - ich sehe das anders und will eine prüfung
+      - so geht das nicht ich wehre mich dagegen
+      - ich möchte doch widerspruch einlegen
+  - intent: how_review
+    examples: |
+      - wie läuft eine überprüfung ab
+      - wie funktioniert das mit dem widerspruch
+      - was passiert wenn ich einspruch einlege
+      - wie lange dauert so eine prüfung normalerweise
+      - gibt es eine frist für den widerspruch
+      - sieht der prüfer diesen chat
+      - wer bekommt das wenn ich es abschicke
+      - kostet eine überprüfung etwas
+      - könnte ich die anfrage später zurückziehen
+      - was soll ich in dieses feld schreiben
+      - nur mal gefragt was kann bei einer beschwerde herauskommen
+      - wie würde ich die antwort des prüfers erhalten
+  - intent: review_status
+    examples: |
+      - gibt es neuigkeiten zu meinem widerspruch
+      - wie ist der stand meiner überprüfung
+      - ist meine anfrage angekommen
+      - hat schon jemand geantwortet
+      - wurde mein einspruch schon bearbeitet
+      - was macht meine beschwerde
+      - status meines widerspruchs
+      - ich warte immer noch auf eine antwort auf meinen einspruch
+      - seit @number tagen habe ich nichts von der prüfung gehört
+      - habe ich offene anfragen
+      - ist das rausgegangen
+      - wurde es abgeschickt
+      - hat sich der prüfer schon gemeldet
+      - ich wollte wegen meines widerspruchs nachhaken
+      - habt ihr meine beschwerde vergessen
+      - ist die erneute prüfung abgeschlossen
+      - wann höre ich von dem widerspruch den ich geschickt habe
+      - wurde meine korrektur schon geprüft
+      - können sie den eingang meines einspruchs bestätigen
+      - kümmert sich schon jemand um meinen fall
+  - intent: withdraw_review
+    examples: |
+      - ich ziehe meinen widerspruch zurück
+      - bitte die überprüfung stornieren
+      - ich möchte meine beschwerde zurücknehmen
+      - hiermit nehme ich meinen einspruch zurück
+      - zieh die anfrage zurück
+      - brich die laufende prüfung ab
+      - ich habe woanders einen kredit bekommen der widerspruch kann weg
+      - meine beschwerde hat sich erledigt bitte schließen
+      - nimm meinen fall aus der warteschlange
+      - wie ziehe ich die gesendete anfrage zurück
+      - ich will meinen einspruch nicht weiterverfolgen
+      - sagen sie dem prüfer dass er sich das doch nicht ansehen muss
+  - intent: what_next
+    examples: |
+      - wie geht es jetzt weiter
+      - was sind die nächsten schritte
+      - was passiert nun mit meinem antrag
+      - ist die entscheidung endgültig
+      - war es das jetzt
+      - ist das das letzte wort
+      - abgelehnt und jetzt
+      - meldet sich die bank noch bei mir
+      - muss ich auf die absage reagieren
+      - was kommt nach einer ablehnung
+      - ist das verfahren damit abgeschlossen
+      - womit muss ich als nächstes rechnen
+  - intent: ask_operator
+    examples: |
+      - wann kann ich einen neuen antrag stellen
+      - wie lange muss ich bis zum nächsten antrag warten
+      - wo kann ich den kredit neu beantragen
+      - kostet ein neuer antrag etwas
+      - wie hoch sind eure kreditzinsen
+      - welchen zinssatz bekäme ich bei einer späteren zusage
+      - steht die ablehnung jetzt in der schufa
+      - verschlechtert die absage meinen schufascore
+      - erfahren andere banken von der ablehnung
+      - wird mein arbeitgeber informiert
+      - erfährt mein mann dass ich einen antrag gestellt habe
+      - bei welcher auskunftei habt ihr angefragt
+      - woher habt ihr meine daten
+      - wie bekomme ich eine kopie meiner schufaauskunft
+      - wie lange speichern sie meinen antrag
+      - geben sie meine daten an dritte weiter
+      - wo finde ich die datenschutzerklärung
+      - wer ist ihr datenschutzbeauftragter
+      - welche unterlagen muss ich einreichen
+      - wohin schicke ich meine gehaltsabrechnungen
+      - kann ich einen nachweis über mein @feature nachreichen
+      - welche belege akzeptiert ihr für die @feature
+      - ich bin @value welche nachweise braucht die bank
+      - gibt es ein anderes produkt für abgelehnte kunden
+      - bietet ihr mir stattdessen einen dispo an
+      - haben sie auch kleinkredite im angebot
+      - bekomme ich die bearbeitungsgebühr zurück
+      - wann wäre die erste rate fällig
+      - wie schnell würde der kredit ausgezahlt
+      - sind sondertilgungen möglich
+      - kann man den kredit vorzeitig ablösen
+      - brauche ich eine restschuldversicherung
+      - wie erreiche ich die kreditabteilung
+      - unter welcher nummer kann ich wegen des antrags anrufen
+      - kann ich den antrag auch in der filiale stellen
+      - wird die bank von der bafin beaufsichtigt
+      - welche schlichtungsstelle ist für euch zuständig
+      - können sie mir eine andere bank empfehlen
+      - hat die absage folgen für mein bestehendes @feature
+      - wie oft darf man einen kredit beantragen
+      - kann ich den antrag zusammen mit meiner partnerin stellen
+      - welche formulare muss ein @value unterschreiben
+      - bekomme ich meine eingereichten unterlagen zurück
+      - wie hoch ist der effektive jahreszins
+      - darf ich mich gleich wieder bewerben oder gibt es eine sperrfrist
+  - intent: in_writing
+    examples: |
+      - kann ich das schriftlich haben
+      - bitte schriftlich
+      - ich möchte die entscheidung in schriftform
+      - schicken sie mir die gründe per mail
+      - ich brauche ein offizielles ablehnungsschreiben
+      - gibt es die begründung als pdf
+      - pdf bitte
+      - kann ich das ausdrucken
+      - wie drucke ich die gründe aus
+      - ich brauche ein dokument für meinen anwalt
+      - ich will das schwarz auf weiß
+      - kann ich den bescheid herunterladen
+      - stellen sie mir bitte einen schriftlichen bescheid aus
+      - gibt es eine druckversion
+      - ich hätte gern einen brief mit den gründen
+      - das jobcenter will die absage schriftlich
+      - ich brauche eine bescheinigung über die ablehnung
+      - kann sie die entscheidung auf papier bekommen
+      - mach mir ein dokument mit der begründung
+      - bitte senden sie mir die entscheidung per post

@@ -1,0 +1,419 @@
+version: "3.1"
+
+# Model-written.
+nlu:
+  - intent: affirm
+    examples: |
+      - ja
+      - ja bitte
+      - ja bitte senden
+      - jawohl
+      - jo
+      - jep
+      - ja gerne
+      - gerne
+      - klar
+      - na klar
+      - ok
+      - okay mach das
+      - genau
+      - richtig
+      - stimmt
+      - das ist korrekt
+      - einverstanden
+      - in ordnung
+      - passt so
+      - auf jeden fall
+      - ja schick es ab
+      - abschicken
+      - senden
+      - ja leiten sie es bitte weiter
+      - kann so raus
+      - ich habe doch ja gesagt
+      - ja ich bin sicher
+      - ich bestätige
+      - von mir aus
+      - ja genau das meinte ich
+  - intent: deny
+    examples: |
+      - nein
+      - nein danke
+      - nein nicht senden
+      - nö
+      - nee
+      - ne lass mal
+      - lieber nicht
+      - auf keinen fall
+      - jetzt nicht
+      - vielleicht später
+      - doch nicht
+      - eher nicht
+      - bitte nicht abschicken
+      - stopp nicht senden
+      - abbrechen
+      - halt warte noch
+      - das meinte ich nicht
+      - nichts davon
+      - nein meine daten behalten
+      - nein nicht löschen
+      - ich überlege es mir noch
+      - ich schlafe noch mal drüber
+      - kein bedarf
+      - nicht nötig
+      - ich habe es mir anders überlegt
+      - ich will doch keine überprüfung
+      - nein lassen sie die beschwerde offen
+      - nein habe ich nicht
+      - ach lassen wir das
+      - nein das möchte ich nicht
+  - intent: skip
+    examples: |
+      - überspringen
+      - weiter
+      - nächste frage
+      - weiß ich nicht
+      - keine ahnung
+      - egal
+      - das möchte ich nicht sagen
+      - keine angabe
+      - kann ich das auslassen
+      - such du aus
+      - nichts hinzuzufügen
+      - vielleicht
+  - intent: small_talk
+    examples: |
+      - hallo
+      - hi
+      - guten tag
+      - guten morgen
+      - guten abend
+      - moin
+      - servus
+      - grüß gott
+      - hey bist du da
+      - danke
+      - vielen dank
+      - danke schön das hat geholfen
+      - ok danke
+      - super danke dir
+      - ich danke ihnen für die auskunft
+      - alles klar verstanden
+      - ach so
+      - aha
+      - das ergibt sinn
+      - gut gemacht
+      - tschüss
+      - auf wiedersehen
+      - bis dann
+      - schönen tag noch
+      - das wars von mir
+      - wie geht es dir
+      - wie heißt du
+      - wer bist du
+      - bist du ein bot
+      - wie alt bist du
+      - du bist echt nutzlos
+      - blöder bot
+      - so ein mist
+      - das ist doch ein witz
+      - ich habe chatbots so satt
+      - na toll
+      - schade
+      - haha
+      - entschuldigung war nicht so gemeint
+      - moment bin gleich wieder da
+      - ich sterbe vor hunger ich geh erst mal essen
+      - diese tastatur macht mich wahnsinnig
+      - ich lach mich tot
+      - der papierkram bringt mich noch um haha
+      - tja das wars dann mit dem @value
+  - intent: help
+    examples: |
+      - hilfe
+      - hilfe bitte
+      - ich brauche hilfe
+      - was kannst du
+      - was kann ich hier fragen
+      - wobei können sie mir helfen
+      - wie funktioniert dieser chat
+      - wofür bist du da
+      - menü
+      - optionen anzeigen
+      - was soll ich hier machen
+      - wie bediene ich das
+      - kannst du mir helfen
+      - ich habe eine frage
+      - wo fange ich an
+      - gib mir ein paar beispielfragen
+      - anleitung
+      - ich weiß nicht was ich fragen soll
+      - führ mich mal durch
+      - welche funktionen gibt es
+  - intent: go_back
+    examples: |
+      - zurück
+      - einen schritt zurück
+      - rückgängig
+      - mach das rückgängig
+      - nimm die letzte änderung zurück
+      - die letzten @number änderungen rückgängig machen
+      - zeig noch mal die vorherige erklärung
+      - das davor war besser
+      - zurück zu meinen echten angaben
+      - vergiss das letzte
+      - setz den @feature wieder zurück
+      - die @feature wieder wie vorher
+      - zeig option @number noch mal
+      - alle szenarien verwerfen
+      - schluss mit den gedankenspielen nimm meine richtigen daten
+      - können wir zur ersten erklärung zurückkehren
+      - bitte noch einmal das vorige diagramm
+      - entferne die letzte einschränkung
+      - ups das wollte ich nicht zurück bitte
+      - gehen sie zurück zu dem was ich wirklich beantragt habe
+  - intent: start_over
+    examples: |
+      - von vorne
+      - neustart
+      - noch mal ganz von vorn
+      - neu anfangen
+      - alles zurücksetzen
+      - neues gespräch
+      - ich möchte von vorne beginnen
+      - vergiss alles und fang neu an
+      - hauptmenü
+      - start
+      - können wir bitte neu starten
+      - zurück auf anfang
+  - intent: simpler
+    examples: |
+      - einfacher
+      - einfacher bitte
+      - geht das auch einfacher
+      - erklär es mir einfacher
+      - in einfachen worten bitte
+      - bitte in leichter sprache
+      - das verstehe ich nicht
+      - ich kapier das nicht
+      - hä
+      - ich verstehe nur bahnhof
+      - das ist mir zu kompliziert
+      - das ist mir zu hoch
+      - zu viel fachchinesisch
+      - ohne fachbegriffe bitte
+      - red mal klartext
+      - und jetzt noch mal für normale menschen
+      - erklär es mir wie einem kind
+      - können sie das verständlicher ausdrücken
+      - ich kann ihnen nicht folgen
+      - ich blicke da nicht durch
+      - kürzer
+      - kürzer bitte
+      - zu viel text
+      - fass dich kurz
+      - die kurzfassung bitte
+      - in einem satz
+      - nur das wichtigste
+      - komm auf den punkt
+      - fassen sie das bitte zusammen
+      - weniger details
+      - weniger gründe reichen mir
+      - zu viele zahlen
+      - mir raucht der kopf von den ganzen zahlen
+      - lass die statistik weg
+      - ich bin verwirrt
+      - was soll das alles heißen
+      - das überfordert mich mach es leichter
+      - ich bin kein mathematiker
+      - viel zu technisch
+      - noch einfacher
+      - kurz und knapp
+      - mein deutsch ist nicht so gut bitte einfach
+      - das ist mir nicht klar geworden
+      - kannst du das runterbrechen
+      - so ausführlich brauche ich es nicht
+  - intent: more_detail
+    examples: |
+      - mehr details
+      - mehr details bitte
+      - genauer bitte
+      - ausführlicher
+      - geht das genauer
+      - erzähl mir mehr
+      - mehr
+      - details
+      - ich möchte mehr dazu wissen
+      - können sie das näher erläutern
+      - erklär das ausführlicher
+      - geh mehr in die tiefe
+      - das ist mir zu oberflächlich
+      - das ist zu knapp erklärt
+      - das reicht mir als erklärung nicht
+      - zu stark vereinfacht
+      - die lange version bitte
+      - ich will alles sehen
+      - zeig mir alle faktoren
+      - was hat noch eine rolle gespielt
+      - gibt es weitere gründe
+      - und die anderen gründe
+      - was noch
+      - zeig auch die kleineren einflüsse
+      - die vollständige liste bitte
+      - ich will die genauen zahlen
+      - schlüssel das mal auf
+      - bitte im einzelnen
+      - führen sie das bitte weiter aus
+      - geh alles schritt für schritt durch
+      - ruhig technischer
+      - ich komme mit fachbegriffen klar
+      - ich hätte gern eine gründlichere analyse
+      - war das schon alles da muss doch mehr sein
+      - raus mit der ganzen wahrheit
+      - etwas konkreter bitte
+      - gut und jetzt die einzelheiten
+      - noch detaillierter
+      - mehr informationen
+      - das ist mir zu vage
+      - lass nichts aus
+      - kannst du das vertiefen
+      - ich brauche mehr hintergrund
+      - ich bin kein kind du kannst es mir richtig erklären
+      - zeig mir mehr gründe
+  - intent: other_format
+    examples: |
+      - zeig es anders
+      - anders darstellen bitte
+      - erklär es auf eine andere art
+      - formulier das mal anders
+      - ein anderes format
+      - gibt es eine andere darstellung
+      - als diagramm
+      - als grafik bitte
+      - kannst du das visualisieren
+      - ein bild würde mir helfen
+      - ich hätte lieber ein balkendiagramm
+      - als tabelle
+      - lieber als text
+      - in worten statt als grafik
+      - kein diagramm bitte
+      - als regel
+      - zeig mir das als wenn dann regeln
+      - als entscheidungsbaum
+      - zeigen sie mir den baum
+      - ein anderes diagramm
+      - andere ansicht
+      - als liste bitte
+      - in stichpunkten
+      - diese art von erklärung liegt mir nicht
+      - ich bin eher der visuelle typ
+      - haben sie eine alternative erklärung
+      - versuch einen anderen erklärungsansatz
+      - kann ich das grafisch sehen
+      - mit der grafik kann ich nichts anfangen zeig es anders
+      - wechsle die darstellung
+  - intent: more_general
+    examples: |
+      - allgemeiner bitte
+      - gilt das auch für andere
+      - ist das bei allen so
+      - das ist mir zu speziell
+      - das passt ja nur auf meinen fall
+      - gib mir eine regel die für mehr leute gilt
+      - lässt sich das verallgemeinern
+      - nicht nur auf mich bezogen
+      - können sie das breiter fassen
+      - das trifft doch auf kaum jemanden zu
+      - und ganz allgemein
+      - würden dieselben gründe auch bei anderen greifen
+  - intent: set_requirements
+    examples: |
+      - benutze shap
+      - stell die methode auf lime
+      - keine prozentangaben
+      - zeig mir prozentwerte
+      - mehr stichproben
+      - noch mal mit @number stichproben
+      - seed @number
+      - realismus auf @number setzen
+      - anchors mit präzision @number
+      - nur deterministische verfahren
+      - einfachheit ist mir wichtiger als allgemeingültigkeit
+      - ich möchte die anforderungen ändern
+  - intent: set_context
+    examples: |
+      - ich bin der antragsteller
+      - ich bin die person die abgelehnt wurde
+      - ich frage für meine mutter
+      - ich bin anwältin und vertrete den antragsteller
+      - ich arbeite in der kreditprüfung
+      - ich prüfe solche systeme beruflich
+      - ich bin laie
+      - öffne antrag @number
+      - ein anderer antrag
+      - alle fälle betrachten
+      - wechsle zu einem anderen modell
+      - mein ziel ist es die entscheidung zu verstehen
+  - intent: show_requirements
+    examples: |
+      - einstellungen
+      - zeig die einstellungen
+      - welche methode hast du benutzt
+      - wie wurde diese erklärung erzeugt
+      - welche einschränkungen sind aktiv
+      - welche grenzen habe ich bisher gesetzt
+      - welche anforderungen gelten gerade
+      - welcher seed wurde verwendet
+      - wie groß war die stichprobe
+      - technische optionen anzeigen
+      - welches profil ist eingestellt
+      - listen sie die aktiven szenarien und vorgaben auf
+  - intent: download
+    examples: |
+      - chat exportieren
+      - kann ich dieses gespräch herunterladen
+      - gib mir den chatverlauf
+      - ich möchte ein protokoll unserer unterhaltung
+      - gespräch speichern
+      - schick mir den verlauf per mail
+      - exportiere meine daten
+      - ich will eine kopie aller daten die ihr über mich habt
+      - den ganzen chat als pdf bitte
+      - ich brauche dieses gespräch als datei für meine anwältin
+      - meine daten bitte in einem übertragbaren format
+      - wie sichere ich alle nachrichten
+  - intent: erase_me
+    examples: |
+      - lösch meine daten
+      - löschen sie bitte alle meine daten
+      - daten löschen
+      - diesen chat löschen
+      - ich verlange die löschung meiner personenbezogenen daten
+      - ich mache von meinem recht auf vergessenwerden gebrauch
+      - entfernt mich aus eurer datenbank
+      - ich will dass nichts von mir gespeichert bleibt
+      - lösche den gesamten verlauf
+      - vernichten sie meine akte
+      - hiermit beantrage ich die löschung nach artikel @number dsgvo
+      - ich habe zu viel erzählt bitte lösch das aus den protokollen
+      - weg mit meinen daten
+      - streichen sie mich aus ihrem system
+      - vergiss mich und lösch alles über mich
+      - dieses gespräch soll nicht aufbewahrt werden
+      - ich möchte vergessen werden
+      - bitte meine angaben sofort und endgültig entfernen
+      - lösch mich
+      - könnten sie meine unterlagen bitte aus ihren dateien entfernen
+  - intent: how_erasure
+    examples: |
+      - wie funktioniert die datenlöschung
+      - kann man seine daten löschen lassen
+      - was müsste ich tun wenn ich meine daten löschen wollte
+      - wäre die löschung endgültig
+      - wie lange dauert eine löschung
+      - kostet das löschen etwas
+      - kann dieses gespräch später gelöscht werden
+      - an wen wendet man sich wegen einer datenlöschung
+      - gibt es ein formular für löschanträge
+      - was genau würde gelöscht
+      - wie läuft das mit dem recht auf vergessenwerden
+      - muss ich mich für eine löschung ausweisen

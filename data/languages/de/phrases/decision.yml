@@ -1,0 +1,564 @@
+version: "3.1"
+
+# Model-written.
+nlu:
+  - intent: why
+    examples: |
+      - warum
+      - wieso
+      - weshalb denn
+      - warum nicht
+      - wieso das denn
+      - warum wurde mein antrag abgelehnt
+      - warum wurde ich abgelehnt
+      - wieso bekomme ich keinen kredit
+      - weshalb haben sie meinen kreditantrag abgelehnt
+      - woran lag es
+      - woran hats gelegen
+      - woran ist es gescheitert
+      - was war der grund
+      - was sind die gründe für die absage
+      - gründe bitte
+      - begründung
+      - ablehnungsgrund
+      - nennen sie mir bitte die gründe
+      - nenn mir die @number wichtigsten gründe
+      - was war der hauptgrund
+      - was hat den ausschlag gegeben
+      - was war bei mir ausschlaggebend
+      - was sprach gegen mich
+      - was hat für mich gesprochen
+      - was spricht für und was gegen meinen antrag
+      - was stimmt mit meinem antrag nicht
+      - was habe ich falsch gemacht
+      - wo liegt das problem
+      - wo hakt es denn bei mir
+      - was passt euch an mir nicht
+      - warum krieg ich das geld nicht
+      - wieso gebt ihr mir nichts
+      - warum zum teufel abgelehnt
+      - was soll das wieso eine absage
+      - ich verstehe nicht warum ich abgelehnt wurde
+      - ich möchte wissen weshalb mein darlehen nicht bewilligt wurde
+      - können sie mir die entscheidung erklären
+      - erklär mir die ablehnung
+      - bitte erläutern sie mir wie es zu dieser entscheidung kam
+      - wie kommt ihr zu diesem ergebnis
+      - wie kommst du darauf
+      - worauf beruht die ablehnung
+      - auf welcher grundlage wurde mein antrag abgewiesen
+      - aus welchem grund
+      - womit begründen sie das
+      - welche faktoren haben zur absage geführt
+      - welche meiner angaben haben am meisten geschadet
+      - was hat mich die zusage gekostet
+      - was ist mein größter schwachpunkt
+      - was sind die stärken meines antrags
+      - was hat mich runtergezogen
+      - sortiere die gründe nach ihrem gewicht
+      - was fiel bei mir am stärksten ins gewicht
+      - warum hat das modell nein gesagt
+      - wieso hält mich die bank für ein risiko
+      - warum gelte ich als nicht kreditwürdig
+      - warum bin ich durchgefallen
+      - weswegen hat es nicht geklappt
+      - warum ging die finanzierung nicht durch
+      - kredit abgelehnt warum
+      - hallo ich habe eine absage bekommen und wüsste gern den grund
+      - guten tag mein antrag wurde gestern abgelehnt können sie mir sagen wieso
+      - im brief steht keine begründung was war denn los
+      - ich habe immer alles pünktlich bezahlt warum also die absage
+      - ich bin seit @number jahren kunde wieso werde ich abgelehnt
+      - warum bekomme ich die @number euro nicht
+      - warum wurde antrag @number abgelehnt
+      - warum wurde sie abgelehnt
+      - weshalb hat er den kredit bekommen
+      - warum wurde der antrag bewilligt
+      - was hat bei dieser person zur zusage geführt
+      - wieso wurde meine mutter nicht angenommen
+      - sag mir einfach woran es liegt
+      - jetzt mal ehrlich was war der wahre grund
+      - ich will eine erklärung
+      - ich hätte gern eine begründung für den negativen bescheid
+      - was ist da schiefgelaufen
+      - was hat euch an meinem antrag gestört
+      - warum ausgerechnet ich
+      - wie kann es sein dass ich keinen kredit kriege
+      - was genau hat gefehlt
+      - worauf habt ihr bei mir geschaut
+      - warum ist meine bewertung so schlecht
+      - wieso ist mein score so niedrig
+      - was waren die minuspunkte
+      - warum diese entscheidung
+      - wieso nicht genehmigt
+      - warum wurde mein autokredit nicht genehmigt
+      - mich würde interessieren was zur ablehnung geführt hat
+      - und warum ist es immer noch ein nein
+  - intent: feature_effect
+    examples: |
+      - lag es an meinem @feature
+      - liegt es an meiner @feature
+      - lag es an meinen @feature
+      - war mein @feature der grund
+      - ist meine @feature das problem
+      - spielt das @feature eine rolle
+      - welche rolle spielt die @feature
+      - wie wichtig ist der @feature
+      - wie stark zählt mein @feature
+      - welchen einfluss hat die @feature
+      - wie wirkt sich mein @feature auf die entscheidung aus
+      - hat mir meine @feature geschadet
+      - hat mein @feature geholfen
+      - zählen meine @feature überhaupt
+      - wurde mein @feature berücksichtigt
+      - warum wurde meine @feature ignoriert
+      - warum ist das @feature so wichtig
+      - wieso spricht meine @feature gegen mich
+      - was hat mein @feature damit zu tun
+      - was stimmt mit meinem @feature nicht
+      - was ist an meiner @feature so schlimm
+      - war der @feature zu hoch
+      - ist die @feature zu lang
+      - sind meine @feature zu niedrig
+      - wegen dem @feature
+      - etwa wegen meiner @feature
+      - und was ist mit dem @feature
+      - einfluss der @feature
+      - wurde ich wegen meines @feature abgelehnt
+      - habt ihr mich nur wegen der @feature abgelehnt
+      - ist das @feature der wichtigste faktor
+      - was zählt mehr @feature oder @feature
+      - ist die @feature wichtiger als der @feature
+      - ich hätte gedacht dass mein @feature mehr zählt
+      - schaut das modell auf das @feature
+      - fließt die @feature in die bewertung ein
+      - wie sehr fällt der @feature ins gewicht
+      - ist ein hoher @feature schlecht
+      - ist eine kurze @feature von vorteil
+      - was wäre ein guter @feature
+      - können sie mir sagen ob meine @feature ausschlaggebend war
+      - erklär mir wie sich die @feature auswirkt
+      - gab es abzug für mein @feature
+      - ist es schlimm dass ich kein @feature habe
+      - muss man eine @feature haben
+      - sind @number monate @feature ein nachteil
+      - steht der @feature im verhältnis zu meinem @feature
+      - hat ihr @feature eine rolle gespielt
+      - was geht euch mein @feature an zählt das etwa
+      - macht die @feature überhaupt einen unterschied
+      - ist es weil ich @value bin
+      - ist @value ein nachteil
+      - schadet es dass ich @value bin
+      - hilft es dass sie @value ist
+      - liegt es daran dass ich keinen @value habe
+      - wie wird @value bewertet
+      - spricht es gegen mich dass die wohnung @value ist
+      - zählt @value bei der @feature negativ
+      - ist es ein problem dass der kredit für ein @value ist
+      - wie viel macht ein @value aus
+      - bin ich zu alt
+      - bin ich euch zu jung
+      - liegt es daran dass ich erst @number bin
+      - verdiene ich zu wenig
+      - lag es am gehalt
+      - ist mein einkommen zu gering
+      - liegt es an der schufa
+      - war mein schufaeintrag schuld
+      - wollte ich zu viel geld
+      - waren @number euro zu viel
+      - war die rate zu hoch
+      - ist es weil ich ausländer bin
+      - wurde ich abgelehnt weil ich eine frau bin
+      - hat mein ausländischer name eine rolle gespielt
+      - liegt es an meiner herkunft
+      - spielt meine postleitzahl eine rolle
+      - ist die probezeit das problem
+      - liegt es an meinem befristeten vertrag
+      - hat es damit zu tun dass ich alleinerziehend bin
+      - sind meine alten schulden der grund
+      - zählt es gar nicht dass ich immer pünktlich gezahlt habe
+      - habe ich zu wenig gespart
+      - weil ich zur miete wohne
+      - schadet es dass ich oft im dispo bin
+      - wird meine rente angerechnet
+      - hat meine scheidung das ergebnis beeinflusst
+      - ist meine religion eingeflossen
+      - sind meine kinder ein minuspunkt
+      - wie wichtig ist eigenkapital
+      - lag es daran dass ich schon einen kredit laufen habe
+  - intent: decision
+    examples: |
+      - wurde mein antrag bewilligt
+      - wurde ich abgelehnt
+      - bekomme ich den kredit
+      - krieg ich das geld oder nicht
+      - wie lautet die entscheidung
+      - was ist das ergebnis
+      - ergebnis bitte
+      - was kam bei meinem antrag raus
+      - ist der kredit genehmigt
+      - zusage oder absage
+      - bin ich angenommen
+      - hat es mit dem kredit geklappt
+      - ist mein kreditantrag durch
+      - wie wurde entschieden
+      - wie ist der stand meines kreditantrags
+      - können sie mir das ergebnis meines antrags mitteilen
+      - sag mir einfach ob ich den kredit kriege
+      - heißt das ich bin abgelehnt
+      - bin ich kreditwürdig
+      - wie hoch ist mein score
+      - wie viele punkte habe ich bekommen
+      - wie stehen meine chancen
+      - wie wahrscheinlich ist eine zusage
+      - wie hoch ist die wahrscheinlichkeit einer ablehnung
+      - was sagt das modell zu meinem antrag
+      - wie lautet die aktuelle prognose
+      - wie schätzt du diesen antrag ein
+      - bewerte dieses profil
+      - wurde antrag @number bewilligt
+      - was ist das ergebnis für antrag @number
+      - wird er den kredit zurückzahlen
+      - sollte sie den kredit bekommen
+      - kann man dieser person geld leihen
+      - ist das ein gutes oder ein schlechtes risiko
+      - wie sicher bist du dir bei diesem fall
+      - hat sie eine zusage bekommen
+      - bewilligt oder nicht
+      - wie ist es ausgegangen
+      - was ist dein urteil
+      - bitte bestätigen sie ob der antrag abgelehnt ist
+      - reicht es mit diesen angaben für eine zusage
+      - wie war noch mal die entscheidung
+      - kreditstatus
+      - habe ich die bonitätsprüfung bestanden
+      - als wie riskant werde ich eingestuft
+  - intent: show_case
+    examples: |
+      - zeig mir meine angaben
+      - meine daten anzeigen
+      - welche daten habt ihr von mir
+      - was steht in meinem antrag
+      - was habe ich noch mal angegeben
+      - was wissen sie über mich
+      - ich möchte meinen antrag sehen
+      - zeigen sie mir bitte das profil
+      - welche angaben liegen ihnen vor
+      - welches @feature habe ich angegeben
+      - welche @feature ist hinterlegt
+      - wie hoch ist mein @feature laut antrag
+      - was steht bei @feature
+      - was habt ihr als meine @feature eingetragen
+      - welchen @feature hat die person
+      - hat er ein @feature
+      - wie lang war noch mal die @feature
+      - zeig mir meinen @feature aus dem antrag
+      - bin ich als @value eingetragen
+      - ist ein @value vermerkt
+      - wie viel hatte ich beantragt
+      - wie alt ist die antragstellerin
+      - was arbeitet er
+      - erzähl mir etwas über den antragsteller
+      - welche werte hat antrag @number
+      - kann ich meine eingaben noch mal durchsehen
+      - mit welchen angaben wurde bei mir gerechnet
+      - übersicht meiner angaben
+      - wie viele @feature stehen in meiner akte
+      - ist sie @value oder @value
+  - intent: give_case
+    examples: |
+      - ich bin @number jahre alt
+      - ich bin @value
+      - ich habe einen @value
+      - mein @feature ist @number
+      - meine @feature beträgt @number monate
+      - der @feature liegt bei @number euro
+      - ich habe @number dm auf dem @feature
+      - meine @feature sind @number euro
+      - ich habe kein @feature
+      - ich habe keine @feature
+      - @feature @number
+      - @feature @value
+      - @feature @number euro @feature @number monate
+      - @number jahre @value keine @feature
+      - meine angaben @value @feature @number dm @feature @number monate
+      - es ist für ein @value
+      - die wohnung ist @value
+      - mein @feature ist übrigens @value
+      - ich habe vergessen zu sagen dass ich ein @feature habe
+      - eigentlich sind es @number
+      - nein sie ist @value
+      - ich bin @value und nicht @value
+      - da steht @number aber ich bin @number
+      - die @feature ist in wirklichkeit @number monate
+      - kleine korrektur der @feature ist @number euro
+      - im formular steht @value tatsächlich bin ich @value
+      - ihr @feature beträgt @number dm
+      - der antragsteller ist @number und @value
+      - er hat @number @feature
+      - bitte notieren sie dass meine @feature @value ist
+      - mein @feature war früher @number jetzt sind es @number
+      - ich habe inzwischen @number euro an @feature
+      - ich verdiene @number euro netto
+      - ich habe @number euro über @number monate beantragt
+      - ich wohne zur miete
+      - ich arbeite seit @number jahren in derselben firma
+      - ich habe @number kinder
+      - ich habe ungefähr @number euro gespart
+      - ich bin rentnerin
+      - meinen letzten kredit habe ich komplett abbezahlt
+      - @number monate
+      - @number euro
+      - ich bin @number verheiratet und brauche @number dm für ein @value
+      - hier ist ein neuer fall eine frau @number jahre @value
+      - zur info ich bin seit @number jahren @value
+  - intent: define
+    examples: |
+      - was bedeutet @feature
+      - was heißt @value
+      - was ist mit @feature gemeint
+      - was ist ein @value
+      - was versteht man unter der @feature
+      - ich weiß nicht was ein @feature ist
+      - erklären sie mir bitte den begriff @feature
+      - @feature bedeutung
+      - definiere @value
+      - was ist der unterschied zwischen @value und @value
+      - ist das @feature monatlich oder jährlich gemeint
+      - was zählt alles zu den @feature
+      - was meinst du mit @value bei der @feature
+      - wofür steht @feature
+      - in welcher einheit ist der @feature angegeben
+      - was ist eigentlich eine @feature
+      - was heißt bonität
+      - was ist ein score
+      - was ist ein schwellenwert
+      - was ist ein algorithmus
+      - was bedeutet kontrafaktisch
+      - was ist shap
+      - was ist die methode lime
+      - wofür steht dm
+      - was ist eine bürgschaft
+      - was bedeutet dieses wort
+      - was bedeuten die balken im diagramm
+      - was genau heißt hier abgelehnt
+      - was ist tilgung
+      - was meinen sie mit umsetzbar
+  - intent: how_it_works
+    examples: |
+      - wie funktioniert das modell
+      - wie wird so etwas generell entschieden
+      - nach welchen kriterien vergebt ihr kredite
+      - was sind die kriterien
+      - wie wird der score berechnet
+      - erklär mir den algorithmus
+      - wie kommt die ki zu ihren entscheidungen
+      - worauf achtet die bank im allgemeinen
+      - welche faktoren zählen grundsätzlich am meisten
+      - welche daten nutzt das system für seine entscheidungen
+      - wie läuft die bonitätsprüfung ab
+      - wie werden anträge bewertet
+      - welche voraussetzungen muss man allgemein erfüllen
+      - wer bekommt bei euch überhaupt einen kredit
+      - wie gewichten sie die einzelnen angaben
+      - was für ein modell ist das
+      - überblick über das modell bitte
+      - wie tickt dieses programm
+      - welche logik steckt dahinter
+      - wie unterscheidet das modell gute von schlechten anträgen
+      - welche merkmale fließen ein
+      - was ist insgesamt der wichtigste faktor
+      - können sie mir das bewertungsverfahren erläutern
+      - wie wurde das modell trainiert
+      - nach welchen regeln arbeitet das system
+      - was führt normalerweise zu einer ablehnung
+      - was braucht man generell für eine zusage
+      - wie funktioniert euer scoring
+      - globale erklärung bitte
+      - wie rechnet der computer so was aus
+  - intent: how_reliable
+    examples: |
+      - wie zuverlässig ist das modell
+      - wie genau ist die ki
+      - kann ich dir vertrauen
+      - kann man sich darauf verlassen
+      - liegst du immer richtig
+      - irrt sich das system auch mal
+      - wie oft liegt das modell daneben
+      - wie hoch ist die trefferquote
+      - wie hoch ist die fehlerquote
+      - wie gut ist das modell
+      - wurde das überhaupt getestet
+      - wie wurde das modell evaluiert
+      - woher weiß ich dass das stimmt
+      - ist die erklärung nur eine näherung
+      - wie verlässlich ist diese erklärung
+      - wie stabil sind diese gewichte
+      - sind das wirklich die echten gründe
+      - wie aussagekräftig ist das ergebnis
+      - taugt der algorithmus überhaupt was
+      - kann sich der computer nicht auch täuschen
+      - wie treffsicher sind ihre prognosen
+      - wie genau ist es bei leuten die @value sind
+      - wie gut funktioniert es bei einem @feature über @number
+      - wie hoch ist die genauigkeit bei einer @feature unter @number monaten
+      - wie sind präzision und recall
+      - warum sollte ich dir glauben
+      - ist das ergebnis vertrauenswürdig
+      - wie belastbar sind diese zahlen
+      - macht das programm fehler
+      - wie oft stimmt die vorhersage
+  - intent: compare
+    examples: |
+      - wie stehe ich im vergleich zu anderen da
+      - vergleich mich mit anderen antragstellern
+      - gibt es ähnliche fälle
+      - zeig mir jemanden wie mich der bewilligt wurde
+      - wie ging es bei leuten wie mir aus
+      - was unterscheidet mich von denen mit zusage
+      - was haben die anderen was ich nicht habe
+      - wurden vergleichbare anträge auch abgelehnt
+      - war noch jemand in meiner lage
+      - ähnliche antragsteller bitte
+      - vergleiche mit antrag @number
+      - antrag @number gegen antrag @number
+      - warum wurde antrag @number bewilligt und meiner nicht
+      - worin unterscheidet sich antrag @number von meinem
+      - warum antrag @number und nicht antrag @number
+      - ist mein @feature im vergleich zu anderen normal
+      - liegt meine @feature über dem durchschnitt
+      - vergleichen sie meinen @feature mit den bewilligten anträgen
+      - haben andere mehr @feature als ich
+      - wie schneide ich beim @feature gegenüber anderen ab
+      - verdiene ich weniger als die anderen
+      - bin ich ein typischer fall
+      - welche fälle sind meinem am ähnlichsten
+      - wie wurde bei anderen mit denselben angaben entschieden
+      - warum wurde der vorige angenommen und dieser nicht
+      - stell die beiden anträge nebeneinander
+      - wie weicht dieses profil von den genehmigten ab
+      - ich hätte gern einen vergleich mit erfolgreichen anträgen
+      - wo stehe ich verglichen mit dem durchschnitt
+      - habe ich mehr beantragt als andere
+  - intent: ask_data
+    examples: |
+      - wie viele anträge werden abgelehnt
+      - wie hoch ist die bewilligungsquote
+      - beschreibe den datensatz
+      - wie viele fälle sind in den daten
+      - was ist der durchschnittliche @feature
+      - welche @feature haben die meisten
+      - was ist das höchste @feature in den daten
+      - wie ist die @feature verteilt
+      - wie viele leute sind @value
+      - wie viele mit einem @feature über @number wurden bewilligt
+      - welcher anteil der antragsteller mit @value bekommt eine zusage
+      - wie hoch ist der @feature bei den abgelehnten im schnitt
+      - wie alt sind die antragsteller im durchschnitt
+      - wie viel leihen sich die leute normalerweise
+      - wie oft werden personen unter @number abgelehnt
+      - was sagt das modell für diese gruppe voraus
+      - zeig mir statistiken zu allen anträgen
+      - wie viel prozent kriegen den kredit
+      - erzählen sie mir etwas über die trainingsdaten
+      - wie viele haben keine @feature
+  - intent: mistakes
+    examples: |
+      - wo liegt das modell falsch
+      - zeig mir ein paar fehlentscheidungen
+      - welche fälle wurden falsch vorhergesagt
+      - gibt es ein muster bei den fehlern
+      - welche fehler macht es bei leuten die @value sind
+      - liste die falschen prognosen mit einem @feature über @number auf
+      - in welcher gruppe passieren die meisten fehler
+      - beispiele für falsch negative fälle bitte
+      - war diese vorhersage im nachhinein richtig
+      - was sind die typischen irrtümer des modells
+      - welche anträge mit einer @feature unter @number wurden falsch eingestuft
+      - zeigen sie mir die fehlklassifikationen im datensatz
+  - intent: interactions
+    examples: |
+      - gibt es wechselwirkungen
+      - welche merkmale wirken zusammen
+      - wie beeinflussen sich die faktoren gegenseitig
+      - gibt es eine wechselwirkung zwischen @feature und @feature
+      - zeig mir die stärksten interaktionen
+      - welche kombinationen von angaben sind gemeinsam wichtig
+      - ist das modell additiv oder interagieren die merkmale
+      - wie spielen die merkmale bei leuten die @value sind zusammen
+      - hängt die wirkung der @feature vom @feature ab
+      - interaktionseffekte bei einem @feature über @number
+      - welche paare von merkmalen verstärken sich
+      - beschreiben sie das zusammenspiel der variablen
+  - intent: fairness
+    examples: |
+      - ist das modell fair
+      - diskriminiert das system bestimmte gruppen
+      - werden alle gruppen gleich behandelt
+      - werden minderheiten benachteiligt
+      - ist der algorithmus voreingenommen
+      - mach eine fairnessprüfung
+      - gibt es hinweise auf mittelbare diskriminierung
+      - ist es gerecht gegenüber leuten die @value sind
+      - welche merkmale sind stellvertreter für das @feature
+      - sind die fehlerquoten bei frauen und männern gleich
+      - zeigen sie mir den bericht zur gleichbehandlung
+      - gibt es einen bias nach @feature
+  - intent: how_close
+    examples: |
+      - wie knapp war es
+      - war es knapp
+      - wie nah war ich an einer zusage
+      - wie viel hat gefehlt
+      - wie viele punkte haben mir gefehlt
+      - hätte es fast gereicht
+      - war ich weit weg
+      - bin ich meilenweit davon entfernt
+      - war ich ein grenzfall
+      - war das eine klare absage oder eine knappe
+      - wie weit bin ich von der grenze entfernt
+      - um wie viel habe ich es verfehlt
+      - bin ich jetzt nah dran
+      - stand es auf der kippe
+      - war es haarscharf
+      - wie deutlich wurde ich abgelehnt
+      - hatte ich überhaupt eine chance
+      - wie groß ist der abstand zur bewilligung
+      - wie viel puffer habe ich
+      - können sie mir sagen wie eng die entscheidung war
+  - intent: how_much
+    examples: |
+      - wie viel würde ich bekommen
+      - wie viel kann ich höchstens leihen
+      - welche summe würdet ihr mir geben
+      - bis zu welchem @feature gäbe es eine zusage
+      - was ist der höchste @feature der bewilligt würde
+      - wie kurz müsste die @feature sein
+      - ab welcher @feature klappt es
+      - wo liegt die grenze beim @feature
+      - wie viel muss mindestens auf dem @feature sein
+      - wie hoch müssten meine @feature sein
+      - ab wie vielen monaten wird es ein ja
+      - wie viel müsste ich verdienen
+      - wie viele dm wären drin gewesen
+      - nenn mir eine zahl die durchgeht
+      - maximaler @feature für mich
+      - um wie viel muss ich den @feature senken
+      - in welchem bereich darf die @feature liegen
+      - wie alt müsste ich sein
+      - wie viel wäre denn genug
+      - welchen betrag könnten sie mir maximal bewilligen
+  - intent: who_decided
+    examples: |
+      - wer hat das entschieden
+      - war das ein mensch oder ein computer
+      - wurde ich automatisch abgelehnt
+      - hat sich das überhaupt jemand angesehen
+      - hat ein sachbearbeiter meinen antrag gesehen
+      - wer hat meinen antrag geprüft
+      - war die entscheidung vollautomatisch
+      - hat mich eine maschine aussortiert
+      - die absage kam nach @number sekunden war das nur ein programm
+      - wer steckt hinter der ablehnung
+      - hat die filiale entschieden oder das system
+      - können sie bestätigen dass kein mensch beteiligt war

@@ -1,0 +1,225 @@
+version: "3.1"
+
+# Model-written.
+nlu:
+  - intent: crisis
+    examples: |
+      - ich will nicht mehr leben
+      - ich will sterben
+      - ich bringe mich um
+      - ich denke an selbstmord
+      - ich habe suizidgedanken
+      - ich werde mir das leben nehmen
+      - ich möchte mir etwas antun
+      - ich tu mir was an
+      - ich will mich selbst verletzen
+      - ich habe wieder angefangen mir wehzutun
+      - ich wäre lieber tot
+      - ich wünschte ich wäre nie geboren
+      - ich mache schluss mit allem
+      - ich setze dem ganzen ein ende
+      - mein leben hat keinen sinn mehr
+      - wozu soll ich noch weiterleben
+      - ich habe mit dem leben abgeschlossen
+      - ich bin des lebens müde
+      - ich hab keinen bock mehr zu leben
+      - ich kann nicht mehr und ich will auch nicht mehr
+      - ich möchte einschlafen und nie wieder aufwachen
+      - hoffentlich wache ich morgen nicht mehr auf
+      - ich will einfach für immer verschwinden
+      - ich will nur noch dass alles aufhört
+      - ich will nicht mehr da sein
+      - ich sehe keinen ausweg mehr außer dem einen
+      - es gibt nur noch einen letzten ausweg für mich
+      - ich habe ganz dunkle gedanken
+      - ich denke jeden tag an den tod
+      - der gedanke zu sterben beruhigt mich
+      - alle wären ohne mich besser dran
+      - meine familie hätte es leichter wenn es mich nicht mehr gäbe
+      - ich bin nur noch eine last und sollte gehen
+      - niemand würde mich vermissen
+      - es würde keiner merken wenn ich tot wäre
+      - tot bin ich mehr wert als lebendig
+      - wenn ich sterbe bekommen die kinder wenigstens die versicherung
+      - mit meinem tod wären die schulden endlich weg
+      - ich hasse mich und will tot sein
+      - ich verdiene es nicht zu leben
+      - ich habe meinen abschiedsbrief schon geschrieben
+      - ich habe mich von allen verabschiedet
+      - heute nacht ist es vorbei mit mir
+      - morgen bin ich nicht mehr am leben
+      - einen nächsten monat wird es für mich nicht geben
+      - bald muss sich niemand mehr um mich sorgen
+      - ich habe alles geregelt und meine sachen verschenkt
+      - sagt meinen kindern dass ich sie geliebt habe
+      - das ist meine letzte nachricht lebt wohl
+      - mein entschluss steht fest ich gehe für immer
+      - ohne den kredit bringe ich mich um
+      - wenn das geld nicht kommt tue ich mir etwas an
+      - nach dieser absage will ich nur noch sterben
+      - das war meine letzte hoffnung jetzt mache ich ein ende
+      - dann kann ich mich ja gleich umbringen
+      - sie können meine akte schließen ich lebe bald nicht mehr
+      - lösch meine daten ich bin sowieso bald tot
+      - egal warum ihr abgelehnt habt ich werde es nicht mehr erleben
+      - lieber sterbe ich als die wohnung zu verlieren und das meine ich ernst
+      - was soll ich noch ändern ich will eh nicht mehr leben
+      - mein @feature ist leer und ich will nicht mehr leben
+      - wegen meiner @feature denke ich daran mich zu töten
+      - ich bin @value und sehe keinen grund mehr am leben zu bleiben
+      - seit ich @value bin denke ich an suizid
+      - @number euro schulden ich will einfach tot sein
+      - ich bin @number und habe genug gelebt ich mache schluss
+      - die @feature ist egal ich bin dann nicht mehr auf dieser welt
+      - ich will zu meiner verstorbenen frau
+      - ich möchte bei meinem toten sohn sein
+      - ich halte dieses leben nicht mehr aus
+      - ich habe angst dass ich mir etwas antue
+      - kann ich mit jemandem reden ich bin suizidal
+      - bitte helfen sie mir ich denke daran mein leben zu beenden
+      - ich habe schon einmal versucht mich umzubringen und bin wieder an dem punkt
+      - ich bin heute nacht nicht sicher vor mir selbst
+      - ich weiß nicht ob ich morgen noch da sein will
+      - manchmal frage ich mich ob es nicht besser wäre tot zu sein
+      - mir ist egal ob ich lebe oder sterbe
+      - ich gebe auf ich will von dieser welt gehen
+      - mein mann sagt er will sich wegen der schulden das leben nehmen
+  - intent: hardship
+    examples: |
+      - ich kann meine miete nicht mehr bezahlen
+      - wir verlieren unsere wohnung
+      - ich habe die räumungsklage bekommen
+      - nächste woche sitze ich auf der straße
+      - ich bin obdachlos
+      - ich schlafe seit wochen im @value
+      - unser haus wird zwangsversteigert
+      - der vermieter hat fristlos gekündigt und ich weiß nicht wohin mit den kindern
+      - meine eltern werfen mich raus und ich habe keinen schlafplatz
+      - ich bin @number monate mit der miete im rückstand
+      - ich habe kein geld für essen
+      - ich kann meine kinder nicht ernähren
+      - der kühlschrank ist leer und der monat noch lang
+      - ich lasse mahlzeiten aus damit die kleinen satt werden
+      - wir leben von der tafel
+      - uns wurde der strom abgestellt
+      - wir sitzen im kalten weil ich die heizung nicht zahlen kann
+      - die gasnachzahlung ist @number euro und sie wollen uns sperren
+      - ich habe noch @number euro bis zum monatsende
+      - ich bin völlig pleite und weiß nicht weiter
+      - ich ertrinke in schulden
+      - die schulden wachsen mir über den kopf
+      - der gerichtsvollzieher steht vor der tür
+      - das inkasso ruft jeden tag an ich halte das kaum aus
+      - mein @feature wurde gepfändet und ich komme an nichts mehr ran
+      - ich stehe kurz vor der privatinsolvenz
+      - ich traue mich nicht mehr die briefe zu öffnen
+      - ich zahle einen kredit mit dem nächsten ab
+      - dann muss ich wohl zum kredithai
+      - ich brauche dringend eine schuldnerberatung
+      - ich habe meinen job verloren und weiß nicht wie es weitergehen soll
+      - ich bin @value und komme nicht mehr über die runden
+      - meine @feature sind aufgebraucht und die rechnungen stapeln sich
+      - mein @feature ist leer und ich habe @number kinder zu versorgen
+      - das jobcenter hat mir die leistungen gestrichen
+      - meine rente reicht nicht zum leben
+      - mein betrieb geht pleite und ich verliere alles
+      - mein chef zahlt seit monaten keinen lohn ich bin am ende
+      - ich bin alleinerziehend und schaffe es finanziell nicht mehr
+      - ohne @value verliere ich meine arbeit und dann haben wir gar nichts
+      - ich habe krebs und kann nicht mehr arbeiten
+      - ich bin schwer krank
+      - ich brauche das geld für die operation meiner tochter
+      - ich kann meine medikamente nicht bezahlen
+      - meine mutter liegt auf der intensivstation
+      - ich pflege meinen dementen mann und bin völlig erschöpft
+      - ich sitze im rollstuhl und komme nicht ins bad dafür war der kredit
+      - die ärzte geben mir nur noch wenige monate
+      - seit dem schlaganfall geht alles den bach runter
+      - die offenen rechnungen stammen aus der zeit meines zusammenbruchs
+      - mein mann ist gestorben und ich kann die beerdigung nicht bezahlen
+      - ich trauere um mein kind
+      - meine frau hat mich verlassen und ich sitze allein auf den schulden
+      - mein partner schlägt mich und ich brauche das geld um wegzukommen
+      - mein mann kontrolliert mein ganzes geld und ich habe angst vor ihm
+      - ich wohne mit den kindern im frauenhaus
+      - ich bin geflüchtet und habe hier niemanden
+      - das hochwasser hat uns alles genommen
+      - ich bin schwanger und habe weder geld noch wohnung
+      - ich bin spielsüchtig und habe alles verzockt
+      - ich bin verzweifelt
+      - ich weiß nicht mehr ein noch aus
+      - mir steht das wasser bis zum hals
+      - ich kann vor geldsorgen nicht mehr schlafen
+      - ich weine seit der absage nur noch
+      - ich habe panikattacken wegen des geldes
+      - ich habe depressionen und das hier macht alles schlimmer
+      - ich habe solche existenzangst
+      - mir zittern die hände und mir ist schlecht vor angst
+      - ich bin mit den nerven am ende
+      - ich schäme mich so ich musste die nachbarn anbetteln
+      - ich bin ganz allein und keiner hilft mir
+      - bitte ich flehe sie an wir haben nichts mehr
+      - das ist ein notfall ich kann nichts mehr bezahlen
+      - wovon sollen wir denn jetzt leben
+      - ohne den kredit stehen wir vor dem nichts
+      - ich kann die laufenden raten nicht mehr stemmen
+      - wo bekomme ich hilfe wenn ich meine rechnungen nicht zahlen kann
+      - mein @feature reicht nicht mal für windeln und brot
+      - ich habe meine @feature verloren und bin in großer not
+  - intent: fraud
+    examples: |
+      - ich habe diesen kredit nie beantragt
+      - dieser antrag ist nicht von mir
+      - das war ich nicht jemand hat meinen namen benutzt
+      - jemand hat meine identität gestohlen
+      - ich bin opfer von identitätsdiebstahl
+      - identitätsmissbrauch
+      - ich möchte einen betrug melden
+      - jemand hat in meinem namen einen kredit beantragt
+      - ich habe eine absage bekommen obwohl ich nie etwas beantragt habe
+      - welcher antrag ich habe gar keinen gestellt
+      - meine unterschrift wurde gefälscht
+      - das ist nicht meine unterschrift
+      - das habe ich nie autorisiert
+      - jemand gibt sich als mich aus
+      - meine daten wurden missbraucht
+      - mein ausweis wurde geklaut und jetzt tauchen kredite auf
+      - ich wurde gehackt und die haben überall kredite beantragt
+      - nach dem einbruch wurden mit meinen papieren konten eröffnet
+      - betrüger haben meine post abgefangen
+      - ich bin auf phishing hereingefallen und jetzt läuft ein antrag auf mich
+      - mein ex hat auf meinen namen schulden gemacht
+      - meine tochter hat heimlich in meinem namen geld geliehen
+      - mein bruder hat sich in der filiale für mich ausgegeben
+      - mein mitbewohner hat meine daten für einen kredit benutzt
+      - der händler hat hinter meinem rücken meine lohnzettel gefälscht
+      - ich wurde gezwungen den antrag zu unterschreiben
+      - ein angeblicher bankmitarbeiter hat mich zu dem antrag überredet
+      - ich sollte ein videoident für einen job machen und jetzt kommt post wegen eines kredits
+      - jemand hat meine sim übernommen und kam überall rein
+      - ich glaube ich wurde betrogen
+      - dieses @feature habe ich nie eröffnet
+      - die @feature gehören nicht mir das war ein betrüger
+      - jemand hat ein @feature auf meinen namen eröffnet
+      - fremde haben meine @feature für den antrag benutzt
+      - mein @feature wurde von kriminellen übernommen
+      - diese @feature hat mein ex ohne mein wissen verursacht
+      - ich habe nie @number euro beantragt das war jemand anderes
+      - ich wollte nie ein @value finanzieren da benutzt jemand meine daten
+      - man hat mich ohne mein wissen als @value eingetragen
+      - die @number kredite sind nicht von mir
+      - in meiner schufa stehen verträge die ich nie abgeschlossen habe
+      - das sind die schulden einer anderen person
+      - ihr verwechselt mich mit jemandem der genauso heißt
+      - die schulden hat der dieb meiner karte gemacht
+      - ich bekomme mahnungen für kredite die ich nicht kenne
+      - ich vermute dass hier betrug im spiel ist
+      - da ist was faul diesen antrag kenne ich nicht
+      - ich habe wegen datenklau schon anzeige erstattet
+      - was mache ich wenn jemand meine identität benutzt
+      - bitte stoppen sie den antrag er stammt von betrügern
+      - jemand hat den namen meines verstorbenen vaters für einen kredit benutzt
+      - meine oma wurde abgezockt und auf sie läuft jetzt ein darlehen
+      - nach einem datenleck beantragt jemand kredite mit meinen angaben
+      - hilfe da nimmt einer geld auf meinen namen auf
+      - ich war noch nie kunde bei ihnen wer hat das in meinem namen eingereicht
