@@ -96,6 +96,16 @@ nlu:
       - wie bekomme ich die finanzierung für mein @value doch noch durch
   - intent: what_if
     examples: |
+      - sagen wir der @feature läge bei @number euro
+      - gesetzt den fall meine @feature wären höher
+      - verlängere die @feature um @number monate
+      - zieh mal @number dm vom @feature ab
+      - hätte es bei einer anderen @feature gereicht
+      - wie würden sie entscheiden wenn mein @feature @value wäre
+      - krieg ich den kredit wenn ich die @feature halbiere
+      - jetzt dasselbe mit doppeltem @feature
+      - spiel das mal ohne mein @feature durch
+      - und falls sich meine @feature verbessert
       - was wäre wenn der @feature @number euro wäre
       - was wäre wenn die @feature @number monate wäre
       - was wenn mein @feature höher wäre
@@ -178,6 +188,16 @@ nlu:
       - könnten sie simulieren was bei @number dm herauskommt
   - intent: limit_changes
     examples: |
+      - am @feature ist nicht zu rütteln
+      - meine @feature bleibt wie sie ist
+      - hör auf mir einen anderen @feature vorzuschlagen
+      - die @feature darf nur steigen nicht sinken
+      - ich brauche einen @feature von wenigstens @number euro
+      - bitte lassen sie mein @feature unverändert
+      - was geht wenn die @feature gleich bleiben muss
+      - so viele @feature kriege ich nie zusammen
+      - ändere nur @feature und @feature
+      - mein @feature ist tabu
       - ich kann mein @feature nicht ändern
       - an meiner @feature kann ich nichts ändern
       - den @feature kann ich nicht senken
