@@ -74,10 +74,10 @@ def first_case(url: str, system: str) -> str:
     return str(response.json()["cases"][0]["id"])
 
 
-def ask(url: str, system: str, case: str, message: Labelled, after_why: bool) -> Understood:
-    with closing(Conversation(url, system, case)) as conversation:
+def ask(url: str, system: str, case: str, message: Labelled, after_why: bool, language: str | None) -> Understood:
+    with closing(Conversation(url, system, case, language=language)) as conversation:
         if after_why or message.needs_an_explanation:
-            conversation.say("why")
+            conversation.press(conversation.greeting[-1]["buttons"][0]["id"])  # "why", in any language
         return Understood(**conversation.say(message.text)["understood"])
 
 
@@ -104,6 +104,7 @@ def main(
     system: Annotated[str, typer.Option(help="The public system that the messages are about.")],
     case: Annotated[str | None, typer.Option(help="The case to open. By default, the system's example.")] = None,
     url: Annotated[str | None, typer.Option(help="Of an Askwhy with no rate limit. Or one is started.")] = None,
+    language: Annotated[str | None, typer.Option(help="That of the conversations, if it is not English.")] = None,
     after_why: Annotated[bool, typer.Option(help="Ask “why” before every message, not only refinements.")] = False,
     failures: Annotated[bool, typer.Option(help="Print each message that was not understood.")] = False,
 ) -> None:
@@ -115,7 +116,7 @@ def main(
                 settings = Settings(host="127.0.0.1", port=0, messages_per_minute=0)
                 url = stack.enter_context(running(settings, lambda step: typer.echo(f"{step} …", err=True))).url
             case = case or first_case(url, system)
-            results = [(message, ask(url, system, case, message, after_why)) for message in messages]
+            results = [(message, ask(url, system, case, message, after_why, language)) for message in messages]
         except (UserFacingError, httpx.HTTPError) as error:
             raise SystemExit(f"Nothing was measured: {error}") from None
     print(*report(results, failures), sep="\n")

@@ -17,9 +17,17 @@ class Refused(UserFacingError):
 
 
 class Conversation:
-    def __init__(self, url: str, system: str | None = None, case: str | None = None, link: str | None = None) -> None:
+    def __init__(
+        self,
+        url: str,
+        system: str | None = None,
+        case: str | None = None,
+        link: str | None = None,
+        language: str | None = None,
+    ) -> None:
         self._http = httpx.Client(base_url=url, timeout=TURN_SECONDS)
-        opened = self._post("/api/conversations", {"system": system, "case": case, "link": link})
+        chosen = {"language": language} if language else {}  # an earlier release would refuse the field
+        opened = self._post("/api/conversations", {"system": system, "case": case, "link": link, **chosen})
         self._http.headers["Authorization"] = f"Bearer {opened['token']}"
         self.id: str = opened["id"]
         self.greeting: list[dict[str, Any]] = opened["messages"]

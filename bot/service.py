@@ -38,6 +38,7 @@ from bot.gateway.turns import Turns
 from bot.gateway.unclear_routes import unclear_routes
 from bot.listening import inner_listener, listener, serving, url_of
 from bot.maintenance import run_maintenance
+from bot.multilingual.labeller import Labeller
 from bot.rasa_host.server import POLL_SECONDS, RasaServer
 from bot.rasa_host.supervisor import supervisor_for
 from bot.settings import Settings
@@ -69,7 +70,7 @@ def running(settings: Settings, progress: Callable[[str], None], *, with_channel
         settings = settings.model_copy(update={"port": public.getsockname()[1]})
         secret = settings.rasa_secret.get_secret_value() if settings.rasa_secret else secrets.token_urlsafe(32)
         rasa = RasaServer(secret, settings.rasa_url or "")
-        conversations = _conversations(settings, rasa)
+        conversations = _conversations(settings, rasa, progress)
         services = conversations.services
         channels = Channels(conversations, settings.public_url) if with_channels else None
 
@@ -111,11 +112,19 @@ def _share_threads() -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
 
 
-def _conversations(settings: Settings, rasa: RasaServer) -> Conversations:
+def _conversations(settings: Settings, rasa: RasaServer, progress: Callable[[str], None]) -> Conversations:
     store, catalogue = settings.store(), settings.catalogue()
     probes = settings.probes if settings.messages_per_minute else None
-    services = Services(store, catalogue, settings.url, settings.contact, probes, settings.answer_seconds)
-    turns = Turns(store, rasa, TurnLimiter(store.locks), Metrics())
+    services = Services(
+        store, catalogue, settings.url, settings.contact, probes, settings.answer_seconds, settings.languages
+    )
+    turns = Turns(
+        store,
+        rasa,
+        TurnLimiter(store.locks),
+        Metrics(),
+        Labeller([settings.rasa_folder, settings.home / "rasa"], progress),
+    )
     catalogue.on_model_call = turns.metrics.model_called
     return Conversations(services, Inputs(services), turns, Quotas(settings.messages_per_minute))
 
@@ -141,6 +150,6 @@ def _load_systems(conversations: Conversations) -> None:
     for name in catalogue.descriptions():
         try:
             _ = catalogue.get(name).population
-            conversations.inputs.read("", State(system=name))
+            conversations.inputs.read("why", State(system=name))
         except UserFacingError as error:
             logger.error("The system %s cannot be loaded: %s", name, error)

@@ -9,6 +9,7 @@ from pydantic import Field, SecretStr, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from actions.errors import UserFacingError
+from actions.languages.folders import CODES, ENGLISH, known_code
 
 if TYPE_CHECKING:
     from actions.store.repository import Store
@@ -33,6 +34,7 @@ class Settings(BaseSettings):
     name: str = "Askwhy"
     colour: str = ""
     contact: str = ""
+    languages: Annotated[tuple[str, ...], NoDecode] = CODES
 
     messages_per_minute: int = Field(default=60, ge=0)
     probes: int = Field(default=100, ge=1)
@@ -73,6 +75,12 @@ class Settings(BaseSettings):
     def _split_origins(cls, origins: str | list[str]) -> list[str]:
         listed = origins.replace(",", " ").split() if isinstance(origins, str) else origins
         return [origin.rstrip("/").lower() for origin in listed]
+
+    @field_validator("languages", mode="before")
+    @classmethod
+    def _known_languages(cls, languages: str | tuple[str, ...]) -> tuple[str, ...]:
+        listed = languages.replace(",", " ").split() if isinstance(languages, str) else languages
+        return tuple(dict.fromkeys([ENGLISH, *map(known_code, listed)]))
 
     @field_validator("webhook_secret")
     @classmethod

@@ -15,6 +15,7 @@ from bot.gateway.metrics import Metrics
 from bot.gateway.quotas import Quotas
 from bot.gateway.turn_limiter import TurnLimiter
 from bot.gateway.turns import Turns
+from bot.multilingual.labeller import Labeller
 from bot.rasa_host.setup import PROJECT
 from bot.settings import Settings
 from tests.running import Stored, Transcript
@@ -56,7 +57,7 @@ class Askwhy:
         self.store, self.catalogue, self.failures = settings.store(), settings.catalogue(), []
         services = Services(self.store, self.catalogue, "http://askwhy.test", "", None, 100)
         self.rasa = rasa(Actions(services, self.failures.append))
-        turns = Turns(self.store, self.rasa, TurnLimiter(self.store.locks), Metrics())
+        turns = Turns(self.store, self.rasa, TurnLimiter(self.store.locks), Metrics(), Labeller([], print))
         self.conversations = Conversations(services, Inputs(services), turns, Quotas(0))
 
     def open(self, system=None, case=None, link=None):

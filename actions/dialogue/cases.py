@@ -7,7 +7,7 @@ from actions.dialogue.state import Decided, State
 from actions.store.repository import Store
 from actions.store.tables import CaseRow
 from actions.systems.catalogue import Catalogue
-from actions.systems.errors import UnknownName
+from actions.systems.errors import UnknownCase
 from actions.systems.history import VersionOutcome
 from actions.systems.ids import id_key
 from actions.systems.system import System
@@ -88,7 +88,7 @@ def require_case(store: Store, catalogue: Catalogue, system: str, typed: str, *,
     found = find_case(store, catalogue, system, typed, public=public)
     if found is None:
         described = catalogue.description(system)
-        raise UnknownName(f"There is no {described.subject} “{typed}” in {described.title}.")
+        raise UnknownCase(described.subject, typed, described.title)
     return found
 
 

@@ -48,4 +48,5 @@ def situation_of(state: State, system: System | None, services: Services) -> Sit
         state = state.model_copy(update={"advice": advice})
     point = (state.record(system) or {}) | state.details
     text = (system.text_of(point) if point else "") if system.textual else None
-    return Situation(state, system.terms_and_rules, point, text, services.catalogue.description(system.name).answers)
+    answers = services.catalogue.description(system.name, state.language).answers
+    return Situation(state, system.terms_and_rules, point, text, answers)

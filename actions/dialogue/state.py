@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from actions.languages.folders import ENGLISH
 from actions.replies.message import Button
 from actions.requests.request import Request
 from actions.systems.catalogue import Catalogue
@@ -76,6 +77,11 @@ Awaiting = Literal["nothing", "context", "detail", "dispute", "confirmation", "p
 class State(BaseModel):
     access: Literal["public", "case", "staff"] = "public"
     """What the conversation was opened with: no link, a link to one case, or a staff link. It never changes."""
+    language: str = ENGLISH
+    languages: list[str] = [ENGLISH]
+    """Those on offer after the last reply."""
+    given_language: str | None = None
+    """The one that the operator opened it in. It stays on offer, whether the system is translated or not."""
     system: str | None = None
     version: str | None = None
     """Of the system: the one that decided the case, or without a case the one that the conversation was last on."""
@@ -184,13 +190,13 @@ class State(BaseModel):
         )
 
     def view(self, catalogue: Catalogue) -> System:
-        """The conversation's system, as far as this person may see it."""
+        """The conversation's system, as far as this person may see it, and in their language."""
         system = catalogue.get(self.system or "", self.version)
-        return system.masked if self.is_own_case_only(catalogue) else system
+        return catalogue.translated(system.masked if self.is_own_case_only(catalogue) else system, self.language)
 
     def restarted(self) -> "State":
         """A person on a case or a link stays on it."""
-        kept = {"groups_told", "under_review", "distress", "distress_words"}
+        kept = {"groups_told", "under_review", "distress", "distress_words", "language", "languages", "given_language"}
         if self.case or self.access != "public":
             kept |= {"access", "system", "version", "contact", "case", "own_case", "decided", "other_outcomes"}
         return State(**self.model_dump(include=kept))

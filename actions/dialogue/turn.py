@@ -16,6 +16,7 @@ from actions.replies.renderer import ReplyRenderer
 from actions.requests.request import Request, Resolution
 from actions.store.repository import Store, explanation_row
 from actions.store.tables import Row
+from actions.systems.description import Description
 from actions.systems.system import System
 from explain_engine import Explanation
 from explain_engine.results.counterfactuals import Counterfactuals
@@ -54,14 +55,19 @@ class Turn:
 
     @property
     def contact(self) -> str:
-        name = self.state.system
-        return (self.services.catalogue.description(name).contact if name else "") or self.services.contact
+        return (self.description.contact if self.state.system else "") or self.services.contact
+
+    @property
+    def description(self) -> Description:
+        """The current version's, in the person's language."""
+        return self.services.catalogue.description(self.state.system or "", self.state.language)
 
     @property
     def system(self) -> System:
         """Looked up again only when the turn moves to another, since each look-up reads the catalogue's index."""
         state, system = self.state, self._system
-        if system is None or (system.name, system.versions.key) != (state.system, state.version):
+        wanted = state.system, state.version, state.language
+        if system is None or (system.name, system.versions.key, system.language.code) != wanted:
             system = self._system = state.view(self.services.catalogue)
         state.version, state.contact = system.versions.key, system.description.contact
         return system
@@ -79,12 +85,12 @@ class Turn:
         """Made again only when something that it depends on has changed."""
         state = self.state
         numbers = self.request.choices.get("nature", not state.lay if state.numbers is None else state.numbers)
-        key = (state.system, state.version, state.case, state.lay, state.is_theirs, numbers)
+        key = (state.system, state.version, state.case, state.lay, state.is_theirs, numbers, state.language)
         if self._renderer is None or self._renderer[0] != key:
             system = self.system if state.system else None
             is_private = system is not None and system.is_masked
             renderer = ReplyRenderer(
-                system, state.case, state.lay, numbers, self.record_values, is_private, is_theirs=state.is_theirs
+                system, state.case, state.lay, numbers, self.record_values, is_private, state.is_theirs, state.language
             )
             self._renderer = key, renderer
         return self._renderer[1]

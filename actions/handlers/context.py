@@ -138,10 +138,9 @@ def _next_question(turn: Turn) -> str | None:
 def _answers(turn: Turn, question: str) -> list[Button]:
     renderer, choosing = turn.renderer, Request(intent="set_context")
     if question == "system":
-        offered = turn.services.catalogue.descriptions().items()
-        return [
-            renderer.button(choosing.but(choices={"system": name}), "choice", name=one.title) for name, one in offered
-        ]
+        catalogue = turn.services.catalogue
+        titles = {name: catalogue.description(name, turn.state.language).title for name in catalogue.descriptions()}
+        return [renderer.button(choosing.but(choices={"system": name}), "choice", name=titles[name]) for name in titles]
     if question == "case":
         example = turn.system.example
         return [renderer.button(choosing.but(cases=[example]), "example", id=example), renderer.button("give_case")]

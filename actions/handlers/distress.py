@@ -9,7 +9,7 @@ def comfort(turn: Turn) -> None:
     state, kind = turn.state, turn.request.intent
     state.distress = min(filter(None, (state.distress, kind)), key=DISTRESS.index)
     state.distress_words = turn.request.words
-    described = turn.services.catalogue.description(state.system) if state.system else None
+    described = turn.description if state.system else None
     own = next((one for name, one in described.support.items() if name == kind), None) if described else None
     own = own or SupportDescription()
     waiting = turn.store.reviews.open_request(turn.conversation, state.system, state.case)

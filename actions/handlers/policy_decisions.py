@@ -50,9 +50,8 @@ def recorded_message(renderer: ReplyRenderer, decided: Decided, *, wants_more: b
     """Word a decision that the model did not make, or no longer makes."""
     system, outcome = renderer.system, renderer.system.outcome(decided.outcome)
     if decided.reasons:
-        return Message(
-            text=renderer.text("access.policy", outcome=outcome, reasons=decided.reasons, wants_more=wants_more)
-        )
+        reasons = list(map(system.sentence, decided.reasons))
+        return Message(text=renderer.text("access.policy", outcome=outcome, reasons=reasons, wants_more=wants_more))
     try:
         modelled = system.outcome(system.decide(decided.values).decision)
     except ModelChanged as error:
@@ -65,4 +64,5 @@ def recorded_message(renderer: ReplyRenderer, decided: Decided, *, wants_more: b
 def say_if_versions_differ(turn: Turn) -> None:
     state = turn.state
     if state.other_outcomes and state.decided:
-        turn.say("case.versions_differ", earlier=state.other_outcomes, now=turn.system.outcome(state.decided.outcome))
+        earlier = list(map(turn.system.sentence, state.other_outcomes))
+        turn.say("case.versions_differ", earlier=earlier, now=turn.system.outcome(state.decided.outcome))

@@ -37,7 +37,8 @@ def say_decision(turn: Turn) -> None:
 
 
 def _cutoff_words(system: System, verdict: Verdict, outcome: object, least: float) -> dict[str, object]:
-    return {"outcome": system.outcome(outcome), "least": f"{100 * least:.6g}%", "chance": verdict.chances.get(outcome)}
+    shown = system.language.percent(least, ".6g")
+    return {"outcome": system.outcome(outcome), "least": shown, "chance": verdict.chances.get(outcome)}
 
 
 def why(turn: Turn) -> None:

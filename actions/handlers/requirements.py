@@ -25,7 +25,7 @@ def show_requirements(turn: Turn) -> None:
         asked = _starting_point(turn, last)[1]
         rows = [
             (
-                name,
+                renderer.text("explanation.name", name=name),
                 " > ".join(renderer.text("explanation.value", name=name, value=value) for value in asked[name].values),
                 renderer.text("explanation.kind", hard=asked[name].hard),
             )

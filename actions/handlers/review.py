@@ -84,7 +84,9 @@ def note_aside(turn: Turn) -> None:
 def queue(turn: Turn, kind: str, words: str, corrections: dict[str, Any]) -> ReviewRow:
     state = turn.state
     about = {"system": state.system, "case_id": state.case, "corrections": corrections, "urgent": state.distress}
-    review = ReviewRow(turn_id=turn.id, reference=new_reference(), kind=kind, dispute=words, **about)
+    review = ReviewRow(
+        turn_id=turn.id, reference=new_reference(), kind=kind, dispute=words, language=state.language, **about
+    )
     turn.rows_to_save.append(review)
     state.under_review = state.has_just_sent = True
     return review

@@ -45,10 +45,6 @@ def acknowledge(turn: Turn) -> None:
 
 
 def out_of_scope(turn: Turn) -> None:
-    if turn.request.variant == "language":
-        turn.say("talk.language", contact=turn.contact)
-        turn.offer("contest", "why")
-        return
     turn.say("process.unknown" if turn.request.variant == "process" else "talk.out_of_scope", contact=turn.contact)
     offer_start(turn)
 

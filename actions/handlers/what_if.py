@@ -136,4 +136,4 @@ def _unheard_of(term: Term, value: Any) -> bool:
 
 def _example(turn: Turn) -> tuple[str, str]:
     term = max(turn.system.terms.values(), key=lambda term: (term.advisable, term.numeric))
-    return term.label, "lower" if term.numeric else "different"
+    return term.label, turn.renderer.text("what_if.example", numeric=term.numeric)

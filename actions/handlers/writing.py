@@ -26,7 +26,7 @@ def in_writing(turn: Turn) -> None:
     if not (decided.reasons or decided.is_the_models(turn.system)):
         policy_decisions.say_recorded(turn, decided)
         return
-    sender = Sender(turn.contact, turn.services.catalogue.description(turn.system.name).notice, date.today())
+    sender = Sender(turn.contact, turn.description.notice, date.today())
     notice, token = notice_of(turn.system.for_its_people, state.case, decided, sender), new_token()
     turn.rows_to_save.append(NoticeRow(turn_id=turn.id, token_hash=hashed(token), content=notice.model_dump()))
     turn.say("notice.offer")

@@ -1,11 +1,12 @@
 """A batch of rows into notices. This is all that a worker does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from actions.notices.notice import Notice, Sender, notice_of
 from actions.notices.records import DecidedRow
+from actions.systems.description import Translation
 from actions.systems.errors import ModelUnavailable, RowsRefused
 from actions.systems.system import System
 from explain_engine.model.shared_calls import side_by_side
@@ -16,6 +17,8 @@ class Batch:
     rows: Sequence[DecidedRow]
     """All of one version."""
     sender: Sender
+    translations: Mapping[str, Translation]
+    """The current version's."""
 
 
 @dataclass(frozen=True)
@@ -52,4 +55,5 @@ def _result(system: System, batch: Batch, row: DecidedRow) -> RowResult:
             fault=f"It was {system.outcome(outcome)}, but the model answers “{system.outcome(modelled)}”, so it has "
             f"no reasons for that. Give them in the column “{system.description.reasons}”."
         )
-    return RowResult(system.outcome(outcome), notice_of(system, row.id, decided, batch.sender))
+    worded = system.translated(row.language, batch.translations.get(row.language))
+    return RowResult(system.outcome(outcome), notice_of(worded, row.id, decided, batch.sender))

@@ -137,7 +137,9 @@ class NoticeFolder:
         self._progress.execute("INSERT INTO faults VALUES (?, ?, ?)", [row.number, row.id, fault])
 
     def _fingerprint(self, row: DecidedRow) -> str:
-        return hashlib.sha256(repr([self._made_with, row.id, row.version, row.decided]).encode()).hexdigest()
+        return hashlib.sha256(
+            repr([self._made_with, row.id, row.version, row.decided, row.language]).encode()
+        ).hexdigest()
 
     def _write(self, name: str, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         # With the mark by which a spreadsheet knows UTF-8, and the apostrophe that keeps it from running a cell.

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from actions.dialogue import needs
 from actions.dialogue.state import Decided, State
+from actions.languages.folders import ENGLISH
 from actions.replies.advice import worded_options
 from actions.replies.principal import Reason, detail_of, directions_in_words, is_order_sure, principal_reasons
 from actions.replies.renderer import ReplyRenderer
@@ -48,6 +49,7 @@ class Notice(BaseModel):
     """The operator's, for each of the reasons."""
     details: Details | None = None
     paragraphs: list[str] = []
+    language: str = ENGLISH
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ def notice_of(system: System, case: str, decided: Decided, sender: Sender) -> No
     renderer, letter = ReplyRenderer(system, case, record=decided.values, own_case_only=True), sender.letter
     verdict = None if decided.reasons else system.decide(decided.values)
     decision, policy = (verdict.decision, verdict.policy) if verdict else (decided.decision, None)
-    ruled = [policy.reason] if policy else decided.reasons
+    ruled = [policy.reason] if policy else list(map(system.sentence, decided.reasons))
     reasons, codes = (_listed(renderer, ruled), []) if ruled else _reasons(renderer, decided)
     told = {
         "outcome": system.outcome(decision),
@@ -73,16 +75,18 @@ def notice_of(system: System, case: str, decided: Decided, sender: Sender) -> No
     }
     return Notice(
         sender=[line.strip() for line in (letter.name, *letter.address.splitlines()) if line.strip()],
+        language=system.language.code,
         heading=renderer.text("notice.heading"),
         decision=renderer.text("notice.decision", **told),
         reasons=reasons,
         codes=codes,
         advice=None if verdict is None or verdict.favourable else _advice(renderer, decided),
         contest=Section(
-            heading=renderer.text("notice.contest"), note=renderer.text("notice.how", contact=sender.contact)
+            heading=renderer.text("notice.contest"),
+            note=renderer.text("notice.how", contact=system.sentence(sender.contact)),
         ),
         details=None if system.textual else _details(renderer, decided),
-        paragraphs=[one.strip() for one in letter.paragraphs],
+        paragraphs=[system.sentence(one).strip() for one in letter.paragraphs],
         footer=renderer.text("notice.footer", date=sender.today, version=system.versions.model),
     )
 

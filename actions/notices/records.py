@@ -7,6 +7,7 @@ from itertools import islice
 from actions.dialogue.cases import Case, find_cases
 from actions.dialogue.records import reconciled
 from actions.dialogue.state import Decided
+from actions.languages.folders import ENGLISH
 from actions.store.repository import Store
 from actions.systems.catalogue import Catalogue
 from actions.systems.rows import CaseLine
@@ -26,18 +27,31 @@ class DecidedRow:
     """None for a bad row."""
     fault: str | None = None
     warnings: list[str] = field(default_factory=list)
+    language: str = ENGLISH
 
 
 def decided_rows(
-    store: Store, catalogue: Catalogue, system: System, lines: Iterable[CaseLine], *, is_chosen: bool
+    store: Store,
+    catalogue: Catalogue,
+    system: System,
+    lines: Iterable[CaseLine],
+    *,
+    is_chosen: bool,
+    language: str = ENGLISH,
 ) -> Iterator[DecidedRow]:
-    """`system` decides each row that is not on record. `is_chosen` says that the operator has named its version."""
+    """`system` decides each row that is not on record. `is_chosen` says that the operator has named its version.
+
+    `language` is for a row that names none, and was recorded with none.
+    """
     remaining = iter(lines)
     while some := list(islice(remaining, LOOKED_UP_AT_ONCE)):
         # Without an id column, a row's number says nothing of which case it is.
         ids = {line.id for line in some if line.values and system.description.id}
         known = find_cases(store, catalogue, system.name, ids)
-        yield from (_decided_row(system, line, known.get(line.id), is_chosen) for line in some)
+        for line in some:
+            case = known.get(line.id)
+            recorded = case.row.language if case and case.row else None
+            yield replace(_decided_row(system, line, case, is_chosen), language=line.language or recorded or language)
 
 
 def _decided_row(system: System, line: CaseLine, known: Case | None, is_chosen: bool) -> DecidedRow:

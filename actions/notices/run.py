@@ -1,7 +1,7 @@
 """A notice for every unfavourable row of a table, in memory that does not grow with its length."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from functools import partial
 from itertools import islice
@@ -11,13 +11,19 @@ from actions.notices.folder import Counts, NoticeFolder, RowStatus
 from actions.notices.notice import Sender
 from actions.notices.records import DecidedRow
 from actions.notices.workers import Workers
+from actions.systems.description import Translation
 
 ROWS_A_BATCH = 64
 BATCHES_A_WORKER = 3
 
 
 def write_notices(
-    rows: Iterable[DecidedRow], folder: NoticeFolder, workers: Workers, sender: Sender, advance: Callable[[int], None]
+    rows: Iterable[DecidedRow],
+    folder: NoticeFolder,
+    workers: Workers,
+    sender: Sender,
+    translations: Mapping[str, Translation],
+    advance: Callable[[int], None],
 ) -> Counts:
     """Write the notices that the folder lacks."""
     under_way: deque[tuple[list[DecidedRow], Future[list[RowResult]]]] = deque()
@@ -31,7 +37,8 @@ def write_notices(
     while some := list(islice(needed, ROWS_A_BATCH)):
         for version in dict.fromkeys(row.version for row in some):
             batch = [row for row in some if row.version == version]
-            under_way.append((batch, workers.submit(version, partial(write_batch, batch=Batch(batch, sender)))))
+            work = partial(write_batch, batch=Batch(batch, sender, translations))
+            under_way.append((batch, workers.submit(version, work)))
         while len(under_way) > BATCHES_A_WORKER * workers.count:
             save_the_oldest()
     while under_way:

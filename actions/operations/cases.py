@@ -8,6 +8,7 @@ from actions.dialogue.cases import Case, find_case, require_case
 from actions.dialogue.records import in_version, reconciled, versions_differ
 from actions.dialogue.state import Decided
 from actions.errors import UserFacingError
+from actions.languages.folders import ENGLISH
 from actions.store.repository import Store
 from actions.store.tables import CaseRow
 from actions.store.tokens import new_reference
@@ -25,6 +26,7 @@ class SentCase:
     case: str | None = None
     decision: Any = None
     reasons: Sequence[str] = ()
+    language: str | None = None
 
 
 def post_case(store: Store, catalogue: Catalogue, name: str, sent: SentCase) -> tuple[CaseRow, list[str]]:
@@ -49,6 +51,12 @@ def post_case(store: Store, catalogue: Catalogue, name: str, sent: SentCase) -> 
         row = store.links.add_decision(row, merged.model_dump(mode="json"))
         reconciled(system, Case.recorded(row), case, decided)
     warnings = [f"values.{warning}" for warning in reader.warnings(values)]
+    if sent.language:
+        store.links.set_language(row, sent.language)
+    if sent.language not in (None, ENGLISH, *catalogue.description(name).languages):
+        warnings.append(
+            f"language: the description has no [languages.{sent.language}], so its labels stay as they are."
+        )
     if not merged.reasons and merged.outcome not in (None, modelled):
         warnings.append(
             f"decision: the model answers “{system.outcome(modelled)}”, so the person is told the recorded decision "

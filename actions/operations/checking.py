@@ -7,6 +7,7 @@ from actions.systems.catalogue import BUILT_IN_NAMES
 from actions.systems.description import Description
 from actions.systems.errors import DescriptionError, refuse
 from actions.systems.preparing import Candidate, prepare
+from actions.systems.translations import translation_faults
 
 
 def check_system(path: Path, environments: Path | None = None) -> Candidate:
@@ -14,4 +15,8 @@ def check_system(path: Path, environments: Path | None = None) -> Candidate:
     if description.name in BUILT_IN_NAMES:
         raise DescriptionError(f"name: {description.name!r} is a built-in system. Choose another name.")
     refuse(wording_faults(description.wording))
-    return prepare(path, environments)
+    for code, own in description.languages.items():
+        refuse(wording_faults(own.wording, f"languages.{code}.wording"))
+    candidate = prepare(path, environments)
+    refuse(translation_faults(candidate.system.description, candidate.system.terms_and_rules))
+    return candidate

@@ -8,9 +8,9 @@ from typing import Any
 from actions.replies.charts import ChangedValue, ChangeOption, ChangesChart
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
-from actions.replies.templates import capital, listed
+from actions.replies.templates import capital
 from actions.systems.ranges import same_decision_between
-from actions.systems.terms import DAYS, with_unit
+from actions.systems.terms import DAYS
 from explain_engine.features.values import as_record
 from explain_engine.results.counterfactuals import Change, Counterfactuals
 
@@ -42,7 +42,7 @@ def advice_message(advice: Counterfactuals, renderer: ReplyRenderer) -> Message:
         fragile=not advice.alternatives[0].robust and not options[0].missing,
         laborious="simplicity" in advice.unmet,
     )
-    title = renderer.text("advice.title", turned=listed(outcomes, "or"))
+    title = renderer.text("advice.title", turned=renderer.language.listed(outcomes, "or"))
     ways = [one.changes for one in advice.alternatives]
     return Message(text=text, chart=changes_chart(ways, title, renderer, needed=[one.needed for one in options]))
 
@@ -108,7 +108,7 @@ def _wait(change: Change, renderer: ReplyRenderer) -> str | None:
     days = abs(change.needed - change.now) * term.days_a_unit
     unit = "day" if days < 28 else "month" if days < 700 else "year"
     count = math.ceil(round(2 * days / DAYS[unit], 6)) / 2 if unit == "year" else math.ceil(round(days / DAYS[unit], 6))
-    return with_unit(count, f"{unit}s")
+    return renderer.language.amount(count, f"{unit}s")
 
 
 def changes_chart(

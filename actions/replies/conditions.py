@@ -3,7 +3,6 @@
 import math
 
 from actions.replies.renderer import ReplyRenderer
-from actions.replies.templates import listed
 from explain_engine.features.conditions import Condition
 
 COMPARISONS = {">": "over", ">=": "at_least", "<": "under", "<=": "at_most"}
@@ -17,7 +16,9 @@ def condition_text(condition: Condition, renderer: ReplyRenderer, between: str =
     missing = condition.missing and (renderer.system.terms[name].may_be_missing or condition.value == ())
     term = renderer.system.terms[name]
     if term.numeric and condition.operator == "in":
-        values = listed([renderer.quoted(name, one) for one in (*condition.value, *([None] if missing else []))], "or")
+        values = renderer.language.listed(
+            [renderer.quoted(name, one) for one in (*condition.value, *([None] if missing else []))], "or"
+        )
     elif condition.value == -math.inf:
         others = [code for code in term.described.codes if code not in condition.special]
         failing = [renderer.quoted(name, one) for one in (*others, *([] if condition.missing else [None]))]
@@ -30,7 +31,7 @@ def condition_text(condition: Condition, renderer: ReplyRenderer, between: str =
             value=term.show(condition.value, exact=True),
             date=term.described.date,
         )
-        values = listed(
+        values = renderer.language.listed(
             [values, *(renderer.quoted(name, one) for one in (*condition.special, *([None] if missing else [])))], "or"
         )
     return f"{renderer.label(name)}{between}{values}"
@@ -48,4 +49,4 @@ def _levels(condition: Condition, missing: bool, renderer: ReplyRenderer) -> str
         return renderer.text("phrases.anything_but", values=outside)
     if term.ordered and len(inside) > 2 and not missing:
         return renderer.text("phrases.from_to", first=inside[0], last=inside[-1])
-    return listed(inside, "or")
+    return renderer.language.listed(inside, "or")

@@ -8,7 +8,7 @@ import numpy as np
 from actions.replies.charts import Axis, CurvePoint, CurvesChart, FeatureCurve
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
-from actions.replies.templates import capital, percent
+from actions.replies.templates import capital
 from explain_engine.results.dependence import Curve, Dependence
 
 LEVELLED_OFF, WOBBLE = 0.1, 0.25
@@ -64,14 +64,14 @@ def _shape(curve: Curve, renderer: ReplyRenderer) -> dict[str, Any] | None:
     if trend == "hump" and scores[first : last + 1].min() < scores.max() - 2 * WOBBLE * height:
         trend = "uneven"
     apart = [(one, score) for one, score in zip(curve.values, curve.scores, strict=True) if not term.is_on_line(one)]
-    about = partial(_about, renderer, curve.feature)
+    about, quoted = partial(_about, renderer, curve.feature), renderer.language.quoted
     return {
         "trend": trend,
         "first": about(values[first]) if trend == "hump" or first < len(line) - 1 else None,
         "last": about(values[last]) if trend == "hump" or last > 0 else None,
         "date": term.described.date,
-        "worse": [f"“{term.show(one)}”" for one, score in apart if score < np.median(scores) - WOBBLE * whole],
-        "better": [f"“{term.show(one)}”" for one, score in apart if score > np.median(scores) + WOBBLE * whole],
+        "worse": [quoted(term.show(one)) for one, score in apart if score < np.median(scores) - WOBBLE * whole],
+        "better": [quoted(term.show(one)) for one, score in apart if score > np.median(scores) + WOBBLE * whole],
     }
 
 
@@ -89,8 +89,8 @@ def curves_chart(dependence: Dependence, renderer: ReplyRenderer) -> CurvesChart
     in_percent = renderer.numbers and dependence.scale == "probability"
     axis = Axis(
         title=renderer.text("curves.axis", probability=dependence.scale == "probability"),
-        low=percent(0) if in_percent else renderer.text("curves.low"),
-        high=percent(1) if in_percent else renderer.text("curves.high"),
+        low=renderer.language.percent(0) if in_percent else renderer.text("curves.low"),
+        high=renderer.language.percent(1) if in_percent else renderer.text("curves.high"),
     )
     return CurvesChart(
         title=renderer.text("curves.title", local=dependence.options.point is not None),

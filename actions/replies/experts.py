@@ -3,7 +3,6 @@
 from actions.replies.conditions import condition_text
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
-from actions.replies.templates import listed
 from explain_engine.results.gradient import Gradient
 from explain_engine.results.interactions import Interactions
 from explain_engine.results.rule_set import RuleSet
@@ -26,7 +25,10 @@ def rule_set_message(rules: RuleSet, renderer: ReplyRenderer) -> Message:
 
 
 def interactions_message(found: Interactions, renderer: ReplyRenderer) -> Message:
-    groups = [(listed(map(renderer.label, one.features)), len(one.features), one.strength) for one in found.groups]
+    groups = [
+        (renderer.language.listed(map(renderer.label, one.features)), len(one.features), one.strength)
+        for one in found.groups
+    ]
     return Message(text=renderer.text("experts.interactions", groups=groups, measure=found.measure))
 
 

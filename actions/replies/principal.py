@@ -82,7 +82,7 @@ def detail_of(part: Contribution, directions: dict[str, str], renderer: ReplyRen
 def _in_words(direction: Direction, term: Term, renderer: ReplyRenderer) -> str:
     described = term.described
     own = {"low": described.too_low, "high": described.too_high}.get(direction)
-    is_a_length = term.days_a_unit and "age" not in term.label.split() and not described.protected
+    is_a_length = term.days_a_unit and "age" not in term.english.label.split() and not described.protected
     is_money = described.unit.rpartition(" ")[2] in SUMS_OF_MONEY
     kind = "date" if described.date else "time" if is_a_length else "money" if is_money else "number"
     return own or renderer.text("reasons.direction", direction=direction, kind=kind)

@@ -7,7 +7,7 @@ from actions.replies.charts import Bar, BarsChart, Legend
 from actions.replies.message import Message
 from actions.replies.principal import Reason, detail_of, directions_in_words, is_order_sure, principal_reasons
 from actions.replies.renderer import ReplyRenderer
-from actions.replies.templates import capital, listed
+from actions.replies.templates import capital
 from explain_engine.results.importance import Contribution, Importance
 
 
@@ -53,7 +53,9 @@ def _as_one(reason: Reason, renderer: ReplyRenderer) -> Contribution:
     if len(reason.parts) == 1:
         return reason.parts[0]
     return Merged(
-        reason.parts[0].feature, reason.weight, label=listed(renderer.label(one.feature) for one in reason.parts)
+        reason.parts[0].feature,
+        reason.weight,
+        label=renderer.language.listed(renderer.label(one.feature) for one in reason.parts),
     )
 
 
@@ -74,7 +76,7 @@ def bars_chart(importance: Importance, renderer: ReplyRenderer, title: str) -> B
             value=renderer.shown(one.feature, one.value) if local and not isinstance(one, Merged) else "",
             length=round(one.weight / longest, 3),
             tone=("good" if (one.weight > 0) == favourable else "bad") if local else "neutral",
-            note="" if renderer.lay else _weight(one, importance),
+            note="" if renderer.lay else _weight(one, importance, renderer),
         )
         for one in contributions
     ]
@@ -82,10 +84,10 @@ def bars_chart(importance: Importance, renderer: ReplyRenderer, title: str) -> B
     return BarsChart(title=title, legend=legend, bars=drawn, alt=alt)
 
 
-def _weight(contribution: Contribution, importance: Importance) -> str:
+def _weight(contribution: Contribution, importance: Importance, renderer: ReplyRenderer) -> str:
     if importance.scale == "score":
-        return f"{contribution.weight:+.3g}"
-    return f"{100 * contribution.weight:+.1f} points"
+        return renderer.language.number(contribution.weight, "+.3g")
+    return renderer.text("phrases.points", points=100 * contribution.weight)
 
 
 def _reason(
@@ -101,7 +103,7 @@ def _reason(
     return detail_of(first, directions, renderer) | {
         "typical": None if typical in (None, first.value) else renderer.quoted(term.name, typical),
         "numeric": term.numeric,
-        "weight": _weight(replace(first, weight=reason.weight), importance),
+        "weight": _weight(replace(first, weight=reason.weight), importance, renderer),
         "approved": reason.approved,
         "details": [detail_of(part, directions, renderer) for part in reason.against],
     }

@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
+from actions.languages.folders import ENGLISH
+from actions.languages.language import Language, language_of
 from actions.replies.charts import ToneName
 from actions.replies.message import Button
 from actions.replies.templates import has_template, render
@@ -26,11 +29,17 @@ class ReplyRenderer:
     """Whether nothing may be said of other people, not even as a group."""
     is_theirs: bool = True
     """Whether a lay person's case is spoken of as their own. Another's is named."""
+    spoken: str = ENGLISH
+    """The language while no system is chosen. A system brings its own."""
 
     @property
     def system(self) -> System:
         assert self.chosen is not None
         return self.chosen
+
+    @property
+    def language(self) -> Language:
+        return self.chosen.language if self.chosen else language_of(self.spoken)
 
     def asked_for(self, explanation: Explanation) -> "ReplyRenderer":
         """Copy this renderer, with probabilities only if the explanation's requirements prefer them."""
@@ -38,26 +47,26 @@ class ReplyRenderer:
         return replace(self, numbers=nature[0]) if nature else self
 
     def text(self, key: str, /, **values: Any) -> str:
-        yours = self.lay and self.is_theirs
+        wording = self.chosen.description.wording if self.chosen else None
+        return render(key, self.language.code, wording, **self._known | values)
+
+    @cached_property
+    def _known(self) -> dict[str, Any]:
+        """What every template may use."""
+        system, code, yours = self.chosen, self.language.code, self.lay and self.is_theirs
         known: dict[str, Any] = {"lay": self.lay, "numbers": self.numbers, "yours": yours}
-        known["your"] = "your" if yours else "the"
+        known["your"] = render("phrases.your", code, yours=yours)
         # `discreet` is its released name, which operators' own templates may use.
         known["own_case_only"] = known["discreet"] = self.own_case_only
-        known["textual"] = self.chosen is not None and self.chosen.textual
+        known["textual"] = system is not None and system.textual
         # Among several classes, what speaks for a middling one is neither for nor against the person.
-        known["graded"] = self.chosen is not None and len(self.chosen.outcomes) > 2 and self.chosen.bands is None
-        if self.chosen is not None:
-            described = self.chosen.description
-            named = f"{described.subject} {self.case}" if self.case else f"this {described.subject}"
-            known |= {
-                "subject": described.subject,
-                "people": described.people,
-                "title": described.title,
-                "case": f"your {described.subject}" if yours else named,
-                "named": named,
-                "favoured": self.chosen.outcome(self.chosen.favourable),
-            }
-        return render(key, self.chosen.description.wording if self.chosen else None, **known | values)
+        known["graded"] = system is not None and len(system.outcomes) > 2 and system.bands is None
+        if system is None:
+            return known
+        known |= system.description.model_dump(include={"subject", "people", "title"})
+        known |= {"gender": system.gender, "favoured": system.outcome(system.favourable)}
+        known["named"] = render("phrases.named", code, id=self.case, **known)
+        return known | {"case": render("phrases.case", code, **known)}
 
     def knows(self, key: str) -> bool:
         return has_template(key)
@@ -85,7 +94,7 @@ class ReplyRenderer:
         """Word a value for the middle of a sentence, where a level needs quotation marks and a number does not."""
         shown = self.shown(feature, value)
         term = self.system.terms_and_rules[feature]
-        return shown if term.numeric and value not in term.described.codes else f"“{shown}”"
+        return shown if term.numeric and value not in term.described.codes else self.language.quoted(shown)
 
     def tone(self, decision: Any) -> ToneName:
         return "good" if self.system.is_favourable(decision) else "bad"

@@ -100,7 +100,7 @@ def _chart_node(node: Node, row: pd.DataFrame | None, renderer: ReplyRenderer) -
         )
     yes = row is not None and bool(node.condition.covers(row)[0])
     return TreeQuestion(
-        question=capital(condition_text(node.condition, renderer)) + "?",
+        question=renderer.text("rules.question", condition=condition_text(node.condition, renderer)),
         yes=_chart_node(node.yes, row if yes else None, renderer),
         no=_chart_node(node.no, None if yes else row, renderer),
         on_path=row is not None,

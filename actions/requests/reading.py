@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from actions.languages.folders import ENGLISH
+
 Relation = Literal["is", "not", "at_least", "at_most", "above", "below", "plus", "times", "more", "less"]
 Role = Literal["own", "condition", "old", "aside", "setting"]
 """Whose a value is: the person's own, a group's, one that is being replaced, part of a story, or Askwhy's."""
@@ -40,6 +42,7 @@ Cue = Literal[
     "them",  # "they", "that group"
     "follows",  # "what about …?"
     "outcome_picks",  # "those who were rejected"
+    "among",  # "its predictions for women"
     "truly",  # "the true labels", "who really repaid"
     "rows",  # "list them"
 ]
@@ -87,6 +90,10 @@ class Clause(BaseModel):
     """The text for Rasa: features, values and outcomes are placeholders, and it is never a command."""
     plain: str = ""
     """The same with the names of features left in, to be compared with the operator's own questions."""
+    native: str = ""
+    """In another language than English, `masked` is of a gloss, and this is the same in the person's own words."""
+    glossed: float = 1
+    """The share of its words that the gloss has."""
     mentions: list[Mention] = []
     hints: list[str] = []
     """Features that a word points to without naming them: "an account", "lend"."""
@@ -108,7 +115,7 @@ class Clause(BaseModel):
     """The stance of a clause that names no feature: "I can't change that", "forget those limits"."""
     only: bool = False
     """The features that are called free are the only ones: "I can only change the amount"."""
-    joined_by: Literal["and", "or"] = "and"
+    joined_by: Literal["and", "or", "both"] = "and"
     cues: set[Cue] = set()
     quoted: list[str] = []
     """On a system of texts: the single words that it quotes, in lower case."""
@@ -129,6 +136,12 @@ class Reading:
     """What follows the most clauses that are read."""
     marked_text: str | None = None
     """On a system of texts: one that is handed over for judging, as in "check this: …"."""
+    language: str = ENGLISH
+    """The one that it is written in."""
+    gloss: str = ""
+    """Unless that is English: the message word for word in the reader's English."""
+    wanted: str | None = None
+    """The language that the person asks for."""
 
     @property
     def clauses(self) -> list[Clause]:

@@ -14,9 +14,9 @@ CONTEXT = ("system", "focus", "profile", "objective")
 NO_QUESTIONS = ("set_context", UNCLEAR, "skip", "affirm", "deny", OFF_TOPIC, "small_talk")
 NO_VALUES = (UNCLEAR, "give_case", OFF_TOPIC, "affirm", "deny", "what_if")
 SHORT = 3
-DISPUTES = ("contest", "give_case", UNCLEAR, OFF_TOPIC, "small_talk", *DISTRESS)
+DISPUTES = ("contest", "give_case", UNCLEAR, OFF_TOPIC, "small_talk", "other_language", *DISTRESS)
 """Labels that are added to a dispute however they are worded."""
-ORDERS = ("start_over", "erase_me", "download", "in_writing", "review_status", "other_language", OPERATOR_ANSWER)
+ORDERS = ("start_over", "erase_me", "download", "in_writing", "review_status", OPERATOR_ANSWER)
 """And those that never are."""
 SPELLINGS = {"affirm": ("yes", "true"), "deny": ("no", "false", "none")}
 """Of levels in a table."""

@@ -6,7 +6,7 @@ from actions.dialogue.situation import Situation
 from actions.requests.reading import Clause, Mention
 from actions.requests.request import ABOUT_THE_TABLE, DECISION, TRUTH, Condition, Request
 from actions.resolver.changes import condition_of, take_changes
-from actions.resolver.labels import CLEAR_LEAD, SURE, Labelled
+from actions.resolver.labels import CLEAR_LEAD, SURE, UNCLEAR, Labelled
 from actions.resolver.spans import Spans, features_of, is_tied
 
 ALIKE_FOR_MANY = {
@@ -37,13 +37,30 @@ def as_about_many(heard: Labelled, situation: Situation) -> Labelled | None:
     earlier = situation.state.asked_of_many
     if earlier and _repeats(heard.clause):
         return replace(heard, label=ALIKE_FOR_MANY[earlier.intent], is_about_many=True)
-    shares: dict[str, float] = {"": 0}
-    for label, share in heard.ranking.items():
-        shares[ALIKE_FOR_MANY.get(label, label)] = shares.get(ALIKE_FOR_MANY.get(label, label), 0) + share
+    shares = _shares(heard)
     first, second, *_ = [*sorted(shares, key=shares.__getitem__, reverse=True), ""]
     is_sure = first in ALIKE_FOR_MANY and shares[first] >= SURE and shares[first] - shares[second] >= CLEAR_LEAD
     meant = first if is_sure and heard.answer is None else ALIKE_FOR_MANY.get(heard.label)
+    if meant == "feature_effect" and _only_names_its_people(heard.clause):
+        meant = "why"
     return replace(heard, label=meant, is_about_many=True) if meant else None
+
+
+def _shares(heard: Labelled) -> dict[str, float]:
+    """Rasa takes a table's own words, such as "crime", for another topic. Beside a group, that doubt is set aside."""
+    shares: dict[str, float] = {"": 0}
+    for label, share in heard.ranking.items():
+        shares[ALIKE_FOR_MANY.get(label, label)] = shares.get(ALIKE_FOR_MANY.get(label, label), 0) + share
+    own = {label: share for label, share in shares.items() if label in ("", *ALIKE_FOR_MANY)}
+    names_a_group = has_a_subject(heard.clause) or "them" in heard.clause.cues
+    total = sum(own.values())
+    return {label: share / total for label, share in own.items()} if names_a_group and total >= SURE else shares
+
+
+def _only_names_its_people(clause: Clause) -> bool:
+    """As "how does it predict for women?", where a yes-or-no feature is the group and not the question."""
+    is_flags = bool(clause.mentions) and all(one.affirmed is not None for one in clause.mentions)
+    return is_flags and "among" in clause.cues and "mattering" not in clause.cues
 
 
 def with_subject_of(part: Labelled, source: Clause) -> Labelled:
@@ -73,6 +90,8 @@ def group_request(heard: Labelled, spans: Spans, situation: Situation) -> Reques
         flags = [one for one in named if one.affirmed is not None]
         named = [one for one in named if one not in flags]
         picked += flags
+    if clause.joined_by == "both" and len(picked) > 2:  # a group holds all of its conditions, or any
+        return Request(intent=UNCLEAR)
     if intent == "fairness":  # "is it fair to women?" compares them with the others
         named, picked = [*named, *picked], []
     subjects = named if intent in WITH_A_FEATURE else []

@@ -7,7 +7,8 @@ from actions.dialogue.situation import Situation
 from actions.requests.reading import Labels, Reading
 from actions.requests.request import DISTRESS, REFINEMENTS, Request, Resolution
 from actions.resolver import forms, groups, texts
-from actions.resolver.labels import CLEAR, OFF_TOPIC, UNCLEAR, Labelled, labelled
+from actions.resolver.labels import CLEAR, OF_A_NAMED_CASE, OFF_TOPIC, UNCLEAR, Labelled, labelled
+from actions.resolver.languages import with_language
 from actions.resolver.requests import VARIANTS, VERY_CLEAR, resolve_clause, unused_in
 
 MOST_REQUESTS = 6
@@ -34,6 +35,10 @@ FORMS: dict[str | None, Callable[[Labelled, Situation], Resolution | None]] = {
 
 def resolve(reading: Reading, labels: Sequence[Labels], situation: Situation) -> Resolution:
     """`labels` has Rasa's findings for each of `reading.clauses`."""
+    return with_language(_resolved(reading, labels, situation), reading, situation)
+
+
+def _resolved(reading: Reading, labels: Sequence[Labels], situation: Situation) -> Resolution:
     whole, parts = labelled(reading.whole, labels[0], situation), []
     moment = situation
     for clause, own in zip(reading.parts, _with_roles_of_the_whole(reading, labels), strict=True):
@@ -134,7 +139,8 @@ def _on_the_case_named(part: Labelled, parts: list[Labelled]) -> Labelled:
     earlier = [one.clause.cases for one in parts[: parts.index(part)] if one.clause.cases]
     if part.clause.cases or not earlier or "mine" in part.clause.cues or part.label not in ABOUT_A_CASE:
         return part
-    return replace(part, clause=part.clause.model_copy(update={"cases": earlier[-1][-1:]}))
+    clause = part.clause.model_copy(update={"cases": earlier[-1][-1:]})
+    return replace(part, clause=clause, label=OF_A_NAMED_CASE.get(part.label, part.label))
 
 
 def _asks(part: Labelled) -> bool:
@@ -223,6 +229,9 @@ def _joined(found: list[Resolution], unread: list[str]) -> Resolution:
     for request in (request for one in found for request in one.requests):
         if not any(request.but(outcome=None, choices={}) == one.but(outcome=None, choices={}) for one in requests):
             requests.append(request)
+    # In "as for application 12, why?" the question opens the case itself.
+    asked_of = [one.cases for one in requests if one.cases and one.intent != "set_context"]
+    requests = [one for one in requests if one.intent != "set_context" or one.choices or one.cases not in asked_of]
     left_out = [name for one in requests[MOST_REQUESTS:] for name in (*one.cases, *one.features) or [one.intent]]
     return Resolution(
         requests=requests[:MOST_REQUESTS],

@@ -2,11 +2,12 @@
 
 from actions.dialogue.state import InForce
 from actions.dialogue.turn import Turn
+from actions.languages.folders import CODES
 from actions.replies.limits import limit_text
 from actions.requests.request import DISTRESS, Request
 from actions.routing.routes import FORMS
 
-NEED_NO_NOTE = (*DISTRESS, "contest", "erase_me", "out_of_scope", "operator_answer", "unclear")
+NEED_NO_NOTE = (*DISTRESS, "contest", "erase_me", "out_of_scope", "operator_answer", "unclear", "set_language")
 """Their replies pass the person's words on whole, or say that none of them was answered."""
 MOST_QUOTED, LONGEST_QUOTE = 6, 80
 
@@ -25,6 +26,8 @@ def close_turn(turn: Turn) -> None:
     if any(one.intent in DISTRESS for one in requests):
         _without_charts(turn)
     state.in_force = _in_force(turn) if state.limits or state.scenario else []
+    offered = turn.services.languages_for(state.system, state.given_language)
+    state.languages = [code for code in CODES if code in (state.language, *offered)]
 
 
 def _without_charts(turn: Turn) -> None:

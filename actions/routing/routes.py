@@ -11,6 +11,7 @@ from actions.handlers import (
     distress,
     doubts,
     features,
+    languages,
     limits,
     margins,
     opening,
@@ -49,6 +50,10 @@ def _decision(turn: Turn) -> None:
     margins.margin(turn) if turn.request.variant == "margin" else reasons.decision(turn)
 
 
+def _out_of_scope(turn: Turn) -> None:
+    languages.offer_language(turn) if turn.request.variant == "language" else talk.out_of_scope(turn)
+
+
 def _accept_proposal(turn: Turn) -> None:
     turn.follow_with(request_of(Button(**turn.state.proposal or {}), turn.situation))
 
@@ -79,6 +84,7 @@ ROUTES = {
     "action_in_writing": Route(writing.in_writing, "case"),
     "action_download": Route(writing.download),
     "action_set_context": Route(opening.set_context),
+    "action_set_language": Route(languages.set_language),
     "action_start_over": Route(opening.start_over),
     "action_comfort": Route(distress.comfort),
     "action_help": Route(talk.help),
@@ -86,7 +92,7 @@ ROUTES = {
     "action_small_talk": Route(talk.small_talk),
     "action_acknowledge": Route(talk.acknowledge),
     "action_accept_proposal": Route(_accept_proposal),
-    "action_out_of_scope": Route(talk.out_of_scope),
+    "action_out_of_scope": Route(_out_of_scope),
     "action_unclear": Route(doubts.unclear),
     "action_answer_context": Route(context.take_answer),
     "action_skip_context": Route(context.skip_question),

@@ -19,11 +19,11 @@ class Chats:
     def __init__(self, sessions: Sessions, channel: str) -> None:
         self._sessions, self._channel = sessions, channel
 
-    def receive(self, address: str, key: str, kind: str, content: str) -> None:
+    def receive(self, address: str, key: str, kind: str, content: str, language: str | None = None) -> None:
         """Unless its key is known. When too much waits, one note of that stands for all that is left out."""
         # Hashed, since it outlives erasure and a platform may have built it from the person's id.
         key = hashed(f"{self._channel} {key}")
-        row = ArrivalRow(key=key, channel=self._channel, address=address, kind=kind, content=content)
+        row = ArrivalRow(key=key, channel=self._channel, address=address, kind=kind, content=content, language=language)
         try:
             with self._sessions.begin() as session:
                 waiting = session.scalars(self._waiting(address)).all()
@@ -120,5 +120,5 @@ def mark_for_delivery(conversation: str, turn: int) -> Update:
 
 
 def _settle(session: Session, arrival: ArrivalRow) -> None:
-    emptied = dict.fromkeys(("address", "content", "conversation_id"))
+    emptied = dict.fromkeys(("address", "content", "conversation_id", "language"))
     session.execute(update(ArrivalRow).filter_by(id=arrival.id).values(emptied))

@@ -53,7 +53,11 @@ class Links:
             session.execute(update(CaseRow).where(CaseRow.id == case.id, undecided).values(decided=decided))
             return session.get_one(CaseRow, case.id)
 
-    def issue(self, system: str, case: CaseRow | None, days: int, *, staff: bool) -> str:
+    def set_language(self, case: CaseRow, language: str) -> None:
+        with self._sessions.begin() as session:
+            session.execute(update(CaseRow).filter_by(id=case.id).values(language=language))
+
+    def issue(self, system: str, case: CaseRow | None, days: int, *, staff: bool, language: str | None = None) -> str:
         token, expiry = new_token(), now() + timedelta(days=days)
         with self._sessions.begin() as session:
             session.add(
@@ -63,6 +67,7 @@ class Links:
                     case_row_id=case and case.id,
                     staff=staff,
                     expires_at=expiry,
+                    language=language,
                 )
             )
         return token

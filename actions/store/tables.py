@@ -62,7 +62,7 @@ class KeyRow(SecretRow):
 
 
 class CaseRow(Row):
-    """A case as it was decided. It never changes."""
+    """A case as it was decided. Its values and its version never change."""
 
     __tablename__ = "cases"
     __table_args__ = (UniqueConstraint("system", "case_id"),)
@@ -71,6 +71,8 @@ class CaseRow(Row):
     case_id: Mapped[str]
     version: Mapped[str]
     decided: Mapped[dict[str, Any]]
+    language: Mapped[str | None]
+    """The person's, as the operator last gave it."""
 
 
 class LinkRow(SecretRow):
@@ -82,6 +84,8 @@ class LinkRow(SecretRow):
     staff: Mapped[bool]
     expires_at: Mapped[datetime]
     revoked_at: Mapped[datetime | None]
+    language: Mapped[str | None]
+    """It goes before the case's."""
 
 
 class ConversationRow(Row):
@@ -162,6 +166,8 @@ class ReviewRow(Row):
     """The kind of distress that the person has told of."""
     withdrawn: Mapped[bool] = mapped_column(server_default=false())
     """Closed by the person, with no answer."""
+    language: Mapped[str] = mapped_column(server_default="en")
+    """That of the conversation when it was sent."""
 
 
 class NoticeRow(SecretRow):
@@ -214,6 +220,8 @@ class ArrivalRow(Row):
     content: Mapped[str | None]
     conversation_id: Mapped[str | None] = mapped_column(ForeignKey("conversations.id", ondelete="CASCADE"), index=True)
     """The chat's at the time, so that erasure reaches a message that still waits."""
+    language: Mapped[str | None]
+    """The one that the platform says its user has."""
 
 
 class EventRow(Base):

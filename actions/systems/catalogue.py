@@ -12,12 +12,14 @@ from threading import Lock
 from cachetools import LRUCache
 from filelock import FileLock
 
+from actions.languages.folders import ENGLISH
 from actions.systems.description import Description
 from actions.systems.errors import DescriptionError, UnknownName
 from actions.systems.history import VersionOutcome, added_at, changed_outcomes
 from actions.systems.preparing import Candidate, digest, prepare
 from actions.systems.storage import ENVIRONMENTS, MANIFEST, read_manifest, read_version, write_version
 from actions.systems.system import System
+from actions.systems.translations import translated_description
 
 BUILT_IN = Path(__file__).parents[2] / "data"
 BUILT_IN_NAMES = ("german_credit", "adult", "sms_spam")
@@ -78,11 +80,17 @@ class Catalogue:
         described = self._described(name, version)
         return described is not None and described.public
 
-    def description(self, name: str) -> Description:
+    def description(self, name: str, language: str = ENGLISH) -> Description:
         """The current version's, whose answers and contacts also serve the cases of earlier ones."""
         added = self._added().get(name)
         described = self._described(name, added["version"]) if added else self._built_in.get(name)
-        return described or self.get(name).description
+        return translated_description(described or self.get(name).description, language)
+
+    def translated(self, system: System, language: str) -> System:
+        """Any version in the words of the current one's translation."""
+        if language == ENGLISH:
+            return system
+        return system.translated(language, self.description(system.name).languages.get(language))
 
     def public(self, name: str) -> System:
         """Get a public system. A private one is refused in the same words as one that does not exist."""

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
+from actions.languages.language import Gender
 from actions.systems.errors import DescriptionError, suggestion
 from actions.systems.spelling import fold
 from explain_engine.limits.expression import Expression
@@ -168,6 +169,42 @@ class SupportDescription(Section):
     contact: str = ""
 
 
+class OutcomeTranslation(Section):
+    label: str | None = None
+    words: list[str] = []
+
+
+class FeatureTranslation(Section):
+    label: str | None = None
+    """It stands by itself, with no article."""
+    about: str = ""
+    words: list[str] = []
+    unit: str = ""
+    level_labels: dict[str, str] = {}
+    level_words: dict[str, list[str]] = {}
+    special: dict[str, str] = {}
+    too_low: str | None = None
+    too_high: str | None = None
+
+
+class Translation(Section):
+    """A description's words in another language."""
+
+    title: str | None = None
+    about: str = ""
+    words: list[str] = []
+    subject: str | None = None
+    gender: Gender | None = None
+    """That of `subject`."""
+    outcomes: dict[str, OutcomeTranslation] = {}
+    features: dict[str, FeatureTranslation] = {}
+    """By column, or by a rule's expression."""
+    sentences: dict[str, str] = {}
+    """The description's other texts, and the reasons that cases are recorded with, each by its original."""
+    answers: list[AnswerDescription] = Field(default=[], max_length=100)
+    wording: dict[str, dict[str, str]] = {}
+
+
 class Description(Section):
     name: str = Field(pattern=NAME)
     title: str
@@ -221,6 +258,8 @@ class Description(Section):
     """A file that replaces IBEX's Table 1."""
     wording: dict[str, dict[str, str]] = {}
     """Templates in place of the standard ones, by file and name."""
+    languages: dict[str, Translation] = {}
+    """Those that people are offered besides English, by code."""
 
     @property
     def banded(self) -> bool:
@@ -260,6 +299,12 @@ SECTIONS: dict[str, tuple[str, type[Section]]] = {
     "support": ("under [support.KIND]", SupportDescription),
     "prediction": ("under [prediction]", PredictionDescription),
     "remote": ("under [remote]", RemoteDescription),
+    "languages": ("under [languages.CODE]", Translation),
+}
+TRANSLATED: dict[str, type[Section]] = {
+    "outcomes": OutcomeTranslation,
+    "features": FeatureTranslation,
+    "answers": AnswerDescription,
 }
 PATTERNS = {
     "[key]": 'Name a code by its number, as in special = { "-9" = "no credit file" }',
@@ -275,6 +320,8 @@ def _fault(fault: Mapping[str, Any]) -> str:
     if fault["type"] == "extra_forbidden":
         homes = [where for where, section in SECTIONS.values() if key in section.model_fields]
         keys = SECTIONS[place[0] if len(place) > 1 else ""][1].model_fields
+        if place[0] == "languages":
+            homes, keys = [], TRANSLATED.get(place[2], Translation).model_fields
         told = f"There is no such key here. {f'It belongs {homes[0]}' if homes else suggestion(key, keys)}"
     elif fault["type"] == "missing" and not key.isdigit():
         told = f'It is needed. Add a line such as {key} = "…"'

@@ -36,6 +36,12 @@ class UnknownName(UserFacingError):
     """There is no such system, or no such case."""
 
 
+class UnknownCase(UnknownName):
+    def __init__(self, subject: str, typed: str, title: str) -> None:
+        super().__init__(f"There is no {subject} “{typed}” in {title}.")
+        self.named = {"subject": subject, "id": typed, "title": title}
+
+
 def suggestion(name: str, known: Collection[str]) -> str:
     lowered = {one.lower(): one for one in known}
     if close := get_close_matches(name.lower(), lowered, n=1):

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from actions.languages.folders import known_code
 from actions.systems.decisions import DecisionReader
 from actions.systems.errors import TableError, suggestion
 from actions.systems.ids import id_fault
@@ -19,6 +20,7 @@ from actions.systems.tables.whole import check_no_totals
 from actions.systems.values import BadValues, ValueReader
 from explain_engine.features.values import native
 
+LANGUAGE = "language"
 FEWEST_STRANGE_CELLS = 5
 """A column with this many levels, none of them known, is written in another way. Fewer may just be new."""
 
@@ -35,12 +37,13 @@ class CaseLine:
     decision: Any = None
     reasons: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    language: str | None = None
 
 
 def read_rows(system: System, file: Path) -> Iterator[CaseLine]:
     """Read a file's cases, passing over unknown columns. A file that `add` would refuse whole is refused at once."""
     described, reader = system.description, ValueReader(system)
-    names = [*reader.columns, *filter(None, [described.id, described.decision, described.reasons])]
+    names = [*reader.columns, *filter(None, [described.id, described.decision, described.reasons, LANGUAGE])]
     sheet = open_sheet(file, names)
     if lacking := reader.lacking(dict.fromkeys(sheet.columns)):
         raise TableError(f"{file.name} lacks the columns {', '.join(lacking)}.")
@@ -99,10 +102,18 @@ def _rows(system: System, reader: ValueReader, sheet: Sheet) -> Iterator[CaseLin
                 decision, reasons = decisions.read(*(native(cells[name]) if name else None for name in recording))
                 _check_pairs(system, values)
                 line = replace(line, values=values, decision=decision, reasons=reasons)
-                line = replace(line, warnings=reader.warnings(values))
+                named = native(cells.get(LANGUAGE)) if LANGUAGE not in used else None
+                line = replace(line, warnings=reader.warnings(values), language=_language(named))
             except BadValues as error:
                 line = replace(line, fault=str(error).removeprefix("values."))
             yield line
+
+
+def _language(cell: Any) -> str | None:
+    try:
+        return known_code(str(cell)) if cell else None
+    except ValueError as error:
+        raise BadValues(f"{LANGUAGE}: it is {cell!r}, but {error}.") from None
 
 
 def _check_pairs(system: System, values: dict[str, Any]) -> None:

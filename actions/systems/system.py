@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -11,17 +11,21 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from actions.languages.folders import ENGLISH
+from actions.languages.language import Gender, language_of
 from actions.systems.closeness import lead_of
-from actions.systems.description import Description, PolicyDescription
+from actions.systems.description import Description, PolicyDescription, Translation
 from actions.systems.directions import Directions
-from actions.systems.errors import UnknownName
+from actions.systems.errors import UnknownCase
 from actions.systems.ids import KnownIds
 from actions.systems.masking import masked_table, masked_terms, masked_texts
 from actions.systems.memory import REMEMBERED, RememberingExplainer
 from actions.systems.models.adapter import Adapter
+from actions.systems.models.bands import Bands
 from actions.systems.models.policies import NONE
 from actions.systems.population import Population
 from actions.systems.terms import Term, rule_terms, terms_of
+from actions.systems.translations import translated_description, translated_term
 from explain_engine import Explainer
 from explain_engine.features.values import as_record, native
 from explain_engine.model.lazy import cached_property
@@ -63,6 +67,9 @@ class Verdict:
 class System:
     is_masked = False
     """Whether it is the view that holds nothing of any other case."""
+    language = language_of(ENGLISH)
+    translation = Translation()
+    _original: "System | None" = None
 
     def __init__(
         self,
@@ -146,10 +153,47 @@ class System:
     @property
     def for_its_people(self) -> "System":
         """What the person whom a decision is about is answered from."""
-        return self if self.description.public or self.is_masked else self.masked
+        if self.description.public or self.is_masked:
+            return self
+        return self.english.masked.translated(self.language.code, self.translation)
+
+    def translated(self, code: str, own: Translation | None = None) -> "System":
+        """The view that words everything in a language. It shares the explainer, so its figures are the same.
+
+        `own` is by default this version's translation. A later version's serves as well, since it changes no decision.
+        """
+        if self._original or code == ENGLISH:
+            return self._original.translated(code, own) if self._original else self
+        own, view = own or self.description.languages.get(code, Translation()), self._translated.get(code)
+        if view is None or (view.translation is not own and view.translation != own):
+            view, language = copy(self), language_of(code)
+            view.language, view.translation, view._original = language, own, self
+            view.description = translated_description(self.description, code, own)
+            view.terms_and_rules = {
+                name: translated_term(term, own, language) for name, term in self.terms_and_rules.items()
+            }
+            view.terms = {name: view.terms_and_rules[name] for name in self.terms}
+            view.bands = self.bands and Bands(view.description, code)
+            self._translated[code] = view
+        return view
+
+    @property
+    def english(self) -> "System":
+        return self._original or self
+
+    @property
+    def gender(self) -> Gender:
+        """That of what a case is called."""
+        return self.translation.gender or self.language.gender
+
+    def sentence(self, text: str) -> str:
+        """One of the operator's own texts, or an outcome's label, in this view's language if it is translated."""
+        outcomes = {self.english.outcome(one): self.outcome(one) for one in self.outcomes}
+        return self.translation.sentences.get(text) or outcomes.get(text, text)
 
     def _use(self, model: Any) -> None:
         self.model = model
+        self._translated: dict[str, System] = {}
         self._decide = lru_cache(REMEMBERED)(self._verdict)
         self.directions = Directions(self.terms, self.cases, self.rows, self.leaning)
         explainer = self._explainer_of(model)
@@ -168,7 +212,7 @@ class System:
     def case(self, typed: str) -> str:
         found = self.find(typed)
         if found is None:
-            raise UnknownName(f"There is no {self.description.subject} “{typed}” in {self.description.title}.")
+            raise UnknownCase(self.description.subject, typed, self.description.title)
         return found
 
     def record(self, case: str) -> dict[str, Any]:
@@ -186,7 +230,12 @@ class System:
         return next(one for one in self.outcomes if str(one) == name), reasons.splitlines()
 
     def decide(self, point: Mapping[str, Any]) -> Verdict:
-        return self._decide(tuple(point[name] for name in self.cases.columns))
+        verdict = self._decide(tuple(point[name] for name in self.cases.columns))
+        if verdict.policy is None:
+            return verdict
+        return replace(
+            verdict, policy=verdict.policy.model_copy(update={"reason": self.sentence(verdict.policy.reason)})
+        )
 
     def rows(self, points: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
         """Make the table of features that the model takes."""

@@ -1,17 +1,18 @@
 """A system's features as people name them and read them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from actions.languages.folders import ENGLISH
+from actions.languages.language import Language, language_of
 from actions.systems.description import Description, FeatureDescription
-from actions.systems.tables.dates import date_in_words
+from actions.systems.tables.dates import date_of
 from explain_engine.limits.expression import Expression
 
-SYMBOLS_BEFORE_THE_NUMBER = ("$", "£", "€")
 DAYS = {"day": 1, "week": 7, "month": 365.25 / 12, "year": 365.25}
 ROWS_CONSULTED = 10_000
 MARKS_IN_THE_SPREAD = 50
@@ -38,6 +39,13 @@ class Term:
     """A power of ten that is small beside its spread, for a number that is not whole."""
     usual: tuple[float, float] | None = None
     """Round ends between which about seven in ten of its amounts lie."""
+    language: Language = field(default=language_of(ENGLISH), repr=False)
+    original: "Term | None" = None
+    """What it is a translation of."""
+
+    @property
+    def english(self) -> "Term":
+        return self.original or self
 
     @property
     def label(self) -> str:
@@ -62,7 +70,7 @@ class Term:
 
     @property
     def days_a_unit(self) -> float | None:
-        return 1 if self.described.date else DAYS.get(self.described.unit.removesuffix("s"))
+        return 1 if self.described.date else DAYS.get(self.english.described.unit.removesuffix("s"))
 
     def is_on_line(self, value: Any) -> bool:
         """Whether it is an amount, and neither a level, a blank nor a special code."""
@@ -85,22 +93,22 @@ class Term:
     def show(self, value: Any, *, exact: bool = False) -> str:
         """Word a value with the description's labels and units."""
         if pd.isna(value):
-            return "not given"
+            return self.language.blank
         if isinstance(value, bool | np.bool_):
-            return self.described.level_labels.get(str(value).lower(), "yes" if value else "no")
+            return self.described.level_labels.get(str(value).lower(), self.language.yes if value else self.language.no)
         if not self.numeric:
             return self.described.level_labels.get(str(value), str(value))
         if value in self.described.codes:
             return self.described.codes[value]
         if self.described.date:
-            return date_in_words(value)
+            return self.language.date(date_of(value))
         if (
             self.whole
             and not self.described.unit
             and YEARS[0] <= min(self.span or ()) <= max(self.span or ()) <= YEARS[1]
         ):
             return f"{value:.0f}"
-        return with_unit(value, self.described.unit, exact=True) if exact else self.show_amount(value)
+        return self.language.amount(value, self.described.unit, exact=True) if exact else self.show_amount(value)
 
     def classes(self, column: pd.Series, bands: int = 4) -> pd.Series:
         """Word each value as its level or, for a number with many values, as the band of equal size that it is in."""
@@ -120,30 +128,7 @@ class Term:
     def show_amount(self, amount: float) -> str:
         """Word so much of it, such as a difference. A multiple of the step is never rounded: it may be advice."""
         is_a_mark = self.step is not None and abs(amount / self.step - round(amount / self.step)) < 1e-6
-        return with_unit(amount, "days" if self.described.date else self.described.unit, exact=is_a_mark)
-
-
-def with_unit(value: float, unit: str, *, exact: bool = False) -> str:
-    value = float(f"{value:.12g}" if exact else _as_written(value))
-    scale, _, symbol = unit.rpartition(" ")
-    is_money = symbol in SYMBOLS_BEFORE_THE_NUMBER
-    has_cents = is_money and not scale and value % 1 and round(value, 2) == value
-    whole, point, decimals = np.format_float_positional(abs(value), trim="-").partition(".")
-    number = f"{int(whole):,}{point}{decimals.ljust(2, '0') if has_cents else decimals}"
-    sign = "-" if value < 0 else ""
-    if is_money:
-        return f"{sign}{symbol}{number} {scale}".strip()
-    return (
-        f"{sign}{number}{'' if unit.startswith('%') else ' '}{unit.removesuffix('s') if value == 1 else unit}".strip()
-    )
-
-
-def _as_written(value: float) -> float:
-    """Keep a number that somebody wrote down, and round one that was computed to three digits or a whole number."""
-    for written in (round(value, 2), float(f"{value:.4g}")):
-        if math.isclose(written, value, rel_tol=1e-9, abs_tol=1e-12):
-            return written
-    return round(value) if abs(value) >= 100 else float(f"{value:.3g}")
+        return self.language.amount(amount, "days" if self.described.date else self.described.unit, exact=is_a_mark)
 
 
 def terms_of(description: Description, features: pd.DataFrame) -> dict[str, Term]:

@@ -9,6 +9,7 @@ from functools import partial
 
 from sqlalchemy.exc import SQLAlchemyError
 
+from actions.languages.folders import ENGLISH, preferred
 from actions.store.chats import Chats
 from actions.store.tables import now
 from bot.channels.arrivals import ArrivalHandler
@@ -32,20 +33,20 @@ class Bridge:
     def __init__(self, channel: Channel, conversations: Conversations, public_url: str | None) -> None:
         self._channel, self._services = channel, conversations.services
         self._chats = Chats(self._services.store.sessions, channel.name)
-        self._arrivals = ArrivalHandler(conversations, self._chats)
+        self._arrivals = ArrivalHandler(conversations, self._chats, channel)
         self._sender = ReplySender(channel, self._chats, self._services.store, public_url)
         self._serving, self._apologies, self._upkeep = BackgroundTasks(), BackgroundTasks(), BackgroundTasks()
         self._is_running = False
 
     async def receive(self, arrival: Arrival) -> bool:
-        address = arrival.address
+        address, language = arrival.address, preferred(arrival.language)
         kind, content = as_stored(arrival.content) if arrival.kind == "text" else (arrival.kind, arrival.content)
         try:
-            await asyncio.to_thread(self._chats.receive, address, arrival.key, kind, content)
+            await asyncio.to_thread(self._chats.receive, address, arrival.key, kind, content, language)
         except SQLAlchemyError:
             logger.exception("A message could not be stored", extra={"channel": self._channel.name})
             if kind != "shared":
-                self._apologies.start(address, partial(self._apologise, address))
+                self._apologies.start(address, partial(self._apologise, address, language or ENGLISH))
             return False
         self._start_serving(address)
         return True
@@ -90,9 +91,9 @@ class Bridge:
         await asyncio.to_thread(self._chats.settle, arrival)
         return True
 
-    async def _apologise(self, address: str) -> None:
+    async def _apologise(self, address: str, language: str) -> None:
         """Says that Askwhy is unavailable. The task then sleeps, so that a redelivery does not start another."""
-        apology = str(Unavailable(self._services.contact))
+        apology = Unavailable(self._services.contact).told(language)
         await with_retries(self._channel.name, partial(self._sender.tell, address, apology), attempts=3)
         await asyncio.sleep(QUIET_SECONDS)
 

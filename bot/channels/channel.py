@@ -22,6 +22,8 @@ class Arrival:
     kind: Kind
     content: str = ""
     """The text, or the button's data."""
+    language: str | None = None
+    """The person's, as a tag such as "de-AT", if the platform sends it along."""
 
 
 Receive = Callable[[Arrival], Awaitable[bool]]
@@ -88,6 +90,10 @@ class Channel(ABC):
 
     async def connect(self, receive: Receive) -> None:  # noqa: B027
         """Tells the platform of the routes, or polls for ever. One replica runs it at a time, and again if it fails."""
+
+    async def language_of(self, address: str) -> str | None:
+        """Asks for the person's language, on a platform that does not send it along."""
+        return None
 
     async def close(self) -> None:  # noqa: B027
         """Releases what the client holds."""

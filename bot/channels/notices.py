@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from actions.notices.notice import Notice, Section
+from actions.notices.notice import Details, Notice, Section
 from actions.store.repository import Store
 
 ROUTE = "/notices/"
@@ -20,11 +20,14 @@ def with_notice_inline(message: Mapping[str, Any], store: Store, public_url: str
 
 def notice_text(notice: Notice) -> str:
     paragraphs = [
+        "\n".join(notice.sender),
         notice.heading,
         notice.decision,
         *_paragraphs(notice.reasons, numbered=True),
         *(_paragraphs(notice.advice) if notice.advice else ()),
         *_paragraphs(notice.contest),
+        *(_details(notice.details) if notice.details else ()),
+        *notice.paragraphs,
         notice.footer,
     ]
     return "\n\n".join(filter(None, paragraphs))
@@ -34,3 +37,8 @@ def _paragraphs(section: Section, *, numbered: bool = False) -> Iterator[str]:
     items = (f"{place}. {item}" if numbered else f"• {item}" for place, item in enumerate(section.items, start=1))
     yield "\n".join([section.heading, *items])
     yield section.note
+
+
+def _details(details: Details) -> Iterator[str]:
+    yield "\n".join([details.heading, *(f"• {label}: {value}" for label, value in details.rows)])
+    yield details.note

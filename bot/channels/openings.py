@@ -2,14 +2,18 @@
 
 import re
 
+from actions.languages.folders import CODES
+from actions.replies.templates import render
 from actions.store.tokens import TOKEN_LENGTH, hashed
+from bot.understanding.glossary import bare
 from bot.understanding.reader import LONGEST_MESSAGE
 
 START = r"/start(?:@\w+)?"
 TOKEN = re.compile(rf"(?:%23|(?<![0-9a-z]))([0-9a-f]{{{TOKEN_LENGTH}}})(?![0-9a-z])")
 DAMAGED_LINK = re.compile(rf"(?:/case(?:#|%23)|^{START}\s+)(\S+)")
 """Cut short in copying, perhaps. It opens nothing, but is still most of a secret."""
-NEW_CONVERSATION = re.compile(rf"{START}|new conversation[.!]?")
+ASKED_ANEW = "|".join(re.escape(bare(render("channels.new_conversation", code))) for code in CODES)
+NEW_CONVERSATION = re.compile(rf"{START}|(?:{ASKED_ANEW})[.!]?")
 
 
 def as_stored(text: str) -> tuple[str, str]:
@@ -17,7 +21,7 @@ def as_stored(text: str) -> tuple[str, str]:
     plain = text.strip().lower()
     if link := TOKEN.search(plain) or DAMAGED_LINK.search(plain):
         return "link", hashed(link[1])
-    if NEW_CONVERSATION.fullmatch(plain):
+    if NEW_CONVERSATION.fullmatch(bare(plain)):
         return "start", ""
     # One character too many is enough for it to be refused. No database takes half a surrogate pair.
     return "text", text[: LONGEST_MESSAGE + 1].replace("\0", " ").encode(errors="replace").decode()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from actions.languages.folders import ENGLISH
 from actions.replies.message import Link
 from actions.replies.templates import render
 from bot.channels.channel import Choice, Text
@@ -19,19 +20,21 @@ Fits = Callable[[str], bool]
 @dataclass(frozen=True)
 class Chart:
     content: Mapping[str, Any]
+    language: str = ENGLISH
 
 
 def parts_of(message: Mapping[str, Any], chat: str, fits: Fits) -> Iterator[Chart | Text]:
     """Splits a message into what is sent. The chart comes first, so that the buttons are last in the chat."""
+    language = message.get("language", ENGLISH)
     if message["chart"]:
-        yield Chart(message["chart"])
+        yield Chart(message["chart"], language)
     # Old buttons stay on the screen when a link opens another conversation, where their ids mean other things.
     choices = [Choice(button["label"], f"{chat}:{button['id']}") for button in message["buttons"]]
     *earlier, last = pieces(message["text"], fits)
     yield from map(Text, earlier)
     yield Text(last, choices[:MOST_CHOICES], Link(**message["link"]) if message.get("link") else None)
     for first in range(MOST_CHOICES, len(choices), MOST_CHOICES):
-        yield Text(render("channels.more_buttons"), choices[first : first + MOST_CHOICES])
+        yield Text(render("channels.more_buttons", language), choices[first : first + MOST_CHOICES])
 
 
 def button_of(data: str, chat: str) -> str | None:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 
+from actions.languages.folders import ENGLISH
 from actions.replies.templates import render
 from actions.store.chats import Chats
 from actions.store.repository import Store
@@ -42,7 +43,9 @@ class ReplySender:
             if not await asyncio.to_thread(self._store.admits, chat.conversation_id):
                 raise Closed("the link is no longer in force")
             await (
-                self._send_chart(chat.address, part) if isinstance(part, Chart) else self._send_text(chat.address, part)
+                self._send_chart(chat.address, part)
+                if isinstance(part, Chart)
+                else self._send_text(chat.address, part, turn.state.get("language", ENGLISH))
             )
             if done < len(parts):
                 await asyncio.to_thread(self._chats.mark_sent, chat, chat.sent, done)
@@ -52,20 +55,20 @@ class ReplySender:
         messages = (with_notice_inline(message, self._store, self._public_url) for message in views.messages(turn))
         return [part for message in messages for part in parts_of(message, chat.id, self._channel.fits)]
 
-    async def _send_text(self, address: str, text: Text) -> None:
+    async def _send_text(self, address: str, text: Text, language: str = ENGLISH) -> None:
         try:
             await self._channel.send_text(address, text)
         except Rejected as error:
             logger.error("A message was rejected", extra={"channel": self._channel.name, "cause": str(error)})
             try:
-                await self._channel.send_text(address, Text(render("channels.not_shown")))
+                await self._channel.send_text(address, Text(render("channels.not_shown", language)))
             except Rejected:
                 raise Closed(str(error)) from None
 
     async def _send_chart(self, address: str, chart: Chart) -> None:
         title, alt = chart.content["title"], chart.content["alt"]
         async with self._drawing:
-            png = await asyncio.to_thread(picture, chart.content)
+            png = await asyncio.to_thread(picture, chart.content, chart.language)
         if png:
             try:
                 return await self._channel.send_image(address, Image(png, title, alt))

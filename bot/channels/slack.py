@@ -101,6 +101,15 @@ class Slack(Channel):
                 raise Rejected(type(failure).__name__) from None
         await self._wait_until_shared(uploaded["files"][0]["id"])
 
+    async def language_of(self, address: str) -> str | None:
+        try:
+            with _translated_errors():
+                found = await self._client.conversations_info(channel=address, include_locale=True)
+        except PlatformError as error:  # such as an app that was installed without the scope im:read
+            logger.warning("A person's language is not known", extra={"channel": self.name, "cause": str(error)})
+            return None
+        return str(found["channel"].get("locale", ""))
+
     async def _wait_until_shared(self, file: str) -> None:
         """Waits for an upload to appear in its chat. Slack shares it later, so the next message would overtake it.
 

@@ -129,7 +129,8 @@ def _arrival(update: Update, key: str) -> Arrival | None:
     chat, message = update.effective_chat, update.message
     if chat is None:
         return None
-    arrived = partial(Arrival, str(chat.id), key)
+    language = update.effective_user.language_code if update.effective_user else None
+    arrived = partial(Arrival, str(chat.id), key, language=language)
     if chat.type != ChatType.PRIVATE:
         # As a group's administrator the bot hears everything, of which only commands are meant for it.
         return arrived("shared") if message and (message.text or "").startswith("/") else None

@@ -5,11 +5,16 @@ from typing import Annotated
 import typer
 
 from actions.errors import UserFacingError
+from actions.languages.folders import CODES, known_code
 from bot.cli.command_setup import Home, plain_errors, settings_with, with_count
 from bot.cli.terminal import print_table
 
 Version = Annotated[
     str | None, typer.Option(help='The version that decided: the start of its key, as `add` prints it, or "current".')
+]
+
+LanguageCode = Annotated[
+    str | None, typer.Option(parser=known_code, metavar="|".join(CODES), help="The language that the person reads.")
 ]
 
 commands = typer.Typer()
@@ -24,6 +29,7 @@ def link(
     staff: Annotated[bool, typer.Option("--staff", help="Reach every case, the figures and the options.")] = False,
     days: Annotated[int | None, typer.Option(help="Until it expires. Or set ASKWHY_LINK_DAYS; 90 by default.")] = None,
     version: Version = None,
+    language: LanguageCode = None,
     home: Home = None,
 ) -> None:
     """Print the private link for one case."""
@@ -36,7 +42,8 @@ def link(
         catalogue, store = settings.catalogue(), settings.store()
         catalogue.check_name(system)
         row = None if case is None else record_case(store, catalogue, system, case, version)
-        print(link_url(settings.url, store.links.issue(system, row, settings.link_days, staff=staff)))
+        token = store.links.issue(system, row, settings.link_days, staff=staff, language=language)
+        print(link_url(settings.url, token))
 
 
 @commands.command()

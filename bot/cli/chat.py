@@ -8,8 +8,10 @@ from bot.cli.terminal import letters, plain, show, show_buttons
 from bot.client import Conversation, Refused
 
 
-def converse(console: Console, url: str, system: str | None, case: str | None, link: str | None) -> None:
-    with closing(Conversation(url, system, case, link)) as conversation, suppress(EOFError):
+def converse(
+    console: Console, url: str, system: str | None, case: str | None, link: str | None, language: str | None
+) -> None:
+    with closing(Conversation(url, system, case, link, language)) as conversation, suppress(EOFError):
         console.print("Type a question, or a letter such as /a to choose. /quit ends the conversation.\n", style="dim")
         messages = conversation.greeting
         offered: dict[str, str] = {}

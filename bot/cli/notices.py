@@ -10,7 +10,8 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from bot.cli.access import Version
+from actions.languages.folders import ENGLISH
+from bot.cli.access import LanguageCode, Version
 from bot.cli.command_setup import Home, plain_errors, progress, settings_with, with_count
 from bot.cli.terminal import plain
 
@@ -30,6 +31,7 @@ def notices(
     scheduler: Scheduler = None,
     workers: WorkerCount = None,
     version: Version = None,
+    language: LanguageCode = None,
     home: Home = None,
 ) -> None:
     """Write a notice for every unfavourable row. Run it again to go on after an interruption."""
@@ -46,14 +48,16 @@ def notices(
         settings = settings_with(home=home)
         catalogue = settings.catalogue()
         found = named_version(catalogue, system, version or "current")
-        rows = decided_rows(settings.store(), catalogue, found, read_rows(found, table), is_chosen=version is not None)
+        lines, is_chosen = read_rows(found, table), version is not None
+        rows = decided_rows(
+            settings.store(), catalogue, found, lines, is_chosen=is_chosen, language=language or ENGLISH
+        )
         versions, current = catalogue.folder_of(found).parent, catalogue.description(system)
         sender = Sender(current.contact or settings.contact, current.notice, date.today())
+        made_with = f"{found.name} {found.versions.engine} {sender.contact} {sender.letter} {current.languages}"
         with (
             dask_workers(versions, scheduler) if scheduler else local_workers(versions, workers) as pool,
-            closing(
-                NoticeFolder(out, f"{found.name} {found.versions.engine} {sender.contact} {sender.letter}")
-            ) as folder,
+            closing(NoticeFolder(out, made_with)) as folder,
             Progress(
                 BarColumn(), TextColumn("{task.completed:,.0f} rows"), TimeElapsedColumn(), console=console
             ) as bar,
@@ -65,7 +69,7 @@ def notices(
                 if count > 1 and not console.is_terminal:  # a log has no bar to redraw
                     progress(f"{bar.tasks[0].completed:,.0f} rows done")
 
-            counts = write_notices(rows, folder, pool, sender, advance)
+            counts = write_notices(rows, folder, pool, sender, current.languages, advance)
             faults = list(islice(folder.faults(), FAULTS_SHOWN))
     for row, case, fault in faults:
         console.print(plain(f"Row {row}{f' ({case})' if case else ''} has no notice. {fault}", "red"))

@@ -3,9 +3,11 @@
 from collections.abc import Collection, Iterator
 from itertools import islice
 
+from actions.languages.folders import ENGLISH
+from actions.languages.language import language_of
 from actions.operations.launch_report import LaunchReport
-from actions.replies.templates import percent
 from actions.systems.system import System
+from actions.systems.translations import missing_translations
 
 ADVICE_LISTED = 5
 CASES_LISTED = 5
@@ -21,6 +23,7 @@ def report(
         "Earlier versions": [] if changed is None else list(_changes(system, changed)),
         "Protected features": list(_protected(system, found)),
         "Advice": list(_advice(system, found)),
+        "Not translated": list(missing_translations(system.description, system.terms_and_rules)),
     }
     return {heading: lines for heading, lines in sections.items() if lines}
 
@@ -86,4 +89,4 @@ def _advice(system: System, found: LaunchReport) -> Iterator[str]:
 
 
 def _share(count: int, total: int) -> str:
-    return f"{count:,} of {total:,} cases ({percent(count / total)})"
+    return f"{count:,} of {total:,} cases ({language_of(ENGLISH).percent(count / total)})"

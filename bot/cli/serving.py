@@ -9,6 +9,7 @@ import typer
 from rich.console import Console
 
 from actions.errors import UserFacingError
+from bot.cli.access import LanguageCode
 from bot.cli.command_setup import Home, plain_errors, progress, settings_with, until_stopped
 
 commands = typer.Typer()
@@ -33,13 +34,27 @@ def serve(
 
 
 @commands.command()
-def prepare(home: Home = None) -> None:
-    """Download, install and train what Rasa needs, so that no later start needs the network."""
+def prepare(
+    languages: Annotated[
+        bool, typer.Option("--languages", help="Also the model for other languages than English.")
+    ] = False,
+    home: Home = None,
+) -> None:
+    """Download, install and train what Rasa needs, so that no later start needs the network.
+
+    The model for other languages is prepared too if a system that you have added is translated.
+    """
     with plain_errors():
+        from bot.multilingual.setup import prepare_multilingual
         from bot.rasa_host import setup
 
-        folder = settings_with(home=home).rasa_folder
+        settings = settings_with(home=home, demos=False)
+        folder, catalogue = settings.rasa_folder, settings.catalogue()
         setup.prepare(folder, progress)
+        if languages or any(
+            code in settings.languages for one in catalogue.names() for code in catalogue.description(one).languages
+        ):
+            prepare_multilingual(folder, progress)
     print(f"Rasa is prepared in {folder}")
 
 
@@ -67,6 +82,7 @@ def chat(
     case: Annotated[str | None, typer.Option(help="The case to ask about, such as 286.")] = None,
     link: Annotated[str | None, typer.Option(help="A private link, in place of a system and a case.")] = None,
     url: Annotated[str | None, typer.Option(help="Of a running Askwhy. Without it, one is started.")] = None,
+    language: LanguageCode = None,
     home: Home = None,
 ) -> None:
     """Hold the conversation in a terminal."""
@@ -82,4 +98,4 @@ def chat(
             # A Rasa that runs apart calls the actions of its own gateway, so this one starts another.
             settings = settings.model_copy(update=dict.fromkeys(("rasa_url", "actions_url", "rasa_secret")))
             url = stack.enter_context(running(settings, progress, with_channels=False)).url
-        converse(Console(), url, system, case, link)
+        converse(Console(), url, system, case, link, language)

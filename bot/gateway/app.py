@@ -12,20 +12,19 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.cors import CORSMiddleware
 
 from actions.errors import UserFacingError
+from actions.replies.templates import render
 from actions.store.database import OUTAGES
 from actions.systems.errors import UnknownName
 from actions.systems.values import BadValues
+from bot.gateway.bodies import accepted_language
 from bot.gateway.metrics import Metrics
 from bot.gateway.page_routes import PRIVATE_PAGE_HEADERS
-from bot.gateway.refusals import BadInput, NotAdmitted, NotFound, Refusal, Unavailable, with_contact
+from bot.gateway.refusals import BadInput, NotAdmitted, Refusal, Unavailable, Worded, not_found
 from bot.gateway.turn_limiter import Overloaded
 from bot.settings import Settings
 from bot.widget.assets import error_page
 
 LARGEST_BODY = 64 * 1024
-HEADINGS = {401: "This page is not open to you", 404: "This page cannot be opened", 429: "Please wait a minute"}
-NO_SUCH_PAGE = "There is no page at this address. Please check that it was copied whole."
-FAILED = "Something went wrong on our side. Please try again."
 
 logger = logging.getLogger(__name__)
 
@@ -35,8 +34,9 @@ def public_app(routers: list[APIRouter], metrics: Metrics, settings: Settings) -
     for router in routers:
         app.include_router(router)
 
-    def page(status: int, message: str, headers: Mapping[str, str]) -> Response:
-        content = error_page(settings.name, HEADINGS.get(status, "This cannot be shown just now"), message)
+    def page(status: int, message: Refusal | Worded, language: str, headers: Mapping[str, str]) -> Response:
+        heading = render("refusals.heading", language, status=status)
+        content = error_page(settings.name, heading, message.told(language), language)
         return HTMLResponse(content, status, PRIVATE_PAGE_HEADERS | dict(headers))
 
     async def refuse(request: Request, error: Exception) -> Response:
@@ -45,18 +45,21 @@ def public_app(routers: list[APIRouter], metrics: Metrics, settings: Settings) -
         headers = {"WWW-Authenticate": "Bearer"} if isinstance(refusal, NotAdmitted) else {}
         headers |= {"Retry-After": str(refusal.retry_after)} if refusal.retry_after else {}
         if _expects_a_page(request):
-            return page(refusal.status, str(refusal), headers)
-        return JSONResponse({"detail": str(refusal)}, refusal.status, headers)
+            return page(refusal.status, refusal, accepted_language(request), headers)
+        return JSONResponse({"detail": refusal.told(accepted_language(request))}, refusal.status, headers)
 
     async def no_such_route(request: Request, error: Exception) -> Response:
         assert isinstance(error, HTTPException)
         if _expects_a_page(request):
-            return page(error.status_code, with_contact(NO_SUCH_PAGE, settings.contact), error.headers or {})
+            message = Worded("no_page", helped_by=settings.contact)
+            return page(error.status_code, message, accepted_language(request), error.headers or {})
         return await http_exception_handler(request, error)
 
     async def failed(request: Request, _error: Exception) -> Response:
-        message = with_contact(FAILED, settings.contact)
-        return page(500, message, {}) if _expects_a_page(request) else JSONResponse({"detail": message}, 500)
+        message, language = Worded("failed", helped_by=settings.contact), accepted_language(request)
+        if _expects_a_page(request):
+            return page(500, message, language, {})
+        return JSONResponse({"detail": message.told(language)}, 500)
 
     for kind in (UserFacingError, RequestValidationError, *OUTAGES, Overloaded, 400):
         app.add_exception_handler(kind, refuse)
@@ -87,7 +90,7 @@ def _as_refusal(error: Exception, contact: str) -> Refusal:
         case Refusal():
             return error
         case UnknownName():
-            return NotFound(str(error))
+            return not_found(error)
         case BadValues():
             return BadInput(str(error))
         case _ if isinstance(error, (UserFacingError, Overloaded, *OUTAGES)):

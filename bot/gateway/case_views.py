@@ -29,7 +29,7 @@ def case_view(system: System, case: str, decided: Decided, *, versions_differ: b
     by_model = "some_version" if versions_differ else "model"
     is_the_models = decided.is_the_models(system)
     policy = system.decide(values).policy if is_the_models else None
-    reasons = [policy.reason] if policy else decided.reasons
+    reasons = [policy.reason] if policy else list(map(system.sentence, decided.reasons))
     return decision_view(system, case, decided) | {
         "decided_by": "rule" if reasons else by_model if is_the_models else "unknown",
         "reasons": reasons,
@@ -44,7 +44,7 @@ def subject_view(catalogue: Catalogue, state: State) -> dict[str, Any]:
         return {"system": None, "case": None}
     if state.access == "public":
         catalogue.public(state.system)  # it may have been made private since
-    system, case = catalogue.get(state.system, state.version), None
+    system, case = catalogue.translated(catalogue.get(state.system, state.version), state.language), None
     if state.case is not None:
         decided = state.decided or Case.in_table(system, state.case).decided
         case = case_view(system, state.case, decided, versions_differ=bool(state.other_outcomes))

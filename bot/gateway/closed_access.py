@@ -8,19 +8,16 @@ from dataclasses import dataclass
 from actions.dialogue.services import Services
 from actions.errors import UserFacingError
 from actions.store.token_systems import system_of_token
-from bot.gateway.conversations import NO_SUCH_LINK
-from bot.gateway.refusals import NotFound, Refusal, with_contact
-
-NO_SUCH_CONVERSATION = "There is no such conversation. It may have been erased, or its link may have expired."
+from bot.gateway.refusals import NotFound, Refusal, Worded
 
 
 @dataclass(frozen=True)
 class ClosedAccess:
     services: Services
 
-    async def refusal(self, message: str, token: str) -> NotFound:
-        """With the contact of the system that the token was for."""
-        return await asyncio.to_thread(self._refusal, message, token)
+    async def refusal(self, why: str, token: str, **values: str) -> NotFound:
+        """With the contact of the system that the token was for. `why` names the wording."""
+        return await asyncio.to_thread(self._refusal, why, token, **values)
 
     @asynccontextmanager
     async def noticing(self, conversation: str, token: str | None = None) -> AsyncIterator[None]:
@@ -33,8 +30,8 @@ class ClosedAccess:
                 raise
             raise refusal from None
 
-    def _refusal(self, message: str, token: str) -> NotFound:
-        return self._naming_contact(message, system_of_token(self.services.store.sessions, token))
+    def _refusal(self, why: str, token: str, **values: str) -> NotFound:
+        return self._naming_contact(why, system_of_token(self.services.store.sessions, token), **values)
 
     def _if_closed(self, conversation: str, token: str | None) -> NotFound | None:
         store, system = self.services.store, None
@@ -43,10 +40,10 @@ class ClosedAccess:
             if store.admits(conversation, token):
                 return None
             system = system_of_token(store.sessions, token, conversation) if token else None
-        return self._naming_contact(NO_SUCH_LINK if system else NO_SUCH_CONVERSATION, system)
+        return self._naming_contact("no_link" if system else "no_conversation", system)
 
-    def _naming_contact(self, message: str, system: str | None) -> NotFound:
+    def _naming_contact(self, why: str, system: str | None, **values: str) -> NotFound:
         contact = ""
         with suppress(UserFacingError):  # the system may be gone too
             contact = self.services.catalogue.description(system).contact if system else ""
-        return NotFound(with_contact(message, contact or self.services.contact))
+        return NotFound(Worded(why, helped_by=contact or self.services.contact, **values))

@@ -14,16 +14,15 @@ from actions.dialogue.state import State
 from actions.notices.notice import Notice
 from actions.notices.page import notice_page
 from actions.store.tokens import TOKEN_LENGTH
-from bot.gateway.bodies import Bearer, Body, Name
+from bot.gateway.bodies import Bearer, Body, LanguageCode, Name, accepted_language
 from bot.gateway.case_views import subject_view
-from bot.gateway.closed_access import NO_SUCH_CONVERSATION, ClosedAccess
+from bot.gateway.closed_access import ClosedAccess
 from bot.gateway.conversations import Conversations
 from bot.gateway.export import own_export
 from bot.gateway.page_routes import PRIVATE_PAGE_HEADERS
-from bot.gateway.refusals import BadInput, NotAdmitted, NotFound
+from bot.gateway.refusals import BadInput, NotAdmitted, NotFound, Worded
 from bot.gateway.sites import Sites
 
-NO_SUCH = "This {} is no longer available. It may have been erased, or its link may have expired or been withdrawn."
 TOKEN_AT_THE_END = re.compile(rf"([0-9a-f]{{{TOKEN_LENGTH}}})(?:%[0-9A-Fa-f]{{2}}|[\W_])*$")
 
 
@@ -40,12 +39,14 @@ class Opening(Body):
     system: Name | None = None
     case: Name | None = None
     link: Annotated[Name, AfterValidator(_token_in)] | None = None
+    language: LanguageCode | None = None
 
 
 class Sent(Body):
     # With any constraint, text that is not Unicode is refused.
     text: Annotated[str, Field(min_length=0, coerce_numbers_to_str=False)] | None = None
     button: Name | None = None
+    language: LanguageCode | None = None
     key: Name | None = None
 
 
@@ -65,7 +66,9 @@ def conversation_routes(conversations: Conversations, origins: Sequence[str]) ->
     async def site(request: Request) -> JSONResponse:
         """To an unlisted site, every other reply looks like an outage, since its browser withholds them."""
         quotas.request(_address(request))
-        return JSONResponse({"refusal": sites.objection(request)}, headers={"Access-Control-Allow-Origin": "*"})
+        objection = sites.objection(request)
+        refusal = objection and objection.told(accepted_language(request))
+        return JSONResponse({"refusal": refusal}, headers={"Access-Control-Allow-Origin": "*"})
 
     @router.post("/api/conversations")
     async def open_conversation(request: Request, opening: Opening | None = None) -> dict[str, Any]:
@@ -74,19 +77,23 @@ def conversation_routes(conversations: Conversations, origins: Sequence[str]) ->
         if objection := sites.objection(request, to_a_link=opening.link is not None):
             raise NotAdmitted(objection)
         try:
-            return await conversations.open(opening.system, opening.case, opening.link)
-        except NotFound as error:
+            accepted = request.headers.get("Accept-Language")
+            return await conversations.open(opening.system, opening.case, opening.link, opening.language, accepted)
+        except NotFound:
             if opening.link is None:
                 raise
-            raise await closed.refusal(str(error), opening.link) from None
+            raise await closed.refusal("no_link", opening.link) from None
 
     @router.post("/api/conversations/{id}/messages", dependencies=[Depends(admitted)])
     async def send(id: str, sent: Sent) -> dict[str, Any]:
-        if sent.text is not None and sent.button is None:
-            return await conversations.say(id, sent.text, sent.key)
-        if sent.button is not None and sent.text is None:
-            return await conversations.press(id, sent.button, sent.key)
-        raise BadInput("A message has either “text” or “button”.")
+        match sent.text, sent.button, sent.language:
+            case str(text), None, None:
+                return await conversations.say(id, text, sent.key)
+            case None, str(button), None:
+                return await conversations.press(id, button, sent.key)
+            case None, None, str(language):
+                return await conversations.switch(id, language, sent.key)
+        raise BadInput("A message has either “text” or “button”, or else “language”.")
 
     @router.get("/api/conversations/{id}", dependencies=[Depends(admitted)])
     async def history(id: str) -> dict[str, Any]:
@@ -96,7 +103,7 @@ def conversation_routes(conversations: Conversations, origins: Sequence[str]) ->
     def case(id: str) -> dict[str, Any]:
         last = store.last_turn(id)
         if last is None:
-            raise NotFound(NO_SUCH_CONVERSATION)
+            raise NotFound(Worded("no_conversation"))
         state = State(**last.state)
         return subject_view(services.catalogue, with_latest_record(store, services.catalogue, state) or state)
 
@@ -109,7 +116,7 @@ def conversation_routes(conversations: Conversations, origins: Sequence[str]) ->
         quotas.request(_address(request))
         content = await asyncio.to_thread(store.notice, token)
         if content is None:
-            raise await closed.refusal(NO_SUCH.format("notice"), token)
+            raise await closed.refusal("gone", token, what="notice")
         return HTMLResponse(notice_page(Notice(**content)), headers=PRIVATE_PAGE_HEADERS)
 
     @router.get("/downloads/{token}")
@@ -117,7 +124,7 @@ def conversation_routes(conversations: Conversations, origins: Sequence[str]) ->
         quotas.request(_address(request))
         conversation = await asyncio.to_thread(store.download, token)
         if conversation is None:
-            raise await closed.refusal(NO_SUCH.format("download"), token)
+            raise await closed.refusal("gone", token, what="download")
         async with closed.noticing(conversation):
             exported = await asyncio.to_thread(own_export, store, conversation)
         saved_as = {"Content-Disposition": 'attachment; filename="conversation.json"'}

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,7 @@ from actions.dialogue.cases import Case, require_case, with_latest_record
 from actions.dialogue.services import Services
 from actions.dialogue.state import State
 from actions.errors import UserFacingError
+from actions.languages.folders import ENGLISH, preferred
 from actions.requests.request import Request, Resolution
 from actions.store.database import OUTAGES
 from actions.store.tables import TurnRow
@@ -21,16 +22,14 @@ from actions.systems.errors import UnknownName
 from bot.gateway import views
 from bot.gateway.inputs import Inputs
 from bot.gateway.quotas import Quotas
-from bot.gateway.refusals import BadInput, NotFound, Refusal, TooLong, Unavailable
+from bot.gateway.refusals import BadInput, NotFound, Refusal, TooLong, Unavailable, Worded, not_found
 from bot.gateway.turn_limiter import Overloaded
 from bot.gateway.turns import Turns, UserInput
+from bot.multilingual.labeller import StillPreparing
 from bot.rasa_host.errors import DialogueUnavailable
 from bot.understanding.reader import LONGEST_MESSAGE
 
 OPENING = UserInput(None, Resolution(requests=[Request(intent="open")]))
-NO_SUCH_LINK = (
-    "This link is not valid. It may have expired or been withdrawn. Please ask whoever sent it for a new one."
-)
 
 logger = logging.getLogger(__name__)
 
@@ -45,10 +44,17 @@ class Conversations:
     quotas: Quotas
 
     async def open(
-        self, system: str | None = None, case: str | None = None, link: str | Digest | None = None
+        self,
+        system: str | None = None,
+        case: str | None = None,
+        link: str | Digest | None = None,
+        language: str | None = None,
+        accepted: str | None = None,
     ) -> dict[str, Any]:
+        """`accepted` lists the browser's or the platform's languages, which count only where one is on offer."""
         with self._serving():
             state, link_id = await asyncio.to_thread(self._first_state, system, case, link)
+            await asyncio.to_thread(self._choose_language, state, language, accepted)
         with self._refusing(state), self.turns.limiter.admit_request():
             if not self.turns.rasa.ready:
                 raise DialogueUnavailable("Rasa is not running.")
@@ -63,18 +69,24 @@ class Conversations:
             if not (
                 conversation.isalnum() and await asyncio.to_thread(self.services.store.admits, conversation, token)
             ):
-                raise NotFound("There is no such conversation. It may have been erased, or its link may have expired.")
+                raise NotFound(Worded("no_conversation"))
 
     async def say(self, conversation: str, text: str, key: str | None = None) -> dict[str, Any]:
-        if not text.strip():
-            raise BadInput("The message is empty. Please type a question.")
-        if len(text) > LONGEST_MESSAGE:
-            raise TooLong(f"That message is too long. Please keep it to {LONGEST_MESSAGE:,} characters.")
-        text = text.replace("\0", " ")  # PostgreSQL cannot store it
-        return await self._go_on(conversation, key, lambda last: self.inputs.typed(last, text))
+        async with self._in_its_language(conversation):
+            if not text.strip():
+                raise BadInput(Worded("empty"))
+            if len(text) > LONGEST_MESSAGE:
+                raise TooLong(Worded("too_long", most=LONGEST_MESSAGE))
+            text = text.replace("\0", " ")  # PostgreSQL cannot store it
+            return await self._go_on(conversation, key, lambda last: self.inputs.typed(last, text))
 
     async def press(self, conversation: str, button: str, key: str | None = None) -> dict[str, Any]:
-        return await self._go_on(conversation, key, lambda last: self.inputs.pressed(last, button))
+        async with self._in_its_language(conversation):
+            return await self._go_on(conversation, key, lambda last: self.inputs.pressed(last, button))
+
+    async def switch(self, conversation: str, language: str, key: str | None = None) -> dict[str, Any]:
+        async with self._in_its_language(conversation):
+            return await self._go_on(conversation, key, lambda _last: self.inputs.switching(language))
 
     async def history(self, conversation: str) -> dict[str, Any]:
         with self._serving():
@@ -96,12 +108,31 @@ class Conversations:
             raise BadInput("A link names its own case, so it goes without “system” and “case”.")
         opened = self.services.store.links.valid(link)
         if opened is None:
-            raise NotFound(NO_SUCH_LINK)
+            raise NotFound(Worded("no_link"))
         row, recorded = opened
         state = State(access="staff" if row.staff else "case", system=row.system)
+        state.given_language = row.language or (recorded.language if recorded and not row.staff else None)
         if recorded:
             Case.recorded(recorded).open_in(state)
         return state, row.id
+
+    def _choose_language(self, state: State, language: str | None, accepted: str | None) -> None:
+        given = language or state.given_language
+        state.given_language = given if given in self.services.languages else None
+        state.languages = self.services.languages_for(state.system, state.given_language)
+        state.language = state.given_language or preferred(accepted, state.languages) or ENGLISH
+
+    @asynccontextmanager
+    async def _in_its_language(self, conversation: str) -> AsyncIterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            # The database may be what has failed, so an outage does not wait for it again.
+            if refusal.language is None and not isinstance(refusal, Unavailable):
+                with suppress(*OUTAGES):
+                    last = await asyncio.to_thread(self.services.store.last_turn, conversation)
+                    refusal.language = last.state.get("language") if last else None
+            raise
 
     async def _go_on(self, conversation: str, key: str | None, hear: Callable[[TurnRow], UserInput]) -> dict[str, Any]:
         self.quotas.message(conversation)
@@ -123,7 +154,7 @@ class Conversations:
             return answered, None
         last = store.last_turn(conversation)
         if last is None:
-            raise NotFound("This conversation has been erased.")
+            raise NotFound(Worded("erased"))
         self.quotas.length(last.number)
         if last.system and State(**last.state).access == "public":
             self.services.catalogue.public(last.system)  # it may have been made private since
@@ -137,18 +168,23 @@ class Conversations:
 
     @contextmanager
     def _serving(self) -> Iterator[None]:
-        with self._refusing(State()), self.turns.limiter.admit_request():
+        with self._refusing(None), self.turns.limiter.admit_request():
             yield
 
     @contextmanager
-    def _refusing(self, state: State) -> Iterator[None]:
+    def _refusing(self, state: State | None) -> Iterator[None]:
         try:
             yield
         except UnknownName as error:
-            raise NotFound(str(error)) from None
+            raise not_found(error) from None
         except Refusal:
             raise
         # A turn's number is taken only if a lock was lost with the database's connection.
         except (DialogueUnavailable, Overloaded, *OUTAGES, IntegrityError, UserFacingError) as error:
-            logger.warning("A turn was refused", extra={"cause": type(error).__name__, "system": state.system})
-            raise Unavailable(state.contact or self.services.contact) from error
+            logger.warning(
+                "A turn was refused", extra={"cause": type(error).__name__, "system": state and state.system}
+            )
+            why = "preparing" if isinstance(error, StillPreparing) else "unavailable"
+            refusal = Unavailable((state and state.contact) or self.services.contact, why)
+            refusal.language = state.language if state else None
+            raise refusal from error

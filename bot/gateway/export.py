@@ -35,6 +35,7 @@ def review_summary(review: ReviewRow) -> dict[str, Any]:
         "withdrawn": review.withdrawn,
         "system": review.system,
         "case": review.case_id,
+        "language": review.language,
         "dispute": review.dispute,
         "corrections": review.corrections,
         "requested_at": moment(review.created_at),

@@ -1,6 +1,7 @@
 """From what a person typed or pressed to the input of a turn."""
 
 import re
+from dataclasses import replace
 from functools import partial
 from threading import Lock
 
@@ -10,16 +11,23 @@ from actions.dialogue.cases import ids_in_reach
 from actions.dialogue.services import Services
 from actions.dialogue.situation import Situation, situation_of
 from actions.dialogue.state import State
+from actions.languages.folders import ENGLISH
+from actions.languages.language import language_of
 from actions.replies.message import Button
+from actions.replies.templates import capital
 from actions.requests.reading import Reading
 from actions.requests.request import Question, Request, Resolution
 from actions.resolver.buttons import request_of
 from actions.store.tables import TurnRow
+from actions.systems.description import Description, Translation
 from actions.systems.newer_words import with_newer_words
 from actions.systems.system import System
+from actions.systems.terms import Term
 from bot.gateway import views
-from bot.gateway.refusals import BadInput
+from bot.gateway.refusals import BadInput, Worded
 from bot.gateway.turns import UserInput
+from bot.understanding.detection import language_asked_for, language_written
+from bot.understanding.glossed_reader import GlossedReader
 from bot.understanding.reader import Reader
 
 SystemNames = tuple[tuple[str, tuple[str, ...]], ...]
@@ -40,21 +48,30 @@ class Inputs:
 
     def read(self, text: str, state: State) -> tuple[Reading, Situation]:
         """With the words of the conversation's system, or of another that the message names."""
-        system = self._system(state)
-        reading = self._read(text, state, system)
+        system, proposed = self._system(state), _proposed_language(state)
+        written = state.language if system and system.textual else language_written(text, state.language, proposed)
+        reading = self._read(text, state, system, written)
         named = reading.whole.choices.get("system", state.system)
         if named != state.system and state.access == "public":
-            system = self._system(State(system=named))
-            reading = self._read(text, State(system=named), system)
-        return reading, situation_of(state, system, self._services)
+            elsewhere = State(system=named, language=state.language)
+            system = self._system(elsewhere)
+            reading = self._read(text, elsewhere, system, written)
+        wanted = language_asked_for(reading.gloss or text)
+        if written == proposed:  # to go on in the language is to accept the offer of it
+            state, wanted = state.model_copy(update={"language": written, "proposal": None}), wanted or written
+        return replace(reading, wanted=wanted), situation_of(state, system, self._services)
+
+    def switching(self, language: str) -> UserInput:
+        request = Request(intent="set_language", choices={"language": language})
+        return UserInput(capital(language_of(language).name), Resolution(requests=[request]))
 
     def pressed(self, last: TurnRow, button: str) -> UserInput:
         parts = BUTTON_ID.fullmatch(button)
         offering = self._services.store.last_turn(last.conversation_id, number=int(parts[1])) if parts else None
         if parts is None or offering is None or int(parts[2]) >= len(views.buttons(offering)):
-            raise BadInput("This conversation has no such button. Please choose another, or type your question.")
+            raise BadInput(Worded("no_button"))
         if offering.system not in (None, last.system):
-            raise BadInput("That button was about another system. Please choose another, or type your question.")
+            raise BadInput(Worded("other_system"))
         pressed, state = views.buttons(offering)[int(parts[2])], State(**last.state)
         request = request_of(pressed, lambda: situation_of(state, self._system(state), self._services))
         if _is_out_of_date(pressed, request, offering, last):
@@ -65,17 +82,33 @@ class Inputs:
     def _system(self, state: State) -> System | None:
         return state.view(self._services.catalogue) if state.system else None
 
-    def _read(self, text: str, state: State, system: System | None) -> Reading:
+    def _read(self, text: str, state: State, system: System | None, language: str) -> Reading:
         store, catalogue = self._services.store, self._services.catalogue
-        names = tuple((name, (one.title, *one.words)) for name, one in catalogue.descriptions().items())
-        reader = self._reader(system, system and catalogue.current_version(system.name), names)
+        names = tuple((name, _names_of(one, language)) for name, one in catalogue.descriptions().items())
+        reader = self._reader(system, system and catalogue.current_version(system.name), names, language)
         return reader.read(text, partial(ids_in_reach, store, catalogue, state))
 
-    def _new_reader(self, system: System | None, _current: str | None, names: SystemNames) -> Reader:
-        if system is None:
-            return Reader(None, {}, dict(names))
-        current = self._services.catalogue.description(system.name)
-        return Reader(*with_newer_words(system.description, system.terms_and_rules, current), dict(names))
+    def _new_reader(
+        self, system: System | None, _current: str | None, names: SystemNames, language: str
+    ) -> Reader | GlossedReader:
+        description, terms, own = None, dict[str, Term](), Translation()
+        if system is not None:
+            current, original = self._services.catalogue.description(system.name), system.english
+            description, terms = with_newer_words(original.description, original.terms_and_rules, current)
+            own = current.languages.get(language, own)
+        if language == ENGLISH:
+            return Reader(description, terms, dict(names))
+        return GlossedReader(language, description, terms, own, dict(names))
+
+
+def _names_of(description: Description, language: str) -> tuple[str, ...]:
+    own = description.languages.get(language)
+    return (own.title or description.title, *own.words) if own else (description.title, *description.words)
+
+
+def _proposed_language(state: State) -> str | None:
+    request = Button(**state.proposal).request if state.proposal else None
+    return request.choices["language"] if request and request.intent == "set_language" else None
 
 
 def _is_out_of_date(pressed: Button, request: Request, offering: TurnRow, last: TurnRow) -> bool:
@@ -85,5 +118,5 @@ def _is_out_of_date(pressed: Button, request: Request, offering: TurnRow, last: 
     return bool(request.changes or request.limits) and offering.case_id != last.case_id
 
 
-def _key(system: System | None, current: str | None, names: SystemNames) -> tuple[object, ...]:
-    return system and (system.versions.key, system.is_masked), current, names
+def _key(system: System | None, current: str | None, names: SystemNames, language: str) -> tuple[object, ...]:
+    return system and (system.versions.key, system.is_masked), current, names, language

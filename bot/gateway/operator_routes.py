@@ -10,7 +10,7 @@ from actions.operations.cases import SentCase, link_url, post_case
 from actions.store.repository import Store
 from actions.store.tables import KeyRow
 from actions.systems.catalogue import Catalogue
-from bot.gateway.bodies import Body, Name, Text
+from bot.gateway.bodies import Body, LanguageCode, Name, Text
 from bot.gateway.metrics import Metrics
 from bot.gateway.operator_keys import check_scope, key_with_scope
 from bot.gateway.refusals import NotAdmitted
@@ -26,6 +26,7 @@ class Case(Body):
     reasons: list[Name] = Field(default=[], max_length=10)
     case: Name | None = None
     staff: bool = False
+    language: LanguageCode | None = None
 
 
 def operator_routes(store: Store, catalogue: Catalogue, metrics: Metrics, settings: Settings) -> APIRouter:
@@ -37,7 +38,7 @@ def operator_routes(store: Store, catalogue: Catalogue, metrics: Metrics, settin
             raise NotAdmitted(f"The key “{key.name}” is only for: {', '.join(key.systems)}.")
         if case.staff:
             check_scope(key, "staff")
-        sent = SentCase(case.values, case.case, case.decision, case.reasons)
+        sent = SentCase(case.values, case.case, case.decision, case.reasons, case.language)
         row, warnings = post_case(store, catalogue, case.system, sent)
         token = store.links.issue(row.system, row, settings.link_days, staff=case.staff)
         return {

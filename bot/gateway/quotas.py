@@ -6,7 +6,7 @@ from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import SlidingWindowCounterRateLimiter
 
-from bot.gateway.refusals import TooMany
+from bot.gateway.refusals import TooMany, Worded
 
 CONVERSATIONS_AN_ADDRESS = 5
 """An address may send as much as this many conversations may, since people share one."""
@@ -19,25 +19,21 @@ class Quotas:
         self._limiter = SlidingWindowCounterRateLimiter(MemoryStorage())
 
     def opening(self, address: str) -> None:
-        self._count(max(1, self._rate // 2), "opening", _network(address), what="new conversations")
+        self._count(max(1, self._rate // 2), "opening", _network(address))
 
     def request(self, address: str) -> None:
-        self._count(
-            self._rate * CONVERSATIONS_AN_ADDRESS, "address", _network(address), what="requests from your network"
-        )
+        self._count(self._rate * CONVERSATIONS_AN_ADDRESS, "address", _network(address))
 
     def message(self, conversation: str) -> None:
-        self._count(self._rate, "conversation", conversation, what="messages")
+        self._count(self._rate, "conversation", conversation)
 
     def length(self, turns: int) -> None:
         if self._rate and turns >= MOST_TURNS:
-            raise TooMany("This conversation has grown too long. Please start a new one.")
+            raise TooMany(Worded("grown"))
 
-    def _count(self, most: int, *names: str, what: str) -> None:
-        if self._rate and not self._limiter.hit(RateLimitItemPerMinute(most), *names):
-            raise TooMany(
-                f"That is too many {what} in a short time. Please wait a minute, and try again.", retry_after=60
-            )
+    def _count(self, most: int, what: str, whose: str) -> None:
+        if self._rate and not self._limiter.hit(RateLimitItemPerMinute(most), what, whose):
+            raise TooMany(Worded("too_many", what=what), retry_after=60)
 
 
 def _network(address: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from actions.dialogue.state import State
 from actions.errors import UserFacingError
+from actions.languages.folders import ENGLISH
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.templates import capital
@@ -63,7 +64,9 @@ class ReviewService:
         case = self.store.reviews.case_of(review)
         if case is None or self.store.links.opens(case):
             raise BadInput(f"Request {review.reference} needs no new link, or was not sent under a case's link.")
-        return self.store.links.issue(case.system, case, days, staff=False)
+        return self.store.links.issue(
+            case.system, case, days, staff=False, language=None if review.language == ENGLISH else review.language
+        )
 
     async def answer(self, review: ReviewRow, answer: str, by: str) -> None:
         answer = answer.replace("\0", " ").strip()
@@ -74,9 +77,10 @@ class ReviewService:
             await asyncio.to_thread(self._close, review, answer, by, conversations)
 
     def _close(self, review: ReviewRow, answer: str, by: str, conversations: list[str]) -> None:
-        message = Message(text=ReplyRenderer().text("review.answer", reference=review.reference, answer=answer))
         turns = []
         for last in filter(None, map(self.store.last_turn, conversations)):
+            renderer = ReplyRenderer(spoken=State(**last.state).language)
+            message = Message(text=renderer.text("review.answer", reference=review.reference, answer=answer))
             turns.append(turn := next_turn(last.conversation_id, last.number + 1, last.state | {"under_review": False}))
             turn.intent, turn.messages, turn.answered = ANSWER, [message.model_dump()], True
         if not self.store.reviews.close(review, answer, by, turns):

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from cachetools import TTLCache
 from fastapi import Request
 
-from bot.gateway.refusals import with_contact
+from bot.gateway.refusals import Worded
 
 LONGEST_ORIGIN = 200
 LOGGED_ORIGINS, LOG_AGAIN_SECONDS = 100, 600
@@ -20,7 +20,7 @@ class Sites:
         self._origins, self._own_host, self._contact = origins, urlsplit(own_url).netloc, contact
         self._logged: TTLCache[str, None] = TTLCache(LOGGED_ORIGINS, LOG_AGAIN_SECONDS)
 
-    def objection(self, request: Request, *, to_a_link: bool = False) -> str | None:
+    def objection(self, request: Request, *, to_a_link: bool = False) -> Worded | None:
         """Why the site that sent this request is refused, which is logged too. None if it is allowed.
 
         Until any site is listed, all may show a public system, and none a link.
@@ -33,5 +33,4 @@ class Sites:
         if origin not in self._logged:
             self._logged[origin] = None
             logger.warning("A site that ASKWHY_ORIGINS does not list was refused", extra={"origin": origin})
-        said = f"This site may not show the assistant. Its operator can list {origin} in ASKWHY_ORIGINS."
-        return with_contact(said, self._contact)
+        return Worded("site", origin=origin, helped_by=self._contact)

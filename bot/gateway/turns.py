@@ -10,6 +10,7 @@ from typing import Any
 from actions.dialogue.drafts import Progress, slots_of
 from actions.dialogue.situation import Situation
 from actions.dialogue.state import State
+from actions.languages.folders import ENGLISH
 from actions.requests.reading import Reading
 from actions.requests.request import Resolution
 from actions.resolver.misses import miss_in
@@ -21,6 +22,7 @@ from actions.store.tracker import rasa_sender
 from bot.gateway.metrics import Metrics
 from bot.gateway.refusals import TooMany
 from bot.gateway.turn_limiter import TurnLimiter
+from bot.multilingual.labeller import Labeller
 from bot.rasa_host.errors import DialogueUnavailable
 from bot.rasa_host.server import RasaServer
 
@@ -43,6 +45,7 @@ class Turns:
     rasa: RasaServer
     limiter: TurnLimiter
     metrics: Metrics
+    multilingual: Labeller
 
     async def answer(
         self, conversation: str, number: int, state: dict[str, Any], user_input: UserInput, key: str | None
@@ -51,6 +54,8 @@ class Turns:
         if not self.rasa.ready:
             raise DialogueUnavailable("Rasa is not running.")
         began, turn = time.perf_counter(), next_turn(conversation, number, state)
+        if user_input.read and _is_for_the_multilingual_model(*user_input.read):
+            await self.multilingual.ready()
         async with self.limiter.system_slot(state["system"] or ""):
             resolution = await self._resolved(user_input)
             progress = Progress(resolution=resolution, agenda=resolution.requests)
@@ -64,6 +69,8 @@ class Turns:
                     rasa_sender(conversation, number), f"/{intent}{json.dumps(slots)}", {"turn": turn.id}
                 )
                 turn = await asyncio.to_thread(self._after_an_action, turn)
+        if turn.state["language"] != ENGLISH:
+            self.multilingual.start()  # while the person reads, and before they type
         seconds = time.perf_counter() - began
         self.metrics.answered(turn, seconds)
         logger.info("Answered", extra={"intent": turn.intent, "system": turn.system, "seconds": round(seconds, 3)})
@@ -74,7 +81,10 @@ class Turns:
             assert user_input.resolution is not None
             return user_input.resolution
         reading, situation = user_input.read
-        labels = await self.rasa.label(reading.clauses, [answer.questions for answer in situation.answers])
+        questions = [answer.questions for answer in situation.answers]
+        labels = await self.rasa.label(reading.clauses, questions if reading.language == ENGLISH else [])
+        if _is_for_the_multilingual_model(reading, situation):
+            labels = await asyncio.to_thread(self.multilingual.label, reading, labels, questions)
         return resolve(reading, labels, situation)
 
     def _after_an_action(self, before: TurnRow) -> TurnRow:
@@ -88,6 +98,11 @@ class Turns:
             if turn is not None:
                 return turn
         raise DialogueUnavailable("Rasa did not complete the turn.")
+
+
+def _is_for_the_multilingual_model(reading: Reading, situation: Situation) -> bool:
+    """Not before the person has chosen its language. Words of self-harm never wait for it."""
+    return ENGLISH != reading.language == situation.state.language and "self_harm" not in reading.whole.cues
 
 
 def next_turn(conversation: str, number: int, state: dict[str, Any]) -> TurnRow:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
+from actions.languages.folders import ENGLISH
 from actions.replies.message import Button
 from actions.requests.reading import Clause
 from actions.requests.request import Request, Resolution
@@ -27,11 +28,13 @@ def reply(turn: TurnRow) -> dict[str, Any]:
         "messages": messages(turn),
         "under_review": turn.state.get("under_review", False),
         "in_force": in_force,
+        "language": turn.state.get("language", ENGLISH),
+        "languages": turn.state.get("languages", [ENGLISH]),
     }
 
 
 def messages(turn: TurnRow) -> list[dict[str, Any]]:
-    places = count()
+    places, language = count(), turn.state.get("language", ENGLISH)
     return [
         {
             # A link is the last paragraph too, for a client that shows only text.
@@ -40,6 +43,7 @@ def messages(turn: TurnRow) -> list[dict[str, Any]]:
             "chart": message["chart"],
             **({"link": link} if link else {}),
             **({"reviewer": True} if turn.intent == ANSWER else {}),
+            **({"language": language} if language != ENGLISH else {}),
         }
         for message in turn.messages
     ]

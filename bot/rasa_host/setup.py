@@ -54,7 +54,10 @@ def prepare(folder: Path, progress: Callable[[str], None], *, show_training: boo
     """Does whichever steps are missing or out of date. With none to do, it starts no process and uses no network."""
     cache = BuildCache(folder.resolve(), progress)
     try:
-        embedding = _embedding(cache)  # first, because it is the quickest to find that there is no network
+        # First, because it is the quickest to find that there is no network.
+        embedding = downloaded(
+            cache, EMBEDDING, EMBEDDING_REVISION, EMBEDDING_FILES, "the language model (24 MB, once)"
+        )
         environment = _environment(cache)
         return Prepared(environment, embedding, _model(cache, environment, embedding, show_training))
     except OSError as error:
@@ -66,7 +69,8 @@ def prepare(folder: Path, progress: Callable[[str], None], *, show_training: boo
 
 def training_files(project: Path) -> dict[str, bytes]:
     """The content of each file that the model is trained from, by its path in the project."""
-    paths = sorted(path.relative_to(project) for pattern in ("*.yml", "*.py") for path in project.rglob(pattern))
+    phrases = (project / "data" / "nlu").glob("*.yml")  # a link to the English folder, which `rglob` does not follow
+    paths = sorted({path.relative_to(project) for path in (*project.rglob("*.yml"), *project.rglob("*.py"), *phrases)})
     return {path.as_posix(): (project / path).read_bytes() for path in paths if path.parts[0] not in NOT_TRAINED_ON}
 
 
@@ -79,18 +83,20 @@ def link_embedding(project: Path, embedding: Path) -> None:
         link.symlink_to(target)
 
 
-def _embedding(cache: BuildCache) -> Path:
+def downloaded(cache: BuildCache, model: str, revision: str, files: tuple[str, ...], told: str) -> Path:
+    """The folder with these files of a model of the hub. `told` names it in the progress."""
+
     def download(folder: Path) -> None:
-        cache.progress("Downloading the language model (24 MB, once)")
-        _run(
-            [sys.executable, "-P", RUNTIME / "download.py", EMBEDDING, EMBEDDING_REVISION, folder, *EMBEDDING_FILES],
+        cache.progress(f"Downloading {told}")
+        run_step(
+            [sys.executable, "-P", RUNTIME / "download.py", model, revision, folder, *files],
             folder,
             {"HF_HOME": str(folder / ".cache"), "HF_HUB_DISABLE_PROGRESS_BARS": "1", "HF_HUB_DISABLE_TELEMETRY": "1"},
-            failure=f"The language model {EMBEDDING} could not be downloaded",
+            failure=f"The language model {model} could not be downloaded",
             advice="Check the connection to huggingface.co, or set HF_ENDPOINT to a mirror, and start again.",
         )
 
-    return cache.get("embedding", (EMBEDDING, EMBEDDING_REVISION, EMBEDDING_FILES), EMBEDDING_FILES[-1], download)
+    return cache.get("embedding", (model, revision, files), files[-1], download)
 
 
 def _environment(cache: BuildCache) -> Path:
@@ -111,7 +117,7 @@ def _environment(cache: BuildCache) -> Path:
             ["pip", "install", "--no-deps", "--python", folder / "bin" / "python", "--requirements", lock],
         ]
         for step in steps:
-            _run(
+            run_step(
                 [find_uv_bin(), *step],
                 folder,
                 variables,
@@ -134,8 +140,9 @@ def _model(cache: BuildCache, environment: Path, embedding: Path, show_training:
             (folder / name).write_bytes(content)
         link_embedding(folder, embedding)
         rasa = Prepared(environment, embedding, folder)
-        _run(
-            rasa.python("-m", "rasa", "train", "--out", ".", "--fixed-model-name", "model"),
+        checks = () if show_training else ("--skip-validation",)  # nobody would see what they find
+        run_step(
+            rasa.python("-m", "rasa", "train", "--out", ".", "--fixed-model-name", "model", *checks),
             folder,
             rasa.variables(folder / "scratch"),
             failure="Training the dialogue model failed",
@@ -146,7 +153,7 @@ def _model(cache: BuildCache, environment: Path, embedding: Path, show_training:
     return cache.get("model", (environment.name, embedding.name, sources), "model.tar.gz", train)
 
 
-def _run(
+def run_step(
     command: Command,
     folder: Path,
     variables: Mapping[str, str],

@@ -1,7 +1,7 @@
 version: "3.1"
 
 intents:
-  # Those of requests. `open`, `operator_answer`, `unclear` and `ping` have no phrases: only the gateway sends them.
+  # Those of requests. `open`, `operator_answer`, `set_language`, `unclear` and `ping` have no phrases.
   - open
   - decision
   - why
@@ -20,6 +20,7 @@ intents:
   - interactions
   - fairness
   - set_context
+  - set_language
   - show_requirements
   - set_requirements
   - go_back
@@ -106,6 +107,7 @@ actions:
   - action_in_writing
   - action_download
   - action_set_context
+  - action_set_language
   - action_start_over
   - action_comfort
   - action_help

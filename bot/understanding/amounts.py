@@ -41,6 +41,8 @@ FRACTIONS = {"third": 1 / 3, "quarter": 0.25, "fifth": 0.2, "tenth": 0.1}
 PERIODS = {"weekly": "week", "monthly": "month", "yearly": "year", "annual": "year", "annually": "year"}
 BEFORE_A_RATE = ("@", "more", "less", "fewer", "extra")
 """In "ten hours less a week", "a week" is no amount."""
+NO_UNITS = ("point", "points", "unit", "units")
+"""In "5 points lower" they stand for whichever unit the feature has."""
 LONGEST_NUMBER = 24
 
 
@@ -102,6 +104,7 @@ def _single(words: Sequence[str], at: int, units: Mapping[str, Unit]) -> tuple[A
     if named := units.get(singular(_at(words, at))):
         unit = named
         value, at = _and_a_half(words, at + 1, value)
+    at += _at(words, at) in NO_UNITS
     of_age = unit == YEAR and _at(words, at) == "old"
     per, end = _period(words, at + of_age, units)
     return Amount(sign * value, unit, multiplier=multiplier, of_age=of_age, per=per), end

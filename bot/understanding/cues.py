@@ -20,7 +20,7 @@ AROUND_A_POINTER = re.compile(
 NEGATION = "|".join([*english.NEGATIONS, "nope", "nah", "nothing"])
 PEOPLE = (
     r"people|persons|applicants|applications|customers|clients|borrowers|patients|individuals|candidates|defendants"
-    r"|folks|humans|cases|rows|instances|points|ones"
+    r"|folks|humans|convicts|employees|students|cases|rows|instances|points|ones"
 )
 PATTERNS: tuple[tuple[Cue, str], ...] = (
     ("negated", rf"\b(?!no (?:problem|worries|doubt)\b)(?:{NEGATION})\b(?<!sure why not)"),
@@ -62,16 +62,19 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
     ),
     (
         "them",
-        rf"\b(?:they|their|them|(?:these|those|such) (?:{PEOPLE})|(?:of|among) (?:these|those))\b(?! (?:who|with)\b)"
+        rf"\b(?:they|their|them|(?:these|those|such) (?:{PEOPLE})|(?:of|among) (?:these|those))\b"
+        r"(?! (?:who|with)\b(?! @(?:approved|rejected)))"
         r"|\b(?:this|that|same) (?:particular )?(?:group|subset|subgroup|segment|population|slice|selection)\b"
-        r"|\b(?:these|those)$",
+        r"|\b(?:these|those)$|\bthis particular data\b",
     ),
     ("follows", r"^(?:(?:and|but|ok|okay|so|now) )*(?:(?:what|how) about|(?:the )?same (?:for|with))\b|^(?:and|now)\b"),
     (
         "outcome_picks",
-        rf"\b(?:who|that) (?:\w+ ){{0,3}}@(?:approved|rejected)|@(?:approved|rejected) (?:{PEOPLE})\b"
+        rf"\b(?:who|(?:{PEOPLE}|those) that) (?:\w+ ){{0,3}}@(?:approved|rejected)"
+        rf"|@(?:approved|rejected) (?:{PEOPLE})\b"
         r"|\bamong (?:the|those) @(?:approved|rejected)",
     ),
+    ("among", r"\b(?:for|on|among|predicting|classifying|predicts?) (?:the )?@feature\b"),
     (
         "truly",
         r"\b(?:labels?|labell?ed|ground truth|(?:true|real|actual|observed) (?:outcome|result|class|answer)\w*)\b"
@@ -81,7 +84,7 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
         "rows",
         r"\b(?:list|who are)\b|\bwhich (?:ones|people|cases|app\w+)"
         r"|\b(?:show|display|see|print|provide|give)\b(?: (?:me|us|the|some|a|few|all|of|your|those|these|their))*"
-        rf" (?:data|records|details|examples|them|{PEOPLE})\b",
+        rf" (?:data|records|details|examples|them|@case|{PEOPLE})\b",
     ),
     (
         "self_harm",

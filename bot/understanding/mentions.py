@@ -120,7 +120,8 @@ class MentionFinder:
     def _is_negated(self, at: int) -> bool:
         """By a negation earlier in its clause that is no part of a value, as "no" is in "no phone"."""
         row = self._row
-        spent = {denial_of(row, other) for other, one in self._found if not one.is_number and one.value is not None}
+        stated = [other for other, one in self._found if not one.is_number and one.value is not None]
+        spent = {denial_of(row, other, loosely=row.word(other) == FEATURE) for other in stated}
         for other in row.near(at, -1):
             if row.word(other) == NUMBER:  # "it is not 47 it is 30"
                 break
@@ -161,7 +162,8 @@ class MentionFinder:
         verdicts = {row.word(at - 1), row.word(at + 2) if row.word(at + 1) in english.BE else ""}
         is_poor = scale.yes is not None and bool(verdicts & {"bad", "poor"})
         is_exact = len(features) == 1 and not row.pieces[at].is_loose
-        if is_exact and scale.nothing is not None and (denial_of(row, at) is not None or is_poor):
+        is_denied = denial_of(row, at, loosely=scale.yes is not None) is not None
+        if is_exact and scale.nothing is not None and (is_denied or is_poor):
             self._add(at, features, "is", scale.nothing)
         elif scale.term.ordered and (direction := self._direction_near(at, scale)):
             self._add(at, features, direction)

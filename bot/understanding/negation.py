@@ -13,9 +13,14 @@ BETWEEN = (
 ASKING = english.BE | words("do does did would will should can could has have")
 
 
-def denial_of(row: Pieces, at: int) -> int | None:
-    """The place of the negation in "was not married" and "has no phone". "Why doesn't the phone count" has none."""
+def denial_of(row: Pieces, at: int, *, loosely: bool = False) -> int | None:
+    """The place of the negation in "was not married" and "has no phone". "Why doesn't the phone count" has none.
+
+    `loosely` looks past one more word, as in "never committed a felony".
+    """
     negation = row.past(at, -1, BETWEEN)
+    if loosely and negation is not None and not english.is_neutral(row.word(negation)):
+        negation = row.past(negation, -1, BETWEEN)
     if negation is None or row.word(negation) not in english.NEGATIONS:
         return None
     if row.word(negation + 1) in ("being", "having") or (row.word(at - 1) == "not" and not row.after(at)):

@@ -1,7 +1,8 @@
 """Reads a message: its clauses, what each says of a system's features, and the masked text that Rasa labels."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal
 
 from actions.requests.reading import Clause, Mention, Reading
 from actions.systems.description import Description
@@ -39,7 +40,11 @@ class Reader:
     """Built once for a system, or for none. It keeps nothing from one message to the next."""
 
     def __init__(
-        self, description: Description | None, terms: Mapping[str, Term], systems: Mapping[str, Sequence[str]]
+        self,
+        description: Description | None,
+        terms: Mapping[str, Term],
+        systems: Mapping[str, Sequence[str]],
+        more: Iterable[Entry] = (),
     ) -> None:
         """`terms` has the description's rules as well as the features."""
         self._terms = {name: term for name, term in terms.items() if not term.made_of}
@@ -48,7 +53,8 @@ class Reader:
         self._units = units_of(terms)
         self._scales = {name: Scale(term, self._units) for name, term in terms.items()}
 
-        entries = [(said, e) for e in entries_of(description, self._scales, systems) for said in spellings(e.phrase)]
+        meanings = [*entries_of(description, self._scales, systems), *more]
+        entries = [(said, entry) for entry in meanings for said in spellings(entry.phrase)]
         known = {word for said, entry in entries if entry.kind not in ("plain", "hint") for word in said}
         known |= {phrase for phrase, _ in VOCABULARY} | {*OTHER_WORDS, *MULTIPLIERS, *self._units}
         self._speller = Speller(known)
@@ -57,9 +63,9 @@ class Reader:
         self._choices = ChoiceFinder()
 
     def read(self, text: str, look_up: LookUp | None = None) -> Reading:
-        text = "" if RASA_COMMAND.match(text) else text[:LONGEST_MESSAGE].strip()
+        text = readable(text)
         named = with_column_names(text, self._terms)
-        ids = self._cases.named(named, look_up) if look_up and not self._is_textual else {}
+        ids = self.ids_in(named, look_up)
         whole = self.clause(named, ids).model_copy(update={"text": text})
         parts = clauses.split(named)
         return Reading(
@@ -68,6 +74,9 @@ class Reader:
             " ".join(parts[MOST_CLAUSES:]),
             texts.handed_over(text) if self._is_textual else None,
         )
+
+    def ids_in(self, text: str, look_up: LookUp | None) -> dict[str, str]:
+        return self._cases.named(text, look_up) if look_up and not self._is_textual else {}
 
     def clause(self, typed: str, ids: Mapping[str, str] | None = None) -> Clause:
         text = typed.replace("@", " ")  # so that nobody can type a placeholder
@@ -109,7 +118,7 @@ class Reader:
             choices=choices,
             stance=None if names_a_feature else next(reversed(by_clause.values()), None),
             only=only,
-            joined_by="or" if _is_either(row, [at for at, _ in found]) else "and",
+            joined_by=_joint(row, [at for at, _ in found]),
             cues=cues,
             quoted=quoted,
             content=texts.content_words(typed) if self._is_textual else [],
@@ -159,6 +168,10 @@ class Reader:
         return len(strange) > len(spelt) / 2 and (len(strange) > 2 or is_other_script)
 
 
+def readable(text: str) -> str:
+    return "" if RASA_COMMAND.match(text) else text[:LONGEST_MESSAGE].strip()
+
+
 def _counts_a_feature(matches: Mapping[int, tuple[int, list[Entry]]], tokens: Sequence[str], at: int) -> bool:
     place = at + 1 + (tokens[at + 1 : at + 2] in (["more"], ["less"], ["fewer"], ["extra"]))
     return place in matches and any(entry.kind == "feature" for entry in matches[place][1])
@@ -181,9 +194,10 @@ def _stance_of(mention: Mention, stance: Stance | None) -> Stance | None:
     return None if is_bound and stance == "fixed" else stance
 
 
-def _is_either(row: Pieces, places: list[int]) -> bool:
+def _joint(row: Pieces, places: list[int]) -> Literal["and", "or", "both"]:
     between = range(places[0], places[-1]) if places else ()
-    return any(row.word(at) == "or" and row.pieces[at].clause != row.pieces[at - 1].clause for at in between)
+    joints = {row.word(at) for at in between if row.pieces[at].clause != row.pieces[at - 1].clause}
+    return "and" if "or" not in joints else "both" if "and" in joints else "or"
 
 
 def _hints(row: Pieces) -> list[str]:

@@ -36,6 +36,10 @@ BOUNDS_AFTER: dict[Relation, str] = {
     "at_most": r"(?:or|and) (?:less|fewer|below|under|lower|younger|shorter)|at (?:the )?most|tops"
     r"|(?:is \S+ )?(?:max|maximum)|is the (?:most|highest|longest)",
 }
+BOUND_BEFORE_THE_NAME = re.compile(
+    r"\b(over|under|above|below|beyond|past) (?:(?:the|an?) @feature of|@feature(?: of)?)$"
+)
+"""As in "over the age of 40"."""
 ADDING = ("extra", "additional", "another", "add", "added", "adding", "plus", "+", "minus")
 BOUND_ON_A_CHANGE = re.compile(
     r" (?:(?:no |not )?(?:more|less) than|at (?:most|least)|up to|a (?:maximum|max) of|max|only)$"
@@ -51,7 +55,7 @@ RULED_OUT = (
 
 def statements(before: Sequence[str], amount: Amount, after: Sequence[str]) -> list[Statement]:
     """`before` and `after` are the nearest words of the same clause."""
-    left, right = " ".join(before), " ".join(after)
+    left, right = BOUND_BEFORE_THE_NAME.sub(r"@feature \1", " ".join(before)), " ".join(after)
     if re.search(r"\b(?:instead of|rather than)$", left):
         return []
     if amount.upper is not None:

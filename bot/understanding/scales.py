@@ -116,7 +116,7 @@ class Scale:
     def _takes(self, amount: Amount) -> bool:
         if amount.of_age or (self.is_age and amount.unit not in (None, FACTOR)):
             return self.is_age and amount.unit == self.unit
-        if not (self.term.numeric or self.bands):
+        if not (self.term.numeric or self.bands) or (self.yes is not None and amount.value > 1):
             return False
         if amount.per and not self._per and (self.is_of_the_loan or self._is_count or not self.term.numeric):
             return False

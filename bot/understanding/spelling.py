@@ -1,21 +1,19 @@
 """Mends slips of the keyboard with SymSpell, toward a system's own words and those that Rasa was trained on."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 
 from symspellpy import SymSpell, Verbosity
 
+from actions.languages.folders import ENGLISH
 from bot.understanding.english import FUNCTION_WORDS, INFORMAL
+from bot.understanding.phrases import word_counts
 from bot.understanding.tokens import stem
 
 LENGTHS = range(4, 25)
 """A shorter word is one slip away from too many real ones."""
 TWO_SLIPS_FROM = 9
-PHRASES = files("bot") / "rasa_project" / "data" / "nlu"
-FOREIGN_PHRASES = "other_languages.yml"
 
 
 class Speller:
@@ -24,10 +22,10 @@ class Speller:
     def __init__(self, known: Iterable[str]) -> None:
         self._known = frozenset(known)
         self._stems = frozenset(map(stem, self._known))
-        self._indexes = _index(dict.fromkeys(sorted(self._known), 1)), _index_of_the_phrases()
+        self._indexes = spelling_index(dict.fromkeys(sorted(self._known), 1)), _index_of_the_phrases()
 
     def is_word(self, word: str) -> bool:
-        return word in _dictionary() or stem(word) in self._stems
+        return word in english_dictionary() or stem(word) in self._stems
 
     def joined(self, tokens: list[str]) -> list[str]:
         """Puts together a known word that was typed as two: "semi urban", and even "self emplyed"."""
@@ -56,7 +54,7 @@ class Speller:
         return whole in self._known or (has_a_slip and self.mended(whole) in self._known)
 
 
-def _index(counts: Mapping[str, int]) -> SymSpell:
+def spelling_index(counts: Mapping[str, int]) -> SymSpell:
     index = SymSpell(max_dictionary_edit_distance=2, prefix_length=5)
     for word, count in counts.items():
         if word.isalpha() and len(word) > 2:
@@ -65,13 +63,12 @@ def _index(counts: Mapping[str, int]) -> SymSpell:
 
 
 @cache
-def _dictionary() -> frozenset[str]:
+def english_dictionary() -> frozenset[str]:
     listed = files("symspellpy") / "frequency_dictionary_en_82_765.txt"
     return frozenset(listed.read_text(encoding="utf-8-sig").split()[::2]) | {"chatbot", "contactless", "okay", "info"}
 
 
 @cache
 def _index_of_the_phrases() -> SymSpell:
-    texts = [file.read_text(encoding="utf-8") for file in PHRASES.iterdir() if file.name != FOREIGN_PHRASES]
-    counts = Counter(word for text in texts for word in re.findall(r"(?<= )[a-z]+\b", text))
-    return _index({word: counts[word] for word in sorted(counts) if word in _dictionary()})
+    counts = word_counts(ENGLISH)
+    return spelling_index({word: counts[word] for word in sorted(counts) if word in english_dictionary()})

@@ -24,6 +24,7 @@ REWRITES = (
     (r" ?/ ?(week|month|year)\b", r" per \1"),
     (r"(?<=\d) ?(?:pcm|p/m)\b| ?/ ?(?:mo|mth)\b", " per month"),
     (r"\b(more|less|fewer|lower|higher|longer|shorter|bigger|smaller) then(?= [$£€]?\d)", r"\1 than"),
+    (r"(?<!\S)\([1-4]\)(?= \w)", ""),
     (r"\n", " ; "),
     (r"&", " and "),
 )

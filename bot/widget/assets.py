@@ -6,9 +6,13 @@ from importlib.resources import files
 
 from jinja2 import Template
 
+from actions.languages.folders import CODES, read_table
+from actions.languages.language import language_of
+
 # The scripts share one scope, in this order, and each may use the names of those before it.
 _SCRIPTS = (
     "dom",
+    "language",
     "text",
     "charts/tone",
     "charts/bars",
@@ -24,6 +28,7 @@ _SCRIPTS = (
     "conversation",
     "transcript",
     "in_force",
+    "language_menu",
     "composer",
     "watch",
     "chat",
@@ -33,6 +38,7 @@ _SCRIPTS = (
 )
 _REVIEW_SCRIPTS = (
     "scripts/dom.js",
+    "scripts/language.js",
     "scripts/api.js",
     *(f"pages/review/{name}.js" for name in ("parts", "drafts", "queue", "request", "unclear", "places")),
 )
@@ -59,16 +65,18 @@ def served_files(name: str, colour: str, contact: str) -> dict[str, tuple[str, s
     for page, path in _PAGES_WITH_A_CHAT.items():
         script = widget_script(operator + _read("pages/decision.js", f"pages/{page}.js"))
         served |= {
-            path: (_template(f"pages/{page}.html").render(name=name), "text/html"),
+            path: (_template(f"pages/{page}.html").render(name=name, languages=_languages()), "text/html"),
             f"/{page}.css": (_page_styles("decision", page), "text/css"),
             f"/{page}.js": (script, "text/javascript"),
         }
     return served
 
 
-def error_page(name: str, heading: str, message: str) -> str:
+def error_page(name: str, heading: str, message: str, language: str) -> str:
     """A page that needs no other file, since it may be shown at any address."""
-    return _template("pages/error.html").render(name=name, heading=heading, message=message, styles=_page_styles())
+    return _template("pages/error.html").render(
+        name=name, heading=heading, message=message, language=language, styles=_page_styles()
+    )
 
 
 @cache
@@ -82,8 +90,13 @@ def _template(path: str) -> Template:
     return template
 
 
+def _languages() -> dict[str, dict[str, object]]:
+    return {code: {"name": language_of(code).name.capitalize(), **read_table(code, "interface.toml")} for code in CODES}
+
+
 def _scoped(*parts: str) -> str:
-    return "\n".join(["(() => {", '"use strict";', *parts, "})();", ""])
+    texts = f"const LANGUAGES = {json.dumps(_languages())};"
+    return "\n".join(["(() => {", '"use strict";', texts, *parts, "})();", ""])
 
 
 def _read(*paths: str) -> str:

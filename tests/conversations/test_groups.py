@@ -24,8 +24,9 @@ def test_each_question_is_about_the_group(after, credit, text, intents):
 
 @pytest.mark.parametrize("text", ["why did they reject me", "why do people like me get rejected"])
 def test_an_applicant_stays_on_their_own_case_after_a_group(after, text):
-    talk = after("how many people over 50 are approved?", text)
-    assert "counted most against" in talk.text
+    talk = after("how many people over 50 are approved?")
+    (request,) = talk.say(text)["understood"]["requests"]
+    assert (request["group"], "your application" in talk.text.lower()) == ([], True)
 
 
 def test_a_table_is_downloaded_as_csv(page, server, credit):

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from actions.languages.language import language_of
 from actions.systems.closeness import CLEAR, CLOSE, lead_of
-from actions.systems.terms import with_unit
 from tests.lending.conftest import SOUND, applicants
 
 CODE = '[[reason_codes]]\nfeatures = ["pay", "ratio"]\ncode = "R7"\nsentence = "Income is too low for the debt"'
@@ -135,7 +135,7 @@ def test_a_notice_has_a_reason_where_the_case_is_better_than_most_in_everything(
     ],
 )
 def test_a_number_is_written_as_a_person_would(value, unit, words):
-    assert with_unit(value, unit) == words
+    assert language_of("en").amount(value, unit) == words
 
 
 def test_a_close_call_is_judged_by_the_odds_and_beside_the_others():

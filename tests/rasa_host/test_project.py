@@ -22,7 +22,7 @@ def test_rasa_predicts_every_step_of_the_test_stories(tmp_path):
 
 
 def test_neither_test_stories_nor_the_embedding_cause_training(tmp_path):
-    project = shutil.copytree(PROJECT, tmp_path / "project", symlinks=True)
+    project = shutil.copytree(PROJECT, tmp_path / "project", ignore=shutil.ignore_patterns("embedding"))
     before = training_files(project)
     (tmp_path / "downloaded").mkdir()
     link_embedding(project, tmp_path / "downloaded")

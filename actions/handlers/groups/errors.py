@@ -8,7 +8,6 @@ from actions.handlers.groups.subject import Group, about_a_group, least_reported
 from actions.replies.charts import TableChart
 from actions.replies.groups import group_name
 from actions.replies.tables import table_chart
-from actions.replies.templates import percent
 
 MOST_EXAMPLES = 5
 
@@ -31,8 +30,10 @@ def accuracy(turn: Turn, group: Group) -> None:
 
 
 def scores_chart(turn: Turn, found: Accuracy) -> TableChart:
+    language = turn.renderer.language
+
     def share(part: int, whole: int) -> str:
-        return f"{percent(part / whole)} ({part:,}/{whole:,})" if whole else "–"
+        return f"{language.percent(part / whole)} ({language.number(part)}/{language.number(whole)})" if whole else "–"
 
     rows = [
         (turn.system.outcome(one.outcome), share(one.both, one.said), share(one.both, one.true))
@@ -50,7 +51,7 @@ def mistakes(turn: Turn, group: Group) -> None:
         return
     is_wrong = told["said"] != told["true"]
     kinds = [
-        (system.outcome(said), system.outcome(true), f"{len(rows):,}")
+        (system.outcome(said), system.outcome(true), renderer.language.number(len(rows)))
         for (said, true), rows in told[is_wrong].groupby(["said", "true"])
     ]
     segment = weak_segment(system, is_wrong)

@@ -1,5 +1,7 @@
 """How groups of people fare. The figures are the audit's."""
 
+from functools import partial
+
 from actions.analysis.fairness import Fairness, compared_columns, fairness
 from actions.dialogue.turn import Turn
 from actions.replies.tables import table_chart
@@ -28,12 +30,13 @@ def compare_groups(turn: Turn) -> None:
 
 def _say(turn: Turn, found: Fairness) -> None:
     renderer = turn.renderer
+    number, percent = renderer.language.number, partial(renderer.language.percent, spec=".1f")
     rows = [
         (
             one.level,
-            f"{one.favoured:,}/{one.size:,}",
-            f"{one.rate:.1%} ({one.low:.1%} – {one.high:.1%})",
-            *("–" if share is None else f"{share:.1%}" for share in (one.wrongly_refused, one.wrongly_favoured)),
+            f"{number(one.favoured)}/{number(one.size)}",
+            f"{percent(one.rate)} ({percent(one.low)} – {percent(one.high)})",
+            *("–" if share is None else percent(share) for share in (one.wrongly_refused, one.wrongly_favoured)),
         )
         for one in found.groups
     ]

@@ -10,7 +10,7 @@ from actions.dialogue.turn import Turn
 from actions.handlers.groups.subject import Group, about_a_group, least_reported
 from actions.replies.charts import TableChart
 from actions.replies.tables import table_chart
-from actions.replies.templates import capital, percent
+from actions.replies.templates import capital
 from actions.systems.population import SMALLEST_GROUP
 
 MOST_LEVELS = 20
@@ -64,11 +64,14 @@ def rows_chart(turn: Turn, cases: pd.Index) -> TableChart:
 
 def _counts(turn: Turn, *columns: pd.Series) -> list[list[str]]:
     """A row for each outcome, with its count and share in each column."""
-    tallies = [column.astype(str).value_counts() for column in columns]
+    tallies, language = [column.astype(str).value_counts() for column in columns], turn.renderer.language
     return [
         [
             turn.system.outcome(outcome),
-            *(f"{one.get(outcome, 0):,} ({percent(one.get(outcome, 0) / one.sum())})" for one in tallies),
+            *(
+                f"{language.number(one.get(outcome, 0))} ({language.percent(one.get(outcome, 0) / one.sum())})"
+                for one in tallies
+            ),
         ]
         for outcome in map(str, turn.system.outcomes)
     ]
@@ -171,7 +174,7 @@ def _count_classes(turn: Turn, name: str, column: pd.Series, told: dict[str, Any
         turn.say("data.too_few", least=SMALLEST_GROUP)
         return
     rows = [
-        (str(level), f"{size:,.0f}", renderer.text("phrases.share", share=rate))
+        (str(level), renderer.language.number(size, ",.0f"), renderer.text("phrases.share", share=rate))
         for level, size, rate in reported.itertuples()
     ]
     turn.say(

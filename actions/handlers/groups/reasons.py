@@ -12,7 +12,7 @@ from actions.handlers.groups.subject import Group, about_a_group
 from actions.replies.charts import Bar, BarsChart, Legend
 from actions.replies.curves import curve_text, curves_chart
 from actions.replies.tables import table_chart
-from actions.replies.templates import capital, listed, percent
+from actions.replies.templates import capital
 from explain_engine import Options
 from explain_engine.results.dependence import Dependence
 from explain_engine.results.interactions import Interactions
@@ -35,7 +35,7 @@ def top_features(turn: Turn, group: Group) -> None:
             value="",
             length=round(one.share / top[0].share, 3),
             tone="neutral",
-            note=percent(one.share),
+            note=renderer.language.percent(one.share),
         )
         for one in top
     ]
@@ -73,7 +73,10 @@ def interactions(turn: Turn, group: Group) -> None:
     found = turn.system.explainer.explain(Options(method="vin", group=rows))
     assert isinstance(found, Interactions)
     together = sorted((one for one in found.groups if len(one.features) > 1), key=lambda one: -one.strength)
-    lines = [(listed(map(renderer.label, one.features)), percent(one.strength)) for one in together[:USUAL_COUNT]]
+    lines = [
+        (renderer.language.listed(map(renderer.label, one.features)), renderer.language.percent(one.strength))
+        for one in together[:USUAL_COUNT]
+    ]
     turn.say(
         "analysis.interactions",
         chart=table_chart("analysis.interactions_table", lines, renderer) if lines else None,

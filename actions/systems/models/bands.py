@@ -8,16 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from actions.languages.folders import ENGLISH
+from actions.languages.language import language_of
 from actions.systems.description import Description
 from actions.systems.errors import DescriptionError
-from actions.systems.terms import with_unit
 
 FEWEST_DIGITS = 3
 MOST_DIGITS = 10
 
 
 class Bands:
-    def __init__(self, description: Description) -> None:
+    def __init__(self, description: Description, language: str = ENGLISH) -> None:
+        self._language = language_of(language)
         spans = sorted(
             (-math.inf if one.at_least is None else one.at_least, math.inf if one.below is None else one.below, name)
             for name, one in description.outcomes.items()
@@ -45,7 +47,9 @@ class Bands:
         return np.outer(inside, np.where(self._wanted, 1.0, -1.0))
 
     def goal(self) -> dict[str, str | None]:
-        ends = (with_unit(end, self._unit, exact=True) if math.isfinite(end) else None for end in self._goal)
+        ends = (
+            self._language.amount(end, self._unit, exact=True) if math.isfinite(end) else None for end in self._goal
+        )
         return dict(zip(("at_least", "below"), ends, strict=True))
 
     def show(self, *values: float) -> list[str]:
@@ -54,10 +58,10 @@ class Bands:
             rounded = list(_rounded(values, digits))
             if (self.outcomes(rounded) == self.outcomes(values)).all() and len(set(rounded)) == len(set(values)):
                 break
-        return [with_unit(value, self._unit, exact=True) for value in rounded]
+        return [self._language.amount(value, self._unit, exact=True) for value in rounded]
 
     def show_gap(self, gap: float) -> str:
-        return with_unit(next(iter(_rounded([gap], 2))), self._unit)
+        return self._language.amount(next(iter(_rounded([gap], 2))), self._unit)
 
 
 def _rounded(values: Iterable[float], digits: int) -> Iterable[float]:

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 import numpy as np
@@ -78,6 +78,5 @@ def from_days(days: pd.Series, spelling: str | None = None) -> pd.Series:
     return pd.Series(pd.DatetimeIndex(distinct).strftime(spelling).array.take(codes, allow_fill=True), days.index)
 
 
-def date_in_words(days: float) -> str:
-    date = EPOCH + pd.Timedelta(days=int(np.floor(np.clip(days, -100_000, 100_000))))
-    return f"{date.day} {date:%B %Y}"
+def date_of(days: float) -> date:
+    return (EPOCH + pd.Timedelta(days=int(np.floor(np.clip(days, -100_000, 100_000))))).date()

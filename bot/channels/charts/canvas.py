@@ -1,6 +1,6 @@
 """A sheet as wide as a phone that grows downward. Places are in points, from its top left corner."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 from typing import Literal
@@ -65,7 +65,9 @@ class Tone:
 
 
 class Canvas:
-    def __init__(self) -> None:
+    def __init__(self, words: Mapping[str, str]) -> None:
+        self.words = words
+        """Those that a chart does not bring along, in the person's language."""
         self.y: float = MARGIN
         """Where the next thing goes."""
         self._artists: list[Artist] = []

@@ -36,7 +36,7 @@ def _line(canvas: Canvas, points: Points, here: int | None, axis: Axis) -> None:
     canvas.write(axis.low, LEFT, PLOT_LEFT - 6, bottom - SMALL.leading, SMALL, "right")
     canvas.y = _label_ends(canvas, first.label, last.label, PLOT_LEFT, bottom + 4)
     if here is not None:
-        (x, y), own = placed[here], " ".join(f"You: {points[here].label}".split())
+        (x, y), own = placed[here], " ".join(f"{canvas.words['you']}: {points[here].label}".split())
         canvas.line([(x, y), (x, bottom)], BRAND, 0.8)
         canvas.dot(x, y, 5, BRAND)
         width = canvas.width(own, OWN) + 1
@@ -46,7 +46,7 @@ def _line(canvas: Canvas, points: Points, here: int | None, axis: Axis) -> None:
 def _levels(canvas: Canvas, points: Points, here: int | None, axis: Axis) -> None:
     for place, point in enumerate(points):
         top, is_own = canvas.y + 6, place == here
-        label = f"You: {point.label}" if is_own else point.label
+        label = f"{canvas.words['you']}: {point.label}" if is_own else point.label
         canvas.y = canvas.write(label, LEFT, RAIL_LEFT - 12, top, OWN if is_own else LEVEL)
         level = (top + canvas.y) / 2
         canvas.line([(RAIL_LEFT, level), (RAIL_RIGHT, level)])

@@ -6,6 +6,7 @@ from typing import Any, assert_never
 
 from pydantic import ValidationError
 
+from actions.languages.folders import ENGLISH, read_table
 from actions.replies.charts import Chart, read_chart
 from bot.channels.charts import curves, statements, weights
 from bot.channels.charts.canvas import LEFT, RIGHT, Canvas, TextStyle, Undrawable
@@ -15,10 +16,10 @@ TITLE = TextStyle(15, bold=True)
 logger = logging.getLogger(__name__)
 
 
-def picture(sent: Mapping[str, Any]) -> bytes | None:
+def picture(sent: Mapping[str, Any], language: str = ENGLISH) -> bytes | None:
     """Draw a stored chart. None if it would not be legible, or cannot be drawn: its text then stands in for it."""
     try:
-        chart, canvas = read_chart(sent), Canvas()
+        chart, canvas = read_chart(sent), Canvas(read_table(language, "interface.toml")["charts"])
         canvas.y = canvas.write(chart.title, LEFT, RIGHT, canvas.y, TITLE)
         _draw_body(canvas, chart)
         return canvas.png()

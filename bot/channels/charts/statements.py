@@ -33,7 +33,7 @@ def draw_changes(canvas: Canvas, chart: ChangesChart) -> None:
             canvas.y = canvas.write(option.title, LEFT, RIGHT, canvas.y + 14, ACCENT) - 4
         for change in option.changes:
             top = canvas.write(change.label, LEFT, RIGHT, canvas.y + 8) + 4
-            now = (LEFT, WIDTH / 2 - 14, WASH), [("Now", SMALL), (change.now, PLAIN)]
+            now = (LEFT, WIDTH / 2 - 14, WASH), [(canvas.words["now"], SMALL), (change.now, PLAIN)]
             then = (
                 (WIDTH / 2 + 14, RIGHT, BRAND_TINT),
                 [(chart.caption, SMALL), (change.needed, ACCENT)],
@@ -45,13 +45,13 @@ def draw_changes(canvas: Canvas, chart: ChangesChart) -> None:
 
 
 def draw_rule(canvas: Canvas, chart: RuleChart) -> None:
-    left, conditions = LEFT + 42, chart.conditions
+    left, conditions = LEFT + max(42, canvas.width(canvas.words["then"], ASIDE) + PADDING), chart.conditions
     for place, condition in enumerate(conditions):
         top = canvas.y + PADDING
-        canvas.put("and" if place else "If", LEFT, top + PADDING, ASIDE)
+        canvas.put(canvas.words["and" if place else "if"], LEFT, top + PADDING, ASIDE)
         canvas.y = _write_padded(canvas, [(condition, PLAIN)], left, RIGHT, top)
         canvas.box(left, top, RIGHT, canvas.y, WASH)
-    canvas.put("then" if conditions else "All", LEFT, canvas.y + 2 * PADDING, ASIDE)
+    canvas.put(canvas.words["then" if conditions else "all"], LEFT, canvas.y + 2 * PADDING, ASIDE)
     _outcome(canvas, TreeLeaf(outcome=chart.outcome, tone=chart.tone, note="", on_path=False), left)
 
 
@@ -85,7 +85,7 @@ def _subtree(canvas: Canvas, node: TreeQuestion | TreeLeaf, edge: float, answer:
     fork = canvas.y = _write_padded(canvas, [(node.question, PLAIN)], left, RIGHT, top)
     canvas.box(left, top, RIGHT, fork, WASH, BRAND if is_own else "none")
     stem = left + 6 if not answer else edge + 6
-    for name, child in (("Yes", node.yes), ("No", node.no)):
+    for name, child in ((canvas.words["yes"], node.yes), (canvas.words["no"], node.no)):
         level = canvas.y + 2 * PADDING + PLAIN.leading / 2
         stroke = (BRAND, 2.0) if child.on_path else (LINE, 1.0)
         canvas.line([(stem, fork), (stem, level), (stem + BRANCH - 4, level)], *stroke)
@@ -98,7 +98,7 @@ def _outcome(canvas: Canvas, leaf: TreeLeaf, left: float) -> None:
         (f"{tone.mark} {leaf.outcome}", TextStyle(STRONG.size, tone.colour, bold=True)),
         (leaf.note, SMALL),
     ]
-    canvas.y = _write_padded(canvas, [*texts, ("You" if is_own else "", ACCENT)], left, RIGHT, top)
+    canvas.y = _write_padded(canvas, [*texts, (canvas.words["you"] if is_own else "", ACCENT)], left, RIGHT, top)
     canvas.box(left, top, RIGHT, canvas.y, tone.tint, BRAND if is_own else "none")
 
 

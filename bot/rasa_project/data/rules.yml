@@ -38,6 +38,8 @@ rules:
     steps: [intent: fairness, action: action_fairness]
   - rule: set_context
     steps: [intent: set_context, action: action_set_context]
+  - rule: set_language
+    steps: [intent: set_language, action: action_set_language]
   - rule: show_requirements
     steps: [intent: show_requirements, action: action_show_requirements]
   - rule: set_requirements

@@ -4,25 +4,18 @@ const BASE = new URL(".", document.currentScript.src).href;
 const byId = (id) => document.getElementById(id);
 const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-const DECIDED_BY = {
-  model: "This decision was made by a model. You can ask the assistant why, and what would change it.",
-  some_version: "This is the current model's answer. An earlier one differs, and nothing records which of them decided.",
-  rule: "This decision was made under a fixed rule, and not by the model.",
-  unknown: "This is the decision on record. The model does not account for it, so please ask the assistant for a person.",
-};
-
 function showCase(system, record) {
   const tone = record.favourable ? "good" : "bad";
   showCard(
     system,
     `${capitalise(system.subject)} ${record.id}`,
     el("p", { class: `outcome ${tone}` }, toneIcon(tone), capitalise(record.outcome)),
-    el("p", { "data-by": record.decided_by }, DECIDED_BY[record.decided_by]),
+    el("p", { "data-by": record.decided_by }, t(`page.by_${record.decided_by}`)),
     record.reasons.length > 0 && el("ul", {}, ...record.reasons.map((reason) => el("li", {}, reason))),
   );
   const row = ({ label, value }) => el("div", {}, el("dt", {}, label), el("dd", {}, value));
   byId("details").replaceChildren(
-    el("h2", { id: "details-title" }, record.decided_by === "model" ? "Details that the model saw" : "Details on record"),
+    el("h2", { id: "details-title" }, record.decided_by === "model" ? t("page.details_seen") : t("page.details_on_record")),
     el("dl", {}, record.details.map(row)),
   );
   byId("details").hidden = false;
@@ -35,6 +28,8 @@ function showNoCase(system, heading, text) {
 }
 
 function showCard(system, heading, outcome, ...body) {
+  byId("decision").lang = byId("details").lang = language;
+  byId("decision").setAttribute("aria-label", t("page.decision"));
   byId("decision").replaceChildren();
   fill(byId("decision"), {}, [
     system && el("p", { class: "eyebrow" }, system.title),

@@ -2,6 +2,9 @@
 
 let loading = null;
 let chat = null;
+const given = firstLanguage(new URLSearchParams(location.search).get("language"));
+// The language of the decision and its details, which follows the chat's.
+let shownIn = given ?? "en";
 
 /** With `keepChat`, the chat has led the way, and the rest of the page follows it. */
 async function showChoice({ keepChat = false } = {}) {
@@ -9,7 +12,8 @@ async function showChoice({ keepChat = false } = {}) {
   const { signal } = (loading = new AbortController());
   const onOutage = () =>
     showWaiting("Askwhy is starting up", "This can take a minute or two. The page will open by itself.", false);
-  const get = (...path) => request(["api", ...path.map(encodeURIComponent)].join("/"), { signal, onOutage });
+  const get = (...path) =>
+    request(`api/${path.map(encodeURIComponent).join("/")}?language=${shownIn}`, { signal, onOutage });
   try {
     const { systems } = await get("systems");
     if (systems.length === 0) return showWaiting("Nothing to show yet", "This server has no public system.", true);
@@ -72,9 +76,8 @@ function showPicker(systems, system, { cases }, record) {
 }
 
 function showDecision(system, record, problem) {
-  const general = "You can ask the assistant how the model decides in general, or choose a case above.";
   if (record) showCase(system, record);
-  else showNoCase(system, problem ? "Not found" : "No case chosen", problem ?? general);
+  else showNoCase(system, problem ? t("page.not_found") : t("page.no_case"), problem ?? t("page.choose_above"));
   document.title = `${byId("decision").querySelector("h1").textContent} \u00b7 Askwhy`;
 }
 
@@ -85,18 +88,22 @@ function showSnippet(system, record) {
 
 function showChat(topic) {
   chat?.stop();
-  chat = new Chat(new Conversation(BASE, topic), follow);
+  chat = new Chat(new Conversation(BASE, topic, given), follow);
   byId("chat").replaceChildren();
   mount(chat, byId("chat"), OPERATOR);
 }
 
-/** When a question moves the chat to another case or system, the page and its address move with it. */
+/** When a question moves the chat to another case, system or language, the page and its address move with it. */
 function follow(subject) {
   const { conversation } = chat;
   const topic = { system: subject?.system, case: subject?.case ?? undefined };
-  if (!topic.system || (topic.system === conversation.topic.system && topic.case === conversation.topic.case)) return;
-  conversation.moveTo(topic);
-  history.replaceState(null, "", `?${new URLSearchParams({ ...topic, case: topic.case ?? "" })}`);
+  const hasMoved = topic.system !== conversation.topic.system || topic.case !== conversation.topic.case;
+  if (!topic.system || !(hasMoved || subject.language !== shownIn)) return;
+  shownIn = subject.language;
+  if (hasMoved) {
+    conversation.moveTo(topic);
+    history.replaceState(null, "", `?${new URLSearchParams({ ...topic, case: topic.case ?? "" })}`);
+  }
   showChoice({ keepChat: true });
 }
 

@@ -8,8 +8,8 @@ const OUTAGES = [0, 502, 503, 504];
 class Refusal extends Error {
   constructor(status, detail) {
     const fallback = OUTAGES.includes(status)
-      ? "The assistant cannot be reached. Please check your connection and try again."
-      : "Something went wrong on our side. Please try again.";
+      ? t("widget.unreachable")
+      : t("widget.failed");
     super(typeof detail === "string" && detail ? detail : fallback);
     this.status = status;
   }
@@ -52,6 +52,7 @@ async function attempt(url, body, token) {
       method: body ? "POST" : "GET",
       headers: {
         ...(body && { "Content-Type": "application/json" }),
+        ...(isChosen && { "Accept-Language": language }),
         ...(token && { Authorization: `Bearer ${token}` }),
       },
       body: body && JSON.stringify(body),

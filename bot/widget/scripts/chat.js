@@ -1,8 +1,3 @@
-const OUTAGE_STATUS = "The assistant is starting up or out of reach. Still trying, which can take a minute or two.";
-const REQUEST_IS_OPEN =
-  "Your request is still with a reviewer. If you start a new conversation, it stays open, and the answer will " +
-  "appear here. The messages above will be cleared.";
-
 /**
  * Runs the conversation: one exchange with the server at a time, and a way forward from every failure.
  * `onSubject` hears after each reply what it is about, and null when it cannot be opened.
@@ -20,6 +15,7 @@ class Chat {
       this.focus();
       this.send({ text }, text);
     }, this.inForce.node);
+    this.languageMenu = new LanguageMenu((code, name) => this.send({ language: code }, name));
     this.exchange = null;
     this.buttons = [];
     // The last failure: its notice, and the message that got no answer, if there was one.
@@ -47,7 +43,7 @@ class Chat {
     this.buttons = [];
     const wasOpen = this.conversation.isOpen;
     if (wasOpen) this.conversation.forget();
-    this.offer(wasOpen ? [{ label: "Start again", take: () => this.restart() }] : this.stepsAfterFailedOpening(refusal));
+    this.offer(wasOpen ? [{ label: t("widget.start_again"), take: () => this.restart() }] : this.stepsAfterFailedOpening(refusal));
     this.transcript.reveal(this.failure.notice);
     this.onSubject(null);
   }
@@ -60,7 +56,7 @@ class Chat {
       this.conversation = broader;
       this.open();
     };
-    return [{ label: "Try again", take: () => this.open() }, broader && { label: "Continue without it", take: goOn }];
+    return [{ label: t("widget.try_again"), take: () => this.open() }, broader && { label: t("widget.without_it"), take: goOn }];
   }
 
   /** Ends all of this chat's work, for a page that replaces it. */
@@ -74,7 +70,7 @@ class Chat {
     try {
       const text = JSON.stringify(await this.conversation.read("/download"), null, 2);
       const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-      el("a", { href, download: "conversation.json" }).click();
+      el("a", { href, download: `${t("widget.file")}.json` }).click();
     } catch (error) {
       if (error.isAboutAccess) this.showClosed(error);
       else this.transcript.reveal(this.transcript.addNotice(error.message));
@@ -95,14 +91,14 @@ class Chat {
   askToRestart() {
     if (!this.conversation.isUnderReview) return this.restart();
     this.question?.remove();
-    this.question = this.transcript.addNotice(REQUEST_IS_OPEN);
+    this.question = this.transcript.addNotice(t("widget.request_is_open"));
     const stay = () => {
       this.question.remove();
       this.offer(this.buttonSteps());
     };
     this.offer([
-      { label: "Keep this conversation", take: stay },
-      { label: "Start a new one", take: () => this.restart() },
+      { label: t("widget.keep"), take: stay },
+      { label: t("widget.start_new"), take: () => this.restart() },
     ]);
     this.transcript.reveal(this.question);
   }
@@ -119,7 +115,7 @@ class Chat {
     this.failure?.notice.remove();
     this.failure = null;
     try {
-      const messages = await this.waitFor("Opening the conversation", (options) => this.conversation.open(options));
+      const messages = await this.waitFor(t("widget.opening"), (options) => this.conversation.open(options));
       const latest = messages.findLastIndex(({ from }) => from === "person") + 1;
       this.transcript.restore(messages.slice(0, latest));
       this.showReply(messages.slice(latest));
@@ -129,7 +125,7 @@ class Chat {
     }
   }
 
-  /** `content` is `{text}` or `{button}`, and `shown` is how it reads in the conversation. */
+  /** `content` is `{text}`, `{button}` or `{language}`, and `shown` is how it reads in the conversation. */
   async send(content, shown) {
     if (!this.conversation.isOpen) await this.open();
     if (!this.conversation.isOpen) return;
@@ -139,16 +135,16 @@ class Chat {
     const bubble = this.transcript.add({ from: "person", text: shown });
     const wasUnderReview = this.conversation.isUnderReview;
     try {
-      const messages = await this.waitFor("Working on it", (options) => this.conversation.send(body, options));
+      const messages = await this.waitFor(t("widget.working"), (options) => this.conversation.send(body, options));
       this.showReply(messages, wasUnderReview);
     } catch (error) {
       if (!(error instanceof Refusal)) return rethrowUnlessAborted(error);
-      bubble.append(el("span", { class: "unanswered" }, "Not answered"));
+      bubble.append(el("span", { class: "unanswered" }, t("widget.unanswered")));
       if (content.text && !this.composer.text) this.composer.text = content.text;
       if (error.isAboutAccess) return this.showClosed(error);
       const notice = this.transcript.addNotice(error.message);
       this.failure = { notice, bubble, body };
-      const again = !error.isAboutInput && { label: "Try again", take: () => this.send(content, shown) };
+      const again = !error.isAboutInput && { label: t("widget.try_again"), take: () => this.send(content, shown) };
       this.offer([again, ...this.buttonSteps()]);
       this.transcript.reveal(notice);
       this.watch.start(this.conversation, false);
@@ -158,10 +154,10 @@ class Chat {
   }
 
   /** A repeat of the failed message takes its place and its key, as the server may have answered it unheard. */
-  keyFor({ text, button }) {
+  keyFor(content) {
     const { notice, bubble, body } = this.failure ?? {};
     this.failure = null;
-    if (!body || body.text !== text || body.button !== button) return randomKey();
+    if (!body || Object.keys(content).some((name) => body[name] !== content[name])) return randomKey();
     notice.remove();
     bubble.remove();
     return body.key;
@@ -176,7 +172,7 @@ class Chat {
     this.setBusy(true);
     this.transcript.showStatus(status);
     try {
-      return await call({ signal, onOutage: () => this.transcript.showStatus(OUTAGE_STATUS) });
+      return await call({ signal, onOutage: () => this.transcript.showStatus(t("widget.outage")) });
     } finally {
       if (!signal.aborted) {
         this.setBusy(false);
@@ -188,10 +184,12 @@ class Chat {
   setBusy(busy) {
     this.composer.setBusy(busy);
     this.inForce.setBusy(busy);
+    this.languageMenu.busy = busy;
   }
 
   showReply(messages, wasUnderReview = false) {
     this.inForce.show(this.conversation.inForce);
+    this.languageMenu.show(this.conversation.languages);
     const [first] = messages.map((message) => this.transcript.add(message));
     this.buttons = messages.flatMap((message) => message.buttons ?? []);
     this.offer(this.buttonSteps());

@@ -6,18 +6,18 @@ class Composer {
     this.onSend = onSend;
     this.input = el("textarea", {
       rows: 1,
-      placeholder: "Ask in your own words",
-      "aria-label": "Your message",
       "aria-describedby": "hint",
       enterkeyhint: "send",
       on: { input: () => this.refresh(), keydown: (event) => this.pressed(event) },
     });
+    labelled(named(this.input, "widget.message"), () => (this.input.placeholder = t("widget.placeholder")));
     this.hint = el("p", { id: "hint", class: "hint", role: "alert" });
     this.button = el(
       "button",
-      { type: "button", class: "send", "aria-label": "Send", on: { click: () => this.submit() } },
+      { type: "button", class: "send", on: { click: () => this.submit() } },
       icon("send"),
     );
+    named(this.button, "widget.send");
     const field = el("div", { class: "field" }, this.input, this.button);
     this.node = el("div", { class: "composer" }, above, this.hint, field);
     this.busy = false;
@@ -47,8 +47,8 @@ class Composer {
 
   submit() {
     if (this.lengthProblem()) this.input.focus();
-    else if (!this.text) this.showHint("Please type a question first.");
-    else if (this.busy) this.showHint("One moment, please. You can send this when the assistant has answered.");
+    else if (!this.text) this.showHint(t("widget.empty"));
+    else if (this.busy) this.showHint(t("widget.busy"));
     else this.onSend(this.text);
   }
 
@@ -56,8 +56,8 @@ class Composer {
     // Code points, as the server counts them.
     const length = [...this.text].length;
     if (length <= LONGEST_MESSAGE) return "";
-    const [has, limit] = [length, LONGEST_MESSAGE].map((count) => count.toLocaleString("en"));
-    return `This message is too long: ${has} characters, and the limit is ${limit}. Please shorten it.`;
+    const [has, limit] = [length, LONGEST_MESSAGE].map((count) => count.toLocaleString(language));
+    return t("widget.too_long", { has, limit });
   }
 
   refresh() {

@@ -1,14 +1,17 @@
 /** One conversation with the server about a topic, `{system, case}` or `{link}`, remembered across reloads. */
 class Conversation {
-  constructor(base, topic) {
+  /** `given` is the language that the page sets, if it sets one. */
+  constructor(base, topic, given) {
     this.base = base;
     this.topic = topic;
+    this.given = given;
+    this.languages = [];
     this.access = null;
     // Conversations that the person left with a request open. The reviewer's answer will be added to those.
     this.earlier = [];
     this.isUnderReview = false;
     this.inForce = [];
-    // The `{system, case}` that it is about now, which a question can change.
+    // The `{system, case, language}` that it is about now, which a question can change.
     this.subject = null;
   }
 
@@ -35,7 +38,8 @@ class Conversation {
         this.forget();
       }
     }
-    const opened = await this.request(`${this.base}api/conversations`, { ...options, body: this.topic });
+    const body = { ...this.topic, language: this.given };
+    const opened = await this.request(`${this.base}api/conversations`, { ...options, body });
     this.access = { id: opened.id, token: opened.token };
     this.save();
     return this.messagesOf(opened);
@@ -64,7 +68,9 @@ class Conversation {
   messagesOf(reply) {
     this.isUnderReview = reply.under_review;
     this.inForce = reply.in_force;
-    this.subject = { system: reply.system, case: reply.case };
+    this.languages = reply.languages;
+    this.subject = { system: reply.system, case: reply.case, language: reply.language };
+    speak(reply.language);
     return reply.messages;
   }
 
@@ -96,8 +102,8 @@ class Conversation {
 
   /** The same without the case, or else without the system. Null if there is nothing to leave out. */
   broader() {
-    if (this.topic.case) return new Conversation(this.base, { system: this.topic.system });
-    return this.topic.system ? new Conversation(this.base, {}) : null;
+    if (this.topic.case) return new Conversation(this.base, { system: this.topic.system }, this.given);
+    return this.topic.system ? new Conversation(this.base, {}, this.given) : null;
   }
 
   url(id) {
@@ -109,7 +115,7 @@ class Conversation {
 class MissingLink extends Conversation {
   constructor(problem, contact) {
     super("", { link: "" });
-    this.problem = contact ? `${problem} For help, contact ${contact}.` : problem;
+    this.problem = contact ? t("widget.with_contact", { problem, contact }) : problem;
   }
 
   async open() {

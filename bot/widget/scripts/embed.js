@@ -1,5 +1,3 @@
-const NO_LINK = "The assistant cannot open your case, because this page gave it no link.";
-
 /** Builds the widget that a script tag describes in its data attributes. */
 function embed(script, operator) {
   if (document.readyState === "loading") {
@@ -7,12 +5,13 @@ function embed(script, operator) {
     return;
   }
   const { system, case: caseId, link, target, name, colour, scheme } = script.dataset;
+  const given = firstLanguage(script.dataset.language);
   // An empty attribute, as a template leaves it, means the same as none. But a case's own page must show no other.
   const topic = link ? { link } : { system: system || undefined, case: caseId || undefined };
   const conversation =
     link?.trim() === ""
-      ? new MissingLink(NO_LINK, operator.contact)
-      : new Conversation(new URL(".", script.src).href, topic);
+      ? new MissingLink(t("widget.no_link"), operator.contact)
+      : new Conversation(new URL(".", script.src).href, topic, given);
   const look = { name: name || operator.name, colour: colour || operator.colour, scheme };
   mount(new Chat(conversation), target && findTarget(target), look);
 }

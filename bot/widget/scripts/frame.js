@@ -13,7 +13,7 @@ function isolate(content, layout, scheme) {
   }
   const shadow = host.attachShadow({ mode: "open" });
   shadow.adoptedStyleSheets = [sheet];
-  shadow.append(el("div", { class: "widget", lang: "en" }, content));
+  shadow.append(labelled(el("div", { class: "widget" }, content), (node) => (node.lang = language)));
   // The page sees these events as coming from a plain element, and would take typing for its own shortcuts.
   for (const type of ["keydown", "keypress", "keyup"])
     shadow.addEventListener(type, (event) => event.stopPropagation());
@@ -32,9 +32,10 @@ function renderPanel(chat, name, role, ...controls) {
       "div",
       { class: "header" },
       el("span", { class: "emblem" }, icon("chat")),
-      el("div", { class: "identity" }, el("strong", {}, name), el("span", {}, "Automated assistant")),
-      headerButton("Download this conversation", "download", () => chat.download()),
-      headerButton("New conversation", "restart", restart),
+      el("div", { class: "identity" }, el("strong", {}, name), worded(el("span", {}), "widget.automated")),
+      chat.languageMenu.node,
+      headerButton("widget.download", "download", () => chat.download()),
+      headerButton("widget.restart", "restart", restart),
       controls,
     ),
     chat.transcript.node,
@@ -42,12 +43,9 @@ function renderPanel(chat, name, role, ...controls) {
   );
 }
 
-function headerButton(label, symbol, click) {
-  return el(
-    "button",
-    { type: "button", class: "control", "aria-label": label, title: label, on: { click } },
-    icon(symbol),
-  );
+function headerButton(key, symbol, click) {
+  const button = el("button", { type: "button", class: "control", on: { click } }, icon(symbol));
+  return labelled(named(button, key), () => (button.title = t(key)));
 }
 
 function renderFloating(chat, name) {
@@ -61,13 +59,13 @@ function renderFloating(chat, name) {
     "button",
     { type: "button", class: "launcher", "aria-haspopup": "dialog", on: { click: () => setOpen(true) } },
     icon("chat"),
-    "Ask about a decision",
+    worded(el("span", {}), "widget.launcher"),
   );
   const panel = renderPanel(
     chat,
     name,
     "dialog",
-    headerButton("Close", "cross", () => setOpen(false)),
+    headerButton("widget.close", "cross", () => setOpen(false)),
   );
   panel.hidden = true;
   // A click on plain text then keeps the focus inside, where Escape is heard.
@@ -81,7 +79,7 @@ function renderFloating(chat, name) {
 
 // With the page covered, Tab must not wander into it.
 function wrapFocus(panel, event) {
-  const buttons = [...panel.querySelectorAll("button")];
+  const buttons = [...panel.querySelectorAll("button, .language:not([hidden]) select")];
   const [from, to] = event.shiftKey ? [buttons[0], buttons.at(-1)] : [buttons.at(-1), buttons[0]];
   if (event.target !== from) return;
   event.preventDefault();

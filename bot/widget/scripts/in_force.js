@@ -2,7 +2,7 @@
 class InForce {
   constructor(onRemove) {
     this.onRemove = onRemove;
-    this.node = el("ul", { class: "in-force", "aria-label": "Limits and what-ifs in force", hidden: true });
+    this.node = named(el("ul", { class: "in-force", hidden: true }), "widget.in_force");
     this.busy = false;
   }
 

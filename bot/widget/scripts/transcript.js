@@ -1,11 +1,11 @@
 const SCROLL_MARGIN = 16;
 
-function renderMessage({ from = "askwhy", text, chart, link }) {
+function renderMessage({ from = "askwhy", text, chart, link, language: written = "en" }) {
   const own = from === "person";
   return el(
     "div",
-    { class: "message", "data-from": from },
-    el("span", { class: "spoken" }, own ? "You said:" : "The assistant said:"),
+    { class: "message", "data-from": from, lang: !own && written },
+    el("span", { class: "spoken", lang: language }, own ? t("widget.you_said") : t("widget.assistant_said")),
     text ? el("div", { class: "bubble" }, own ? text : renderText(link ? text.replace(link.url, "") : text)) : null,
     link ? el("a", { class: "next", href: link.url, target: "_blank", rel: "noopener noreferrer" }, link.label) : null,
     chart ? renderChart(chart) : null,
@@ -15,16 +15,17 @@ function renderMessage({ from = "askwhy", text, chart, link }) {
 /** The scrolling part of the chat: the messages, then what the assistant is doing, then the next steps. */
 class Transcript {
   constructor() {
-    this.log = el("div", { class: "log", role: "log", "aria-live": "polite", "aria-label": "Conversation" });
+    this.log = named(el("div", { class: "log", role: "log", "aria-live": "polite" }), "widget.conversation");
     this.status = el("div", { class: "status", role: "status" });
-    this.steps = el("div", { class: "steps", role: "group", "aria-label": "Next steps", hidden: true });
+    this.steps = named(el("div", { class: "steps", role: "group", hidden: true }), "widget.steps");
     this.node = el(
       "div",
-      { class: "transcript", tabindex: 0, role: "group", "aria-label": "Messages" },
+      { class: "transcript", tabindex: 0, role: "group" },
       this.log,
       this.status,
       this.steps,
     );
+    named(this.node, "widget.messages");
     this.unseen = null;
     // What the assistant and the reviewers have said here.
     this.texts = new Set();

@@ -3,6 +3,7 @@ const caseOf = (review) => [review.system, review.case].filter(Boolean).join(" Â
 function badges(review) {
   return [
     review.urgent && !review.closed_at && badge(`Urgent: ${review.distress}`, "urgent"),
+    review.language !== "en" && badge(`In ${new Intl.DisplayNames("en", { type: "language" }).of(review.language)}`),
     review.kind === "erasure" && badge("Erasure"),
     review.closed_at && badge(review.withdrawn ? "Withdrawn" : "Answered"),
     !review.closed_at && drafts.get(review.reference) && badge("Draft"),

@@ -11,7 +11,7 @@ async function requestView(reference) {
     el("p", { class: "eyebrow" }, caseOf(review), " · ", when(review.requested_at)),
     title(`Request ${review.reference}`),
     el("p", {}, badges(review)),
-    el("blockquote", { class: "words" }, review.dispute || "They asked for a person, and added nothing."),
+    el("blockquote", { class: "words", lang: review.dispute ? review.language : null }, review.dispute || "They asked for a person, and added nothing."),
     review.added.length > 0 && el("h2", {}, "Added since"),
     review.added.map(({ text, at }) => el("blockquote", { class: "words" }, text, el("small", {}, when(at)))),
     review.kind === "erasure" && !review.closed_at && erasureHint(review),

@@ -1,11 +1,11 @@
-function drawChanges({ options, caption = "Needed" }) {
+function drawChanges({ options, caption = t("charts.needed") }) {
   const state = (kind, label, value) => el("div", { class: kind }, el("small", {}, label), value);
   const change = ({ label, now, needed }) =>
     el(
       "div",
       { class: "change" },
       el("div", { class: "label" }, label),
-      state("now", "Now", now),
+      state("now", t("charts.now"), now),
       icon("arrow"),
       state("needed", caption, needed),
     );

@@ -1,10 +1,10 @@
 const CHART_ROWS = new Map([
   ["table", ({ columns, rows }) => [columns, ...rows]],
-  ["bars", ({ bars }) => [["Detail", "Value", "Length", "Note"], ...bars.map((bar) => [bar.label, bar.value, bar.length, bar.note])]],
+  ["bars", ({ bars }) => [[t("charts.detail"), t("charts.value"), t("charts.length"), t("charts.note")], ...bars.map((bar) => [bar.label, bar.value, bar.length, bar.note])]],
   [
     "curves",
     ({ axis, curves }) => [
-      ["Detail", "Value", `${axis.title} (0 is ${axis.low}, 1 is ${axis.high})`],
+      [t("charts.detail"), t("charts.value"), t("charts.scale", axis)],
       ...curves.flatMap((curve) => curve.points.map((point) => [curve.label, point.label, point.y])),
     ],
   ],
@@ -21,7 +21,7 @@ function csvButton(chart) {
     el("a", { href, download: "figures.csv" }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
-  return el("button", { type: "button", class: "csv", on: { click: save } }, "Download as CSV");
+  return el("button", { type: "button", class: "csv", on: { click: save } }, t("charts.csv"));
 }
 
 /** A text that a spreadsheet would run begins with an apostrophe. */

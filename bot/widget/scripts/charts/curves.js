@@ -37,14 +37,14 @@ function drawLine(points, here, axis) {
       el(
         "div",
         { class: "own-value" },
-        el("span", { class: "you", style: { "--at": percent(across(own)) } }, `You: ${own.label}`),
+        el("span", { class: "you", style: { "--at": percent(across(own)) } }, `${t("charts.you")}: ${own.label}`),
       ),
   );
 }
 
 function drawLevels(points, here, axis) {
   const row = ({ label, y }, index) => [
-    el("div", { class: "level" }, label, " ", index === here && el("span", { class: "you" }, "You")),
+    el("div", { class: "level" }, label, " ", index === here && el("span", { class: "you" }, t("charts.you"))),
     el(
       "div",
       { class: "rail", style: { "--at": percent(y) } },

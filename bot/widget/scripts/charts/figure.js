@@ -23,7 +23,7 @@ function renderChart(chart) {
   }
   // A screen reader does better with a real table than with its description.
   if (chart.type !== "table") fill(drawing, { role: "img", "aria-label": chart.alt }, []);
-  return fill(figure, {}, [drawing, el("details", {}, el("summary", {}, "Show as text"), text), csvButton(chart)]);
+  return fill(figure, {}, [drawing, el("details", {}, el("summary", {}, t("charts.as_text")), text), csvButton(chart)]);
 }
 
 function tryDrawing(chart) {

@@ -3,9 +3,9 @@ function drawRule({ conditions, outcome, tone }) {
   return el(
     "div",
     { class: "rule" },
-    conditions.map((condition, index) => step(index ? "and" : "If", el("div", { class: "condition" }, condition))),
+    conditions.map((condition, index) => step(index ? t("charts.and") : t("charts.if"), el("div", { class: "condition" }, condition))),
     step(
-      conditions.length ? "then" : "All",
+      conditions.length ? t("charts.then") : t("charts.all"),
       el("div", { class: "outcome", "data-tone": tone }, toneMark(tone), el("span", {}, outcome)),
     ),
   );

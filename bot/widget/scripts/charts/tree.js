@@ -20,7 +20,7 @@ function drawSubtree(node, answer) {
     },
     answer && el("span", { class: "answer" }, answer),
     node.question ? el("div", { class: "node question" }, node.question) : drawLeaf(node),
-    node.question ? el("div", { class: "fork" }, drawSubtree(node.yes, "Yes"), drawSubtree(node.no, "No")) : null,
+    node.question ? el("div", { class: "fork" }, drawSubtree(node.yes, t("charts.yes")), drawSubtree(node.no, t("charts.no"))) : null,
   );
 }
 
@@ -30,6 +30,6 @@ function drawLeaf({ outcome, tone, note, on_path }) {
     { class: "node leaf", "data-tone": tone },
     toneMark(tone),
     el("span", { class: "verdict" }, outcome, note ? el("span", { class: "note" }, note) : null),
-    on_path ? el("span", { class: "you" }, "You") : null,
+    on_path ? el("span", { class: "you" }, t("charts.you")) : null,
   );
 }

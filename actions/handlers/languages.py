@@ -1,0 +1,56 @@
+"""Going on in another language, and the offer to."""
+
+from dataclasses import replace
+
+from actions.dialogue.turn import Turn
+from actions.handlers import talk
+from actions.languages.language import language_of
+from actions.replies.message import Button, Message
+from actions.replies.renderer import ReplyRenderer
+from actions.requests.request import DISTRESS, Request
+
+
+def set_language(turn: Turn) -> None:
+    """Nothing else of the conversation changes, and what was last shown is said again."""
+    state, wanted = turn.state, turn.request.choices["language"]
+    if turn.agenda and turn.agenda[0].intent in DISTRESS:  # comfort needs no translated description
+        state.language = wanted if wanted in turn.services.languages else state.language
+        return
+    if wanted not in _on_offer(turn):
+        offer_language(turn)
+        return
+    state.language = wanted
+    turn.say("talk.switched")
+    if turn.agenda or state.form:
+        return
+    if state.showing and (last := turn.last_explanation()):
+        turn.show_again(last)
+    elif turn.has_case and state.topic is None:
+        turn.follow_with(Request(intent="decision"))
+    else:
+        talk.offer_start(turn)
+
+
+def offer_language(turn: Turn) -> None:
+    """For a message in another language. It is answered in that one, if Askwhy has it."""
+    state, written = turn.state, turn.request.choices.get("language")
+    renderer = ReplyRenderer(spoken=written or state.language)
+    if written in _on_offer(turn):
+        buttons = [_switch_to(written), renderer.button("contest")]
+        turn.messages.append(Message(text=renderer.text("talk.offer_language"), buttons=buttons))
+        state.proposal = buttons[0].model_dump(mode="json")
+        return
+    names = [str(renderer.language.babel.languages[code]) for code in _on_offer(turn)]
+    others = [_switch_to(code) for code in _on_offer(turn) if code != state.language]
+    text = renderer.text("talk.language", contact=turn.contact, languages=names)
+    own = replace(renderer, spoken=state.language)
+    turn.messages.append(Message(text=text, buttons=[renderer.button("contest"), *others, own.button("why")]))
+
+
+def _on_offer(turn: Turn) -> list[str]:
+    return turn.services.languages_for(turn.state.system, turn.state.given_language)
+
+
+def _switch_to(code: str) -> Button:
+    request = Request(intent="set_language", choices={"language": code})
+    return ReplyRenderer(spoken=code).button(request, name=language_of(code).name)

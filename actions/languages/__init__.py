@@ -1,0 +1,1 @@
+"""The languages in `data/languages/`, and how each writes numbers, dates and lists."""

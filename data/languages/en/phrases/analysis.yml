@@ -1,0 +1,679 @@
+version: "3.1"
+
+# Model-written. What auditors and analysts ask: each question, about several kinds of group.
+nlu:
+  - intent: why
+    examples: |
+      - how do you determine whether @feature with @feature are likely to @rejected in the future
+      - how do you determine whether people older than @number are likely to be @approved
+      - how do you determine whether someone with @feature are likely to have @rejected
+      - how do you determine whether patients whose @feature is over @number are likely to @rejected
+      - what reasoning do you use to tell if individuals under the @feature of @number leave the company
+      - what reasoning do you use to tell if people with @feature over @number be @rejected
+      - what reasoning do you use to tell if that group default on their debts
+      - what reasoning do you use to tell if @feature in the data drop out
+      - what is the methodology behind the predictions on students with no @feature
+      - what is the methodology behind the predictions on patients whose @feature is over @number
+      - what is the methodology behind the predictions on @feature in the data
+      - what is the methodology behind the predictions on that group
+      - what logic does the model follow for people with @feature over @number
+      - what logic does the model follow for @feature in the data
+      - what logic does the model follow for employees with @feature below @number
+      - what logic does the model follow for someone with @feature
+      - when classifying individuals under the @feature of @number what rationale does it apply
+      - when classifying convicts with @number or more @feature what rationale does it apply
+      - when classifying that group what rationale does it apply
+      - when classifying @feature in the data what rationale does it apply
+      - how does the model arrive at its predictions for @feature in the data
+      - how does the model arrive at its predictions for individuals under the @feature of @number
+      - how does the model arrive at its predictions for people older than @number
+      - how does the model arrive at its predictions for people with @feature over @number
+      - what is your thought process in judging @feature
+      - what is your thought process in judging these people
+      - what is your thought process in judging employees with @feature below @number
+      - what is your thought process in judging people older than @number
+      - for what reason does the model predict @feature with @feature the way it does
+      - for what reason does the model predict people older than @number the way it does
+      - for what reason does the model predict @feature in the data the way it does
+      - for what reason does the model predict these people the way it does
+      - i would like to understand why you think @feature in the data will fall ill again
+      - i would like to understand why you think employees with @feature below @number will have @rejected
+      - i would like to understand why you think people younger than @number with at least @number @feature will default on their debts
+      - i would like to understand why you think patients whose @feature is over @number will @rejected
+      - on what basis do you conclude that these people have @rejected
+      - on what basis do you conclude that @feature fall ill again
+      - on what basis do you conclude that @value applicants @rejected in the future
+      - on what basis do you conclude that a person who has @feature break the law
+      - what method do you use to work out if convicts with @number or more @feature will be @rejected
+      - what method do you use to work out if @feature will default on their debts
+      - what method do you use to work out if students with no @feature will leave the company
+      - what method do you use to work out if those with a @feature above @number will break the law
+      - justify your predictions for @feature with @feature
+      - justify your predictions for someone with @feature
+      - justify your predictions for convicts with @number or more @feature
+      - justify your predictions for @value applicants
+      - how were the predictions for those with a @feature above @number made
+      - how were the predictions for patients whose @feature is over @number made
+      - how were the predictions for individuals under the @feature of @number made
+      - how were the predictions for @value applicants made
+      - what criteria decide whether people older than @number @rejected in the future
+      - what criteria decide whether convicts with @number or more @feature break the law
+      - what criteria decide whether a person who has @feature @rejected
+      - what criteria decide whether that group leave the company
+      - why did the model predict @case
+      - why was @case predicted that way
+      - why do you predict this for @case
+      - what is the reasoning for the prediction on @case
+      - why does the model decide as it does for customers who have @number @feature
+      - why does the model decide as it does for individuals with at least @number @feature
+      - why does the model decide as it does for people under @number
+      - explain the predictions for people without @feature
+      - explain the predictions for anyone with more than @number @feature
+      - explain the predictions for individuals with at least @number @feature
+      - what drives the outcome for @value
+      - what drives the outcome for @value people
+      - what drives the outcome for everyone
+      - what are the top @number features for people who are @value
+      - what are the top @number features for @value people
+      - what are the top @number features for individuals with at least @number @feature
+      - which features count most for people over @number with @feature under @number
+      - which features count most for customers who have @number @feature
+      - which features count most for @value people
+      - what are the most important factors when predicting people with @feature over @number
+      - what are the most important factors when predicting individuals with at least @number @feature
+      - what are the most important factors when predicting instances with @feature greater than @number or @value
+      - how does the model reach its predictions on individuals with at least @number @feature
+      - how does the model reach its predictions on @value older than @number
+      - how does the model reach its predictions on those whose @feature is less than @number
+      - how do you decide whether applicants with @feature below @number will relapse
+      - how do you decide whether those whose @feature is less than @number will fall behind later
+      - how do you decide whether these people will be @rejected
+      - what is the reasoning behind the predictions for that group
+      - what is the reasoning behind the predictions for people who are @value
+      - what is the reasoning behind the predictions for those older than @number
+      - walk me through the logic that it applies to @value older than @number
+      - walk me through the logic that it applies to those cases
+      - walk me through the logic that it applies to instances with @feature greater than @number or @value
+      - why do you think this subset will default
+      - why do you think customers who have @number @feature will be @rejected
+      - why do you think cases where @feature is above @number will relapse
+      - what makes the model say that people with @feature over @number @approved
+      - what makes the model say that applicants with @feature below @number be @rejected
+      - what makes the model say that people who have @feature be @rejected
+      - give me the reasons for its verdicts on patients with @feature of @number
+      - give me the reasons for its verdicts on @value applicants
+      - give me the reasons for its verdicts on @value
+      - on what grounds are individuals with at least @number @feature @rejected
+      - on what grounds are @value applicants @rejected
+      - on what grounds are cases where @feature is above @number @rejected
+      - what led to applicants with @feature below @number being @rejected
+      - what led to those whose @feature is less than @number being @rejected
+      - what led to @value people being @rejected
+      - for people who are @value which @number variables matter most
+      - for @value older than @number which @number variables matter most
+      - for people under @number which @number variables matter most
+      - how does it go about classifying applicants with @feature below @number
+      - how does it go about classifying anyone with more than @number @feature
+      - how does it go about classifying rows with @feature equal to @number
+      - what is your approach to predicting @value
+      - what is your approach to predicting @value older than @number
+      - what is your approach to predicting these people
+      - what rationale is there for the outcomes of rows with @feature equal to @number
+      - what rationale is there for the outcomes of applicants with @feature below @number
+      - what rationale is there for the outcomes of customers who have @number @feature
+      - describe the process by which it judges people who are @value
+      - describe the process by which it judges applicants with @feature below @number
+      - describe the process by which it judges cases where @feature is above @number
+      - what would the top @number features be if we cut their @feature by @number
+      - what would the top @number features be if their @feature dropped by @number
+      - what would the top @number features be if @feature went up by @number
+      - which features would matter most for rows with @feature equal to @number if they were @number older
+      - which features would matter most for people without @feature if we cut their @feature by @number
+      - which features would matter most for those older than @number if they had @number fewer @feature
+      - why are folks who had @value @rejected
+      - why are cases where @feature is above @number @rejected
+      - why are these people @rejected
+      - rank the features for rows with @feature equal to @number
+      - rank the features for those older than @number
+      - rank the features for the whole dataset
+      - what causes the predictions for that group
+      - what causes the predictions for the whole dataset
+      - what causes the predictions for applicants with @feature below @number
+      - how come folks who had @value are predicted to @rejected
+      - how come people with @feature over @number are predicted to relapse
+      - how come people who are @value are predicted to have @rejected
+      - what does the model rely on for the data
+      - what does the model rely on for customers who have @number @feature
+      - what does the model rely on for anyone with more than @number @feature
+      - what is the method behind predicting that @value fall behind later
+      - what is the method behind predicting that folks who had @value @rejected
+      - what is the method behind predicting that rows with @feature equal to @number @rejected
+      - tell me the @number most significant features for people under @number
+      - tell me the @number most significant features for rows with @feature equal to @number
+      - tell me the @number most significant features for anyone with more than @number @feature
+      - why would it predict that for @value if everyone had @number more @feature
+      - why would it predict that for the data if @feature were @number lower
+      - why would it predict that for people over @number with @feature under @number if @feature were set to @number
+      - why did the model predict @case that way
+      - explain the prediction for @case
+      - what is the reasoning behind the prediction on @case
+      - how did it arrive at its guess for @case
+      - why do you predict that for @case
+      - and explain why it predicts that
+
+  - intent: ask_data
+    examples: |
+      - how likely is it that @feature will leave the company
+      - how likely is it that @value applicants will @rejected in the future
+      - how likely is it that people older than @number will break the law
+      - how likely is it that individuals under the @feature of @number will have @rejected
+      - is it likely that convicts with @number or more @feature will be @approved
+      - is it likely that people with @feature over @number will have @rejected
+      - is it likely that patients whose @feature is over @number will fall ill again
+      - is it likely that employees with @feature below @number will fall ill again
+      - what is the possibility that people older than @number @rejected in the future
+      - what is the possibility that someone with @feature default on their debts
+      - what is the possibility that @value applicants @rejected
+      - what is the possibility that employees with @feature below @number be @rejected
+      - in your opinion what is the likelihood that those with a @feature above @number will have @rejected
+      - in your opinion what is the likelihood that students with no @feature will break the law
+      - in your opinion what is the likelihood that people without @feature will be @rejected
+      - in your opinion what is the likelihood that people older than @number will drop out
+      - for people younger than @number with at least @number @feature what is the probability they would @rejected
+      - for @feature with @feature what is the probability they would drop out
+      - for convicts with @number or more @feature what is the probability they would leave the company
+      - for people with @feature over @number what is the probability they would @rejected in the future
+      - do you think that @feature will be @approved
+      - do you think that people younger than @number with at least @number @feature will @rejected in the future
+      - do you think that students with no @feature will be @approved
+      - do you think that someone with @feature will be @rejected
+      - would you expect @feature with @feature to @rejected in the future
+      - would you expect these people to default on their debts
+      - would you expect @value applicants to be @approved
+      - would you expect someone with @feature to default on their debts
+      - how probable is a bad outcome among those with a @feature above @number
+      - how probable is a bad outcome among students with no @feature
+      - how probable is a bad outcome among @feature in the data
+      - how probable is a bad outcome among a person who has @feature
+      - what is the rate of relapse among these people
+      - what is the rate of relapse among @feature in the data
+      - what is the rate of relapse among a person who has @feature
+      - what is the rate of relapse among people without @feature
+      - are that group at risk to @rejected
+      - are those with a @feature above @number at risk to @rejected in the future
+      - are people younger than @number with at least @number @feature at risk to default on their debts
+      - are @feature at risk to break the law
+      - what percent of people without @feature would be @approved
+      - what percent of convicts with @number or more @feature would fall ill again
+      - what percent of people older than @number would @rejected in the future
+      - what percent of employees with @feature below @number would drop out
+      - could you give the specifics for @feature
+      - could you give the specifics for @feature in the data
+      - could you give the specifics for convicts with @number or more @feature
+      - could you give the specifics for @value applicants
+      - how many those whose @feature is less than @number are there
+      - how many people without @feature are there
+      - how many people who are @value are there
+      - count those older than @number
+      - count people under @number
+      - count people who have @feature
+      - what is the number of these people in the data
+      - what is the number of people who are @value in the data
+      - how many times do those older than @number occur in the data
+      - how many times do @value people occur in the data
+      - how many times do this subset occur in the data
+      - what does the model predict for this subset
+      - what does the model predict for @value people
+      - what does the model predict for people with @feature over @number
+      - give me the predictions for rows with @feature equal to @number
+      - give me the predictions for people over @number with @feature under @number
+      - give me the predictions for those older than @number
+      - how likely are @value to @rejected
+      - how likely are @value people to be @rejected
+      - how likely are customers who have @number @feature to relapse
+      - what are the odds that folks who had @value @rejected again
+      - what are the odds that those whose @feature is less than @number @rejected
+      - what are the odds that individuals with at least @number @feature be @rejected
+      - what is the probability that @value applicants will @rejected
+      - what is the probability that @value older than @number will @rejected
+      - what is the probability that those older than @number will be @rejected
+      - what are the chances of @rejected for instances with @feature greater than @number or @value
+      - what are the chances of @rejected for folks who had @value
+      - what are the chances of @rejected for people who have @feature
+      - how often do you predict that patients with @feature of @number @rejected
+      - how often do you predict that @value people @rejected
+      - how often do you predict that individuals with at least @number @feature @approved
+      - what do you expect for folks who had @value
+      - what do you expect for everyone
+      - what do you expect for people under @number
+      - will @value people default
+      - will these people relapse
+      - will rows with @feature equal to @number default
+      - is it likely that this subset will be @rejected
+      - is it likely that customers who have @number @feature will be @rejected
+      - is it likely that individuals with at least @number @feature will fall behind later
+      - what is the risk of @rejected among the data
+      - what is the risk of @rejected among folks who had @value
+      - what is the risk of @rejected among people without @feature
+      - show me the data for instances with @feature greater than @number or @value
+      - show me the data for people with @feature over @number
+      - show me the data for cases where @feature is above @number
+      - list people without @feature
+      - list applicants with @feature below @number
+      - list people with @feature over @number
+      - can i see the records of @value
+      - can i see the records of cases where @feature is above @number
+      - can i see the records of rows with @feature equal to @number
+      - display the rows for individuals with at least @number @feature
+      - display the rows for @value applicants
+      - display the rows for applicants with @feature below @number
+      - give me some examples of people over @number with @feature under @number
+      - give me some examples of customers who have @number @feature
+      - give me some examples of @value people
+      - what information do you hold on cases where @feature is above @number
+      - what information do you hold on applicants with @feature below @number
+      - what information do you hold on the data
+      - what are the true labels of the data
+      - what are the true labels of this subset
+      - what are the true labels of those cases
+      - which labels do people over @number with @feature under @number have
+      - which labels do @value older than @number have
+      - which labels do @value applicants have
+      - what is the ground truth for @value people
+      - what is the ground truth for the whole dataset
+      - what is the ground truth for the data
+      - show the labels for patients with @feature of @number
+      - show the labels for @value people
+      - show the labels for people without @feature
+      - how did folks who had @value really turn out
+      - how did @value applicants really turn out
+      - how did those older than @number really turn out
+      - what is the mean @feature of people with @feature over @number
+      - what is the mean @feature of rows with @feature equal to @number
+      - what is the mean @feature of this subset
+      - what is the average @feature among everyone
+      - what is the average @feature among people over @number with @feature under @number
+      - what is the average @feature among instances with @feature greater than @number or @value
+      - what is the distribution of @feature for these people
+      - what is the distribution of @feature for everyone
+      - what is the distribution of @feature for the data
+      - summarise @feature for the whole dataset
+      - summarise @feature for folks who had @value
+      - summarise @feature for that group
+      - what is the forecast for the data
+      - what is the forecast for people under @number
+      - what is the forecast for that group
+      - what share of those older than @number is predicted @rejected
+      - what share of @value people is predicted @rejected
+      - what share of this subset is predicted @rejected
+      - what outcomes does it give people who are @value
+      - what outcomes does it give that group
+      - what outcomes does it give those older than @number
+      - describe the data on the data
+      - describe the data on everyone
+      - describe the data on people over @number with @feature under @number
+      - what is the likelihood of @rejected in people with @feature over @number
+      - what is the likelihood of @rejected in the data
+      - what is the likelihood of @rejected in those cases
+      - what labels are there in the data
+      - tell me about the dataset
+      - give me an overview of the data
+      - what does it predict across the data
+      - and show me their predictions
+      - and what are the predictions on those
+      - what are the chances that they will default
+      - how likely are they to be @rejected
+
+  - intent: what_if
+    examples: |
+      - what are the chances that people without @feature have @rejected with @feature @number lower
+      - what are the chances that patients whose @feature is over @number have @rejected with @feature @number lower
+      - what are the chances that students with no @feature fall ill again with @feature @number lower
+      - how would the outlook of people younger than @number with at least @number @feature change with @number more @feature
+      - how would the outlook of convicts with @number or more @feature change with @number more @feature
+      - how would the outlook of @feature in the data change with @number more @feature
+      - what would the predictions be for customers who have @number @feature if everyone had @number more @feature
+      - what would the predictions be for the data if their @feature dropped by @number
+      - what would the predictions be for those cases if @feature went up by @number
+      - how would the outcomes change for @value people if @feature were set to @number
+      - how would the outcomes change for @value older than @number if everyone had @number more @feature
+      - how would the outcomes change for rows with @feature equal to @number if everyone had @number more @feature
+      - if we cut their @feature by @number how many folks who had @value would be @approved
+      - if they were @number older how many people who are @value would be @approved
+      - if they had @number fewer @feature how many this subset would be @approved
+      - if @feature was decreased by @number how likely would @value people be to have @rejected
+      - if their @feature dropped by @number how likely would @value older than @number be to be @rejected
+      - if everyone had @number more @feature how likely would cases where @feature is above @number be to default
+      - for cases where @feature is above @number what happens to the predictions if @feature was decreased by @number
+      - for people over @number with @feature under @number what happens to the predictions if their @feature dropped by @number
+      - for those older than @number what happens to the predictions if we raised @feature by @number
+      - suppose we raised @feature by @number what would it predict for them
+      - suppose they were @number older what would it predict for @value
+      - suppose they were @number older what would it predict for patients with @feature of @number
+      - raise @feature by @number for applicants with @feature below @number and give me the predictions
+      - raise @feature by @number for these people and give me the predictions
+      - raise @feature by @number for rows with @feature equal to @number and give me the predictions
+      - what are the chances that those older than @number @approved if @feature were @number lower
+      - what are the chances that customers who have @number @feature be @rejected if everyone had @number more @feature
+      - what are the chances that people over @number with @feature under @number @rejected if @feature were @number lower
+      - how would the probability for @case change if we raised @feature by @number
+      - how would the probability for @case change if everyone had @number more @feature
+      - how would the probability for @case change if their @feature dropped by @number
+      - would @case be @rejected if we raised @feature by @number
+      - would @case @rejected if they were @number older
+      - would @case @rejected if @feature went up by @number
+      - if they had @number fewer @feature how likely is @case to relapse
+      - if they were @number older how likely is @case to @approved
+      - if @feature was decreased by @number how likely is @case to @rejected
+
+  - intent: how_reliable
+    examples: |
+      - what is the precision of your estimate that @feature break the law
+      - what is the precision of your estimate that those with a @feature above @number have @rejected
+      - what is the precision of your estimate that that group leave the company
+      - what level of accuracy do you reach in predicting if those with a @feature above @number will break the law
+      - what level of accuracy do you reach in predicting if people without @feature will be @approved
+      - what level of accuracy do you reach in predicting if @value applicants will @rejected in the future
+      - how often are you correct that that group default on their debts
+      - how often are you correct that @feature have @rejected
+      - how often are you correct that people with @feature over @number be @rejected
+      - what is the success rate of your forecasts for @feature in the data
+      - what is the success rate of your forecasts for someone with @feature
+      - what is the success rate of your forecasts for that group
+      - how trustworthy are the results on those with a @feature above @number
+      - how trustworthy are the results on @feature
+      - how trustworthy are the results on people without @feature
+      - how accurate is the model for rows with @feature equal to @number
+      - how accurate is the model for them
+      - how accurate is the model for anyone with more than @number @feature
+      - what is the accuracy on everyone
+      - what is the accuracy on applicants with @feature below @number
+      - what is the accuracy on @value
+      - how often is it right about customers who have @number @feature
+      - how often is it right about people who have @feature
+      - how often is it right about instances with @feature greater than @number or @value
+      - what are the precision and recall for this subset
+      - what are the precision and recall for people under @number
+      - what are the precision and recall for customers who have @number @feature
+      - how well does it perform on people with @feature over @number
+      - how well does it perform on people under @number
+      - how well does it perform on people who are @value
+      - how good are its predictions for folks who had @value
+      - how good are its predictions for those cases
+      - how good are its predictions for people without @feature
+      - what is the f1 score for people who have @feature
+      - what is the f1 score for people with @feature over @number
+      - what is the f1 score for those whose @feature is less than @number
+      - how correct are you when predicting whether patients with @feature of @number will fall behind later
+      - how correct are you when predicting whether individuals with at least @number @feature will @approved
+      - how correct are you when predicting whether those older than @number will fall behind later
+      - what is the error rate on @value people
+      - what is the error rate on everyone
+      - what is the error rate on them
+      - would the accuracy change if their @feature dropped by @number
+      - would the accuracy change if we raised @feature by @number
+      - how reliable are the predictions about individuals with at least @number @feature
+      - how reliable are the predictions about customers who have @number @feature
+      - how reliable are the predictions about @value older than @number
+      - what level of accuracy do you reach on that group
+      - what level of accuracy do you reach on instances with @feature greater than @number or @value
+      - what level of accuracy do you reach on people who have @feature
+      - are its predictions for @value applicants correct
+      - are its predictions for people who have @feature correct
+      - are its predictions for instances with @feature greater than @number or @value correct
+      - how precise is it at telling whether people who are @value fall behind later
+      - how precise is it at telling whether @value people @rejected
+      - how precise is it at telling whether @value applicants be @rejected
+      - and is that accurate
+      - and how accurate is it on them
+      - what is its precision
+      - what is its recall
+
+  - intent: mistakes
+    examples: |
+      - what errors do you tend to make in predicting whether people younger than @number with at least @number @feature be @rejected
+      - what errors do you tend to make in predicting whether employees with @feature below @number @rejected
+      - what errors do you tend to make in predicting whether @value applicants be @rejected
+      - what has the model misjudged about someone with @feature
+      - what has the model misjudged about people younger than @number with at least @number @feature
+      - what has the model misjudged about @feature in the data
+      - where does it stumble with patients whose @feature is over @number
+      - where does it stumble with individuals under the @feature of @number
+      - where does it stumble with people with @feature over @number
+      - what does it typically get wrong for individuals under the @feature of @number
+      - what does it typically get wrong for @value applicants
+      - what does it typically get wrong for that group
+      - which of @feature with @feature does it mix up
+      - which of people younger than @number with at least @number @feature does it mix up
+      - which of that group does it mix up
+      - what mistakes does the model make on this subset
+      - what mistakes does the model make on applicants with @feature below @number
+      - what mistakes does the model make on folks who had @value
+      - show me some errors for rows with @feature equal to @number
+      - show me some errors for the data
+      - show me some errors for the whole dataset
+      - where does it go wrong on the data
+      - where does it go wrong on @value applicants
+      - where does it go wrong on individuals with at least @number @feature
+      - what does it typically get wrong about the whole dataset
+      - what does it typically get wrong about people who have @feature
+      - what does it typically get wrong about those older than @number
+      - give me examples that it misclassified among people who are @value
+      - give me examples that it misclassified among the whole dataset
+      - give me examples that it misclassified among that group
+      - which of cases where @feature is above @number are predicted incorrectly
+      - which of people with @feature over @number are predicted incorrectly
+      - which of individuals with at least @number @feature are predicted incorrectly
+      - what are the common errors when predicting whether these people will @rejected
+      - what are the common errors when predicting whether patients with @feature of @number will fall behind later
+      - what are the common errors when predicting whether that group will @rejected
+      - is there a pattern in its mistakes on those older than @number
+      - is there a pattern in its mistakes on @value applicants
+      - is there a pattern in its mistakes on @value older than @number
+      - what kinds of errors do you make for that group
+      - what kinds of errors do you make for cases where @feature is above @number
+      - what kinds of errors do you make for @value applicants
+      - list the wrong predictions for applicants with @feature below @number
+      - list the wrong predictions for @value
+      - list the wrong predictions for cases where @feature is above @number
+      - describe the usual failures on people over @number with @feature under @number
+      - describe the usual failures on people who have @feature
+      - describe the usual failures on anyone with more than @number @feature
+      - show me the false positives among anyone with more than @number @feature
+      - show me the false positives among people with @feature over @number
+      - show me the false positives among instances with @feature greater than @number or @value
+      - what inaccuracies are there in the predictions for @value people
+      - what inaccuracies are there in the predictions for individuals with at least @number @feature
+      - what inaccuracies are there in the predictions for patients with @feature of @number
+      - when predicting individuals with at least @number @feature what mistakes are frequent
+      - when predicting cases where @feature is above @number what mistakes are frequent
+      - when predicting people who have @feature what mistakes are frequent
+      - i want to see cases that it got wrong for @value people
+      - i want to see cases that it got wrong for those whose @feature is less than @number
+      - i want to see cases that it got wrong for people under @number
+      - explain the errors that you have made on the data
+      - explain the errors that you have made on these people
+      - explain the errors that you have made on that group
+      - where is the model wrong
+      - where do its mistakes gather
+      - what are its weak spots
+      - which cases does it get wrong
+      - show me misclassified cases
+      - what are the typical mistakes
+      - what errors does it make most often
+      - give me a few examples of wrong predictions
+      - where does the model fail
+      - which segments have the most errors
+      - show me some false negatives
+      - what kind of mistakes do you tend to make
+      - tell me about its errors
+      - is there a weak segment
+      - did the model get @case right
+      - was the prediction for @case correct
+      - is @case misclassified
+      - did it predict @case correctly
+      - was it wrong about @case
+      - did the model get that one right
+      - and was that prediction correct
+      - tell me whether it was classified correctly
+      - what mistakes were there
+      - and which of those are wrong
+      - show a few cases where it predicts incorrectly
+      - what are the blind spots of the model
+      - run an error analysis
+
+  - intent: interactions
+    examples: |
+      - what effect do the features have on each other for patients whose @feature is over @number
+      - what effect do the features have on each other for employees with @feature below @number
+      - what effect do the features have on each other for these people
+      - how do the variables influence one another in the predictions on @feature
+      - how do the variables influence one another in the predictions on people older than @number
+      - how do the variables influence one another in the predictions on people younger than @number with at least @number @feature
+      - which features interact for people without @feature
+      - which features interact for customers who have @number @feature
+      - which features interact for these people
+      - how do the features work together for folks who had @value
+      - how do the features work together for applicants with @feature below @number
+      - how do the features work together for people under @number
+      - are there interaction effects in the predictions on @value older than @number
+      - are there interaction effects in the predictions on that group
+      - are there interaction effects in the predictions on those cases
+      - which variables act together when it predicts people who have @feature
+      - which variables act together when it predicts @value people
+      - which variables act together when it predicts that group
+      - show the strongest feature interactions for people who are @value
+      - show the strongest feature interactions for rows with @feature equal to @number
+      - show the strongest feature interactions for people who have @feature
+      - how do the features affect each other in those whose @feature is less than @number
+      - how do the features affect each other in people without @feature
+      - how do the features affect each other in people over @number with @feature under @number
+      - what combinations of features matter jointly for @value applicants
+      - what combinations of features matter jointly for those whose @feature is less than @number
+      - what combinations of features matter jointly for those cases
+      - describe how the inputs interact across the data
+      - describe how the inputs interact across those cases
+      - describe how the inputs interact across people under @number
+      - which details act together
+      - which features interact
+      - are there any interactions
+      - show me the feature interactions
+      - how do the features interact with each other
+      - what are the strongest interaction effects
+      - do any variables work in combination
+      - which pairs of features matter together
+      - is the model additive or do features interact
+      - does @feature interact with @feature
+      - does the effect of @feature depend on @feature
+      - what joint effects are there
+      - how do the inputs influence one another in the model
+      - list the top interactions
+      - what interplay is there between the features
+
+  - intent: feature_effect
+    examples: |
+      - how important is @feature for this subset
+      - how important is @feature for people who have @feature
+      - how important is @feature for the data
+      - does @feature matter more than @feature for patients with @feature of @number
+      - does @feature matter more than @feature for anyone with more than @number @feature
+      - does @feature matter more than @feature for applicants with @feature below @number
+      - what effect does @feature have on the predictions for people who have @feature
+      - what effect does @feature have on the predictions for @value older than @number
+      - what effect does @feature have on the predictions for those whose @feature is less than @number
+      - would @feature be more important than @feature if they were @number older
+      - would @feature be more important than @feature if we cut their @feature by @number
+      - would @feature be more important than @feature if we raised @feature by @number
+      - where does @feature rank for cases where @feature is above @number
+      - where does @feature rank for anyone with more than @number @feature
+      - where does @feature rank for this subset
+
+  - intent: what_to_change
+    examples: |
+      - what can be done to change it
+      - and what could be done to flip the prediction
+      - what would they need to do to not be @rejected
+      - what would people who have @feature have to change to be @approved
+      - what would @value applicants have to change to be @approved
+      - what would people over @number with @feature under @number have to change to be @approved
+      - what could those whose @feature is less than @number do to get a different prediction
+      - what could that group do to get a different prediction
+      - what could people under @number do to get a different prediction
+      - what advice do patients with @feature of @number usually get
+      - what advice do people with @feature over @number usually get
+      - what advice do those whose @feature is less than @number usually get
+      - how could those cases flip the outcome
+      - how could these people flip the outcome
+      - how could customers who have @number @feature flip the outcome
+      - how could the prediction for @case be flipped
+      - what would @case need to do to avoid @rejected
+      - and how could that prediction be changed
+      - what can be done to flip it
+      - for @case to be @approved what would they have to do
+      - and what would shift the prediction
+
+  - intent: fairness
+    examples: |
+      - how do groups of people fare
+      - is the model fair
+      - is the model fair to @value
+      - is it fair to @value applicants
+      - is this model fair to newcomers
+      - is the model fair to minorities
+      - is the model biased
+      - is there a disparate impact
+      - what is the impact ratio
+      - does it pass the adverse impact test
+      - run a fairness check
+      - show me the fairness metrics
+      - are protected groups treated equally
+      - is there bias against any group
+      - does the model discriminate against anyone
+      - check the model for discrimination
+      - what is the adverse impact ratio by @feature
+      - is there demographic parity
+      - are the error rates equal across groups
+      - are there proxies for protected characteristics
+      - which features are proxies for @feature
+      - is any feature a proxy for a protected group
+      - does it disadvantage minorities
+      - is the system fair across @feature
+      - audit the model for bias
+      - is there a disparity between groups
+      - how fair is this model
+      - how fair is it toward @value
+      - do the groups get equal treatment
+      - is there unequal treatment of @value
+      - give me a fairness report
+      - does it satisfy equal opportunity
+      - is it equitable for @value and @value
+      - are there signs of indirect discrimination
+      - is the model unfair to some groups
+      - what does the bias audit show
+
+  - intent: decision
+    examples: |
+      - what does the model predict for @case
+      - what is the prediction on @case
+      - how likely is @case to be @rejected
+      - what are the odds that @case has @rejected
+      - what is the probability of @rejected for @case
+      - for @case what is the likelihood of @rejected
+      - will @case default
+      - what is the forecast for @case
+      - what are the chances that @case will relapse
+
+  - intent: show_case
+    examples: |
+      - show me the data for @case
+      - show the feature values of @case
+      - display @case
+      - let me look at @case
+      - show me the values of @case
+      - print @case
+
+  - intent: how_it_works
+    examples: |
+      - what are the top @number features across the data
+      - which @number features matter most to the predictions
+      - what are the @number most influential variables overall
