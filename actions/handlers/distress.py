@@ -7,6 +7,9 @@ from actions.systems.description import SupportDescription
 
 def comfort(turn: Turn) -> None:
     state, kind = turn.state, turn.request.intent
+    # They are answered in the language that they wrote in, whether the system is translated or not.
+    if (written := turn.request.choices.get("language")) in turn.services.languages:
+        state.language = written
     state.distress = min(filter(None, (state.distress, kind)), key=DISTRESS.index)
     state.distress_words = turn.request.words
     described = turn.description if state.system else None

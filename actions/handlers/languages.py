@@ -7,15 +7,12 @@ from actions.handlers import talk
 from actions.languages.language import language_of
 from actions.replies.message import Button, Message
 from actions.replies.renderer import ReplyRenderer
-from actions.requests.request import DISTRESS, Request
+from actions.requests.request import Request
 
 
 def set_language(turn: Turn) -> None:
-    """Nothing else of the conversation changes, and what was last shown is said again."""
+    """Nothing else of the conversation changes, and the reasons or the advice just shown are said again."""
     state, wanted = turn.state, turn.request.choices["language"]
-    if turn.agenda and turn.agenda[0].intent in DISTRESS:  # comfort needs no translated description
-        state.language = wanted if wanted in turn.services.languages else state.language
-        return
     if wanted not in _on_offer(turn):
         offer_language(turn)
         return
@@ -23,8 +20,11 @@ def set_language(turn: Turn) -> None:
     turn.say("talk.switched")
     if turn.agenda or state.form:
         return
-    if state.showing and (last := turn.last_explanation()):
+    last = turn.last_explanation() if state.showing else None
+    if last and state.topic in ("why", "how_it_works") and last.format != "counterfactual":
         turn.show_again(last)
+    elif last and state.topic == "what_to_change":
+        turn.follow_with(Request(intent="what_to_change"))
     elif turn.has_case and state.topic is None:
         turn.follow_with(Request(intent="decision"))
     else:

@@ -28,8 +28,7 @@ def with_language(found: Resolution, reading: Reading, situation: Situation) -> 
         return found
     written = {"language": reading.language}
     if is_in_distress:
-        told = [one for one in found.requests if one.intent in DISTRESS]
-        return Resolution(requests=[Request(intent="set_language", choices=written), *told])
+        return Resolution(requests=[one.but(choices=written) for one in found.requests if one.intent in DISTRESS])
     if state.awaiting in ("dispute", "confirmation"):
         is_an_act = is_short and found.requests[0].intent in ("affirm", "deny", "skip")
         return found if is_an_act else Resolution(requests=[Request(intent="contest", words=reading.whole.text)])

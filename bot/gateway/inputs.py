@@ -102,8 +102,8 @@ class Inputs:
 
 
 def _names_of(description: Description, language: str) -> tuple[str, ...]:
-    own = description.languages.get(language)
-    return (own.title or description.title, *own.words) if own else (description.title, *description.words)
+    own = description if language == ENGLISH else description.languages.get(language, Translation())
+    return own.title or description.title, *own.words
 
 
 def _proposed_language(state: State) -> str | None:
