@@ -94,6 +94,41 @@ nlu:
       - cómo hago para ser apta
       - qué me ayudaría
       - cómo salgo aprobado
+      - q hago pa q me lo den
+      - tirame una idea para que salga
+      - qué tecla hay que tocar para que digan que sí
+      - ya sé que es no ahora dime cómo lo remonto
+      - qué le muevo a la solicitud para que pase
+      - necesito ese préstamo sí o sí por dónde le entro
+      - denme una pista de lo que debo arreglar
+      - cómo me vuelvo alguien a quien sí le prestan
+      - qué deberes me pones para lograrlo
+      - no quiero otro portazo qué llevo distinto
+      - habrá modo de destrabarlo
+      - qué retoques le harías a mi petición
+      - como le ago para calificar
+      - dime lo mínimo que tengo que tocar y listo
+      - qué me sugerís para que me lo otorguen
+      - le ruego me oriente sobre cómo reforzar mi candidatura
+      - tengo medio año por delante en qué me enfoco para que me aprueben
+      - estoy dispuesto a lo que haga falta solo díganme qué
+      - basta de motivos quiero soluciones
+      - y cómo salgo de este no
+      - qué me acercaría al visto bueno
+      - x donde puedo rascar puntos
+      - algún tip para que no me lo reboten de nuevo
+      - cómo tengo que pedirlo para que cuele
+      - qué necesitarían ver en mí para soltar el dinero
+      - cuál es la receta para que me acepten
+      - llevo tres intentos y ya no sé qué más probar para que me lo den
+      - se puede salvar esto cambiando algo
+      - qué me toca hacer pa quedar aprobado
+      - cómo dejo mi perfil presentable
+      - mostrame caminos para llegar al sí
+      - q tendria q tener pa q me presten
+      - si fueras mi asesor qué me mandarías corregir
+      - de qué manera revierto esto por mi parte
+      - qué pongo en orden primero para tener chance
 
   - intent: what_if
     examples: |
@@ -187,6 +222,46 @@ nlu:
       - en caso de que mi @feature mejorara qué saldría
       - con @number de @feature me lo aprobarían
       - qué pasaría si todos tuvieran @number de @feature
+      - y si en vez d @number pido @number
+      - ponele que lo saco en @number meses
+      - haz de cuenta que tengo @value qué sale
+      - colaría con @number euros
+      - si le bajo tantito al @feature pasa
+      - q pasaria cn @number de @feature
+      - y estirándolo a @number años
+      - mi suegro se ofrece de @value con eso entraría
+      - probá con la mitad del @feature
+      - échale números con @number meses porfa
+      - me conformo con @number así sí
+      - pongamos por caso que ya cancelé lo de la tienda
+      - en marzo me hacen indefinida entonces saldría que sí
+      - si vendo la moto y meto eso en mis @feature mejora
+      - y si firmara también mi esposa
+      - suponete que la @feature estuviera en positivo
+      - de haber pedido @number habría colado
+      - le quitamos @number al @feature y vemos
+      - cómo quedaría la cosa siendo @value
+      - a @number cuotas me lo largan
+      - si mi hermana me presta para engordar la @feature cambia algo
+      - tendría más suerte diciendo que es para un @value
+      - tenga la bondad de recalcularlo con un @feature de @number
+      - voy a cobrar una herencia de @number con eso me lo darían
+      - y si lo dejo en @number redondos
+      - sin la otra deuda encima me dirían que sí
+      - vuelve a correrlo como si tuviera @feature
+      - si me regreso con mis papás y dejo de pagar renta qué resultado da
+      - oye y acortando el @feature
+      - con un añito más en la empresa pasaría
+      - si t digo q ahora serian @number meses q sale
+      - imaginate q gano el doble
+      - qué onda si pido @number mil menos
+      - misma plata pero en @number años funciona
+      - estaba pensando que igual con menos dinero y más meses sí me lo dais puedes mirarlo
+      - si limpio el @feature me aceptan
+      - y con piso propio sería otra historia
+      - si pongo el terreno como garantía me lo sueltan
+      - mete @number en @feature y dime
+      - aunque sea @number me prestarían
 
   - intent: limit_changes
     examples: |
@@ -280,6 +355,36 @@ nlu:
       - eso no lo puedo cambiar
       - lamentablemente no me es posible reducir la cantidad
       - no me subirán el salario así que no cuentes con eso
+      - el @feature ni tocarlo
+      - con la @feature no cuentes
+      - ni en pedo consigo un @value
+      - de @number no bajo xq es lo q cuesta la obra
+      - ahorrar yo con qué si vivo al día busca otra cosa
+      - no hay quien me firme de @value en este país
+      - sacá la @feature de la lista
+      - todo lo q quieras pero el @feature dejalo quieto
+      - mi tope son @number al mes
+      - en menos de @number meses no llego a pagarlo
+      - lo del @feature está fuera de mi alcance
+      - a mis años no voy a buscar otro empleo
+      - el presupuesto ya está cerrado así que la cifra no se mueve
+      - no me vengas con mudanzas aquí me quedo
+      - le agradecería propuestas que respeten el @feature solicitado
+      - nel el @feature no lo muevo
+      - a mis padres no les pido que me avalen y punto
+      - juntar más de @number me resulta inviable
+      - dale con la @feature que no puedo te digo
+      - tengo margen en el @feature pero en nada más
+      - no kiero alargarlo mas de @number años
+      - el dinero es para lo que es no voy a poner otro destino
+      - esa deuda no la puedo liquidar ahora no la cuentes
+      - bueno va el @feature sí se puede negociar
+      - lo de hacerme @value olvidalo
+      - ideas que no pasen por pedir menos
+      - mis @feature son los que hay
+      - ojalá pudiera subir la @feature pero no hay forma
+      - menos de @number no me resuelve nada
+      - la opción @number imposible con mi situación
 
   - intent: how_much
     examples: |
@@ -303,6 +408,10 @@ nlu:
       - en qué punto pasa a ser un sí
       - podría decirme el @feature más alto al que puedo optar
       - para cuánta plata califico
+      - hasta dónde se estiran conmigo
+      - cuanta lana si me sueltan
+      - dime la cifra más alta que colaría
+      - en cuánto lo tengo que dejar para que entre
 
   - intent: refuse_advice
     examples: |
@@ -419,6 +528,31 @@ nlu:
       - sois unos racistas por eso me lo negáis
       - a mi primo se lo dieron ganando menos esto es una injusticia
       - creo que este solicitante debió ser aprobado
+      - pasame con alguien de carne y hueso
+      - ya me cansé del bot que se ponga un empleado
+      - kiero hablar cn un operador
+      - hay algún ser humano ahí que pueda ver lo mío
+      - no me conformo que lo vuelvan a estudiar
+      - esto no se queda así lo voy a pelear
+      - dónde está la hoja de reclamaciones por esta denegación
+      - me opongo a que un programa decida sobre mí
+      - que un analista le eche un ojo a mi expediente
+      - por la presente impugno la resolución
+      - llamame a tu jefe
+      - metieron la pata conmigo y quiero que lo rectifiquen
+      - no se vale exijo que lo chequen de nuevo
+      - quiero levantar una queja por el rechazo
+      - denme chance de explicárselo a una persona
+      - xfa q me atienda una asesora
+      - ni de coña acepto ese no
+      - me parece un atropello y pido que otro lo valore
+      - derivame con un representante
+      - quiero hacer un descargo
+      - una máquina no me conoce que lo decida el director
+      - pongo un derecho de petición para que reevalúen mi crédito
+      - llevo media hora contigo y lo que necesito es alguien con nombre y apellidos
+      - discrepo totalmente vuelvan a evaluarme
+      - que se lo lea alguien con dos dedos de frente
 
   - intent: how_review
     examples: |
@@ -487,6 +621,10 @@ nlu:
       - es la última palabra
       - en qué situación quedo ahora
       - mi solicitud queda cerrada para siempre
+      - bueno y de aquí en adelante q
+      - me quedo esperando algo o ya fue
+      - aquí muere el trámite
+      - cómo sigue esto ahora
 
   - intent: ask_operator
     examples: |
@@ -535,6 +673,11 @@ nlu:
       - puede solicitarlo mi esposa a su nombre
       - afecta este rechazo a mis otros créditos con ustedes
       - se enterará mi empresa de que lo pedí
+      - en cuanto tiempo puedo intentarlo d nuevo
+      - este no me mancha el veraz
+      - sirve el recibo de sueldo escaneado para el préstamo
+      - manejan algún microcrédito más fácil de sacar
+      - queda huella en datacrédito por haberlo pedido
 
   - intent: in_writing
     examples: |
@@ -558,6 +701,10 @@ nlu:
       - envíenme la explicación en papel
       - una copia de la decisión para mis archivos
       - redáctame una carta con los motivos
+      - pasamelo en un pdf xfa
+      - ocupo un papel que diga por qué me lo negaron
+      - el otro banco me pide la negativa documentada
+      - quiero que conste negro sobre blanco
 
   - intent: download
     examples: |

@@ -49,6 +49,10 @@ nlu:
       - no se me dan bien estas cosas hazlo fácil
       - disculpe no le entendí
       - la versión corta
+      - no cacho nada dilo facilito
+      - mucho texto
+      - bajámelo a tierra que me mareo
+      - uy me hice bolas con tanta palabra rara
 
   - intent: more_detail
     examples: |
@@ -97,6 +101,10 @@ nlu:
       - con más profundidad
       - extiéndase un poco más
       - qué otras cosas pesaron
+      - explayate un poco
+      - me sabe a poco suelta el resto
+      - quiero la letra pequeña de esa explicación
+      - desmenúzamelo punto por punto
 
   - intent: more_general
     examples: |

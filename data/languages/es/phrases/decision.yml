@@ -94,6 +94,66 @@ nlu:
       - necesito saber la razón por la que declinaron mi préstamo
       - muéstrame los motivos
       - a santo de qué me lo deniegan
+      - xq me dijeron q no
+      - pq no me salio el credito
+      - a ver que alguien me lo aclare porque yo cumplía todo y me sale denegado
+      - toda la vida pagando religiosamente y ahora me venís con un no y ni sé de dónde sale
+      - fui el martes llevé todos los papeles la chica me dijo que pintaba bien y hoy me llega que no qué pasó en el medio
+      - che me bocharon el préstamo y no tengo idea de qué fue
+      - no manches me batearon el crédito y ni me dicen qué onda
+      - me quedé helada al leer el correo no le encuentro la lógica
+      - sigo dándole vueltas y no se me ocurre qué pudieron ver
+      - pero qué pega me habéis encontrado
+      - no me cabe en la cabeza que me lo nieguen
+      - estaba preaprobado y de repente ya no cómo se come eso
+      - tengo un cabreo monumental decidme qué ha fallado
+      - q les hice yo para q no me presten
+      - mi mujer me pregunta qué pasó con el préstamo y no sé qué contestarle
+      - disculpe la molestia soy mayor y no comprendo a qué obedece esta negativa
+      - solo pone no cumple nuestras políticas y eso a mí no me dice nada de mi caso
+      - contaba con ese dinero para la cocina y zas denegado sin más explicación
+      - nunca me habían negado nada en ningún lado qué cambió ahora
+      - algo habrá salido para que me descarten digo yo
+      - decime posta qué fue lo que me tiró abajo
+      - no cacho por qué me dejaron fuera
+      - parce y a mí por qué me lo negaron si todo estaba en regla
+      - vaya chasco yo lo daba por hecho qué se torció
+      - es que no doy crédito qué tengo yo para que no se fíen
+      - tanto papeleo para un no pelado quiero saber la causa
+      - rechazado y ya así sin más ni un motivo
+      - x q no me lo aprobaron
+      - porke me negaron el prestamo
+      - k paso con mi credito xq lo tumbaron
+      - llamé dos veces y nadie supo decirme qué falló a ver si tú sí
+      - no vengo a pelear nomás quiero comprender qué salió mal conmigo
+      - me siento como un delincuente y ni sé de qué se me acusa para no darme el préstamo
+      - se supone que soy buen cliente entonces a qué viene esto
+      - me mandan publicidad de créditos cada semana y cuando lo pido me lo niegan explíquenme eso
+      - trabajo pago mis cosas no le debo a nadie y aun así no pues no lo entiendo
+      - dónde estuvo la traba
+      - qué fue lo que los espantó de mí
+      - suéltalo ya qué me hundió la solicitud
+      - me muero por saber qué me dejó sin préstamo
+      - llevo desde ayer comiéndome la cabeza con el dichoso rechazo qué lo provocó
+      - buenas mire resulta que pedí un crédito para la boda de mi hija y me contestaron que no y aquí estoy sin saber la razón
+      - en serio un no y con base en qué
+      - alguna razón tendrán y me gustaría oírla
+      - estoy flipando denegado de qué
+      - me da mucho coraje no saber qué me tronó el trámite
+      - no me cierra este rechazo por ningún lado
+      - hice números mil veces y me salía que sí qué ven ustedes que yo no
+      - sería mucho pedir que me contaran qué no les convenció
+      - no quiero excusas de manual quiero lo que pasó de verdad con lo mío
+      - ni que hubiera pedido millones a qué viene tanto no
+      - agradecería conocer los fundamentos de la resolución desfavorable
+      - y ahora resulta que no soy de fiar se puede saber el porqué
+      - tenía toda la ilusión puesta y me quedé sin saber en qué la regué
+      - abrí la app vi no viable y quedé en blanco qué hubo de malo
+      - otra vez que no y otra vez sin enterarme del motivo
+      - qué bronca loco por qué no me lo largan
+      - el simulador decía que sí y luego me lo echan para atrás no hay quien lo entienda
+      - perdón que insista pero sigo sin saber qué me descalificó
+      - me cerraron la puerta en la cara con el crédito y quisiera saber a santo de qué fue
 
   - intent: feature_effect
     examples: |
@@ -187,6 +247,46 @@ nlu:
       - tiene algo que ver mi apellido
       - no vale de nada ser cliente de toda la vida
       - mis ingresos son el problema
+      - no sera x mi @feature no
+      - me huele que lo que me fastidió fue la @feature
+      - decime si el @feature me jugó en contra
+      - tanto lío por la @feature en serio
+      - a poco se fijan en mis @feature
+      - q tanto peso le dieron al @feature
+      - mi cuñado dice que me lo tumbaron por la @feature es así
+      - lo de la @feature me baja mucho la nota
+      - xq les molesta mi @feature
+      - qué pinta mi @feature en todo esto
+      - de nada me valió tener buen @feature
+      - la @feature ni la miraron cierto
+      - quisiera saber en qué medida incidió mi @feature
+      - el @feature tiene la culpa
+      - me castigan la @feature o les da lo mismo
+      - mis @feature me dieron algún puntito
+      - llevo toda la noche pensando si fue la @feature lo que lo estropeó
+      - hasta dónde llega la influencia del @feature en lo mío
+      - les asustó que pidiera a @number meses
+      - no les gustó que fuera para un @value
+      - estar @value me hundió o no tanto
+      - me miran feo por ser @value
+      - lo de vivir de @value resta
+      - ir sin @value me dejó mal parado
+      - con @number años ya me ven viejo para esto
+      - sera xq soy muy chavo
+      - tendrá que ver que cobro en negro una parte
+      - fue por el veraz no
+      - estar reportado en datacrédito fue lo que me frenó
+      - aquella mora de hace años me sigue pasando factura
+      - les echó para atrás que acabo de entrar al laburo
+      - se me fue la mano con lo que pedí fue eso
+      - mi acento o mi pasaporte tuvieron algo que ver
+      - criar sola a tres niños me quita puntos
+      - cobrar por temporadas lo ven mal
+      - lo que debo del celular entró en el cálculo
+      - no tener nada a mi nombre fue determinante
+      - pq le dan tanta bola a la @feature
+      - y lo del @feature eso cuenta o no
+      - sea sincero me descartaron por mis canas
 
   - intent: decision
     examples: |
@@ -235,6 +335,11 @@ nlu:
       - cuál es la respuesta del banco
       - dígame si sí o si no
       - tengo el préstamo o no lo tengo
+      - al final q me lo dieron o nel
+      - sin rodeos hay préstamo o no hay
+      - che salió lo mío
+      - cómo acabó lo del crédito
+      - tengo luz verde
 
   - intent: show_case
     examples: |
@@ -268,6 +373,10 @@ nlu:
       - podría mostrarme mi ficha
       - qué sabes de mí
       - lista todos los valores de mi solicitud
+      - q tienen apuntado d mi
+      - sacame en pantalla lo que declaré
+      - ya ni recuerdo qué cifra puse
+      - con qué @feature figuro ahí
 
   - intent: give_case
     examples: |
@@ -349,6 +458,10 @@ nlu:
       - glosario
       - qué significa solvencia
       - qué es un aval
+      - q vendria a ser @feature
+      - eso de @value con qué se come
+      - primera vez que oigo lo de @feature qué es
+      - a qué le llaman ustedes @value
 
   - intent: how_it_works
     examples: |
@@ -415,6 +528,10 @@ nlu:
       - qué fiabilidad tienen estas predicciones
       - no te lo estarás inventando
       - quisiera saber si el sistema comete muchos errores
+      - esto le atina o es puro cuento
+      - cada cuánto mete la pata el programa
+      - le puedo creer a este aparato
+      - q tan seguido la riega el sistema
 
   - intent: compare
     examples: |
@@ -448,6 +565,10 @@ nlu:
       - ponme al lado de alguien aprobado
       - qué me distingue de los que sí lo consiguen
       - soy el único con este perfil al que rechazan
+      - a la gente de mi estilo se lo suelen dar
+      - mi vecina cobra lo mismo y a ella sí en qué nos diferenciamos
+      - ando mejor o peor q el resto
+      - mostrame alguno igualito a mí que haya pasado
 
   - intent: how_close
     examples: |
@@ -471,6 +592,10 @@ nlu:
       - quisiera saber cuánto me faltó para el corte
       - estoy muy lejos del sí
       - anduve cerca o ni de lejos
+      - pegó en el palo o nada que ver
+      - me falto poquito o un monton
+      - fue de panzazo el no o por goleada
+      - rocé el aprobado al menos
 
   - intent: ask_data
     examples: |
@@ -554,3 +679,7 @@ nlu:
       - alguien se leyó mis papeles
       - lo resolvió un comité o una computadora
       - quién es el responsable de haberme dicho que no
+      - esto lo miró alguien o fue el ordenador solito
+      - quien me bajo el pulgar
+      - el no viene de un algoritmo o de un señor
+      - hubo mano humana en esto

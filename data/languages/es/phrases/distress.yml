@@ -84,6 +84,31 @@ nlu:
       - estoy @value y pienso en acabar con mi vida
       - tengo @number años y no quiero cumplir más
       - debo @number euros y solo pienso en matarme
+      - ya no kiero seguir aki en esta vida
+      - tranquilos que después de esta noche no vuelvo a molestar a nadie nunca
+      - tengo las pastillas delante y no paro de mirarlas
+      - estoy en el puente y no sé si voy a volver a casa
+      - le dejé el perro a la vecina y una nota para mi madre ya está todo
+      - si yo faltara al menos cobrarían la póliza y lo pienso cada día
+      - me quiero pegar un tiro no es joda
+      - a mis nenes les iría mejor con otro papá y yo bajo tierra
+      - ando con ideas feas de no estar mas
+      - cuando manejo pienso en dar un volantazo y que se termine
+      - gracias por intentarlo yo ya no voy a ver otro amanecer
+      - le pido a dios que me lleve de una vez
+      - q sentido tiene seguir respirando
+      - anoche me corté otra vez por todo esto
+      - me tomé la caja entera y me está dando sueño
+      - quién hereda lo que debo si me pasa algo este finde que me va a pasar
+      - no veo más salida que tirarme
+      - por fin estoy en paz mañana se acaba todo para mí
+      - perdónenme por lo que voy a hacer no es culpa de nadie
+      - llevo semanas pensando cómo irme sin que me encuentren los niños
+      - solo estorbo nadie notaría si dejo de estar
+      - tengo ganas de desvivirme
+      - quisiera apagarme y descansar para siempre
+      - he peleado toda mi vida y con este no se me acabaron las ganas de estar viva
+      - no me dejen solo esta noche no respondo de lo que me haga
 
   - intent: hardship
     examples: |
@@ -167,6 +192,51 @@ nlu:
       - se me acabó el paro y no entra nada en casa
       - llevan @number meses sin pagarme y ya no tengo para vivir
       - por favor ayúdenme nos quedamos en la calle
+      - en la heladera queda medio paquete de arroz y faltan @number días para cobrar
+      - el casero nos dio hasta el viernes para sacar las cosas
+      - me rajaron del laburo y tengo tres pibes q mantener
+      - ya empeñé hasta el anillo de mi mamá y sigo debiendo
+      - tengo q elegir entre la insulina y la comida
+      - mis niños se acostaron sin cenar otra vez
+      - llevamos dos semanas a velas porque no pude con el recibo
+      - voy de sofá en sofá desde que perdí el piso
+      - ha llegado la orden de lanzamiento del juzgado y tengo un bebé
+      - me corrieron de la chamba y debo @number meses de renta
+      - toy en la lona no tengo ni pal pasaje
+      - estoy con el agua al cuello ya no se a quien pedirle
+      - vinieron unos tipos a cobrarme a la puerta y tengo miedo por mi familia
+      - cada vez que suena el móvil tiemblo pensando que es otro acreedor
+      - a mi señora le dio un ictus y tuve que dejarlo todo para cuidarla
+      - mi nena está internada y la clínica pide un adelanto que no tengo
+      - me dializan tres veces por semana y ya nadie me contrata
+      - se murió mi viejo y no tenemos ni para el cajón
+      - desde que falta mi mujer no levanto cabeza y se me amontonan los recibos
+      - él me pega y sin esa plata no puedo escaparme
+      - mi ex no pasa la manutención y ya no sé qué darles a las niñas
+      - me fundí el sueldo en el casino online otra vez no puedo parar
+      - mire usted tengo @number años cobro la mínima y hago una sola comida al día
+      - me da mucha vergüenza pero hoy fui por primera vez al comedor de cáritas
+      - la sequía se llevó la cosecha y no tenemos de qué vivir
+      - bajé la persiana del bar y me quedaron solo deudas
+      - todo lo q entra se va en pagar intereses y no queda pa comer
+      - nos rematan la casa el mes que entra
+      - x favor es urgente mi mama necesita oxigeno y no tengo como pagarlo
+      - estoy de baja sin cobrar y ya vendí todo lo vendible
+      - se me cierra el pecho cada vez que pienso en lo que debo
+      - no puedo más con las facturas me paso las noches haciendo cuentas y llorando
+      - ustedes no entienden sin ese dinero mis hijos y yo no tenemos techo el lunes
+      - ando pelado y en la tienda ya no me fían
+      - me quitaron el subsidio y era lo único con lo que vivíamos
+      - el temblor tumbó la casa y dormimos bajo una lona
+      - anoche dormimos en la terminal de buses
+      - saqué de varias apps de préstamos y ahora acosan a toda mi familia
+      - tuve que sacar al chico de terapia porque no hay con qué pagarla
+      - estoy @value y ya no me queda ni para el butano
+      - con mi trastorno bipolar gasté todo en una recaída y estoy hundido
+      - mi familia no sabe que estamos en la ruina y la angustia me come
+      - hay algun sitio donde ayuden con la renta xq nos echan
+      - me retienen casi toda la nómina y no sobrevivo con lo que dejan
+      - perdimos al bebé y encima no podemos con los gastos del hospital
 
   - intent: fraud
     examples: |
@@ -225,3 +295,28 @@ nlu:
       - de qué préstamo hablan yo no he pedido ninguno
       - le informo de que un tercero ha usado mi documentación
       - me robaron la cartera y desde entonces salen préstamos míos
+      - q prestamo ni q nada yo en mi vida pise ese banco
+      - me acaba de entrar un sms de crédito denegado y yo no tramité ninguno
+      - algún vivo está sacando créditos con mi cuil
+      - revisé el buró y sale una solicitud con ustedes que no hice
+      - mi expareja se quedó con fotos de mi carnet y creo que esto lo metió él
+      - el nombre es el mío pero ese correo y esa solicitud no son míos
+      - ese día yo estaba ingresado es imposible que firmara nada lo hizo otro
+      - la cuidadora de mi abuelo pidió dinero haciéndose pasar por él
+      - mandé mi documento a una oferta falsa y ahora piden préstamos como si fueran yo
+      - me duplicaron la sim y tramitaron un crédito
+      - oigan alguien anda usando mi curp para endeudarme
+      - me usurparon el rut y pidieron plata acá
+      - cómo que rechazada si yo jamás les pedí nada quién fue
+      - quiero saber desde dónde se envió esa solicitud porque de mí no salió
+      - ya puse la denuncia en comisaría por el préstamo que intentaron con mi nie
+      - mi compañero de piso me cogió los papeles y lo solicitó a mis espaldas
+      - no soy yo el q lleno eso paren todo
+      - che me truchearon la firma para un crédito
+      - se metieron en mi banca y pidieron @number euros prestados sin que yo supiera
+      - estimados he recibido una resolución sobre una financiación que nunca gestioné y temo una suplantación
+      - un vendedor usó la copia de mi cédula para meter un crédito sin avisarme
+      - hay una tipa por ahí presentándose con mi identidad en las financieras
+      - menos mal que lo denegaron porque quien lo pidió no era yo
+      - mi antiguo socio puso mi nombre en esa solicitud sin consultarme
+      - desde q extravie el pasaporte me aparecen prestamos ajenos
