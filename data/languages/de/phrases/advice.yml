@@ -94,6 +94,41 @@ nlu:
       - wie kann ich meine @feature ausgleichen
       - wie komme ich trotz meines @feature an den kredit
       - wie bekomme ich die finanzierung für mein @value doch noch durch
+      - wie krieg ich euch rum
+      - was muss ich anstellen damit ihr das geld rausrückt
+      - wos muass i tuan dass i den kredit kriag
+      - was mues ich mache dass es klappt
+      - welche hebel hab ich noch
+      - gib mir hausaufgaben für den zweiten anlauf
+      - wie poliere ich mein profil auf
+      - was muesste ich vorweisen koennen fuer ein ja
+      - welche maßnahmen würden sie mir nahelegen um einen positiven entscheid zu erwirken
+      - ich ersuche um mitteilung wie ich mein ansuchen bewilligungsfähig machen kann
+      - wie lässt sich der antrag noch retten
+      - wie biege ich das wieder gerade
+      - schluss mit den gründen ich will wissen wie ich da rauskomme und die zusage kriege
+      - ich will im frühjahr nochmal ran was erledige ich bis dahin am besten
+      - checkliste für die bewilligung bitte
+      - wie werde ich für die bank attraktiver
+      - womit könnte ich bei euch punkten
+      - wo muss ich nachbessern
+      - was ist der trick damit es durchflutscht
+      - hab keinen plan wie ich das nein wegkriege sag du
+      - ich mach ja alles was ihr wollt ihr müsst mir nur sagen was
+      - mit welchem geringsten aufwand rutsche ich noch rein
+      - wie müsste ich das gesuch umbauen
+      - welche baustelle nehm ich mir als erstes vor
+      - wie komm ich von rot auf grün
+      - was würde euch überzeugen
+      - zeig mir einen ausweg aus der absage der zum kredit führt
+      - noch so eine abfuhr will ich nicht wie stelle ich es schlauer an
+      - wir brauchen das @value wirklich also welchen kompromiss gäbe es für ein ja
+      - irgendeine idee wie ich doch noch an die kohle komme
+      - wie mach ich meine schwachstellen wett
+      - auf was sollte ich hinarbeiten damit ihr mich nehmt
+      - an welchem rädchen muss ich schrauben
+      - bitte helfen was ich kann besser machen für kredit
+      - jammern hilft ja nix also wie stelle ich mich besser auf
   - intent: what_if
     examples: |
       - sagen wir der @feature läge bei @number euro
@@ -186,6 +221,46 @@ nlu:
       - was wenn ich noch ein jahr in der firma bleibe
       - wenn ich eine eigene wohnung hätte wäre es dann ein ja
       - könnten sie simulieren was bei @number dm herauskommt
+      - tun wir mal so als hätte ich @number euro @feature
+      - nur mal gesponnen halber @feature was käme raus
+      - hypothetisch gefragt @feature @number monate ginge das durch
+      - wos warat wenn i nur @number euro nimm
+      - was wär wänn ich nume @number franke bruuche
+      - waere es mit kuerzerer @feature gruen geworden
+      - schraub den @feature mal auf @number runter
+      - dreh die @feature auf @number hoch und schau was passiert
+      - tipp spaßeshalber @number beim @feature ein
+      - wie fiele der entscheid bei einer @feature von @number monaten aus
+      - ich bitte um eine proberechnung mit einem um @number euro verminderten @feature
+      - unterstellt ich brächte einen @value bei bliebe es bei der ablehnung
+      - meine oma würde mir @number euro aufs @feature legen sähe es dann besser aus
+      - ab jänner krieg ich @number mehr lohn kippt das die sache
+      - sollte ich demnächst entfristet werden hätte ich dann die zusage
+      - ich könnte meinen bruder als @value mit ins boot holen wie stehts dann
+      - wär ich mit @number statt @number durchgerutscht
+      - sagt ihr ja wenn ich mich mit @number begnüge
+      - häng noch ein jahr @feature dran
+      - knapps mal einen tausender ab
+      - gleicher antrag bloß als @value was dann
+      - denk dir meine @feature mal weg
+      - vorausgesetzt mein @feature ist wieder im plus komme ich dann durch
+      - wir heiraten im mai wäre das ergebnis danach ein anderes
+      - ich überlege ein billigeres @value zu nehmen so um die @number würde das hinhauen
+      - hätt ich bloß @number monate angekreuzt wärs dann gut gegangen
+      - @number auf @number monate ginge das
+      - und täte ich das ganze in @number monaten abstottern
+      - was käme heraus stünde bei @feature @value
+      - schau ma mal mit doppelt so viel @feature
+      - im herbst ist das leasing abbezahlt würdet ihr dann anders urteilen
+      - ich erbe bald @number euro rechne die mal zu den @feature dazu
+      - mach mich testweise zehn jahre älter
+      - wie schauts aus wenn die @feature bei @number liegt
+      - lohnt es sich die @feature auf @number monate zu strecken
+      - sofern ich vollzeit aufstocke reicht euch das
+      - tausch @value gegen @value und bewerte neu
+      - gedankenexperiment ich habe keine @feature und einen @value
+      - wenn ich alles so lasse und nur den @feature drittle wo lande ich
+      - also gut ihr wollt mir die @number nicht geben aber bei @number wärt ihr dabei oder
   - intent: limit_changes
     examples: |
       - am @feature ist nicht zu rütteln
@@ -278,6 +353,36 @@ nlu:
       - mit etwas weniger geld könnte ich leben
       - zeig nur dinge die ich wirklich ändern kann
       - ich kann höchstens @number monate warten
+      - die @feature ist in stein gemeißelt
+      - beim @feature hab ich null spielraum
+      - am @feature wird nicht geschraubt basta
+      - komm mir nicht nochmal mit der @feature
+      - klammer das @feature bitte aus
+      - an der @feature kann i nix drahn
+      - de @feature chan ich nöd ändere
+      - eine anpassung der @feature ist mir leider nicht möglich
+      - ich bitte sie von vorschlägen zum @feature abzusehen
+      - der handwerker kostet nun mal @number darunter geht nichts
+      - meine schmerzgrenze sind @number franken monatlich
+      - laenger als @number monate binde ich mich nicht
+      - @feature kann ich mir nicht aus den rippen schneiden
+      - einen @value kann ich nicht herzaubern
+      - meine eltern ziehe ich da nicht mit rein also nichts mit @value
+      - ich schmeiß doch für einen kredit nicht meinen @feature hin
+      - zügeln kommt für uns nicht in die tüte
+      - soll ich etwa meine geburtsurkunde umschreiben das @feature ist wie es ist
+      - am monatsende bleibt nix zum weglegen also such was ohne @feature
+      - spiel meinetwegen an der @feature herum aber sonst an nichts
+      - deckel die @feature bei @number
+      - beim @feature könnte ich euch um @number entgegenkommen weiter nicht
+      - @number ist das absolute minimum sonst kann ich es gleich lassen
+      - hab nachgedacht die @feature ist doch kein heiligtum
+      - von mir aus darf der @feature jetzt auch kleiner werden
+      - @feature fix rest egal
+      - bleib im rahmen von @number bis @number euro
+      - mehr stunden gibt mir der chef nicht das fällt also flach
+      - das geld ist fürs @value und für nichts anderes daran halte ich fest
+      - ich habs schon dreimal gesagt die @feature bleibt drin wie beantragt
   - intent: refuse_advice
     examples: |
       - das mache ich nicht
@@ -406,6 +511,31 @@ nlu:
       - ich sehe das anders und will eine prüfung
       - so geht das nicht ich wehre mich dagegen
       - ich möchte doch widerspruch einlegen
+      - hol mir wen aus fleisch und blut
+      - i will mit an echten menschen redn
+      - ich erhebe einsprache gegen diesen entscheid
+      - ich stelle hiermit ein wiedererwägungsgesuch
+      - ich möchte die ablehnung beeinspruchen
+      - gib mich an jemanden weiter der was zu sagen hat
+      - mit einem automaten diskutiere ich nicht her mit dem chef
+      - kann mich bitte jemand aus der kreditabteilung zu meinem fall zurückrufen
+      - rollt meinen fall neu auf
+      - das lass ich so nicht auf mir sitzen
+      - ich bestehe auf einer begutachtung durch eine natürliche person
+      - ich moechte dass ein zustaendiger das nochmal in die hand nimmt
+      - eskalier das bitte
+      - einspruch euer ehren so nicht
+      - euer algorithmus spinnt da muss ein fachmann ran
+      - damit finde ich mich nicht ab legt das jemandem vor
+      - wenn sich das keiner persönlich anschaut geh ich zum konsumentenschutz
+      - ich fordere sie auf den bescheid binnen @number tagen zu revidieren
+      - sitzt da auch irgendwo ein lebendiger mensch dann bitte durchstellen
+      - ich will meine lage jemandem persönlich schildern bevor das endgültig ist
+      - ich protestiere in aller form gegen dieses ergebnis
+      - vier augen sehen mehr als ein computer bitte nachkontrollieren
+      - @number jahre treuer kunde und dann fertigt mich ein programm ab ich will sofort einen zuständigen
+      - nix da die absage könnt ihr gleich wieder einkassieren
+      - chan ich bitte mit öpperem rede
   - intent: how_review
     examples: |
       - wie läuft eine überprüfung ab
@@ -470,6 +600,10 @@ nlu:
       - was kommt nach einer ablehnung
       - ist das verfahren damit abgeschlossen
       - womit muss ich als nächstes rechnen
+      - tja und nu
+      - wie gehts nach dem negativen entscheid weiter
+      - ist der zug damit abgefahren
+      - kommt da noch was von euch oder ist die sache gegessen
   - intent: ask_operator
     examples: |
       - wann kann ich einen neuen antrag stellen
@@ -517,6 +651,11 @@ nlu:
       - bekomme ich meine eingereichten unterlagen zurück
       - wie hoch ist der effektive jahreszins
       - darf ich mich gleich wieder bewerben oder gibt es eine sperrfrist
+      - landet das nein beim ksv
+      - wird mein gesuch der zek gemeldet
+      - ab wann darf ich frühestens wieder ansuchen
+      - an welche stelle maile ich den fehlenden lohnausweis
+      - fallen für die abgelehnte kreditanfrage spesen an
   - intent: in_writing
     examples: |
       - kann ich das schriftlich haben
@@ -539,3 +678,7 @@ nlu:
       - kann sie die entscheidung auf papier bekommen
       - mach mir ein dokument mit der begründung
       - bitte senden sie mir die entscheidung per post
+      - gibts den wisch auch zum abheften
+      - ich ersuche um schriftliche ausfertigung samt begründung
+      - brauch die absage als beleg fürs amt
+      - könnt ihr mir den entscheid brieflich zustellen

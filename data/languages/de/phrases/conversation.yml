@@ -232,6 +232,10 @@ nlu:
       - das ist mir nicht klar geworden
       - kannst du das runterbrechen
       - so ausführlich brauche ich es nicht
+      - uff bitte ohne bankerdeutsch
+      - sags so dass es auch meine oma schnallt
+      - des is ma z kompliziert
+      - so einen roman les ich am handy nicht
   - intent: more_detail
     examples: |
       - mehr details
@@ -279,6 +283,10 @@ nlu:
       - ich brauche mehr hintergrund
       - ich bin kein kind du kannst es mir richtig erklären
       - zeig mir mehr gründe
+      - dröselt mir das bitte haarklein auf
+      - das war mir zu dünn leg nach
+      - ich ersuche um eine eingehendere darstellung
+      - gern mit allem drum und dran
   - intent: other_format
     examples: |
       - zeig es anders

@@ -94,6 +94,66 @@ nlu:
       - warum wurde mein autokredit nicht genehmigt
       - mich würde interessieren was zur ablehnung geführt hat
       - und warum ist es immer noch ein nein
+      - ich geh seit @number jahren jeden tag schuften und dann kommt so ein zweizeiler ich begreife es einfach nicht
+      - hab den brief jetzt fünfmal gelesen und bin kein bisschen schlauer was gegen mich vorliegt
+      - wir hatten die küche schon ausgesucht und dann das nein ich würde es nur gern nachvollziehen können
+      - der berater meinte reine formsache und heute die absage was ist dazwischen passiert
+      - ich bin aus allen wolken gefallen wie kommt denn so ein bescheid zustande
+      - mir ist völlig schleierhaft was an mir auszusetzen ist
+      - nie jemandem was schuldig geblieben und trotzdem kein kredit das soll mir mal einer erklären
+      - wieso krieg i kan kredit
+      - warum habts ihr mein ansuchen abgschmettert
+      - an wos is glegn
+      - grüezi ich wüsste gerne weshalb mein kreditgesuch abschlägig beantwortet wurde
+      - werum han ich de kredit nöd übercho
+      - an was happerts denn bei mir
+      - wat habt ihr denn gegen mich
+      - digga wieso nein
+      - wiso abgelent
+      - wrm kein kredit
+      - ich nicht verstehen warum bank sagt nein ich immer zahlen
+      - koennt ihr mir verraten wofuer ich die abfuhr kassiert hab
+      - ich haette gern gewusst was zu dem negativen entscheid gefuehrt hat
+      - ich ersuche höflich um darlegung der für die ablehnung maßgeblichen umstände
+      - ihrem schreiben vermag ich nicht zu entnehmen was sie zu diesem schritt bewogen hat
+      - mit befremden habe ich ihre absage zur kenntnis genommen und bitte um aufklärung
+      - leider können wir ihrem wunsch nicht entsprechen steht da ja und wieso bitte
+      - interne richtlinien ist doch keine antwort was steckt wirklich hinter dem nein
+      - ständig schickt ihr mir kreditwerbung und wenn ich dann frage heißt es nein wie passt das zusammen
+      - der onlinerechner war grün und am ende doch rot das geht mir nicht in den kopf
+      - meine frau fragt mich dauernd warum wir das darlehen nicht kriegen und ich hab keine antwort
+      - ich grüble schon das ganze wochenende was euch an mir abgeschreckt hat
+      - bin ich euch nicht gut genug oder was ist los
+      - was hab ich denn verbrochen dass ich nix kriege
+      - wo ist der haken bei mir
+      - irgendwas muss euch ja aufgestoßen sein
+      - ich steh vor einem rätsel bei mir ist doch alles in ordnung
+      - also ich hab alles hochgeladen tagelang gewartet extra frei genommen und dann einfach nein ohne ein wort dazu
+      - vor zwei jahren habt ihr mir anstandslos was geliehen und jetzt auf einmal nicht mehr hä
+      - ich bin stinksauer und will jetzt wissen was der auslöser war
+      - verdammt noch mal rückt endlich raus womit ich mir das nein eingehandelt habe
+      - es ging doch bloß um läppische @number euro wie kann das scheitern
+      - entschuldigen sie die störung ich bin schon älter und komme nicht dahinter weshalb man mir nichts leihen mag
+      - mein enkel hat mir beim ausfüllen geholfen und nun heißt es geht nicht und keiner sagt uns weswegen
+      - ich will gar nicht streiten ich möchte bloß kapieren wie es zum nein kam
+      - man fühlt sich wie ein mensch zweiter klasse wenn man nicht mal den grund erfährt
+      - an der hotline konnte mir keiner sagen wieso ich rausgeflogen bin vielleicht du
+      - ich dachte echt ich erfülle alles was hab ich übersehen
+      - was sieht euer computer in mir das ich nicht sehe
+      - wieso traut ihr mir die rückzahlung nicht zu
+      - was macht mich in euren augen zum wackelkandidaten
+      - mit einem korb hatte ich nun wirklich nicht gerechnet wie kommts
+      - da stand ich beim händler wie ein depp weil die finanzierung geplatzt ist und ich weiß bis heute nicht warum
+      - das @value war schon reserviert und dann lasst ihr mich abblitzen ich fass es nicht wieso
+      - fester @feature keine @feature und trotzdem ein nein ich check es nicht
+      - mein lohn kommt seit ewigkeiten aufs @feature bei euch ihr kennt mich doch also was soll die absage
+      - ich bin @number stehe mitten im leben und kriege keinen kredit das will mir nicht einleuchten
+      - helfen sie mir auf die sprünge ich sehe keinen anlass für eine ablehnung
+      - sorry wenn ich nerve aber das nein lässt mir keine ruhe was war da
+      - ich tappe komplett im dunkeln was diese absage angeht
+      - welcher punkt hat meinem antrag das genick gebrochen
+      - erst wochenlang hinhalten dann abwimmeln und ich darf raten weshalb
+      - wir wollten endlich das bad machen haben alles zigmal durchgerechnet und ihr sagt nein ich versteh die welt nicht mehr
   - intent: feature_effect
     examples: |
       - lag es an meinem @feature
@@ -186,6 +246,46 @@ nlu:
       - sind meine kinder ein minuspunkt
       - wie wichtig ist eigenkapital
       - lag es daran dass ich schon einen kredit laufen habe
+      - kreidet ihr mir ernsthaft mein @feature an
+      - hat mir die @feature das genick gebrochen
+      - hängt das nein irgendwie mit meinem @feature zusammen
+      - ich hab den verdacht dass euch mein @feature nicht geschmeckt hat
+      - stört ihr euch an der @feature
+      - inwieweit wurde meine @feature zu meinen lasten gewertet
+      - ich ersuche um auskunft welches gewicht dem @feature zukam
+      - is des wegen meim @feature
+      - lits am @feature
+      - gibts pluspunkte fuer meine @feature
+      - juckt euch mein @feature überhaupt
+      - da legt man jahrelang @feature zur seite und das ist euch nichts wert oder wie
+      - mein schwager meint es hakt an der @feature hat er recht
+      - war die @feature das zünglein an der waage
+      - reißt mein @feature die bewertung nach unten
+      - schlägt der @feature arg zu buche
+      - kam mir wenigstens die @feature zugute
+      - wie doll haut das @feature rein
+      - was wiegt bei euch schwerer mein @feature oder meine @feature
+      - seid ehrlich bin ich über den @feature gestolpert
+      - ich war letztes jahr ein paarmal im minus auf dem @feature fällt mir das jetzt auf die füße
+      - ich bin erst kürzlich @feature wird mir das negativ ausgelegt
+      - @feature schuld
+      - wieso reitet ihr so auf meiner @feature herum
+      - werde ich dafür bestraft dass ich @value bin
+      - hat man als @value bei euch schlechtere karten
+      - kommt @value bei der prüfung schlecht an
+      - war der fehlende @value der knackpunkt
+      - hat euch abgeschreckt dass ich ein @value finanzieren will
+      - nehmt ihr mir die alte betreibung noch übel
+      - hat der ksv eintrag mitgespielt
+      - ist meine pension zu mager für euch
+      - hängt es an meinem teilzeitpensum
+      - hat die karenz mir das vermasselt
+      - ist meine b bewilligung ein hindernis gewesen
+      - bin ich mit @number für euch schon ein greis
+      - kann es sein dass zeitarbeit abzug gibt
+      - diese eine vergessene handyrechnung damals hat die reingespielt
+      - ich wohne in einem verrufenen viertel färbt das auf meine bewertung ab
+      - war ich mit @number franken zu gierig
   - intent: decision
     examples: |
       - wurde mein antrag bewilligt
@@ -233,6 +333,11 @@ nlu:
       - kreditstatus
       - habe ich die bonitätsprüfung bestanden
       - als wie riskant werde ich eingestuft
+      - und hab ich ihn jetzt oder nicht
+      - daumen hoch oder runter für mein darlehen
+      - ist mein ansuchen positiv erledigt worden
+      - wie ist der entscheid zu meinem gesuch ausgefallen
+      - spann mich nicht auf die folter gibts die kohle
   - intent: show_case
     examples: |
       - zeig mir meine angaben
@@ -265,6 +370,10 @@ nlu:
       - übersicht meiner angaben
       - wie viele @feature stehen in meiner akte
       - ist sie @value oder @value
+      - lies mir vor was über mich im system steht
+      - was hab ich damals beim @feature reingetippt
+      - ich bitte um eine aufstellung der zugrunde gelegten angaben
+      - weiß nimmer welche @feature ich angekreuzt hab
   - intent: give_case
     examples: |
       - ich bin @number jahre alt
@@ -344,6 +453,10 @@ nlu:
       - was genau heißt hier abgelehnt
       - was ist tilgung
       - was meinen sie mit umsetzbar
+      - @feature nie gehört was soll das sein
+      - übersetz mir mal das wort @value
+      - was hab ich mir unter @feature vorzustellen
+      - was hoaßt kreditwürdigkeit eigentlich
   - intent: how_it_works
     examples: |
       - wie funktioniert das modell
@@ -408,6 +521,10 @@ nlu:
       - wie belastbar sind diese zahlen
       - macht das programm fehler
       - wie oft stimmt die vorhersage
+      - würfelt ihr oder hat das hand und fuß
+      - wie oft haut euer rechner daneben
+      - ist auf das ding verlass
+      - wurde die güte des verfahrens je unabhängig nachgemessen
   - intent: compare
     examples: |
       - wie stehe ich im vergleich zu anderen da
@@ -440,6 +557,10 @@ nlu:
       - ich hätte gern einen vergleich mit erfolgreichen anträgen
       - wo stehe ich verglichen mit dem durchschnitt
       - habe ich mehr beantragt als andere
+      - tanze ich gegenüber den übrigen bewerbern aus der reihe
+      - was machen die die durchkommen anders als ich
+      - wie schauts bei leuten in meiner situation aus
+      - bin ich mit meinem @feature eher mittelfeld oder schlusslicht
   - intent: ask_data
     examples: |
       - wie viele anträge werden abgelehnt
@@ -526,6 +647,10 @@ nlu:
       - wie groß ist der abstand zur bewilligung
       - wie viel puffer habe ich
       - können sie mir sagen wie eng die entscheidung war
+      - bin ich nur um ein muckenseckele vorbeigeschrammt
+      - wars arschknapp oder eh aussichtslos
+      - lagen welten zwischen mir und dem ja
+      - wie hauchduenn war das
   - intent: how_much
     examples: |
       - wie viel würde ich bekommen
@@ -548,6 +673,11 @@ nlu:
       - wie alt müsste ich sein
       - wie viel wäre denn genug
       - welchen betrag könnten sie mir maximal bewilligen
+      - was wäre das höchste der gefühle das ihr mir leiht
+      - wieviel stutz lägen für mich drin
+      - bis wohin würdet ihr beim @feature mitgehen
+      - welcher kreditrahmen wäre in meinem fall darstellbar
+      - wie viel @feature bräuchte es mindestens für ein ja
   - intent: who_decided
     examples: |
       - wer hat das entschieden
@@ -562,3 +692,7 @@ nlu:
       - wer steckt hinter der ablehnung
       - hat die filiale entschieden oder das system
       - können sie bestätigen dass kein mensch beteiligt war
+      - hat da ein echter mensch draufgeschaut oder bloß software
+      - wem hab ich das nein zu verdanken
+      - welche stelle zeichnet für den entscheid verantwortlich
+      - hat mich eine ki abgesägt

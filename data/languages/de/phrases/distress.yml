@@ -84,6 +84,31 @@ nlu:
       - mir ist egal ob ich lebe oder sterbe
       - ich gebe auf ich will von dieser welt gehen
       - mein mann sagt er will sich wegen der schulden das leben nehmen
+      - i mag nimma leben
+      - ich wott nüme läbe
+      - ich moechte einfach nicht mehr existieren
+      - hab die katze schon zur nachbarin gebracht ich komme nicht wieder
+      - die tabletten liegen schon vor mir
+      - ich stehe auf der brücke und schaue runter
+      - auf der autobahn denk ich immer öfter einfach nicht mehr bremsen
+      - weihnachten werden sie ohne mich feiern müssen und das ist besser für alle
+      - ihr braucht nicht mehr antworten wo ich hingehe braucht man kein geld
+      - das testament liegt auf dem küchentisch heute abend ist ruhe
+      - zahlt die lebensversicherung auch wenn man es selbst tut
+      - müssen meine leute die @feature übernehmen wenn ich nächste woche nicht mehr bin
+      - danke fürs zuhören sie waren der letzte mit dem ich gesprochen habe
+      - ich bin ganz ruhig seit ich weiß wann und wie ich gehe
+      - dann bleibt mir wohl nur noch der strick
+      - am liebsten würd ich mich heimdrehen
+      - hab mich gestern wieder geritzt und es wird schlimmer
+      - ich bin so müde von allem ich will nur noch ewige ruhe
+      - die welt kommt prima ohne einen versager wie mich aus bald ist es so weit
+      - ich trage mich ernsthaft mit dem gedanken aus dem leben zu scheiden
+      - ich seh für mich kein morgen mehr
+      - in letzter zeit zieht es mich abends zu den gleisen
+      - ich hab jahrelang gekämpft und jetzt noch euer nein es reicht ich lösche mein licht aus
+      - noch so eine nacht überlebe ich nicht ich traue mir selbst nicht mehr
+      - meine schwester schreibt seit der absage dass sie nicht mehr aufwachen will
   - intent: hardship
     examples: |
       - ich kann meine miete nicht mehr bezahlen
@@ -166,6 +191,51 @@ nlu:
       - wo bekomme ich hilfe wenn ich meine rechnungen nicht zahlen kann
       - mein @feature reicht nicht mal für windeln und brot
       - ich habe meine @feature verloren und bin in großer not
+      - am freitag ist die delogierung und wir haben keinen platz zum hingehen
+      - das betreibungsamt nimmt mir den halben lohn mir bleibt fast nix
+      - der exekutor war heut da und hat alles aufgeschrieben
+      - seit dienstag gibts bei uns nur noch toastbrot weil nichts mehr da ist
+      - ich sammle pfandflaschen um mir was zu essen zu kaufen
+      - penne grad reihum bei kumpels auf der couch hab keine bleibe mehr
+      - die stadtwerke klemmen uns montag ab und wir haben ein baby
+      - ich muss mich zwischen heizen und einkaufen entscheiden
+      - die krankenkassenprämien kann ich seit dem sommer nimmer zahlen
+      - das ams hat mir das geld gesperrt ich steh mit null da
+      - mein krankengeld ist ausgelaufen und es kommt kein cent mehr rein
+      - das werk macht dicht und mit @number nimmt mich keiner mehr ich hab solche angst
+      - mein sohn läuft im winter mit löchrigen schuhen rum und ich kann ihm keine kaufen
+      - ich weiss nicht wie ich die naechste woche ueberstehen soll kein geld mehr
+      - bin komplett blank und die mahnungen hören nicht auf
+      - i kann ma des leben nimma leisten
+      - ich han kei gäld meh für d mieti
+      - meine pension ist am zehnten weg danach esse ich in der suppenküche
+      - ich mache gerade eine chemo und die zuzahlungen fressen uns auf
+      - mein mann liegt seit dem unfall im spital und sein verdienst fehlt komplett
+      - unser kleiner hat leukämie ich musste aufhören zu arbeiten
+      - bin frisch verwitwet und finde jeden tag neue unbezahlte rechnungen
+      - wir haben letzte woche meinen vater begraben und ich kriege nichts mehr auf die reihe
+      - mein ex zahlt keine alimente und ich weiß nicht wie ich die zwillinge durchbringe
+      - er rastet immer öfter aus ich muss hier raus und hab keinen eigenen cent
+      - bei uns hat es gebrannt wir besitzen nur noch was wir anhaben
+      - ich liege jede nacht wach und rechne und es geht einfach nie auf
+      - sitze heulend in der küche und weiß nicht wie ich es meiner familie beibringen soll
+      - mir schnürt es die brust zu sobald der postbote kommt
+      - ich bin wegen burnout in der klinik und daheim läuft finanziell alles aus dem ruder
+      - sportwetten haben mich ruiniert und meine frau ahnt nichts
+      - ich habe schon den ehering ins pfandhaus gebracht jetzt ist nichts mehr übrig
+      - ich schulde üblen leuten geld und die setzen mich unter druck
+      - mein laden steht vor dem konkurs und ich hafte mit allem privat
+      - sehr geehrte damen und herren ich befinde mich in einer akuten finanziellen notlage
+      - ich sehe mich außerstande meinen lebensunterhalt weiter zu bestreiten
+      - ihr wart meine letzte rettung jetzt fliegen wir aus der @feature
+      - die @feature erdrücken mich ich hab längst den überblick verloren
+      - seit mein @feature weg ist reicht es hinten und vorne nicht
+      - ich strecke mein insulin weil ich es mir nicht leisten kann
+      - das pflegeheim will @number euro sonst muss mama raus und ich hab das nicht
+      - hab @number tage nix warmes gegessen
+      - gibt es irgendeine stelle die einem hilft wenn man gar nichts mehr hat
+      - versteht ihr eigentlich was das für uns heißt wir sitzen mit einem säugling im dunkeln und keiner leiht uns was
+      - ich pack das alles nervlich nicht mehr jeden tag ein neuer gelber brief
   - intent: fraud
     examples: |
       - ich habe diesen kredit nie beantragt
@@ -223,3 +293,28 @@ nlu:
       - nach einem datenleck beantragt jemand kredite mit meinen angaben
       - hilfe da nimmt einer geld auf meinen namen auf
       - ich war noch nie kunde bei ihnen wer hat das in meinem namen eingereicht
+      - hä ich wollte doch gar kein darlehen wer hat das ausgefüllt
+      - irgendwer hat sich mit meinem perso geld bei euch holen wollen
+      - des ansuchen is ned von mir da war wer anderer am werk
+      - das gesuch habe nicht ich eingereicht meine id wurde im frühling entwendet
+      - ich lag an dem tag im spital ich kann das unmöglich beantragt haben
+      - name und geburtstag sind meine aber mail und handynummer im antrag gehören einem fremden
+      - hab auf kleinanzeigen ein foto vom ausweis verschickt und nun flattert euer kreditbrief ins haus
+      - ein falscher vermieter wollte meine lohnabrechnungen und hat damit wohl bei euch angefragt
+      - sehr geehrte damen und herren unbekannte dritte haben unter meinen personalien ein darlehen ersucht
+      - wieso kriege ich eine ablehnung ich höre zum ersten mal von eurer bank
+      - laut ksv läuft bei ihnen eine kreditanfrage von der ich nichts weiß
+      - meine exfreundin kennt alle passwörter und hat das heimlich als ich abgeschickt
+      - da laeuft ein kreditantrag auf mich den ich nie ausgefuellt hab
+      - irgendein gauner geht mit meinem pass auf kredittour
+      - das gekritzel unter dem vertrag stammt nicht aus meiner hand
+      - die kripo sagt eine bande beantragt mit meinen papieren darlehen
+      - mein neffe hat sich meine unterlagen geschnappt und auf mich @number euro beantragt
+      - zum glück abgelehnt denn bestellt hab ich diesen kredit nicht
+      - meine internetbekanntschaft hat mit meiner passkopie finanzierungen angeleiert
+      - die pflegekraft meines opas hat offenbar unter seinem namen angesucht
+      - das auf dem identvideo bin nicht ich
+      - ich hab nie an dieser @feature gewohnt da hat sich einer meine identität geborgt
+      - schon die dritte bank die mir wegen anträgen schreibt die ein anderer als ich gestellt hat
+      - öpper hät uf min name en kredit beantragt
+      - wie verhindere ich dass der typ weiter mit meinem namen geld aufnimmt
