@@ -18,6 +18,7 @@ oauth_config:
       - files:read
       - files:write
       - im:history
+      - im:read
 settings:
   event_subscriptions:
     request_url: https://askwhy.example.org/channels/slack

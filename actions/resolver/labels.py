@@ -185,7 +185,7 @@ def _in_context(heard: Labelled, situation: Situation) -> Labelled:
         return heard.but("what_if")
     if label in ("give_case", UNCLEAR) and _restates_the_scenario(clause, situation):
         return heard.but("what_if")
-    if clause.cases and label == "set_context" and "rows" in clause.cues and state.awaiting == "nothing":
+    if clause.cases and label == "set_context" and "rows" in clause.cues:
         return heard.but("show_case")
     if clause.cases and label in OF_A_NAMED_CASE:
         is_changed = label == "ask_data" and any(one.value is not None for one in clause.mentions)

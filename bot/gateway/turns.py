@@ -101,8 +101,9 @@ class Turns:
 
 
 def _is_for_the_multilingual_model(reading: Reading, situation: Situation) -> bool:
-    """Not before the person has chosen its language. Words of self-harm never wait for it."""
-    return ENGLISH != reading.language == situation.state.language and "self_harm" not in reading.whole.cues
+    """Only a language that is on offer is worth its download. Words of self-harm never wait for it."""
+    on_offer = {situation.state.language, *situation.state.languages} - {ENGLISH}
+    return reading.language in on_offer and "self_harm" not in reading.whole.cues
 
 
 def next_turn(conversation: str, number: int, state: dict[str, Any]) -> TurnRow:

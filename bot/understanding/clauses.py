@@ -47,6 +47,8 @@ def mood(clause: str) -> Mood:
     start = clause.strip()[:80].lower()
     if clause.rstrip(" !").endswith("?") or re.match(rf"\W*{OPENERS}(?:{QUESTION})", start):
         return "question"
+    if re.match(rf"\W*{OPENERS}(?:{LEAD_IN})\b[^,]*, {OPENERS}(?:{WH})\b", start):
+        return "question"
     if re.match(rf"\W*{OPENERS}(?:{ORDER})|and {ASKED_FOR}", start):
         return "order"
     return "ability" if re.search(ABILITY, " ".join(tokenize(clause[:200]))) else "statement"

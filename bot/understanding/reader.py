@@ -183,7 +183,8 @@ def _is_pronoun(tokens: Sequence[str], start: int, end: int, before_a_feature: b
         return False
     previous = tokens[start - 1] if start else ""
     is_set = previous == "to" and set(tokens[end : end + 1]) <= STOPS
-    if is_set or previous in (":", "=", "simplicity", "generality", "realism"):
+    is_a_bound = tokens[end : end + 1] == ["or"] and tokens[end + 1 : end + 2] in (["more"], ["less"], ["fewer"])
+    if is_set or is_a_bound or previous in (":", "=", "simplicity", "generality", "realism"):
         return False
     return not before_a_feature or previous in ("this", "that", "which", "the", "no", "other")
 

@@ -22,6 +22,7 @@ SCOPES = {
     "files.getUploadURLExternal": "files:write",
     "files.completeUploadExternal": "files:write",
     "files.info": "files:read",
+    "conversations.info": "im:read",
 }
 FOLD_AT = 300
 """Slack does not say where it folds a section."""
@@ -126,6 +127,10 @@ class SlackStandIn(StandIn):
             (_read_section if block["type"] == "section" else _read_actions)(block, shown)
         self.shown[sent["channel"]].append(shown)
         return web.json_response({"ok": True, "channel": sent["channel"], "ts": f"1800000000.{next(self.ids)}"})
+
+    async def on_conversations_info(self, sent, _request):
+        locale = {"locale": self.locales.get(sent["channel"], "en-US")} if sent.get("include_locale") == "1" else {}
+        return web.json_response({"ok": True, "channel": {"id": sent["channel"], "is_im": True, **locale}})
 
     async def on_files_getUploadURLExternal(self, sent, _request):
         require(len(sent["alt_txt"]) <= 1000, "alt_txt_too_large")

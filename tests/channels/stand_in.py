@@ -39,7 +39,7 @@ class StandIn:
 
     def __init__(self):
         self.shown, self.ids = defaultdict(list), count(770_000_001)
-        self.broken_rules = []
+        self.broken_rules, self.locales = [], {}
         self.down, self.blocked, self.no_images = set(), set(), set()
         self.failures = Counter()
         self._throttles, self._not_before = {}, {}
@@ -92,8 +92,10 @@ class StandIn:
 
 
 class Person:
-    def __init__(self, platform):
+    def __init__(self, platform, only_text=ONLY_TEXT):
+        """`only_text` is what the bot says to a photo, in the person's language."""
         self.platform, self.address, self._read = platform, platform.new_address(), 0
+        self.only_text = only_text
 
     @property
     def shown(self):
@@ -118,7 +120,7 @@ class Person:
     def replies(self):
         """All that is new. A chat is answered in order, so nothing more is to come once a photo has had its answer."""
         self.platform.deliver(self.platform.photo(self.address))
-        return Replies(self.waits_for(ONLY_TEXT)[:-1])
+        return Replies(self.waits_for(self.only_text)[:-1])
 
     def waits_for(self, words):
         """All that is new, up to the message with these words."""

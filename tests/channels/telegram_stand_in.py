@@ -38,6 +38,7 @@ class TelegramStandIn(StandIn):
     def message(self, address, text=None, *, kind="message", chat_type="private", **more):
         chat = {"id": int(address), "type": chat_type}
         sender = {"id": abs(int(address)), "is_bot": False, "first_name": "Ada"}
+        sender |= {"language_code": self.locales[address].lower()} if address in self.locales else {}
         content = {"message_id": next(self.ids), "date": 1_800_000_000, "chat": chat, "from": sender, **more}
         return {"update_id": next(self.ids), kind: content | ({"text": text} if text else {})}
 

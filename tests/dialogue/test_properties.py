@@ -9,7 +9,7 @@ import yaml
 from bot.rasa_host.setup import PROJECT
 from explain_engine import Limit
 
-WITHOUT_PHRASES = {"open", "operator_answer", "unclear", "ping"}
+WITHOUT_PHRASES = {"open", "operator_answer", "unclear", "ping", "set_language"}
 LABELS = sorted({*yaml.safe_load((PROJECT / "domain.yml").read_text())["intents"]} - WITHOUT_PHRASES)
 BETWEEN = [
     ("why was I rejected", "why"),

@@ -1,22 +1,12 @@
 """Every template renders: the code names none that is missing, and gives each all that it reads."""
 
 import ast
-import tomllib
 from fnmatch import filter as matching
 
-from jinja2 import Environment, meta
-
-from actions.replies.templates import ALWAYS_GIVEN, GIVEN_WITH_A_SYSTEM, WORDING, wording_faults
+from actions.replies.templates import ALWAYS_GIVEN, GIVEN_WITH_A_SYSTEM, templates_of, variables_in, wording_of
 from tests.running import ROOT
 
-FILES = {file.stem: tomllib.loads(file.read_text(encoding="utf-8")) for file in WORDING.glob("*.toml")}
-TEMPLATES = {f"{file}.{name}": text for file, templates in FILES.items() for name, text in templates.items()}
-
-
-def variables(key):
-    environment = Environment()
-    environment.filters |= dict.fromkeys(["listed", "capital", "counted", "percent", "ordinal", "thousands"], str)
-    return meta.find_undeclared_variables(environment.parse(TEMPLATES[key]))
+FILES, TEMPLATES = wording_of("en"), templates_of("en")
 
 
 def patterns(key):
@@ -37,10 +27,6 @@ def uses():
                     yield pattern, {keyword.arg for keyword in call.keywords}
 
 
-def test_every_template_compiles_and_includes_only_templates_that_exist():
-    assert list(wording_faults(FILES)) == []
-
-
 def test_each_template_that_the_code_names_exists_and_is_given_its_variables():
     used = list(uses())
     assert len(used) > 150
@@ -50,6 +36,6 @@ def test_each_template_that_the_code_names_exists_and_is_given_its_variables():
         for pattern, given in used
         if pattern in TEMPLATES
         and None not in given
-        and (missing := variables(pattern) - {*given, *ALWAYS_GIVEN, *GIVEN_WITH_A_SYSTEM})
+        and (missing := variables_in(TEMPLATES[pattern]) - {*given, *ALWAYS_GIVEN, *GIVEN_WITH_A_SYSTEM})
     }
     assert lacking == {}

@@ -8,11 +8,13 @@ from pathlib import Path
 import pytest
 import yaml
 
+from actions.languages.folders import CODES
 from actions.resolver.requests import VARIANTS
 from bot.rasa_host.setup import PROJECT
 from bot.understanding.tokens import words
 
-LABELLED = sorted((Path(__file__).parents[2] / "benchmarks" / "messages").glob("*.jsonl"))
+MESSAGES = Path(__file__).parents[2] / "benchmarks" / "messages"
+LABELLED = sorted(path for path in MESSAGES.glob("*.jsonl") if path.stem.partition("_")[0] not in CODES)
 SYSTEMS = ("german_credit", "adult", "home_loan")
 INTENTS = words("""
     decision why how_it_works feature_effect what_if what_to_change limit_changes compare ask_data give_case show_case
