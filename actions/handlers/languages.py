@@ -12,7 +12,7 @@ from actions.requests.request import Request
 
 def set_language(turn: Turn) -> None:
     """Nothing else of the conversation changes, and the reasons or the advice just shown are said again."""
-    state, wanted = turn.state, turn.request.choices["language"]
+    state, wanted = turn.state, turn.request.choices.get("language")
     if wanted not in _on_offer(turn):
         offer_language(turn)
         return

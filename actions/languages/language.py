@@ -1,6 +1,7 @@
 """How a language writes numbers, money, dates and lists. Babel knows the patterns, and `language.toml` the words."""
 
 import math
+import re
 from collections.abc import Iterable
 from datetime import date
 from functools import cache, cached_property
@@ -37,6 +38,8 @@ class Language(BaseModel, frozen=True, extra="forbid"):
     gender: Gender
     outcomes: dict[str, str]
     """These three serve a description that has no translation of its own."""
+    joints: dict[str, str] = {}
+    """Where a list's conjunction depends on the next word: by pattern, what replaces it."""
 
     @cached_property
     def babel(self) -> Locale:
@@ -82,7 +85,10 @@ class Language(BaseModel, frozen=True, extra="forbid"):
         *most, last = list(items) or [""]
         if conjunction not in ("and", "or"):
             return f"{', '.join(most)} {conjunction} {last}" if most else last
-        return format_list([*most, last], "or" if conjunction == "or" else "standard", self.babel)
+        joined = format_list([*most, last], "or" if conjunction == "or" else "standard", self.babel)
+        for pattern, replacement in self.joints.items():
+            joined = re.sub(pattern, replacement, joined)
+        return joined
 
     def quoted(self, text: str) -> str:
         return self.quotation.format(text)

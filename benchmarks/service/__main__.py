@@ -1,4 +1,4 @@
-"""python -m benchmarks.service [turns] [stored] [start] [memory]. It exits with 1 if a target is missed."""
+"""python -m benchmarks.service [turns] [stored] [start] [memory] [languages]. It exits with 1 if a target is missed."""
 
 import os
 import sys
@@ -13,7 +13,7 @@ from benchmarks.service import turns
 from benchmarks.service.bare import BareRasa
 from benchmarks.service.calling import Caller, interleaved
 from benchmarks.service.figures import Figure
-from benchmarks.service.memory import over_many_turns
+from benchmarks.service.memory import over_many_turns, with_three_languages
 from benchmarks.service.stored import with_a_full_database
 from benchmarks.service.why import first_why
 from bot.rasa_host.setup import prepare
@@ -77,8 +77,13 @@ def of_memory(folder: Path) -> Iterator[Figure]:
         yield from over_many_turns(server)
 
 
+def of_languages(folder: Path) -> Iterator[Figure]:
+    with serving(folder / "home") as server:
+        yield from with_three_languages(server)
+
+
 def main(names: list[str]) -> int:
-    parts = {"turns": of_turns, "stored": of_stored, "start": of_start, "memory": of_memory}
+    parts = {"turns": of_turns, "stored": of_stored, "start": of_start, "memory": of_memory, "languages": of_languages}
     if not set(names) <= set(parts):
         sys.exit(__doc__)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # with it, no start is warm

@@ -35,9 +35,9 @@ class Line:
 class Caller:
     """One conversation with Askwhy."""
 
-    def __init__(self, url: str, system: str = "german_credit", case: str | None = "286") -> None:
+    def __init__(self, url: str, system: str = "german_credit", case: str | None = "286", **opening: str) -> None:
         self._line, self._keys = Line(url), count()
-        opened = self._line.post("/api/conversations", {"system": system, "case": case})
+        opened = self._line.post("/api/conversations", {"system": system, "case": case, **opening})
         self.id, self._token = opened["id"], opened["token"]
 
     def say(self, text: str = IDLE) -> Any:

@@ -11,6 +11,8 @@ import psutil
 
 from benchmarks.service.calling import IDLE, Caller
 from benchmarks.service.figures import Figure
+from benchmarks.understanding import read_labelled
+from tests.running import ROOT
 
 THOUSANDS = 5
 TURNS_A_CONVERSATION = 25
@@ -28,8 +30,7 @@ def over_many_turns(server: Any) -> Iterator[Figure]:
     with ThreadPoolExecutor(4) as threads:
         for first in range(0, THOUSANDS * a_thousand, a_thousand):
             list(threads.map(partial(_converse, server.url), range(first, first + a_thousand)))
-            gateway = psutil.Process(server.process.pid)
-            each = [process.memory_info() for process in (gateway, *gateway.children(recursive=True))]
+            each = _of_each_process(server)
             # Pages of files come and go as the system sees fit, and could hide a leak.
             sizes = [(one.rss - one.shared) / 1e6 for one in each]
             resident.append(sum(one.rss for one in each) / 1e6)
@@ -37,6 +38,20 @@ def over_many_turns(server: Any) -> Iterator[Figure]:
             print(f"  after {len(own)},000 turns: {' + '.join(f'{size:.0f}' for size in sizes)} MB", flush=True)
     yield Figure("The most memory / 1.5 GB", max(resident), LIMIT_MB, "MB", most=1)
     yield Figure(f"Own memory after {THOUSANDS},000 turns / after 1,000", own[-1], own[0], "MB", most=NOISE)
+
+
+def with_three_languages(server: Any) -> Iterator[Figure]:
+    """The messages of `benchmarks/messages/`, in conversations on German credit."""
+    for language, name in (("en", "german_credit"), ("de", "de_loan"), ("es", "es_loan")):
+        for number, message in enumerate(read_labelled(ROOT / "benchmarks" / "messages" / f"{name}.jsonl")):
+            Caller(server.url, case=str(number + 1), language=language).say(message.text)
+    resident = sum(one.rss for one in _of_each_process(server)) / 1e6
+    yield Figure("Memory with three languages / 2 GB", resident, 2000, "MB", most=1)
+
+
+def _of_each_process(server: Any) -> list[Any]:
+    gateway = psutil.Process(server.process.pid)
+    return [process.memory_info() for process in (gateway, *gateway.children(recursive=True))]
 
 
 def _converse(url: str, number: int) -> None:

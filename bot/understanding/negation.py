@@ -19,7 +19,8 @@ def denial_of(row: Pieces, at: int, *, loosely: bool = False) -> int | None:
     `loosely` looks past one more word, as in "never committed a felony".
     """
     negation = row.past(at, -1, BETWEEN)
-    if loosely and negation is not None and not english.is_neutral(row.word(negation)):
+    word = "" if negation is None else row.word(negation)
+    if loosely and negation is not None and word not in english.NEGATIONS and not english.is_neutral(word):
         negation = row.past(negation, -1, BETWEEN)
     if negation is None or row.word(negation) not in english.NEGATIONS:
         return None

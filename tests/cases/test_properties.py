@@ -73,7 +73,7 @@ class Ledger:
         lines = read_rows(systems.get("loans"), file) if self.decided else []
         for row in decided_rows(self.operator.store, systems, systems.get("loans"), lines, is_chosen=False):
             (result,) = write_batch(
-                systems.get("loans", row.version), Batch([row], Sender("", NoticeDescription(), date.today()))
+                systems.get("loans", row.version), Batch([row], Sender("", NoticeDescription(), date.today()), {})
             )
             if self.decided[row.id] == "approved":
                 assert (result.notice, result.fault) == (None, None)

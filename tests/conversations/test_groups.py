@@ -4,6 +4,8 @@ import csv
 
 import pytest
 
+from tests.browsing import Chat
+
 
 @pytest.mark.parametrize(
     ("text", "intents"),
@@ -31,8 +33,7 @@ def test_an_applicant_stays_on_their_own_case_after_a_group(after, text):
 
 def test_a_table_is_downloaded_as_csv(page, server, credit):
     page.goto(server.url)
-    page.get_by_role("textbox", name="message").fill("how many people over 50 are approved?")
-    page.keyboard.press("Enter")
+    Chat(page).say("how many people over 50 are approved?")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download as CSV").click()
     rows = list(csv.reader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))

@@ -40,8 +40,8 @@ def test_the_operators_answers_are_matched_by_meaning(after, text, answer):
         ("what happens next", "Nothing more happens in this chat unless you ask"),
         ("is it because I am Turkish?", "can stand in for one that it does not"),
         ("was it my income?", "share of income"),
-        ("Ich widerspreche dieser Entscheidung", "I only speak English. You can ask for a person"),
-        ("Quiero hablar con una persona", "I only speak English. You can ask for a person"),
+        ("Ich widerspreche dieser Entscheidung", "auf Deutsch fortfahren?"),
+        ("Quiero hablar con una persona", "continuar en español?"),
         ("what is up with my account, why is it blocked", "not something that I can help with"),
     ],
 )

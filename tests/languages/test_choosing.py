@@ -84,7 +84,7 @@ def test_the_reviewer_gets_the_language_and_the_persons_own_words(server, lender
     for text in ("quiero hablar con una persona", words, "sí"):
         talk.say(text)
     request = lender.reviews(f"/{re.search(r'[A-Z0-9]{6,}', talk.text)[0]}")
-    assert (request["language"], request["dispute"]) == ("es", words)
+    assert (request["language"], request["dispute"]) == ("es", f"quiero hablar con una persona\n{words}")
 
 
 def test_a_refusal_is_in_the_conversations_language(server):

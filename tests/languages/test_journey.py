@@ -44,7 +44,7 @@ REFERENCE = re.compile(r"\b(?=\d*[A-Z])[A-Z0-9]{6,}\b")
 def say(page, text):
     replies = page.locator("[data-from=askwhy] .bubble")
     before = replies.count()
-    page.get_by_role("textbox").fill(text)
+    page.locator("textarea").fill(text)
     page.keyboard.press("Enter")
     expect(replies.nth(before)).to_be_visible(timeout=6 * PATIENCE_MS)  # the first one may wait for the model
     return "\n".join(replies.all_inner_texts()[before:])

@@ -46,6 +46,7 @@ def test_dates_and_lists():
     german, spanish, day = language_of("de"), language_of("es"), date(2026, 3, 1)
     assert (german.date(day), spanish.date(day)) == ("1. März 2026", "1 de marzo de 2026")
     assert (german.listed("abc"), spanish.listed("abc", "or")) == ("a, b und c", "a, b o c")
+    assert (spanish.listed(["plazo", "importe"]), spanish.listed(["7", "8"], "or")) == ("plazo e importe", "7 u 8")
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,7 @@ def batch_of(system, count):
             for at, case in enumerate(system.cases.index[:count])
         ],
         Sender("", NoticeDescription(), date(2026, 1, 1)),
+        {},
     )
 
 

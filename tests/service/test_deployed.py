@@ -164,8 +164,8 @@ def test_an_applicant_learns_why_and_what_to_change_across_a_crash(page, credit,
     assert credit.decide("286", checking_account="200 DM or more") == "good"
     other_way = chat.say("I can't change that")
     assert "repayment period were 11 months" in other_way
-    assert "loan amount were 2,200 DM" in other_way
-    assert credit.decide("286", duration=11, amount=2200) == "good"
+    assert "loan amount were 2,500 DM" in other_way
+    assert credit.decide("286", duration=11, amount=2500) == "good"
     assert "Keeping your checking account unchanged" in chat.say("I can't change that")
     assert all(url.startswith(server.url) for url in requested)
 

@@ -10,7 +10,7 @@ nlu:
       - how do you determine whether patients whose @feature is over @number are likely to @rejected
       - what reasoning do you use to tell if individuals under the @feature of @number leave the company
       - what reasoning do you use to tell if people with @feature over @number be @rejected
-      - what reasoning do you use to tell if that group default on their debts
+      - what reasoning do you use to tell if that group fall behind in the end
       - what reasoning do you use to tell if @feature in the data drop out
       - what is the methodology behind the predictions on students with no @feature
       - what is the methodology behind the predictions on patients whose @feature is over @number
@@ -38,14 +38,14 @@ nlu:
       - for what reason does the model predict these people the way it does
       - i would like to understand why you think @feature in the data will fall ill again
       - i would like to understand why you think employees with @feature below @number will have @rejected
-      - i would like to understand why you think people younger than @number with at least @number @feature will default on their debts
+      - i would like to understand why you think people younger than @number with at least @number @feature will fall behind in the end
       - i would like to understand why you think patients whose @feature is over @number will @rejected
       - on what basis do you conclude that these people have @rejected
       - on what basis do you conclude that @feature fall ill again
       - on what basis do you conclude that @value applicants @rejected in the future
       - on what basis do you conclude that a person who has @feature break the law
       - what method do you use to work out if convicts with @number or more @feature will be @rejected
-      - what method do you use to work out if @feature will default on their debts
+      - what method do you use to work out if @feature will fall behind in the end
       - what method do you use to work out if students with no @feature will leave the company
       - what method do you use to work out if those with a @feature above @number will break the law
       - justify your predictions for @feature with @feature
@@ -172,7 +172,7 @@ nlu:
       - is it likely that patients whose @feature is over @number will fall ill again
       - is it likely that employees with @feature below @number will fall ill again
       - what is the possibility that people older than @number @rejected in the future
-      - what is the possibility that someone with @feature default on their debts
+      - what is the possibility that someone with @feature fall behind in the end
       - what is the possibility that @value applicants @rejected
       - what is the possibility that employees with @feature below @number be @rejected
       - in your opinion what is the likelihood that those with a @feature above @number will have @rejected
@@ -188,9 +188,9 @@ nlu:
       - do you think that students with no @feature will be @approved
       - do you think that someone with @feature will be @rejected
       - would you expect @feature with @feature to @rejected in the future
-      - would you expect these people to default on their debts
+      - would you expect these people to fall behind in the end
       - would you expect @value applicants to be @approved
-      - would you expect someone with @feature to default on their debts
+      - would you expect someone with @feature to fall behind in the end
       - how probable is a bad outcome among those with a @feature above @number
       - how probable is a bad outcome among students with no @feature
       - how probable is a bad outcome among @feature in the data
@@ -201,7 +201,7 @@ nlu:
       - what is the rate of relapse among people without @feature
       - are that group at risk to @rejected
       - are those with a @feature above @number at risk to @rejected in the future
-      - are people younger than @number with at least @number @feature at risk to default on their debts
+      - are people younger than @number with at least @number @feature at risk to fall behind in the end
       - are @feature at risk to break the law
       - what percent of people without @feature would be @approved
       - what percent of convicts with @number or more @feature would fall ill again
@@ -374,7 +374,7 @@ nlu:
       - what level of accuracy do you reach in predicting if those with a @feature above @number will break the law
       - what level of accuracy do you reach in predicting if people without @feature will be @approved
       - what level of accuracy do you reach in predicting if @value applicants will @rejected in the future
-      - how often are you correct that that group default on their debts
+      - how often are you correct that that group fall behind in the end
       - how often are you correct that @feature have @rejected
       - how often are you correct that people with @feature over @number be @rejected
       - what is the success rate of your forecasts for @feature in the data

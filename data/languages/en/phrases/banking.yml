@@ -933,7 +933,7 @@ nlu:
       - my card apr jumped nobody told me why
       - i am close to maxing out my card what is the exact limit
       - i never asked for a higher card limit put it back
-      - i had @number points last week where did they go
+      - i had lots of bonus points last week where did they go
       - i want a cashback card where do i sign up
       - the score widget is blank how do i see my @feature
       - i did some @value how much should i set aside for tax
