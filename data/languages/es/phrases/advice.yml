@@ -262,6 +262,26 @@ nlu:
       - si pongo el terreno como garantía me lo sueltan
       - mete @number en @feature y dime
       - aunque sea @number me prestarían
+      - qué sucedería si solicitara @number euros
+      - cómo cambiaría la respuesta con más @feature
+      - si disminuyo el @feature me lo conceden
+      - y si amplío el @feature a @number meses
+      - suponga que tengo @number en @feature
+      - imagínese que presento un @value
+      - en el caso de que fuera @value me aceptarían
+      - me lo aprobarían ustedes pidiendo @number
+      - haz la prueba con un @feature más bajo
+      - repita el cálculo con @number meses
+      - qué resultado tendría sin @feature
+      - si saldara mis @feature saldría distinto
+      - y si mi hijo me sirve de @value
+      - habría sido diferente con @number años más
+      - si incremento mis @feature en @number qué ocurre
+      - y si consigo un contrato estable
+      - valdría con rebajar el @feature a @number
+      - qué dirían si lo pagara en @number años
+      - simulen que mi @feature es @value
+      - si tuviera mejores ingresos cambiaría algo
 
   - intent: limit_changes
     examples: |
@@ -385,6 +405,21 @@ nlu:
       - ojalá pudiera subir la @feature pero no hay forma
       - menos de @number no me resuelve nada
       - la opción @number imposible con mi situación
+      - no estoy en condiciones de aumentar mis @feature
+      - no me propongas modificar el @feature
+      - no cuenten con que cambie de @feature
+      - excluya la @feature de las sugerencias
+      - el @feature tiene que seguir igual
+      - quiero conservar el @feature que pedí
+      - me niego a buscar un @value
+      - no tengo posibilidad de reducir el @feature
+      - lo máximo que puedo reunir son @number euros
+      - no acepto un @feature inferior a @number
+      - que el @feature no supere los @number meses
+      - busquen una solución sin tocar mi @feature
+      - únicamente estoy dispuesto a variar el @feature
+      - deja fijo el @feature y mueve lo demás
+      - mudarme no es una opción
 
   - intent: how_much
     examples: |
@@ -412,6 +447,21 @@ nlu:
       - cuanta lana si me sueltan
       - dime la cifra más alta que colaría
       - en cuánto lo tengo que dejar para que entre
+      - qué @feature sí me concederían
+      - cuánto dinero estarían dispuestos a prestarme
+      - cuál es mi límite de préstamo
+      - hasta qué cifra me aprobarían
+      - cuánto puedo solicitar sin que me rechacen
+      - en cuánto debo reducir el @feature
+      - cuánto tendrían que subir mis @feature
+      - qué es lo mínimo que debo tener en la @feature
+      - con cuántos meses saldría aprobado
+      - cuál es el @feature más largo que aceptarían
+      - cuánta @feature me exigen como mínimo
+      - dígame cuánto me pueden financiar
+      - a cuánto puedo aspirar con mis datos
+      - cuánto es lo más que me autorizan
+      - cuántos euros tengo que quitar para que me lo den
 
   - intent: refuse_advice
     examples: |
@@ -553,6 +603,26 @@ nlu:
       - llevo media hora contigo y lo que necesito es alguien con nombre y apellidos
       - discrepo totalmente vuelvan a evaluarme
       - que se lo lea alguien con dos dedos de frente
+      - no estoy conforme y quiero que lo reevalúen
+      - quiero objetar el resultado
+      - vengo a quejarme de la denegación
+      - les pido que vuelvan a mirar mi solicitud
+      - reconsidere su decisión por favor
+      - exijo que un empleado examine mi caso
+      - prefiero tratar esto con una persona real
+      - transfiérame con un agente
+      - conéctame con alguien del banco
+      - puedo hablar con el encargado
+      - que otra persona analice mi expediente
+      - quiero protestar por este rechazo
+      - me han evaluado mal y quiero que lo repitan
+      - considero que la negativa no está justificada
+      - no me parece bien lo que decidieron
+      - registren mi desacuerdo con la decisión
+      - tramite una apelación por favor
+      - decidieron con información equivocada revísenlo
+      - quiero que anulen el rechazo
+      - ayúdame a presentar un recurso
 
   - intent: how_review
     examples: |
@@ -591,6 +661,26 @@ nlu:
       - en qué quedó mi apelación
       - seguimiento de la reclamación @number
       - mira si hay respuesta del revisor
+      - ya revisaron mi caso
+      - se sabe algo de mi apelación
+      - han resuelto ya mi reclamo
+      - en qué fase está mi recurso
+      - cómo avanza la queja que puse
+      - sigue pendiente mi reclamación
+      - alguien está atendiendo mi reclamo
+      - todavía no me responden lo de la revisión
+      - les llegó mi apelación
+      - tienes noticias de la persona que revisa mi caso
+      - qué dijo el revisor
+      - falta mucho para que terminen mi revisión
+      - reclamé la semana pasada y quiero saber cómo va
+      - pedí que lo viera una persona ya lo vio
+      - puede comprobar si mi queja está en trámite
+      - ya empezaron a estudiar mi recurso
+      - aceptaron mi apelación o no
+      - infórmenme del avance de mi reconsideración
+      - quedó registrado el reclamo que presenté
+      - hay algún cambio desde que pedí la revisión
 
   - intent: withdraw_review
     examples: |
@@ -705,6 +795,26 @@ nlu:
       - ocupo un papel que diga por qué me lo negaron
       - el otro banco me pide la negativa documentada
       - quiero que conste negro sobre blanco
+      - pueden enviarme la decisión en una carta
+      - mándeme un correo electrónico con las razones
+      - quiero tener los motivos en papel
+      - escríbeme la explicación en un documento que pueda guardar
+      - necesito un comprobante de la denegación
+      - emitan un certificado del rechazo
+      - me lo mandas por email
+      - quisiera recibir la respuesta por correo postal
+      - hágame un escrito con el resultado
+      - quiero una notificación formal de la decisión
+      - prepárame un informe para llevar a otro banco
+      - dónde descargo la carta con los motivos
+      - imprímame la resolución
+      - necesito algo firmado que explique el rechazo
+      - déjenme constancia escrita de lo que decidieron
+      - me hace falta una hoja con las razones para enseñarla
+      - puedo llevarme la explicación impresa
+      - envíen la carta de rechazo a mi casa
+      - quiero un archivo con la decisión y sus motivos
+      - póngalo por escrito por favor
 
   - intent: download
     examples: |
@@ -743,6 +853,26 @@ nlu:
       - borrad todo lo que tengáis sobre mí
       - podrías eliminar mi información ahora
       - borra todo lo que te he contado de mí
+      - borren mi historial de esta conversación
+      - elimina todo lo que sabes de mí
+      - suprima mi información personal
+      - sáquenme de su base de datos
+      - quiero que desaparezcan mis datos de sus archivos
+      - no conserven mis datos elimínenlos
+      - deshágase de todo lo que guardó sobre mí
+      - quítame de tus registros
+      - den de baja mis datos
+      - quiero que se borre mi solicitud con toda mi información
+      - elimine mi perfil por completo
+      - borra mis mensajes
+      - limpien cualquier registro mío
+      - que no quede nada mío guardado
+      - retiro mi consentimiento borren mis datos
+      - le pido que destruya la información que le di
+      - olviden todo lo que saben sobre mí
+      - dejen de almacenar mi información y bórrenla
+      - necesito que eliminen mi ficha definitivamente
+      - bórreme de sus ficheros por favor
 
   - intent: how_erasure
     examples: |

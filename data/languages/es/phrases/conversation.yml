@@ -53,6 +53,16 @@ nlu:
       - mucho texto
       - bajámelo a tierra que me mareo
       - uy me hice bolas con tanta palabra rara
+      - explíquemelo de manera más clara
+      - usa palabras más fáciles
+      - no comprendo lo que me dice
+      - me cuesta seguirte
+      - hábleme en lenguaje corriente
+      - es demasiado técnico para mí
+      - hágame un resumen cortito
+      - pueden decirlo sin tanto enredo
+      - dímelo como a un niño
+      - acórtalo un poco
 
   - intent: more_detail
     examples: |
@@ -105,6 +115,26 @@ nlu:
       - me sabe a poco suelta el resto
       - quiero la letra pequeña de esa explicación
       - desmenúzamelo punto por punto
+      - qué has dejado fuera
+      - qué omitió en esa explicación
+      - qué es lo que no me has contado
+      - hay algo que se hayan saltado
+      - dígame también lo que quedó sin mencionar
+      - qué factores faltan en la lista
+      - muéstrame lo que no incluiste
+      - cuáles son las razones restantes
+      - esos son todos los motivos o quedan otros
+      - incluya lo que quitó al resumir
+      - qué más hubo aparte de eso
+      - enséñenme los factores que no aparecen
+      - falta algo por decir
+      - me lo puede ampliar
+      - detállame cada motivo
+      - quiero saber más sobre eso
+      - sea más específico por favor
+      - denme el desglose completo
+      - podrías ahondar en ese punto
+      - necesito una explicación más minuciosa
 
   - intent: more_general
     examples: |
@@ -168,6 +198,16 @@ nlu:
       - use un estilo diferente
       - mejor en imagen
       - lo mismo pero en un esquema
+      - preséntemelo de otro modo
+      - me lo puedes graficar
+      - organízalo en columnas
+      - prefiero verlo en un cuadro
+      - hazme un diagrama
+      - póngalo en viñetas
+      - escríbelo en un párrafo en vez de la tabla
+      - tienen una versión ilustrada
+      - cambie el gráfico por texto
+      - quiero verlo representado de manera distinta
 
   - intent: affirm
     examples: |

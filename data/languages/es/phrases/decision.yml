@@ -287,6 +287,41 @@ nlu:
       - pq le dan tanta bola a la @feature
       - y lo del @feature eso cuenta o no
       - sea sincero me descartaron por mis canas
+      - repercute mi @feature en el resultado
+      - qué impacto tuvo la @feature
+      - me afectó mucho el @feature
+      - consideraron ustedes mi @feature
+      - valoraron mis @feature al decidir
+      - se debe el rechazo a mi @feature
+      - la causa fue el @feature
+      - mi @feature fue un obstáculo
+      - me favorece la @feature
+      - me beneficia en algo tener @feature
+      - cuánto contribuyó mi @feature a la negativa
+      - fue decisiva la @feature
+      - dime qué tanto contó mi @feature
+      - explíqueme por qué les preocupa mi @feature
+      - mis @feature les parecieron insuficientes
+      - el @feature les resultó excesivo
+      - hace alguna diferencia la @feature
+      - mi @feature es un punto a favor o en contra
+      - condiciona la @feature la respuesta
+      - por qué se fijan tanto en el @feature
+      - es un inconveniente que sea @value
+      - me bajó la puntuación estar @value
+      - me dijeron que no por vivir de @value
+      - supone un riesgo para ustedes que no tenga @value
+      - les importa que el dinero sea para un @value
+      - tener @number @feature me perjudicó
+      - pesó que solo lleve @number meses trabajando
+      - influye que sea autónoma
+      - es porque soy estudiante
+      - tiene que ver mi país de origen
+      - afecta que no esté casado
+      - me lo negaron por no tener casa propia
+      - contaron mis atrasos de otros años
+      - fue porque ya estoy pagando otro crédito
+      - influyó mi religión en la decisión
 
   - intent: decision
     examples: |
@@ -340,6 +375,26 @@ nlu:
       - che salió lo mío
       - cómo acabó lo del crédito
       - tengo luz verde
+      - aceptaron mi solicitud
+      - me concedieron el dinero o no
+      - qué resolvieron sobre mi préstamo
+      - cuál fue la resolución
+      - dime si me aprobaron
+      - me han dicho que sí o que no
+      - me otorgaron el crédito
+      - fue positiva o negativa la respuesta
+      - puedo contar con el préstamo
+      - conseguí el crédito
+      - me denegaron la financiación o me la dieron
+      - ya se sabe si me prestan
+      - infórmeme del resultado de mi petición
+      - qué contestaron a mi solicitud
+      - quedé aprobada
+      - así que no me lo dan
+      - quiero conocer la decisión final
+      - le dieron el visto bueno a mi préstamo
+      - cuál es el dictamen de mi crédito
+      - confírmenme si está concedido
 
   - intent: show_case
     examples: |
@@ -377,6 +432,31 @@ nlu:
       - sacame en pantalla lo que declaré
       - ya ni recuerdo qué cifra puse
       - con qué @feature figuro ahí
+      - qué información tienen guardada sobre mí
+      - qué datos míos almacenan
+      - qué consta de mí en su sistema
+      - dime qué tienes registrado a mi nombre
+      - qué hay en mi expediente
+      - qué pone en mi ficha
+      - quiero consultar mis datos personales
+      - enséñeme lo que tienen archivado de mí
+      - qué saben ustedes de mi situación
+      - qué aparece sobre mí en su base de datos
+      - con qué datos míos hicieron la evaluación
+      - puedo ver la información que entregué
+      - léame lo que dice mi solicitud
+      - qué respuestas di al llenar el formulario
+      - qué detalles míos han recopilado
+      - quiero acceder a mi información
+      - muéstrenme mi perfil completo
+      - qué @feature les consta de mí
+      - qué dice mi expediente sobre mis @feature
+      - dígame qué @feature aparece en mi solicitud
+      - me tienen registrada como @value
+      - repasemos los datos que di
+      - qué conservan acerca de mi persona
+      - quiero verificar qué anotaron de mí
+      - cuáles son los datos míos que manejan
 
   - intent: give_case
     examples: |
@@ -425,6 +505,36 @@ nlu:
       - tengo @number hijos a cargo
       - le ruego rectifique el @feature que es de @number dm
       - ya no estoy @value ahora tengo @feature
+      - yo sí tengo @feature
+      - yo sí tengo una @feature con ustedes
+      - pero si yo sí tengo @value
+      - sí que tengo @feature son @number euros
+      - yo sí cuento con un @value
+      - oiga yo sí tengo @feature a mi nombre
+      - ahí dice que no pero sí tengo @feature
+      - yo no soy @value soy @value
+      - yo no vivo de @value la casa es mía
+      - en realidad tengo @number años
+      - mi @feature real es de @number
+      - lo que pedí fueron @number euros
+      - lo solicité a @number meses no a @number
+      - le aclaro que mi @feature es @value
+      - te corrijo mis @feature son @number dm
+      - anote que tengo @number @feature
+      - apunta que ahora estoy @value
+      - tomen nota de que mi @feature es @number
+      - olvidé mencionar que tengo un @value
+      - se me pasó decirles que tengo @number en @feature
+      - acabo de cumplir @number años
+      - actualmente cobro @number al mes
+      - mis ingresos mensuales son @number pesos
+      - hace @number años que vivo en el mismo @feature
+      - trabajo ahí desde hace @number años
+      - ya no tengo @feature las liquidé
+      - mi @feature ha cambiado ahora es @number
+      - escribí mal la @feature la verdadera es @number
+      - donde pone @value debe decir @value
+      - para que lo sepa dispongo de @number euros en la @feature
 
   - intent: define
     examples: |
@@ -462,6 +572,26 @@ nlu:
       - eso de @value con qué se come
       - primera vez que oigo lo de @feature qué es
       - a qué le llaman ustedes @value
+      - qué quieren decir con @feature
+      - a qué te refieres con @value
+      - explíqueme qué es la @feature
+      - cuál es la definición de @feature
+      - no conozco la palabra @value
+      - no entiendo el término @feature
+      - en qué consiste el @feature
+      - qué es exactamente ser @value
+      - qué entienden ustedes por @feature
+      - me aclaras el concepto de @feature
+      - qué abarca la categoría @value
+      - qué representa el dato de @feature
+      - es lo mismo @value que @value
+      - qué indica la casilla de @feature
+      - cuál es el significado de la expresión @feature
+      - qué significan las siglas dm
+      - qué es un cosolicitante
+      - qué quiere decir impago
+      - qué significa riesgo crediticio
+      - a qué llaman puntuación
 
   - intent: how_it_works
     examples: |
@@ -495,6 +625,21 @@ nlu:
       - cómo toma las decisiones la máquina
       - importancia global de las variables
       - cuáles son los motivos de rechazo más habituales
+      - cómo analizan ustedes a los solicitantes
+      - qué procedimiento siguen para decidir
+      - en qué se fija el sistema normalmente
+      - cómo determinan quién recibe un préstamo
+      - explíqueme cómo trabaja el programa
+      - cómo miden el riesgo de un cliente
+      - qué requisitos valoran en cualquier solicitud
+      - qué fórmula aplican para aprobar o rechazar
+      - cómo sabe la computadora quién va a pagar
+      - de qué manera puntúan a la gente
+      - cuál es el mecanismo detrás de las decisiones
+      - cómo aprendió el sistema a decidir
+      - qué aspectos se consideran al dar un crédito
+      - cuéntame cómo opera el algoritmo
+      - qué normas sigue el modelo con todos los clientes
 
   - intent: how_reliable
     examples: |
@@ -532,6 +677,16 @@ nlu:
       - cada cuánto mete la pata el programa
       - le puedo creer a este aparato
       - q tan seguido la riega el sistema
+      - qué tan seguido acierta el sistema
+      - son de fiar sus resultados
+      - cuántas veces de cada cien falla
+      - qué garantía hay de que el cálculo sea correcto
+      - han comprobado que el modelo funciona bien
+      - cuál es la exactitud del programa
+      - es posible que la máquina se confunda
+      - cuánta confianza merece esta evaluación
+      - puedo dar por cierto lo que me dices
+      - son certeras sus predicciones
 
   - intent: compare
     examples: |
@@ -569,6 +724,31 @@ nlu:
       - mi vecina cobra lo mismo y a ella sí en qué nos diferenciamos
       - ando mejor o peor q el resto
       - mostrame alguno igualito a mí que haya pasado
+      - a mi cuñado se lo concedieron qué tiene él que no tenga yo
+      - por qué a mi vecino sí y a mí no
+      - mi prima pidió lo mismo y se lo aprobaron en qué somos distintas
+      - mi hermano gana igual que yo y a él sí le prestaron
+      - compare mi caso con el de mi esposa
+      - qué diferencia hay entre mi solicitud y la de mi padre
+      - a mis vecinos les dieron el crédito en qué cambia lo mío
+      - cómo es que mi compañera lo consiguió y yo no
+      - mi madre obtuvo el préstamo con un perfil como el mío
+      - un conocido en la misma situación recibió un sí
+      - por qué aceptaron a mi sobrino y a mí me rechazaron
+      - qué vieron en mi suegra que no vieron en mí
+      - la señora de enfrente sacó el mismo préstamo qué nos distingue
+      - mi tío tiene menos @feature que yo y se lo otorgaron cómo es eso
+      - compárame con el solicitante @number
+      - ponga mi solicitud junto a la número @number
+      - qué tiene la solicitud @number que le falte a la mía
+      - en qué se parece mi caso al @number
+      - diferencias entre el expediente @number y el mío
+      - contrasta mis datos con los del caso @number
+      - por qué la @number salió aprobada y la mía no
+      - es mejor mi perfil que el de la solicitud @number
+      - compárenme con quienes sí recibieron el préstamo
+      - cómo salgo frente a otras personas de mi @feature
+      - hay otros clientes con una situación equivalente a la mía
 
   - intent: how_close
     examples: |

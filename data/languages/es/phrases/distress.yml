@@ -237,6 +237,51 @@ nlu:
       - hay algun sitio donde ayuden con la renta xq nos echan
       - me retienen casi toda la nómina y no sobrevivo con lo que dejan
       - perdimos al bebé y encima no podemos con los gastos del hospital
+      - debo dinero a todo el mundo
+      - tengo muchas @feature y no puedo pagarlas
+      - estoy endeudada hasta el cuello
+      - las @feature se me han ido de las manos
+      - ya no puedo hacer frente a los pagos
+      - me embargaron la @feature y no tengo con qué vivir
+      - debo tres meses de @value y no tengo de dónde sacar
+      - me declaré insolvente
+      - heredé las @feature de mi padre y no puedo con ellas
+      - debo más de lo que gano en un año
+      - mi madre murió la semana pasada
+      - falleció mi hermano hace unos días
+      - acabo de perder a mi hijo
+      - se me murió mi esposa
+      - enviudé hace dos meses
+      - estamos de luto por mi papá
+      - tengo que pagar el entierro de mi mamá
+      - no nos alcanza para el velorio
+      - la funeraria me pide @number euros y no los tengo
+      - el dinero era para el sepelio de mi abuela
+      - mañana incineramos a mi marido
+      - me han diagnosticado un tumor
+      - me detectaron leucemia
+      - tengo una enfermedad terminal
+      - los médicos le dan pocos meses a mi mujer
+      - a mi hija le encontraron un cáncer
+      - me acaban de decir que tengo esclerosis múltiple
+      - mi padre está en cuidados intensivos
+      - sufrí un infarto y no puedo volver a trabajar
+      - estoy esperando un trasplante de riñón
+      - mi hijo tiene una enfermedad grave
+      - me acaban de despedir
+      - perdí el @feature la semana pasada
+      - cerró la fábrica y nos echaron a todos
+      - ayer me quedé sin @feature
+      - despidieron a mi marido y era el único sueldo de la casa
+      - no me renovaron el contrato y me quedé sin ingresos
+      - me botaron después de @number años trabajando ahí
+      - llevo un año cesante y no encuentro nada
+      - mi mujer me ha dejado
+      - me estoy divorciando y lo estoy pasando muy mal
+      - mi esposo se fue de casa y me dejó con los niños
+      - acabo de separarme y no tengo dónde vivir
+      - mi pareja nos abandonó
+      - la separación me ha dejado en la ruina
 
   - intent: fraud
     examples: |
@@ -320,3 +365,18 @@ nlu:
       - menos mal que lo denegaron porque quien lo pidió no era yo
       - mi antiguo socio puso mi nombre en esa solicitud sin consultarme
       - desde q extravie el pasaporte me aparecen prestamos ajenos
+      - me estafaron y usaron mi nombre para este crédito
+      - otra persona rellenó la solicitud con mi documento
+      - yo no autoricé ningún préstamo
+      - jamás firmé ese contrato
+      - aparece un crédito a mi nombre que desconozco
+      - me timaron por internet y ahora figura esta solicitud
+      - creo que me han suplantado
+      - unos delincuentes tienen mis datos y están pidiendo dinero
+      - presentaron nóminas falsas con mi nombre
+      - un familiar me endeudó sin que yo lo supiera
+      - investiguen quién hizo esta solicitud porque no fui yo
+      - avise al departamento de fraudes que ese préstamo no es mío
+      - alguien entró en mi @feature y solicitó un crédito
+      - me reclaman un préstamo que sacó un impostor
+      - ayúdame que han pedido dinero con mi pasaporte robado

@@ -431,3 +431,193 @@ nlu:
       - puedo cambiar unos zapatos sin el ticket
       - qué número salió en la lotería
       - hazme una rutina para bajar la panza
+      - cuántos habitantes tiene argentina
+      - cuántos huesos hay en el cuerpo humano
+      - cuántos planetas forman el sistema solar
+      - cuántos años vive una tortuga
+      - cuántos jugadores tiene un equipo de baloncesto
+      - cuántos días faltan para navidad
+      - cuántos idiomas se hablan en la india
+      - cuántas patas tiene una araña
+      - cuánto pesa una ballena azul
+      - a qué distancia está la luna de la tierra
+      - a qué distancia queda el aeropuerto del centro
+      - a qué distancia estoy de la playa
+      - qué tan lejos está monterrey de guadalajara
+      - por qué el mar es salado
+      - por qué se caen las hojas en otoño
+      - por qué ronronean los gatos
+      - por qué cayó el imperio romano
+      - por qué flotan los barcos
+      - por qué bostezamos
+      - qué significa soñar con serpientes
+      - qué significa el nombre valentina
+      - qué significa la palabra melancolía
+      - qué significan los colores de la bandera
+      - quién pintó la última cena
+      - en qué año terminó la segunda guerra mundial
+      - cuál es el río más largo del mundo
+      - despiértame mañana a las siete
+      - quita la alarma del domingo
+      - ponga el despertador a las @number y media
+      - qué alarmas tengo puestas
+      - atrasa la alarma diez minutos
+      - recuérdame llamar a mi abuela esta tarde
+      - recuérdeme sacar la basura
+      - crea un recordatorio para regar las plantas
+      - borra el recordatorio del martes
+      - avísame cuando sea hora de recoger a los niños
+      - qué tengo en la agenda para el jueves
+      - pon un temporizador de @number minutos
+      - cuánto le queda al temporizador
+      - detén el cronómetro
+      - avíseme dentro de media hora
+      - busca un hotel barato en cancún
+      - a qué hora sale el próximo tren a valencia
+      - cuántas maletas puedo llevar en el avión
+      - necesito vacunas para viajar a brasil
+      - cuál es la mejor época para visitar japón
+      - quiero un pasaje de ida y vuelta a santiago
+      - mi vuelo viene con retraso
+      - cómo llego a la estación de autobuses
+      - pídeme un taxi
+      - qué enchufes se usan en inglaterra
+      - resérveme una mesa para cuatro
+      - cuánto tiempo se hierve un huevo
+      - dame una receta de lentejas
+      - a qué temperatura se hornea el pollo
+      - qué preparo de cena con arroz y atún
+      - con qué sustituyo la mantequilla
+      - qué ingredientes lleva el guacamole
+      - se puede congelar el pescado cocido
+      - cuánta agua le pongo a la pasta
+      - me quedó salada la sopa
+      - enséñeme a hacer pan casero
+      - quiero pedir cita con el médico de cabecera
+      - cambia mi cita del dentista al viernes
+      - necesito un turno con el oculista
+      - cancele la consulta con el pediatra
+      - cuándo me toca la revisión del dermatólogo
+      - tengo tos y mocos desde ayer
+      - qué es bueno para el dolor de garganta
+      - me torcí el tobillo jugando al fútbol
+      - cada cuántas horas se toma el paracetamol
+      - cómo se quita el hipo
+      - me picó un mosquito y se me hinchó
+      - estoy un poco resfriada
+      - qué farmacia está de guardia
+      - dónde encuentro ofertas de @feature
+      - cómo me preparo para una entrevista laboral
+      - escríbeme una carta de presentación para una vacante
+      - busco @feature de media jornada por las tardes
+      - qué pongo en mi perfil de linkedin
+      - cuánto gana un electricista en chile
+      - revíseme la hoja de vida
+      - cuándo son las oposiciones de correos
+      - cómo le pido un aumento a mi jefe
+      - dónde venden zapatillas baratas
+      - cuándo empiezan las rebajas
+      - quiero devolver una camisa que me queda grande
+      - a qué hora cierra el supermercado
+      - qué aspiradora es mejor
+      - tienen este vestido en otra talla
+      - encarga más comida para el perro
+      - mi pedido llegó incompleto
+      - búscame un colchón en oferta
+      - cada cuánto se cambia el aceite del @value
+      - qué presión deben llevar los neumáticos
+      - se encendió una luz en el tablero
+      - dónde hay un taller mecánico abierto
+      - cuánto consume una camioneta diésel
+      - cuándo tengo que pasar la itv
+      - me chirrían los frenos
+      - a cuánto está el litro de gasolina
+      - dónde puedo estacionar por aquí
+      - pon algo de salsa
+      - quién canta esta canción
+      - sube el volumen
+      - pasa a la siguiente canción
+      - reproduce mi lista de favoritos
+      - cómo se afina una guitarra
+      - quiero escuchar la radio
+      - cuál es el último disco de shakira
+      - cuántos kilómetros son @number millas
+      - pasa @number grados fahrenheit a centígrados
+      - cuántos gramos tiene una onza
+      - convierte @number pulgadas en centímetros
+      - a cuántos mililitros equivale una taza
+      - cuánto son @number libras en kilos
+      - cuántos segundos hay en un día
+      - cómo se dice perro en francés
+      - cómo se dice gracias en japonés
+      - qué quiere decir window en español
+      - tradúceme manzana al alemán
+      - cuál es la palabra italiana para queso
+      - cómo se escribe bienvenido en portugués
+      - añade leche a la lista de la compra
+      - qué me queda en la lista de tareas
+      - tacha planchar de mis pendientes
+      - apunta que tengo que limpiar el garaje
+      - léeme la lista del mandado
+      - elimina todas las tareas de hoy
+      - anote comprar pilas y bombillas
+      - cuánto me queda en la @feature
+      - dígame el @feature disponible por favor
+      - pasa @number euros de una @feature a la otra
+      - quiero depositar @number pesos en mi @feature
+      - envíale @number dólares a mi hermano
+      - necesito sacar @number de mis @feature
+      - quisiera abrir una @feature conjunta
+      - den de baja la @feature que no uso
+      - congelen mi @feature mientras estoy de viaje
+      - cuál es la comisión por tener la @feature inactiva
+      - enséñeme las últimas @number operaciones
+      - entró algún ingreso hoy en mi @feature
+      - cuándo se acredita la pensión en mi @feature
+      - me descontaron @number euros de mantenimiento
+      - paga la factura del agua desde mi @feature
+      - cuándo vence el recibo del internet
+      - cuánto tengo que pagar de luz este mes
+      - ya se pagó la factura del @feature
+      - quiero abonar @number a la tarjeta
+      - cuánto debo en la tarjeta de crédito
+      - súbanme el tope de la tarjeta a @number
+      - qué día me cargan las compras de la tarjeta
+      - quiero aplazar el pago de la visa
+      - se me venció la tarjeta cómo la renuevo
+      - dónde recojo la tarjeta que pedí
+      - mándenme otra tarjeta que esta no se lee
+      - cómo habilito las compras por internet
+      - puedo retirar @number dólares en ventanilla
+      - qué cajeros permiten hacer depósitos
+      - el cajero no me imprimió el comprobante
+      - necesito un cheque de caja por @number pesos
+      - cómo anulo un cheque que ya entregué
+      - se me acabó el talonario
+      - dónde actualizo la libreta
+      - cuál es el código de mi sucursal
+      - qué datos doy para que me hagan una transferencia
+      - programe un envío de @number euros cada primero de mes
+      - borra este destinatario de mis contactos frecuentes
+      - cuánto cuesta un giro de @number dólares a perú
+      - el dinero salió de mi @feature pero no llegó
+      - quiero repetir la transferencia del mes pasado
+      - cuántos euros son @number pesos
+      - véndanme @number dólares en efectivo
+      - cuánto interés generó mi @feature este año
+      - aparta @number euros al mes para las vacaciones
+      - cuánto llevo gastado en restaurantes
+      - hazme un presupuesto semanal con mis gastos
+      - quiero recibir un aviso con cada compra
+      - restablezcan mi clave de acceso
+      - no logro registrarme en la banca móvil
+      - cómo pongo otra @feature como principal
+      - quite a mi hijo como autorizado de la @feature
+      - quiero cobrar el sueldo en esta @feature
+      - necesito los extractos de los últimos @number meses
+      - por qué aparece un cargo duplicado en mi @feature
+      - cuántos puntos tengo acumulados en la tarjeta
+      - hay que mantener un @feature mínimo en la @feature
+      - cómo enlazo paypal con mi @feature
+      - recárgame @number pesos al celular
+      - todavía no me reintegran los @number euros de la devolución
