@@ -261,6 +261,26 @@ nlu:
       - gedankenexperiment ich habe keine @feature und einen @value
       - wenn ich alles so lasse und nur den @feature drittle wo lande ich
       - also gut ihr wollt mir die @number nicht geben aber bei @number wärt ihr dabei oder
+      - was wäre wenn ich mehr @feature hätte
+      - wie sähe es aus wenn ich @number euro weniger beantrage
+      - würde ich den kredit mit einer @feature von @number monaten bekommen
+      - was ändert sich wenn ich meine @feature tilge
+      - hätte ich ohne @feature bessere chancen
+      - und falls ich einen @value mitbringe
+      - klappt es wenn mein @feature nicht mehr @value ist
+      - was würde passieren wenn ich @number euro @feature
+      - wäre die entscheidung anders wenn ich @value wohnen würde
+      - angenommen ich wäre schon @number jahre bei meinem @feature
+      - prüfen sie es bitte einmal mit @number euro
+      - berechne das ergebnis für eine kürzere @feature
+      - was käme heraus wenn ich jünger wäre
+      - und wenn wir den kredit zu zweit aufnehmen
+      - wenn ich eine anzahlung von @number euro leiste geht es dann
+      - würde es reichen nur die hälfte zu leihen
+      - was ist wenn ich mir mit der rückzahlung mehr zeit lasse
+      - bekäme ich eine zusage wenn ich fest angestellt wäre
+      - stellen sie sich vor ich besäße eine @value
+      - wie stünden meine chancen mit einem anderen @feature
   - intent: limit_changes
     examples: |
       - am @feature ist nicht zu rütteln
@@ -383,6 +403,21 @@ nlu:
       - mehr stunden gibt mir der chef nicht das fällt also flach
       - das geld ist fürs @value und für nichts anderes daran halte ich fest
       - ich habs schon dreimal gesagt die @feature bleibt drin wie beantragt
+      - weniger als @number euro reichen mir nicht
+      - ich bin auf den ganzen @feature angewiesen
+      - die @feature möchte ich auf jeden fall beibehalten
+      - ich habe keine möglichkeit etwas zu @feature
+      - einen anderen @feature bekomme ich nicht
+      - meine @feature kann ich im moment nicht ablösen
+      - ich kenne keinen der für mich @value
+      - ich kann monatlich maximal @number euro zahlen
+      - die @feature soll @number monate nicht überschreiten
+      - bitte nur vorschläge bei denen der @feature gleich bleibt
+      - ein @feature ist für mich ausgeschlossen
+      - ich brauche wenigstens @number monate zum zurückzahlen
+      - rühr meine @feature nicht an
+      - mehr als @number euro kann ich nicht beiseitelegen
+      - an der @feature dürfen sie ruhig etwas ändern
   - intent: refuse_advice
     examples: |
       - das mache ich nicht
@@ -536,6 +571,26 @@ nlu:
       - @number jahre treuer kunde und dann fertigt mich ein programm ab ich will sofort einen zuständigen
       - nix da die absage könnt ihr gleich wieder einkassieren
       - chan ich bitte mit öpperem rede
+      - ich möchte gegen die absage widerspruch erheben
+      - ich will mich gegen die ablehnung wehren
+      - ich erkenne diese entscheidung nicht an
+      - bitte lassen sie das von einem menschen nachprüfen
+      - ich wünsche eine persönliche prüfung meines falls
+      - ein mitarbeiter soll neu entscheiden
+      - schaut euch meinen antrag bitte noch mal an
+      - ich bitte sie die entscheidung zu korrigieren
+      - ich beanstande das ergebnis
+      - ich gehe in berufung
+      - hiermit beschwere ich mich über die ablehnung
+      - ich finde die absage nicht richtig und will dass sie geprüft wird
+      - sie haben sich bei mir geirrt
+      - ihr habt meinen antrag falsch bewertet
+      - mit diesem bescheid gebe ich mich nicht zufrieden
+      - ich möchte das mit einem sachbearbeiter klären
+      - geben sie meinen antrag bitte an eine echte person
+      - ich bestehe darauf dass noch einmal entschieden wird
+      - die ablehnung beruht auf falschen angaben bitte neu prüfen
+      - ich will die entscheidung reklamieren
   - intent: how_review
     examples: |
       - wie läuft eine überprüfung ab
@@ -572,6 +627,26 @@ nlu:
       - wurde meine korrektur schon geprüft
       - können sie den eingang meines einspruchs bestätigen
       - kümmert sich schon jemand um meinen fall
+      - wie weit ist die prüfung meines widerspruchs
+      - gibt es schon ein ergebnis der überprüfung
+      - haben sie meinen widerspruch erhalten
+      - ist meine beschwerde bei ihnen eingegangen
+      - was ist aus meinem einspruch geworden
+      - wurde über meinen widerspruch schon entschieden
+      - läuft meine überprüfung noch
+      - hat sich inzwischen ein mitarbeiter meinen fall angesehen
+      - wie lange muss ich noch auf den prüfer warten
+      - ich habe letzte woche widersprochen und noch keine rückmeldung
+      - ich möchte mich nach dem bearbeitungsstand meiner beschwerde erkundigen
+      - tut sich was bei meinem einspruch
+      - liegt schon eine antwort vom sachbearbeiter vor
+      - ist mein widerspruch noch in bearbeitung
+      - wo steht meine bitte um überprüfung
+      - wann bekomme ich endlich bescheid zu meiner beschwerde
+      - was kam bei der zweiten prüfung heraus
+      - ich hatte um eine neue prüfung gebeten gibt es da was neues
+      - schau mal nach ob meine anfrage beantwortet wurde
+      - warum dauert mein widerspruch so lange
   - intent: withdraw_review
     examples: |
       - ich ziehe meinen widerspruch zurück
@@ -682,3 +757,23 @@ nlu:
       - ich ersuche um schriftliche ausfertigung samt begründung
       - brauch die absage als beleg fürs amt
       - könnt ihr mir den entscheid brieflich zustellen
+      - geben sie mir das bitte schriftlich
+      - ich brauche die ablehnung als brief
+      - kannst du mir ein schreiben dazu erstellen
+      - bitte bestätigen sie mir die absage schriftlich
+      - ich hätte gern etwas schriftliches für meine unterlagen
+      - schick mir die begründung zu
+      - bekomme ich die entscheidung auch per email
+      - ich möchte die gründe als datei speichern
+      - wo kann ich das ablehnungsschreiben runterladen
+      - ich brauche einen ausdruck der entscheidung
+      - druck mir die erklärung aus
+      - ich benötige einen nachweis dass der kredit abgelehnt wurde
+      - erstellen sie bitte ein pdf mit dem ergebnis
+      - kann ich eine kopie des bescheids bekommen
+      - ich möchte eine schriftliche stellungnahme zur ablehnung
+      - lassen sie mir die gründe in papierform zukommen
+      - ich brauche was zum vorlegen bei der verbraucherzentrale
+      - gibt es das als offizielles dokument
+      - halten sie die begründung bitte in einem brief fest
+      - die erklärung hätte ich gern zum mitnehmen auf papier

@@ -236,6 +236,16 @@ nlu:
       - sags so dass es auch meine oma schnallt
       - des is ma z kompliziert
       - so einen roman les ich am handy nicht
+      - können sie das einfacher sagen
+      - das habe ich nicht verstanden
+      - ich komme da nicht mit
+      - das ist schwer zu verstehen
+      - bitte mit weniger fremdwörtern
+      - erklär das so dass ein laie es versteht
+      - die antwort ist mir zu lang
+      - das sind zu viele informationen auf einmal
+      - sag es bitte in kurzen einfachen sätzen
+      - das klingt alles sehr verwirrend
   - intent: more_detail
     examples: |
       - mehr details
@@ -287,6 +297,26 @@ nlu:
       - das war mir zu dünn leg nach
       - ich ersuche um eine eingehendere darstellung
       - gern mit allem drum und dran
+      - was hast du weggelassen
+      - was wurde in der erklärung ausgelassen
+      - welche gründe haben sie nicht genannt
+      - fehlt da noch etwas in der liste
+      - was verschweigst du mir
+      - zeig mir auch den rest
+      - und die übrigen faktoren
+      - welche punkte wurden nicht angezeigt
+      - sind das alle gründe
+      - gibt es noch etwas das sie nicht erwähnt haben
+      - was steckt hinter den sonstigen einflüssen
+      - bitte die ungekürzte fassung
+      - nenn mir auch die weniger wichtigen gründe
+      - können sie darauf genauer eingehen
+      - das möchte ich ganz genau wissen
+      - beschreib das bitte umfassender
+      - ich hätte gern nähere einzelheiten
+      - ein bisschen mehr erklärung wäre gut
+      - blende die restlichen punkte ein
+      - was ist beim vereinfachen weggefallen
   - intent: other_format
     examples: |
       - zeig es anders
@@ -319,6 +349,16 @@ nlu:
       - kann ich das grafisch sehen
       - mit der grafik kann ich nichts anfangen zeig es anders
       - wechsle die darstellung
+      - kannst du mir das aufzeichnen
+      - gibt es dazu ein schaubild
+      - stellen sie das bitte tabellarisch dar
+      - mach daraus eine aufzählung
+      - ich möchte das lieber in ganzen sätzen lesen
+      - zeig mir das als kurve
+      - geht das auch als bild
+      - bitte ohne tabelle
+      - können sie das in einer anderen form zeigen
+      - lieber balken statt text
   - intent: more_general
     examples: |
       - allgemeiner bitte
@@ -411,6 +451,26 @@ nlu:
       - bitte meine angaben sofort und endgültig entfernen
       - lösch mich
       - könnten sie meine unterlagen bitte aus ihren dateien entfernen
+      - bitte alles löschen was sie über mich gespeichert haben
+      - ich möchte dass meine daten gelöscht werden
+      - entferne alle informationen über mich
+      - löscht mein profil
+      - löschen sie meinen antrag samt allen angaben
+      - nehmen sie mich aus ihrer kartei
+      - ich will nicht dass ihr meine daten behaltet
+      - sie sollen nichts mehr über mich aufbewahren
+      - lösch alles was ich hier geschrieben habe
+      - bitte entfernen sie unsere unterhaltung
+      - meine nachrichten sollen gelöscht werden
+      - ich fordere sie auf meinen datensatz zu löschen
+      - ich bitte um vollständige löschung
+      - ich widerrufe meine einwilligung löschen sie meine angaben
+      - mach meine daten weg
+      - beseitigt alle spuren von mir
+      - ich will raus aus eurem system
+      - hört auf meine daten zu speichern und löscht sie
+      - kannst du bitte alles von mir löschen
+      - sämtliche einträge zu meiner person bitte vernichten
   - intent: how_erasure
     examples: |
       - wie funktioniert die datenlöschung

@@ -286,6 +286,41 @@ nlu:
       - diese eine vergessene handyrechnung damals hat die reingespielt
       - ich wohne in einem verrufenen viertel färbt das auf meine bewertung ab
       - war ich mit @number franken zu gierig
+      - hat mein @feature die entscheidung beeinflusst
+      - war die @feature entscheidend
+      - kommt es auf das @feature an
+      - ist es an meinen @feature gescheitert
+      - wie viel hat der @feature ausgemacht
+      - welche auswirkung hatte meine @feature
+      - welche bedeutung hatte mein @feature für die absage
+      - wurde auf meine @feature geachtet
+      - haben sie meine @feature mit einbezogen
+      - war mein @feature ein pluspunkt oder ein minuspunkt
+      - spricht die @feature für mich
+      - hat die @feature meine chancen verschlechtert
+      - ist das @feature für die bank relevant
+      - wie wurde mein @feature gewichtet
+      - warum interessiert euch meine @feature
+      - ist mein @feature die ursache für die ablehnung
+      - hat der @feature zur absage beigetragen
+      - war meine @feature nicht gut genug
+      - habe ich zu viele @feature
+      - bringen mir meine @feature gar nichts
+      - ist die @feature egal
+      - macht es etwas aus dass ich @value wohne
+      - ist es von vorteil @value zu sein
+      - war es ungünstig dass ich @value angegeben habe
+      - hat es gestört dass mein @feature @value ist
+      - liegt die absage daran dass ich keine @feature habe
+      - zählt es dass ich schon lange bei meinem @feature bin
+      - hat mein @feature im letzten jahr geschadet
+      - spielt es eine rolle ob man verheiratet ist
+      - liegt es daran dass ich noch studiere
+      - bin ich als rentner im nachteil
+      - ist mein minijob der grund
+      - hat es etwas mit meinem wohnort zu tun
+      - waren @number monate zu lang
+      - hat die eine verspätete zahlung den ausschlag gegeben
   - intent: decision
     examples: |
       - wurde mein antrag bewilligt
@@ -338,6 +373,26 @@ nlu:
       - ist mein ansuchen positiv erledigt worden
       - wie ist der entscheid zu meinem gesuch ausgefallen
       - spann mich nicht auf die folter gibts die kohle
+      - habe ich den kredit bekommen
+      - wurde mein darlehen gewährt
+      - ist mein antrag angenommen worden
+      - ist über meinen kredit schon entschieden
+      - was hat die bank entschieden
+      - wie ist die antwort auf meinen antrag
+      - habe ich eine absage
+      - ist es ein ja oder ein nein
+      - leihen sie mir das geld nun
+      - geht mein kredit klar
+      - was ist aus meinem kreditantrag geworden
+      - ich wollte fragen ob mein antrag genehmigt ist
+      - teilen sie mir bitte mit wie entschieden wurde
+      - ist die entscheidung positiv oder negativ
+      - wie sieht es mit meinem kredit aus
+      - steht die finanzierung
+      - hat die bank zugestimmt
+      - stimmt es dass ich den kredit nicht bekomme
+      - zeig mir die entscheidung
+      - war mein antrag erfolgreich
   - intent: show_case
     examples: |
       - zeig mir meine angaben
@@ -374,6 +429,31 @@ nlu:
       - was hab ich damals beim @feature reingetippt
       - ich bitte um eine aufstellung der zugrunde gelegten angaben
       - weiß nimmer welche @feature ich angekreuzt hab
+      - was ist über mich gespeichert
+      - was habt ihr alles über mich gespeichert
+      - welche informationen haben sie zu meiner person
+      - was weißt du alles von mir
+      - welche persönlichen daten sind von mir erfasst
+      - ich möchte meine gespeicherten angaben einsehen
+      - was steht in meiner akte
+      - darf ich einen blick in meine unterlagen werfen
+      - liste bitte alle meine angaben auf
+      - was ist bei ihnen über mich vermerkt
+      - welche infos hat die bank über mich
+      - zeig mal was ihr über mich habt
+      - ich will kontrollieren was von mir eingetragen ist
+      - welche daten von mir wurden für den antrag verwendet
+      - was hatte ich ins formular geschrieben
+      - wie sieht mein profil bei euch aus
+      - nennen sie mir die daten aus meinem antrag
+      - welches @feature ist für mich gespeichert
+      - was haben sie zu meiner @feature notiert
+      - welchen @feature habt ihr von mir im system
+      - wie viele @feature sind bei mir erfasst
+      - führen sie mich als @value
+      - über wie viele monate lief mein antrag
+      - wofür hatte ich den kredit laut antrag gewollt
+      - wo kann ich nachsehen was über mich hinterlegt ist
   - intent: give_case
     examples: |
       - ich bin @number jahre alt
@@ -421,6 +501,36 @@ nlu:
       - ich bin @number verheiratet und brauche @number dm für ein @value
       - hier ist ein neuer fall eine frau @number jahre @value
       - zur info ich bin seit @number jahren @value
+      - ich habe doch ein @feature
+      - ich habe doch ein @feature bei ihnen
+      - ich habe doch @number euro @feature
+      - ich habe doch gar keine @feature
+      - ich habe doch einen festen @feature
+      - ich habe doch längst einen @value
+      - ich habe doch nur @number euro beantragt
+      - ich bin doch @value
+      - ich bin doch erst @number
+      - ich wohne doch @value
+      - aber ich besitze eine @value
+      - ich bin gar nicht mehr @value
+      - ich arbeite schon @number jahre bei meinem @feature
+      - ich lebe seit @number jahren an dieser @feature
+      - ich habe übrigens @number @feature
+      - auf meinem @feature liegen mittlerweile @number euro
+      - meine @feature sind inzwischen abbezahlt
+      - mein @feature ist aktuell @value
+      - richtig wären @number monate
+      - ich meinte @number euro nicht @number
+      - entschuldigung ich habe mich vertan es sind @number jahre
+      - genau genommen bin ich @value
+      - ergänzen sie bitte dass ich ein @feature besitze
+      - trag bei @feature bitte @number ein
+      - meine @feature hat sich geändert sie ist jetzt @value
+      - der kredit ist eigentlich für @value gedacht
+      - ich bin letzten monat @number geworden
+      - ich bin verheiratet und habe zwei @feature
+      - ich bin fest angestellt
+      - zu ihrer information ich zahle keine @feature mehr ab
   - intent: define
     examples: |
       - was bedeutet @feature
@@ -457,6 +567,26 @@ nlu:
       - übersetz mir mal das wort @value
       - was hab ich mir unter @feature vorzustellen
       - was hoaßt kreditwürdigkeit eigentlich
+      - was genau meinen sie mit @feature
+      - was soll @value bedeuten
+      - den ausdruck @feature kenne ich nicht
+      - das wort @value sagt mir nichts
+      - kannst du kurz erklären was @feature heißt
+      - was fällt unter @feature
+      - wann gilt man als @value
+      - wie ist @feature definiert
+      - ich brauche eine definition von @feature
+      - was bezeichnet man als @value
+      - worum handelt es sich bei der @feature
+      - ist @feature dasselbe wie @feature
+      - was heißt das eigentlich @feature
+      - was bedeutet kreditwürdig
+      - was versteht die bank unter ausfallrisiko
+      - was ist mit wahrscheinlichkeit gemeint
+      - was ist ein ratenkredit
+      - was heißt scoring
+      - was ist ein geschütztes merkmal
+      - was bedeutet die abkürzung ki
   - intent: how_it_works
     examples: |
       - wie funktioniert das modell
@@ -489,6 +619,21 @@ nlu:
       - wie funktioniert euer scoring
       - globale erklärung bitte
       - wie rechnet der computer so was aus
+      - wie entscheidet die bank über kredite
+      - wie geht das programm bei einem antrag vor
+      - was wird bei einem kreditantrag alles geprüft
+      - wonach richtet sich die kreditvergabe
+      - wie ermittelt ihr die kreditwürdigkeit
+      - wie entsteht so eine bewertung
+      - erklären sie mir wie das system arbeitet
+      - wovon hängt eine zusage im allgemeinen ab
+      - woher weiß der computer wer zurückzahlt
+      - wie schätzt das modell das risiko ein
+      - welche formel wird da benutzt
+      - woraus hat die ki gelernt
+      - was passiert im hintergrund wenn ein antrag bewertet wird
+      - auf was kommt es bei euch normalerweise an
+      - nach welchem prinzip wird entschieden
   - intent: how_reliable
     examples: |
       - wie zuverlässig ist das modell
@@ -525,6 +670,16 @@ nlu:
       - wie oft haut euer rechner daneben
       - ist auf das ding verlass
       - wurde die güte des verfahrens je unabhängig nachgemessen
+      - wie sicher sind solche vorhersagen
+      - kann das modell auch falsch liegen
+      - wie häufig trifft das system falsche entscheidungen
+      - in wie viel prozent der fälle hat es recht
+      - kann ich dieser bewertung trauen
+      - wie fehleranfällig ist die software
+      - stimmen deine erklärungen überhaupt
+      - hat jemand geprüft ob das programm richtig arbeitet
+      - wie präzise ist diese einschätzung
+      - arbeitet der algorithmus verlässlich
   - intent: compare
     examples: |
       - wie stehe ich im vergleich zu anderen da
@@ -561,6 +716,31 @@ nlu:
       - was machen die die durchkommen anders als ich
       - wie schauts bei leuten in meiner situation aus
       - bin ich mit meinem @feature eher mittelfeld oder schlusslicht
+      - was ist bei meiner schwester anders als bei mir
+      - vergleich meinen antrag mit dem meines bruders
+      - worin unterscheide ich mich von meinem nachbarn
+      - was hat meine nachbarin was ich nicht habe
+      - wie stehe ich im vergleich zu meinem cousin da
+      - können sie meinen fall mit dem meiner mutter vergleichen
+      - mein schwager hat eine zusage wo liegt der unterschied zu mir
+      - meine freundin wurde angenommen was war bei ihr besser
+      - was unterscheidet den antrag meines mannes von meinem
+      - ich möchte mich mit meiner kollegin vergleichen
+      - schneide ich schlechter ab als mein vater
+      - in welchen punkten sind meine nachbarn besser als ich
+      - meine tante hat antrag @number wie sieht meiner daneben aus
+      - mein bruder hat die nummer @number vergleich uns mal
+      - was ist bei antrag @number anders
+      - bitte stellen sie meinen antrag dem antrag @number gegenüber
+      - zeig mir die unterschiede zu fall @number
+      - wo ist nummer @number besser als ich
+      - was haben antrag @number und meiner gemeinsam
+      - wie ähnlich ist mein fall dem antrag @number
+      - vergleichen sie bitte die anträge @number und @number
+      - hat antrag @number mehr @feature als ich
+      - ist meine @feature länger als bei antrag @number
+      - stehe ich besser oder schlechter da als andere kunden
+      - wie ist es anderen in meinem @feature ergangen
   - intent: ask_data
     examples: |
       - wie viele anträge werden abgelehnt
@@ -678,6 +858,21 @@ nlu:
       - bis wohin würdet ihr beim @feature mitgehen
       - welcher kreditrahmen wäre in meinem fall darstellbar
       - wie viel @feature bräuchte es mindestens für ein ja
+      - wie viel geld würden sie mir leihen
+      - wie hoch dürfte der kredit sein
+      - welchen @feature könnte ich bekommen
+      - mit welcher @feature wäre ich durchgekommen
+      - was ist das maximum das ich kriegen kann
+      - bis zu wie viel euro würdet ihr zusagen
+      - wie viel weniger müsste ich beantragen
+      - auf wie viel muss ich runtergehen
+      - wie viel kredit ist für mich möglich
+      - wie viele monate darf die @feature höchstens sein
+      - wie viel müsste ich @feature haben
+      - wie niedrig müsste die @feature sein damit es reicht
+      - ab welchem @feature lehnen sie mich ab
+      - wo liegt meine obergrenze für einen kredit
+      - wie lange müsste ich bei meinem @feature sein
   - intent: who_decided
     examples: |
       - wer hat das entschieden

@@ -236,6 +236,51 @@ nlu:
       - gibt es irgendeine stelle die einem hilft wenn man gar nichts mehr hat
       - versteht ihr eigentlich was das für uns heißt wir sitzen mit einem säugling im dunkeln und keiner leiht uns was
       - ich pack das alles nervlich nicht mehr jeden tag ein neuer gelber brief
+      - ich habe @number euro @feature und kann sie nicht zurückzahlen
+      - ich bin hoch verschuldet
+      - wir sind überschuldet
+      - meine @feature werden jeden monat mehr
+      - ich komme aus den @feature nicht mehr heraus
+      - ich musste insolvenz anmelden
+      - mein lohn wird gepfändet
+      - ich bin mit allen zahlungen im verzug
+      - die gläubiger drohen mir mit vollstreckung
+      - mein vater hat mir nur @feature hinterlassen
+      - meine mutter ist vor zwei wochen gestorben
+      - meine frau ist im januar verstorben
+      - ich habe vor kurzem meinen mann verloren
+      - wir hatten einen todesfall in der familie
+      - das geld war für die beerdigung meines bruders
+      - ich muss die bestattung meiner mutter bezahlen
+      - der bestatter verlangt @number euro für die trauerfeier
+      - mein sohn ist bei einem unfall ums leben gekommen
+      - ich bin seit einem monat witwe
+      - wir haben unser baby verloren
+      - mein vater liegt im sterben
+      - bei mir wurde ein tumor festgestellt
+      - ich habe gerade die diagnose brustkrebs bekommen
+      - meine frau ist unheilbar krank
+      - mein mann hatte einen schweren herzinfarkt
+      - bei meiner tochter wurde multiple sklerose diagnostiziert
+      - ich muss dreimal die woche zur dialyse
+      - ich liege seit monaten im krankenhaus
+      - mein partner ist jetzt ein pflegefall
+      - ich bin seit meiner erkrankung erwerbsunfähig
+      - mir wurde gestern gekündigt
+      - ich bin letzte woche entlassen worden
+      - ich habe gerade meine @feature verloren
+      - meine @feature ist insolvent und wir stehen alle ohne lohn da
+      - meine stelle wurde gestrichen und ich habe kein einkommen mehr
+      - mein mann hat seinen @feature verloren
+      - ich bin plötzlich @value geworden und das geld geht aus
+      - ich musste mein geschäft aufgeben
+      - mein mann hat mich und die @feature verlassen
+      - wir haben uns getrennt und ich stehe ohne geld da
+      - ich stecke mitten in einer schlimmen scheidung
+      - meine ehe ist zerbrochen und ich muss ausziehen
+      - seit der trennung muss ich alles allein bezahlen
+      - meine freundin hat mich vor die tür gesetzt
+      - mein exmann zahlt keinen @feature mehr
   - intent: fraud
     examples: |
       - ich habe diesen kredit nie beantragt
@@ -318,3 +363,18 @@ nlu:
       - schon die dritte bank die mir wegen anträgen schreibt die ein anderer als ich gestellt hat
       - öpper hät uf min name en kredit beantragt
       - wie verhindere ich dass der typ weiter mit meinem namen geld aufnimmt
+      - ich habe bei ihnen nie um einen kredit gebeten
+      - den antrag muss ein fremder gestellt haben
+      - jemand verwendet meine persönlichen daten für kredite
+      - mein name wurde für diesen antrag missbraucht
+      - ich bin auf einen betrüger hereingefallen
+      - mein personalausweis wurde gestohlen und damit wurde geld geliehen
+      - ich habe nichts unterschrieben und nichts beantragt
+      - der kredit wurde ohne meine zustimmung beantragt
+      - ich fürchte meine identität wurde geklaut
+      - unbekannte haben mein @feature gehackt und ein darlehen angefragt
+      - ein anrufer hat mir meine daten entlockt und den antrag gestellt
+      - dieser antrag ist eine fälschung
+      - ich war bei der polizei weil jemand unter meinem namen kredite aufnimmt
+      - mein mann hat den kredit heimlich auf mich beantragt
+      - wo melde ich dass sich jemand für mich ausgibt

@@ -430,3 +430,192 @@ nlu:
       - wie krieg ich rotwein aus dem teppich
       - welche apotheke hat heut notdienst
       - wie gehen die regeln beim jassen
+      - wie viele knochen hat ein mensch
+      - wie viele bundesländer gibt es in deutschland
+      - wie viele planeten kreisen um die sonne
+      - wie viele kalorien hat eine banane
+      - wie viele spieler gehören zu einer handballmannschaft
+      - wie viele tage sind es noch bis ostern
+      - wie viele sprachen spricht man in indien
+      - wie viele beine hat eine spinne
+      - wie weit ist die sonne von der erde entfernt
+      - wie weit ist es zu fuß bis zum bahnhof
+      - wie weit läuft man bei einem marathon
+      - wie weit kann ein känguru springen
+      - wie hoch ist die zugspitze
+      - wie hoch ist der eiffelturm
+      - wie hoch fliegt ein flugzeug
+      - wie hoch darf eine hecke im garten sein
+      - wie tief ist der bodensee
+      - wie lang ist der rhein
+      - warum ist das meer salzig
+      - warum werden die blätter im herbst gelb
+      - warum muss man gähnen
+      - wieso gibt es ebbe und flut
+      - weshalb wird die uhr im sommer umgestellt
+      - warum ist das römische reich untergegangen
+      - was bedeutet der name sophie
+      - was bedeutet photosynthese
+      - was bedeutet es wenn man vom fallen träumt
+      - was bedeutet dieses verkehrsschild
+      - was bedeutet die redewendung tomaten auf den augen haben
+      - wer hat die glühbirne erfunden
+      - in welchem jahr fiel die berliner mauer
+      - welches ist das größte tier der welt
+      - weck mich morgen um halb sieben
+      - schalte den wecker fürs wochenende aus
+      - bitte stellen sie einen alarm für @number uhr
+      - welche wecker habe ich gestellt
+      - lösch den alarm für morgen früh
+      - erinnere mich heute abend ans blumengießen
+      - erinnern sie mich bitte am freitag an den elternabend
+      - richte eine erinnerung für omas geburtstag ein
+      - sag mir in einer stunde bescheid dass die wäsche fertig ist
+      - zeig mir meine erinnerungen
+      - stell einen timer auf @number minuten
+      - wie lange läuft der timer noch
+      - starte die stoppuhr
+      - halte den countdown an
+      - ich suche ein günstiges hotel in rom
+      - brauche ich für ägypten einen reisepass
+      - wie schwer darf mein handgepäck sein
+      - was kann man in lissabon besichtigen
+      - wann ist die beste reisezeit für japan
+      - ruf mir ein taxi zum flughafen
+      - ich möchte eine fahrkarte nach dresden buchen
+      - wohin könnten wir im sommer in den @value fahren
+      - mein koffer ist nicht angekommen
+      - welche impfungen brauche ich für eine reise nach kenia
+      - reservieren sie bitte einen tisch für @number personen
+      - wie lange muss ein ei kochen
+      - was soll ich heute zum abendessen machen
+      - bei wie viel grad backt man lasagne
+      - welche zutaten brauche ich für pfannkuchen
+      - kann man gekochten reis einfrieren
+      - meine suppe ist versalzen was kann ich tun
+      - wie brate ich ein steak richtig
+      - ich suche ein einfaches vegetarisches gericht
+      - wie lange hält sich hackfleisch im kühlschrank
+      - welcher wein passt zu fisch
+      - ich brauche einen termin beim zahnarzt
+      - bitte verschieben sie meinen arzttermin auf montag
+      - wann hat mein hausarzt sprechstunde
+      - kennst du einen guten augenarzt in der nähe
+      - ich habe schnupfen und ein bisschen husten
+      - welche hausmittel helfen bei halsschmerzen
+      - mir tut vom sitzen der rücken weh
+      - ich habe mir eine blase gelaufen
+      - was mache ich gegen einen juckenden mückenstich
+      - mein sohn ist erkältet darf er in die schule
+      - wie oft sollte man zur vorsorge gehen
+      - hilf mir meinen lebenslauf zu schreiben
+      - wie bereite ich mich auf ein vorstellungsgespräch vor
+      - wo finde ich stellenanzeigen in meiner stadt
+      - ich suche einen @feature als verkäuferin
+      - was gehört in ein anschreiben
+      - wie bitte ich meinen chef um eine gehaltserhöhung
+      - was verdient man als erzieher
+      - wie bewerbe ich mich um ein praktikum
+      - wo kann ich günstig winterschuhe kaufen
+      - bis wann hat der supermarkt heute offen
+      - ich möchte diese jacke umtauschen
+      - welche waschmaschine können sie empfehlen
+      - ist kaffee diese woche im angebot
+      - bestell bitte neues katzenfutter
+      - gibt es die hose auch eine nummer größer
+      - wann wird meine bestellung geliefert
+      - wann muss ich auf winterreifen wechseln
+      - wie oft ist ein ölwechsel nötig
+      - welchen luftdruck brauchen meine reifen
+      - wo kann ich hier billig tanken
+      - die motorleuchte blinkt was heißt das
+      - wie viel benzin verbraucht ein golf
+      - ich suche eine werkstatt für die inspektion
+      - ist auf der autobahn gerade stau
+      - mach die musik leiser
+      - wer singt dieses lied
+      - spiel etwas von den beatles
+      - füge den song zu meiner playlist hinzu
+      - wie lerne ich gitarre spielen
+      - wann erscheint das neue album
+      - ich möchte ein bisschen jazz hören
+      - wie viele zentimeter sind ein zoll
+      - rechne @number meilen in kilometer um
+      - was sind @number grad fahrenheit in celsius
+      - wie viel gramm sind ein esslöffel zucker
+      - wie viele milliliter passen in eine tasse
+      - @number liter in gallonen
+      - wie viele quadratmeter hat ein hektar
+      - was heißt apfel auf französisch
+      - wie sagt man danke auf italienisch
+      - was ist das englische wort für schlüssel
+      - übersetze fenster ins türkische
+      - was bedeutet butterfly auf deutsch
+      - wie schreibt man rhythmus
+      - setz milch auf die einkaufsliste
+      - was steht heute auf meiner aufgabenliste
+      - streich staubsaugen von meiner liste
+      - leg eine neue liste für das wochenende an
+      - notiere dass ich den müll rausbringen muss
+      - welche termine stehen morgen in meinem kalender
+      - hake fenster putzen als erledigt ab
+      - wie viel ist gerade auf meinem @feature
+      - sagen sie mir bitte meinen heutigen @feature
+      - ich möchte @number euro auf mein @feature einzahlen
+      - ich will @number euro von meinem @feature abheben
+      - schick meinem sohn @number euro
+      - bitte übertragen sie @number euro auf das @feature meiner frau
+      - ich möchte mein @feature schließen
+      - ich würde gern ein @feature für meine tochter anlegen
+      - was brauche ich zur eröffnung von einem @feature
+      - kann ich mein @feature vorübergehend einfrieren
+      - bitte schalten sie mein @feature wieder frei
+      - ich komme online nicht mehr in mein @feature
+      - wo finde ich die nummer von meinem @feature
+      - wie lautet die bankleitzahl
+      - zeig mir die buchungen auf meinem @feature
+      - welche zahlungen sind diese woche vom @feature abgegangen
+      - ist die rente schon auf dem @feature
+      - wann werden die @number euro gutgeschrieben
+      - ich warte auf einen geldeingang von @number euro
+      - wofür wurden gestern @number euro abgezogen
+      - warum kostet mein @feature jetzt @number euro im monat
+      - wie hoch ist der zinssatz auf meinem @feature
+      - wann werden die zinsen fürs @feature gutgeschrieben
+      - kann mein mann zugriff auf mein @feature bekommen
+      - ich möchte mein @feature mit meiner partnerin gemeinsam führen
+      - helfen sie mir beim wechsel mit meinem @feature
+      - bezahle die stromrechnung von meinem @feature
+      - wann ist meine handyrechnung fällig
+      - habe ich die wasserrechnung schon überwiesen
+      - ich möchte die @value jeden monat automatisch überweisen
+      - richte eine monatliche zahlung von @number euro ein
+      - wie widerrufe ich eine einzugsermächtigung
+      - welche daueraufträge laufen auf meinem @feature
+      - stoppen sie bitte die zahlung über @number euro
+      - was schreibe ich bei einer überweisung in den @feature
+      - ich brauche einen beleg für meine letzte überweisung
+      - können sie mir die auszüge per post schicken
+      - wie viel habe ich diese woche fürs tanken bezahlt
+      - hilf mir ein haushaltsbudget aufzustellen
+      - benachrichtige mich wenn mein @feature unter @number euro fällt
+      - wie viel ist auf meiner kreditkarte noch verfügbar
+      - ich möchte die kreditkarte vom @feature ausgleichen
+      - bis wann ist meine bankkarte gültig
+      - bitte bestellen sie mir eine neue karte zum @feature
+      - meine karte ist zerbrochen
+      - ich habe die geheimzahl für mein @feature verlegt
+      - wie viele treuepunkte habe ich auf der karte
+      - wie viel sind @number dollar in euro
+      - ich möchte @number euro in pfund wechseln
+      - was kostet es @number euro nach polen zu senden
+      - kann ich am schalter @number euro in kleinen scheinen bekommen
+      - wo ist die nächste filiale
+      - arbeitet die bank an heiligabend
+      - ich brauche neue überweisungsvordrucke
+      - wie lasse ich mein gehalt auf das neue @feature zahlen
+      - wie melde ich mich fürs onlinebanking an
+      - ich habe meine zugangsdaten nicht mehr
+      - kann ich ein zweites @feature als unterkonto haben
+      - ich möchte @number euro in aktien investieren
+      - mein altes @feature ist voll wo bekomme ich ein neues
