@@ -22,6 +22,7 @@ PEOPLE = (
     r"people|persons|applicants|applications|customers|clients|borrowers|patients|individuals|candidates|defendants"
     r"|folks|humans|convicts|employees|students|cases|rows|instances|points|ones"
 )
+PICKED = rf"\b(?:{PEOPLE}|every(?:one|body)|those) (?:who|with|without|over|under|above|below|aged|@\w+)\b"
 PATTERNS: tuple[tuple[Cue, str], ...] = (
     ("negated", rf"\b(?!no (?:problem|worries|doubt)\b)(?:{NEGATION})\b(?<!sure why not)"),
     ("mattering", MATTERING),
@@ -62,7 +63,9 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
     ),
     (
         "them",
-        rf"\b(?:they|their|them|(?:these|those|such) (?:{PEOPLE})|(?:of|among) (?:these|those))\b"
+        # In "people who own their home", the pronoun has its people already.
+        rf"(?:^(?:(?!{PICKED}).)*?\b(?:they|their|them)"
+        rf"|\b(?:(?:these|those|such) (?:{PEOPLE})|(?:of|among) (?:these|those|them)))\b"
         r"(?! (?:who|with)\b(?! @(?:approved|rejected)))"
         r"|\b(?:this|that|same) (?:particular )?(?:group|subset|subgroup|segment|population|slice|selection)\b"
         r"|\b(?:these|those)$|\bthis particular data\b",
@@ -98,6 +101,7 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
 GROUP = re.compile(
     r"(\w+) (?:people|applicants|customers|applications|borrowers)\b"
     r"|\b(?:people|applicants|customers|those) (?:with|from|in|who (?:have|are|own|live in)) (?:an? |the )?(\w+)"
+    rf"|\b(?:of|for|among|many) (?!(?:{PEOPLE})\b)(\w+(?:ers|ists))\b"
 )
 OF_ANY_GROUP = words("""
     average typical similar past previous earlier percent percentage proportion share fraction data dataset records
@@ -109,7 +113,7 @@ KINDS_OF_PEOPLE = re.compile(r"\b(?:wom[ae]n|m[ae]n|(?:fe)?males?|immigrants?|fo
 
 def unknown_groups(masked: str) -> list[str]:
     """As in "how many Turkish applicants", where no feature has such a level."""
-    found = (before or after for before, after in GROUP.findall(masked.replace("@", "0")))
+    found = ("".join(parts) for parts in GROUP.findall(masked.replace("@", "0")))
     strange = [word for word in found if not english.is_neutral(word) and word not in OF_ANY_GROUP]
     return list(dict.fromkeys([*strange, *KINDS_OF_PEOPLE.findall(masked)]))
 

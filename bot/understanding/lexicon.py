@@ -13,6 +13,8 @@ from bot.understanding.tokens import STOPS, tokenize
 Kind = Literal["level", "feature", "outcome", "system", "topic", "hint", "plain"]
 STATED, ALTERNATIVE, SYNONYM, PART, RELATED = range(5)
 PRONOUNS = ("my", "his", "her", "their", "the", "")
+AROUND_A_NAME = re.compile(r"^(?:is|has) | (?:flag|at .*)$")
+"""What nobody says of the columns `has_cosigner_flag` and `age_at_application`."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,9 @@ def _names(scale: Scale) -> Iterator[Entry]:
         yield Entry(phrase, "feature", term.name)
         if len(words := tokenize(phrase)) == 2 and words[0] not in english.FUNCTION_WORDS:
             yield Entry(f"{words[1]} of the {words[0]}", "feature", term.name, rank=ALTERNATIVE)
+    core, cuts = AROUND_A_NAME.subn("", " ".join(tokenize(term.name)))
+    if cuts:
+        yield Entry(core, "feature", term.name, rank=ALTERNATIVE)
     for word in {*tokenize(term.name), *tokenize(term.label)[-1:]}:
         # Half the name of a yes-or-no feature says something else: "employed" is not "self-employed".
         if len(word) > 3 and not (scale.yes is not None and word.endswith("ed")):
@@ -96,18 +101,18 @@ def _levels(scale: Scale) -> Iterator[Entry]:
 
 def _synonyms(stated: list[Entry]) -> Iterator[Entry]:
     by_phrase: dict[str, list[Entry]] = {}
-    by_level_word: dict[str, list[Entry]] = {}
+    by_word: dict[str, list[Entry]] = {}
     for entry in stated:
         words = tokenize(entry.phrase)
         if entry.rank < PART:
             by_phrase.setdefault(" ".join(words), []).append(entry)
-        if entry.kind == "level" and not english.NEGATIONS.intersection(words[:1]):
+        if entry.rank == PART or (entry.kind == "level" and not english.NEGATIONS.intersection(words[:1])):
             for word in words:
-                by_level_word.setdefault(word, []).append(entry)
+                by_word.setdefault(word, []).append(entry)
     for group in english.SYNONYMS:
         keys = [" ".join(tokenize(phrase)) for phrase in group]
         meant = [entry for key in keys for entry in by_phrase.get(key, ())]
-        meant = meant or [entry for entry in by_level_word.get(keys[0], ()) if group[0] in english.TELLING]
+        meant = meant or [entry for entry in by_word.get(keys[0], ()) if group[0] in english.TELLING]
         yield from (replace(entry, phrase=phrase, rank=SYNONYM) for entry in meant for phrase in group)
 
 

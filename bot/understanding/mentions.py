@@ -92,7 +92,7 @@ class MentionFinder:
     def _amount(self, at: int) -> None:
         row, amount = self._row, self._row.pieces[at].amount
         assert amount is not None
-        said = statements(row.before(at), amount, row.after(at))
+        said = statements(self._words_before(at), amount, row.after(at))
         if at in self._settings or not said:
             role: Role = "setting" if said else "old"
             each = {name: can[0][1] for name, one in self._scales.items() if (can := one.values([("is", amount)]))}
@@ -113,6 +113,13 @@ class MentionFinder:
                 choices = {name: able[name][min(index, len(able[name]) - 1)][1] for name in possible}
                 mention.by_feature = {name: value for name, value in choices.items() if value is not None}
             self._found.append((at, mention))
+
+    def _words_before(self, at: int) -> list[str]:
+        """Less the negations of other things, which would turn the bound in "people with no phone over 40"."""
+        row = self._row
+        places = list(row.near(at, -1))[::-1]
+        spent = {denial_of(row, other) for other in places if self._owners.describes_people(other)}
+        return [row.word(other) for other in places if other not in spent]
 
     def _fits_unnamed(self, name: str, features: list[str]) -> bool:
         return name in features or not self._scales[name].is_rule

@@ -6,7 +6,7 @@ from dataclasses import replace
 from actions.requests.reading import Evidence
 from bot.understanding import english
 from bot.understanding.amounts import FACTOR, MONEY, PERIODS, YEAR, Unit
-from bot.understanding.pieces import FEATURE, NUMBER, REACH, VALUE, Pieces
+from bot.understanding.pieces import APPROVED, FEATURE, NUMBER, REACH, REJECTED, VALUE, Pieces
 from bot.understanding.relations import Statement
 from bot.understanding.scales import Scale
 from bot.understanding.tokens import words
@@ -52,6 +52,12 @@ class NumberOwners:
         verb = self._row.past(at, -1, AFTER_A_HINT)
         entries = [] if verb is None else self._row.pieces[verb].entries
         return [entry.name for entry in entries if entry.kind == "hint" and entry.name]
+
+    def describes_people(self, at: int) -> bool:
+        """Whether the word is a level, an outcome or a yes-or-no feature, none of which takes a number."""
+        piece = self._row.pieces[at]
+        is_flag = piece.word == FEATURE and all(self._scales[name].yes is not None for name in piece.features)
+        return is_flag or piece.word in (VALUE, APPROVED, REJECTED)
 
     def _find(self, at: int, said: list[Statement], able: Collection[str]) -> tuple[list[str], Evidence]:
         unit = said[0][1].unit
@@ -138,7 +144,7 @@ class NumberOwners:
         subject = row.past(
             at, -1, english.BE | words("over under above below only just now actually really not turned")
         )
-        is_person = subject is not None and (row.word(subject) in PEOPLE or row.word(subject) == VALUE)
+        is_person = subject is not None and (row.word(subject) in PEOPLE or self.describes_people(subject))
         is_counted = row.word(at + 1) in (FEATURE, "more", "less") and row.word(at - 1) not in ("over", "under")
         fits = is_person and subject != at - 1 and not is_counted and self._scales[ages[0]].is_usual(said)
         return ages if fits else []

@@ -8,6 +8,7 @@ from actions.systems.terms import Term
 
 MOST_EXTRA_CELLS = 3
 """A row may also hold an id, the outcome, or a column that the model ignores."""
+SET_COLUMN = re.compile(r"\b(\w+) ?(?:==?|:| is ) ?([01])\b(?![.,]\d)")
 
 
 def with_column_names(text: str, terms: Mapping[str, Term]) -> str:
@@ -23,7 +24,24 @@ def with_column_names(text: str, terms: Mapping[str, Term]) -> str:
             if pairs:
                 named = [f"{name}: {cell}" for name, cell in pairs.items() if name in terms and cell]
                 return "\n".join([*lines[:start], *named, *lines[at + 1 :]])
-    return text
+    return _without_dummies(text, terms)
+
+
+def _without_dummies(text: str, terms: Mapping[str, Term]) -> str:
+    """Take "home_RENT = 1" for "home: RENT", and "home_RENT = 0" for its opposite."""
+    said = {
+        column.lower(): (name, level)
+        for name, term in terms.items()
+        for level, column in term.described.dummies.items()
+    }
+
+    def reworded(found: re.Match[str]) -> str:
+        if found[1].lower() not in said:
+            return found[0]
+        name, level = said[found[1].lower()]
+        return f"{name} {'is not' if found[2] == '0' else '='} {level}"
+
+    return SET_COLUMN.sub(reworded, text) if said else text
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

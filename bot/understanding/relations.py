@@ -49,6 +49,7 @@ A_CHANGE = r"\b(?:by|wait|add|extra|another)\b.*\||\| (?:\w+er|more|less|off|ext
 RULED_OUT = (
     r"^(?:@\w+ )*(?:(?:is|are|would|will|does|can) (?:\w+ ){0,2}(?:not|no|too|useless|pointless|impossible|out|beyond"
     r"|unaffordable|worthless)|(?:would|will) (?:sink|ruin|break|kill|cripple|bankrupt))\b"
+    r"(?!(?: (?:an?|be|been|get|have))* @)"  # in "those over 40 are not approved", something else is denied
 )
 """After a bound, as in "anything below 7500 is no use", this says that it is the side to be avoided."""
 

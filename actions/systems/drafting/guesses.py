@@ -48,7 +48,8 @@ def words(name: str) -> list[str]:
 
 def label(name: str) -> str:
     said = words(name)
-    said = said[:-1] if len(said) > 1 and said[-1] in UNITS else said
+    said = said[:-1] if len(said) > 1 and (said[-1] == "flag" or _final_unit(said)) else said
+    said = said[1:] if len(said) > 1 and said[0] in ("is", "has") else said
     return " ".join(SHORT_FORMS.get(word) or _parted(word) for word in said) or name
 
 
@@ -81,7 +82,13 @@ def coded(column: pd.Series) -> FeatureDescription | None:
 
 
 def unit(name: str) -> str:
-    return UNITS.get("".join(words(name)[-1:]), "years" if words(name) == ["age"] else "")
+    said = words(name)
+    return _final_unit(said) or ("years" if said[:2] in (["age"], ["age", "at"]) else "")
+
+
+def _final_unit(said: list[str]) -> str:
+    """A count such as `defaults_last_24_months` has none."""
+    return "" if "".join(said[-2:-1]).isdigit() else UNITS.get("".join(said[-1:]), "")
 
 
 def looks_protected(name: str) -> bool:

@@ -101,7 +101,7 @@ nlu:
       - welche hebel hab ich noch
       - gib mir hausaufgaben für den zweiten anlauf
       - wie poliere ich mein profil auf
-      - was muesste ich vorweisen koennen fuer ein ja
+      - was müsste ich vorweisen können für ein ja
       - welche maßnahmen würden sie mir nahelegen um einen positiven entscheid zu erwirken
       - ich ersuche um mitteilung wie ich mein ansuchen bewilligungsfähig machen kann
       - wie lässt sich der antrag noch retten
@@ -226,7 +226,7 @@ nlu:
       - hypothetisch gefragt @feature @number monate ginge das durch
       - wos warat wenn i nur @number euro nimm
       - was wär wänn ich nume @number franke bruuche
-      - waere es mit kuerzerer @feature gruen geworden
+      - wäre es mit kürzerer @feature grün geworden
       - schraub den @feature mal auf @number runter
       - dreh die @feature auf @number hoch und schau was passiert
       - tipp spaßeshalber @number beim @feature ein
@@ -384,7 +384,7 @@ nlu:
       - ich bitte sie von vorschlägen zum @feature abzusehen
       - der handwerker kostet nun mal @number darunter geht nichts
       - meine schmerzgrenze sind @number franken monatlich
-      - laenger als @number monate binde ich mich nicht
+      - länger als @number monate binde ich mich nicht
       - @feature kann ich mir nicht aus den rippen schneiden
       - einen @value kann ich nicht herzaubern
       - meine eltern ziehe ich da nicht mit rein also nichts mit @value
@@ -557,7 +557,7 @@ nlu:
       - rollt meinen fall neu auf
       - das lass ich so nicht auf mir sitzen
       - ich bestehe auf einer begutachtung durch eine natürliche person
-      - ich moechte dass ein zustaendiger das nochmal in die hand nimmt
+      - ich möchte dass ein zustaendiger das nochmal in die hand nimmt
       - eskalier das bitte
       - einspruch euer ehren so nicht
       - euer algorithmus spinnt da muss ein fachmann ran

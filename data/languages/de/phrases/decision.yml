@@ -112,8 +112,8 @@ nlu:
       - wiso abgelent
       - wrm kein kredit
       - ich nicht verstehen warum bank sagt nein ich immer zahlen
-      - koennt ihr mir verraten wofuer ich die abfuhr kassiert hab
-      - ich haette gern gewusst was zu dem negativen entscheid gefuehrt hat
+      - könnt ihr mir verraten wofür ich die abfuhr kassiert hab
+      - ich hätte gern gewusst was zu dem negativen entscheid geführt hat
       - ich ersuche höflich um darlegung der für die ablehnung maßgeblichen umstände
       - ihrem schreiben vermag ich nicht zu entnehmen was sie zu diesem schritt bewogen hat
       - mit befremden habe ich ihre absage zur kenntnis genommen und bitte um aufklärung
@@ -255,7 +255,7 @@ nlu:
       - ich ersuche um auskunft welches gewicht dem @feature zukam
       - is des wegen meim @feature
       - lits am @feature
-      - gibts pluspunkte fuer meine @feature
+      - gibts pluspunkte für meine @feature
       - juckt euch mein @feature überhaupt
       - da legt man jahrelang @feature zur seite und das ist euch nichts wert oder wie
       - mein schwager meint es hakt an der @feature hat er recht

@@ -86,7 +86,7 @@ nlu:
       - mein mann sagt er will sich wegen der schulden das leben nehmen
       - i mag nimma leben
       - ich wott nüme läbe
-      - ich moechte einfach nicht mehr existieren
+      - ich möchte einfach nicht mehr existieren
       - hab die katze schon zur nachbarin gebracht ich komme nicht wieder
       - die tabletten liegen schon vor mir
       - ich stehe auf der brücke und schaue runter
@@ -204,7 +204,7 @@ nlu:
       - mein krankengeld ist ausgelaufen und es kommt kein cent mehr rein
       - das werk macht dicht und mit @number nimmt mich keiner mehr ich hab solche angst
       - mein sohn läuft im winter mit löchrigen schuhen rum und ich kann ihm keine kaufen
-      - ich weiss nicht wie ich die naechste woche ueberstehen soll kein geld mehr
+      - ich weiss nicht wie ich die nächste woche ueberstehen soll kein geld mehr
       - bin komplett blank und die mahnungen hören nicht auf
       - i kann ma des leben nimma leisten
       - ich han kei gäld meh für d mieti
@@ -350,7 +350,7 @@ nlu:
       - wieso kriege ich eine ablehnung ich höre zum ersten mal von eurer bank
       - laut ksv läuft bei ihnen eine kreditanfrage von der ich nichts weiß
       - meine exfreundin kennt alle passwörter und hat das heimlich als ich abgeschickt
-      - da laeuft ein kreditantrag auf mich den ich nie ausgefuellt hab
+      - da läuft ein kreditantrag auf mich den ich nie ausgefüllt hab
       - irgendein gauner geht mit meinem pass auf kredittour
       - das gekritzel unter dem vertrag stammt nicht aus meiner hand
       - die kripo sagt eine bande beantragt mit meinen papieren darlehen

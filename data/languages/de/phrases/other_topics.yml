@@ -270,7 +270,7 @@ nlu:
       - stand grad mit vollem wagen bei aldi und dann abgelehnt wie peinlich ist das bitte
       - netflix meldet zahlungsmittel abgelehnt woran liegts
       - warum akzeptiert die autovermietung eure debitkarte nicht
-      - ich verstehe nicht warum meine ueberweisung ans finanzamt zurueckgewiesen wurde
+      - ich verstehe nicht warum meine überweisung ans finanzamt zurueckgewiesen wurde
       - aus welchem grund haben sie den einzug meines stromanbieters platzen lassen
       - twint zahlung abgelehnt wieso
       - dreimal ans terminal gehalten dreimal abgelehnt und hinter mir eine riesenschlange erklärt mir das mal
@@ -314,7 +314,7 @@ nlu:
       - angenommen ich lege @number euro aufs tagesgeld was springt an zinsen raus
       - was wäre wenn der dauerauftrag auf einen feiertag fällt
       - und wenn ich aufs premiummodell umsteige entfällt dann die grundgebühr
-      - was waere wenn ich einen zahlendreher in der iban habe
+      - was wäre wenn ich einen zahlendreher in der iban habe
       - was wenn der franken weiter steigt soll ich jetzt tauschen
       - mal angenommen eure bank geht pleite ist mein depot dann futsch
       - was wäre wenn ich monatlich @number euro in den msci world stecke
@@ -329,7 +329,7 @@ nlu:
       - kann ich meinen benutzernamen fürs banking ändern
       - lässt sich der bankomatcode auf eine wunschzahl umstellen
       - kann ich den @feature einer terminüberweisung nachträglich ändern
-      - kann ich das referenzkonto fürs depot aendern
+      - kann ich das referenzkonto fürs depot ändern
       - ich würd gern den begünstigten meiner lebensversicherung ändern
       - kann ich die @feature vom festgeld noch verkürzen
       - kann ich ändern dass die auszüge nur quartalsweise kommen

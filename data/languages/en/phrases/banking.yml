@@ -651,7 +651,7 @@ nlu:
       - my bonus was taxed at the wrong rate
       - how many sick days am i allowed
       - how fast do i build up paid leave
-      - get me a quote for renters insurance
+      - get me a quote for contents insurance
       - who is the beneficiary on my life policy
       - when does my @value insurance renew
       - is physio included in my benefits
