@@ -90,7 +90,9 @@ def group_request(heard: Labelled, spans: Spans, situation: Situation) -> Reques
         flags = [one for one in named if one.affirmed is not None]
         named = [one for one in named if one not in flags]
         picked += flags
-    if clause.joined_by == "both" and len(picked) > 2:  # a group holds all of its conditions, or any
+    has_a_range = len({one.place for one in picked}) < len(picked)
+    is_mixed = len(picked) > 2 if clause.joined_by == "both" else clause.joined_by == "or" and has_a_range
+    if is_mixed:  # a group holds all of its conditions, or any
         return Request(intent=UNCLEAR)
     if intent == "fairness":  # "is it fair to women?" compares them with the others
         named, picked = [*named, *picked], []

@@ -23,7 +23,7 @@ from bot.rasa_host.errors import DialogueUnavailable, SetupError
 
 WAIT_SECONDS = 100
 RETRY_SECONDS = 30
-SHARPNESS, GLOSS_WEIGHT, UNRANKED = 13.0, 0.9, 0.02
+SHARPNESS, GLOSS_WEIGHT, UNRANKED = 16.0, 1.2, 0.02
 """The weights of the two opinions, and Rasa's confidence in a label that it has not ranked."""
 RANKED = 10
 QUESTIONS_KEPT = 8192

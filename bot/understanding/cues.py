@@ -67,8 +67,9 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
         rf"(?:^(?:(?!{PICKED}).)*?\b(?:they|their|them)"
         rf"|\b(?:(?:these|those|such) (?:{PEOPLE})|(?:of|among) (?:these|those|them)))\b"
         r"(?! (?:who|with)\b(?! @(?:approved|rejected)))"
-        r"|\b(?:this|that|same) (?:particular )?(?:group|subset|subgroup|segment|population|slice|selection)\b"
-        r"|\b(?:these|those)$|\bthis particular data\b",
+        r"|\b(?:this|that|same) (?:particular |specific |data )*"
+        r"(?:group|subset|subgroup|segment|population|slice|selection)\b"
+        r"|\b(?:these|those)$|\bthis (?:particular|specific) (?:data|information)\b(?! point)",
     ),
     ("follows", r"^(?:(?:and|but|ok|okay|so|now) )*(?:(?:what|how) about|(?:the )?same (?:for|with))\b|^(?:and|now)\b"),
     (

@@ -37,7 +37,7 @@ BOUNDS_AFTER: dict[Relation, str] = {
     r"|(?:is \S+ )?(?:max|maximum)|is the (?:most|highest|longest)",
 }
 BOUND_BEFORE_THE_NAME = re.compile(
-    r"\b(over|under|above|below|beyond|past) (?:(?:the|an?) @feature of|@feature(?: of)?)$"
+    r"\b(over|under|above|below|beyond|past) (?:(?:the|an?) (?:@feature|value|level) of|@feature(?: of)?)$"
 )
 """As in "over the age of 40"."""
 ADDING = ("extra", "additional", "another", "add", "added", "adding", "plus", "+", "minus")

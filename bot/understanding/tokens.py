@@ -13,6 +13,8 @@ REWRITES = (
     (r"\bive\b", "i have"),
     (r"\b(what|that|there|how|who)'?s\b|\b(it|he|she|here|where|why)'s\b", r"\1\2 is"),
     (r"\blet'?s\b", "let us"),
+    (r"\bwhether or not\b", "whether"),
+    (r"(?<=\d)[ -]years?[ -]olds\b", " year old people"),
     (r"(?<=\w)'re\b", " are"),
     (r"(?<=\w)'ve\b", " have"),
     (r"(?<=\w)'ll\b", " will"),

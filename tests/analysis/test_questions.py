@@ -22,6 +22,9 @@ def asked(talk, text, *labels):
         ("outcomes for people with a guarantor", "guarantor == 1"),
         ("outcomes for people without a guarantor", "guarantor == 0"),
         ("how many people have an age between 30 and 39", "30 <= age <= 39"),
+        ("tell me whether or not people under 25 are approved", "age < 25"),
+        ("how many people have an income below a value of 2000", "income < 2000"),
+        ("outcomes for 30 year olds", "age == 30"),
     ],
 )
 def test_a_group_is_named_and_counted(lender, text, query):
@@ -119,6 +122,10 @@ def test_features_that_act_together(tmp_path):
     talk = operator.talk(staff=True)
     talk.say("which features interact", "interactions")
     assert sorted(talk.chart["rows"][0][0].lower().split(" and ")) == ["arrears", "monthly pay"]
+
+
+def test_a_range_or_something_else_is_asked_back_and_not_taken_for_everyone(lender):
+    assert asked(lender.staff(), "count people aged 20 to 30 or in southside", "ask_data")["intent"] == "unclear"
 
 
 def test_a_word_for_a_group_that_the_model_lacks_is_not_dropped_silently(lender):

@@ -62,6 +62,9 @@ nlu:
       - what criteria decide whether that group leave the company
       - why did the model predict @case
       - why was @case predicted that way
+      - could you set out why the model answered as it did for @case
+      - please list the grounds for its prediction on @case
+      - for what reason did @case get its result
       - why do you predict this for @case
       - what is the reasoning for the prediction on @case
       - why does the model decide as it does for customers who have @number @feature
@@ -610,6 +613,10 @@ nlu:
       - and how could that prediction be changed
       - what can be done to flip it
       - for @case to be @approved what would they have to do
+      - in order to count as @approved what must @case do
+      - if @case wants to come out as @approved what is needed of them
+      - what has @case got to do for another result
+      - tell me as well how the result for @case could be turned
       - and what would shift the prediction
 
   - intent: fairness
@@ -659,6 +666,9 @@ nlu:
       - what are the odds that @case has @rejected
       - what is the probability of @rejected for @case
       - for @case what is the likelihood of @rejected
+      - is @case going to fall behind
+      - will @case turn out badly
+      - is @case expected to do it again
       - will @case default
       - what is the forecast for @case
       - what are the chances that @case will relapse
