@@ -2,12 +2,13 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
@@ -16,6 +17,7 @@ import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
 from actions.dialogue.state import State
+from actions.systems.catalogue import Catalogue
 from tests.commands import run_command
 
 ROOT = Path(__file__).parents[1]
@@ -29,6 +31,20 @@ def new_home(folder):
     shared.mkdir(parents=True, exist_ok=True)
     (folder / "rasa").symlink_to(shared)
     return folder
+
+
+def with_demos(home):
+    """With the built-in systems trained already. The session's own server trains them as a new user's does."""
+    shutil.copytree(_trained_demos() / "systems", home / "systems")
+    return home
+
+
+@cache
+def _trained_demos():
+    catalogue = Catalogue(home := ROOT / ".cache" / "demos")
+    for name in catalogue.names():
+        catalogue.get(name)
+    return home
 
 
 def environment(home, **settings):

@@ -7,7 +7,7 @@ from tests.channels.slack_stand_in import SlackStandIn
 from tests.channels.stand_in import Person
 from tests.channels.telegram_stand_in import TelegramStandIn
 from tests.postgres import free_port
-from tests.running import Server, new_home, until
+from tests.running import Server, new_home, until, with_demos
 
 
 @pytest.fixture(scope="package")
@@ -21,7 +21,7 @@ def service(stand_ins, tmp_path_factory):
     (telegram, slack), port = stand_ins, free_port()
     own = {"port": port, "public_url": f"http://127.0.0.1:{port}", "messages_per_minute": 60}
     server = Server(
-        new_home(tmp_path_factory.mktemp("home")),
+        with_demos(new_home(tmp_path_factory.mktemp("home"))),
         contact="help@example.org",
         **own,
         **telegram.settings,

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from tests.channels.stand_in import Person
-from tests.running import Server, new_home, until
+from tests.running import Server, new_home, until, with_demos
 
 WHY = "why was I rejected"
 REASONS = "counted most against"
@@ -23,7 +23,7 @@ def replica(service, stand_ins, tmp_path_factory):
     telegram, webhook = stand_ins[0], stand_ins[0].webhook
     own = {"port": 0, "public_url": "", "database_url": f"sqlite:///{service.home}/askwhy.db"}
     own["telegram_delete_webhook"] = "true"
-    server = Server(new_home(tmp_path_factory.mktemp("replica")), **service.settings | own).start()
+    server = Server(with_demos(new_home(tmp_path_factory.mktemp("replica"))), **service.settings | own).start()
     server.slack_url = f"{server.url}/channels/slack"
     until(lambda: telegram.webhook is None)
     yield server

@@ -13,7 +13,7 @@ from tests.compose import Replica
 from tests.fickle import Fickle
 from tests.lender import Lender
 from tests.postgres import pgbouncer_program
-from tests.running import new_home
+from tests.running import new_home, with_demos
 
 LIMITS = {"messages_per_minute": 20, "probes": 3, "trusted_proxies": "127.0.0.2", "answer_seconds": 5}
 
@@ -27,7 +27,7 @@ def pooled(postgres):
 
 @pytest.fixture(scope="session")
 def pair(postgres, pooled, tmp_path_factory):
-    home, url = new_home(tmp_path_factory.mktemp("replicas")), postgres.new_database()
+    home, url = with_demos(new_home(tmp_path_factory.mktemp("replicas"))), postgres.new_database()
     free = Replica(home, url, contact="help@example.org")
     strict = Replica(home, pooled(url), contact="help@example.org", **LIMITS)
     for replica in (free, strict):

@@ -10,7 +10,7 @@ from actions.systems.catalogue import Catalogue
 from actions.systems.errors import DescriptionError
 from actions.systems.translations import missing_translations
 from tests.languages.english import english_in
-from tests.running import ROOT, askwhy
+from tests.running import ROOT, askwhy, with_demos
 from tests.systems.workbench import OUTCOMES, Workbench, fitted, loans
 
 GERMAN = '[languages.de]\ntitle = "Kredite"\n[languages.de.features.income]\nlabel = "Einkommen"\n'
@@ -47,7 +47,7 @@ def test_a_faulty_translation_is_refused_with_its_cause(bench, rest, fault):
 
 
 def test_german_credit_is_translated_in_full(tmp_path):
-    system = Catalogue(tmp_path).get("german_credit")
+    system = Catalogue(with_demos(tmp_path)).get("german_credit")
     assert set(system.description.languages) == {"de", "es"}
     assert list(missing_translations(system.description, system.terms_and_rules)) == []
 
@@ -57,7 +57,7 @@ def test_each_notice_is_in_its_rows_language(tmp_path):
     rows = pd.read_csv(ROOT / "data/german_credit/german_credit.csv", dtype=str).iloc[[285] * 4]
     rows.assign(application=list("7891"), language=["DE", "", "en-GB", "Klingon"]).to_csv(table, index=False)
     done = askwhy(
-        tmp_path / "home", "notices", "german_credit", table, "--out", out, "--workers", 1, "--language", "es"
+        with_demos(tmp_path), "notices", "german_credit", table, "--out", out, "--workers", 1, "--language", "es"
     )
     assert re.search(r"Row 5 \(1\).*language", done.stderr)
     for case, code, amount in (("7", "de", "10.722 DM"), ("8", "es", "10.722 DM"), ("9", "en", "10,722 DM")):

@@ -10,12 +10,13 @@ from actions.languages.folders import preferred
 from actions.languages.language import language_of
 from actions.systems.catalogue import Catalogue
 from bot.understanding.glossed_reader import GlossedReader
+from tests.running import with_demos
 
 
 @pytest.fixture(scope="module")
 def read(tmp_path_factory):
     """What a message on German credit says of each feature."""
-    system = Catalogue(tmp_path_factory.mktemp("home")).get("german_credit")
+    system = Catalogue(with_demos(tmp_path_factory.mktemp("home"))).get("german_credit")
     about = system.description
     readers = {
         code: GlossedReader(code, about, system.terms_and_rules, own, {}) for code, own in about.languages.items()

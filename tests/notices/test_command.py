@@ -8,14 +8,14 @@ import pandas as pd
 import pytest
 from distributed import LocalCluster
 
-from tests.running import COMMAND, ROOT, askwhy, environment, until
+from tests.running import COMMAND, ROOT, askwhy, environment, until, with_demos
 
 TABLE = ROOT / "data" / "german_credit" / "german_credit.csv"
 
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
-    return tmp_path_factory.mktemp("home")
+    return with_demos(tmp_path_factory.mktemp("home"))
 
 
 def read(file):

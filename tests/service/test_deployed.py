@@ -19,7 +19,7 @@ from bot.settings import Settings
 from tests.browsing import PATIENCE_MS, PHONE, Chat, assert_accessible
 from tests.postgres import free_port
 from tests.proxy import NO_NGINX, nginx_program, running_nginx
-from tests.running import Server, new_home, site, until
+from tests.running import Server, new_home, site, until, with_demos
 from tests.serving import served
 
 NAME, CONTACT, SECRET = "Quokka & <Sons>", "help@quokka.example", "a secret of the ticket system"
@@ -45,7 +45,7 @@ def deployment(tmp_path_factory):
         url = f"https://127.0.0.1:{port}/askwhy"
         brand = {"name": NAME, "colour": "#ffd400", "contact": CONTACT}
         server = Server(
-            new_home(tmp_path_factory.mktemp("home")),
+            with_demos(new_home(tmp_path_factory.mktemp("home"))),
             **{"public_url": url, "trusted_proxies": "127.0.0.1", "origins": listed},
             **{"webhook_url": tickets, "webhook_secret": SECRET, **brand},
         ).start()
