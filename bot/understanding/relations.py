@@ -46,12 +46,19 @@ BOUND_ON_A_CHANGE = re.compile(
 )
 A_CHANGE = r"\b(?:by|wait|add|extra|another)\b.*\||\| (?:\w+er|more|less|off|extra)\b"
 """With the number at the bar: "by 2000 at most" and "at most 6 months shorter" bound a change, and no value."""
-RULED_OUT = (
-    r"^(?:@\w+ )*(?:(?:is|are|would|will|does|can) (?:\w+ ){0,2}(?:not|no|too|useless|pointless|impossible|out|beyond"
-    r"|unaffordable|worthless)|(?:would|will) (?:sink|ruin|break|kill|cripple|bankrupt))\b"
-    r"(?!(?: (?:an?|be|been|get|have))* @)"  # in "those over 40 are not approved", something else is denied
+VERDICT = (
+    r"(?:not|no|nothing|nowhere|too|useless|pointless|impossible|out|beyond|unaffordable|worthless)\b"
+    # Something else is denied in "is no problem", "over 40 are not approved" and "over 20, not over 30".
+    r"(?! (?:an? )?(?:problem|issue|mind|bother|over|under|above|below|more|less)\b|(?: (?:an?|be|been|get|have))* @)"
+)
+RULED_OUT = re.compile(
+    rf"^(?:@\w+ )*(?:(?:is|are|would|will|does|can) (?:\w+ ){{0,2}}{VERDICT}"
+    r"|(?:would|will) (?:sink|ruin|break|kill|cripple|bankrupt)\b)"
 )
 """After a bound, as in "anything below 7500 is no use", this says that it is the side to be avoided."""
+OPENING_BOUND = re.compile(r"(?:(?:but|and|so|with|an?|anything|everything|@feature|of) )*\w+(?: than)?")
+LOOSE_VERDICT = re.compile(rf"^(?:@\w+ )*(?:(?!(?:who|that|which|with|if)\b)\w+ ){{0,3}}{VERDICT}")
+"""Where the bound opens its clause, any verb will do: "under 5000 gets me nowhere"."""
 
 
 def statements(before: Sequence[str], amount: Amount, after: Sequence[str]) -> list[Statement]:
@@ -66,8 +73,9 @@ def statements(before: Sequence[str], amount: Amount, after: Sequence[str]) -> l
         )
         return [("is", high)] if is_move and "between" not in before else [("at_least", low), ("at_most", high)]
 
-    bound = _bound(left, right, before, after, amount)
-    if bound and not _is_inclusive(bound) and (NEGATIONS.intersection(before) or re.search(RULED_OUT, right)):
+    is_refused = bool(OPENING_BOUND.fullmatch(left) and LOOSE_VERDICT.search(right))
+    bound: Relation | None = "above" if is_refused and left == "over" else _bound(left, right, before, after, amount)
+    if bound and not _is_inclusive(bound) and (is_refused or NEGATIONS.intersection(before) or RULED_OUT.search(right)):
         bound = OPPOSITE[bound]
     sign = _sign_of_change(BOUND_ON_A_CHANGE.sub("", left).split(), after)
     if bound and not (sign and re.search(A_CHANGE, f"{left} | {right}")):

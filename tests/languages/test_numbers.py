@@ -58,6 +58,8 @@ def test_dates_and_lists():
         ("de", "und mit einer Laufzeit von 1,5 Jahren?", ("duration", "is", 18)),
         ("de", "laufzeit hoechstens 24 monate", ("duration", "at_most", 24)),
         ("de", "der Betrag darf nicht unter 8.000 DM liegen", ("amount", "at_least", 8000)),
+        ("de", "ein Betrag unter 5000 bringt mir nix", ("amount", "at_least", 5000)),
+        ("es", "un importe de menos de 5000 no me sirve", ("amount", "at_least", 5000)),
         ("de", "den Betrag um 2000 senken", ("amount", "plus", -2000)),
         ("de", "mein Girokotno ist überzogen", ("checking_account", "is", "overdrawn")),
         ("es", "¿y si el importe fuera 4.000?", ("amount", "is", 4000)),
