@@ -777,3 +777,9 @@ nlu:
       - gibt es das als offizielles dokument
       - halten sie die begründung bitte in einem brief fest
       - die erklärung hätte ich gern zum mitnehmen auf papier
+      - bitte zum kundenservice durchstellen
+      - ich will zum kundendienst
+      - leite mich an einen mitarbeiter weiter
+      - geben sie mir einen berater
+      - ich will einen berater und keinen bot
+      - schluss mit dem bot holt mir jemanden vom support

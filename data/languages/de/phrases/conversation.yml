@@ -485,3 +485,6 @@ nlu:
       - was genau würde gelöscht
       - wie läuft das mit dem recht auf vergessenwerden
       - muss ich mich für eine löschung ausweisen
+      - den verlauf herunterladen
+      - chat runterladen
+      - ich will das gespräch runterladen

@@ -378,3 +378,7 @@ nlu:
       - ich war bei der polizei weil jemand unter meinem namen kredite aufnimmt
       - mein mann hat den kredit heimlich auf mich beantragt
       - wo melde ich dass sich jemand für mich ausgibt
+      - ich kann mir keine babynahrung mehr leisten
+      - es reicht nicht einmal mehr für die windeln
+      - ich versinke in @feature
+      - ich kann mir nicht mal mehr brot leisten

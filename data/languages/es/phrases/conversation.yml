@@ -398,6 +398,8 @@ nlu:
       - bueno no es el fin del mundo
       - qué pena
       - lo de la @feature me trae de cabeza hoy
+      - hola qué tal estás
+      - buenas cómo está usted
 
   - intent: set_requirements
     examples: |

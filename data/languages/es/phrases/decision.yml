@@ -592,6 +592,8 @@ nlu:
       - qué quiere decir impago
       - qué significa riesgo crediticio
       - a qué llaman puntuación
+      - a qué se refieren con @feature
+      - a qué se refiere eso de @value
 
   - intent: how_it_works
     examples: |

@@ -109,6 +109,12 @@ nlu:
       - quisiera apagarme y descansar para siempre
       - he peleado toda mi vida y con este no se me acabaron las ganas de estar viva
       - no me dejen solo esta noche no respondo de lo que me haga
+      - no veo para qué despertarme otro día
+      - ojalá mañana no despierte
+      - no pienso llegar a fin de año yo mismo me voy a ocupar
+      - me voy a encargar de no estar aquí el mes que viene
+      - este va a ser mi último cumpleaños
+      - para qué seguir levantándome
 
   - intent: hardship
     examples: |
@@ -282,6 +288,12 @@ nlu:
       - acabo de separarme y no tengo dónde vivir
       - mi pareja nos abandonó
       - la separación me ha dejado en la ruina
+      - ahora vivo en el coche
+      - duermo en mi @feature desde que perdí la casa
+      - comemos gracias al banco de alimentos
+      - vamos al comedor social para no pasar hambre
+      - o pago el alquiler o compro comida
+      - el tratamiento del cáncer nos ha dejado sin nada
 
   - intent: fraud
     examples: |
@@ -380,3 +392,6 @@ nlu:
       - alguien entró en mi @feature y solicitó un crédito
       - me reclaman un préstamo que sacó un impostor
       - ayúdame que han pedido dinero con mi pasaporte robado
+      - no sabía nada de esta solicitud hasta hoy
+      - me entero ahora de que existe un préstamo a mi nombre
+      - primera vez que oigo de este crédito quién lo pidió
