@@ -33,10 +33,14 @@ class Accuracy:
 
 def answers(system: System, group: pd.Series, changes: Sequence[Change] = ()) -> pd.DataFrame:
     """For the group's unseen rows: what the model `said`, and what was `true`, each by the outcome's name."""
-    truth = system.truth[group.loc[system.truth.index].to_numpy()]
-    truth = some_of(truth, MOST_ROWS_CHANGED) if changes else truth
-    said = decided(system, system.cases.loc[truth.index], changes)
-    return pd.DataFrame({"said": said.astype(str), "true": truth.astype(str)})
+    is_in = group.to_numpy()[system.unseen_places]
+    truth = system.truth[is_in]
+    if changes:
+        truth = some_of(truth, MOST_ROWS_CHANGED)
+        said = decided(system, system.cases.loc[truth.index], changes)
+    else:
+        said = system.population.decisions.iloc[system.unseen_places[is_in]]
+    return pd.DataFrame({"said": said.astype(str).array, "true": truth.astype(str).array}, truth.index)
 
 
 def accuracy_of(system: System, told: pd.DataFrame) -> Accuracy:

@@ -94,11 +94,11 @@ def _term(system: System, column: str) -> Term:
 
 
 def _rates(system: System, level: str, group: pd.Series) -> GroupRates:
-    favoured = system.population.favoured
-    size, count = int(group.sum()), int(favoured[group].sum())
+    favoured, is_in, places = system.population.favoured.to_numpy(), group.to_numpy(), system.unseen_places
+    size, count = int(is_in.sum()), int(favoured[is_in].sum())
     interval = binomtest(count, size).proportion_ci(method="wilson")
-    deserved = system.truth[group.loc[system.truth.index].to_numpy()].astype(str) == str(system.favourable)
-    is_wrong = favoured.loc[deserved.index] != deserved
+    deserved = (system.truth.astype(str) == str(system.favourable)).to_numpy()[is_in[places]]
+    is_wrong = favoured[places[is_in[places]]] != deserved
     errors = [float(is_wrong[side].mean()) if side.sum() >= SMALLEST_GROUP else None for side in (deserved, ~deserved)]
     return GroupRates(level, size, count, float(interval.low), float(interval.high), errors[0], errors[1])
 

@@ -128,6 +128,11 @@ class System:
         return other
 
     @cached_property
+    def unseen_places(self) -> NDArray[np.intp]:
+        """Where each row of `truth` stands among the cases. Looking them up by id takes ten times as long."""
+        return np.asarray(self.cases.index.get_indexer(self.truth.index))
+
+    @cached_property
     def masked(self) -> "System":
         """The view for a person who may learn of their own case only.
 

@@ -39,6 +39,12 @@ def test_it_finds_the_disparity_its_proxy_and_the_weak_segment(lender, report):
     assert report["advice"]["raise income"] + report["without_advice"] == report["sample"] == 40
 
 
+def test_the_page_draws_the_tree(lender, report):
+    page, root = (lender.folder / "audit" / "audit.html").read_text(encoding="utf-8"), report["tree"]["chart"]["root"]
+    assert root["question"].startswith(("Income", "District"))  # the two large terms of the score
+    assert f"{root['question']}<ul><li>Yes:" in page
+
+
 def test_intervals_and_error_rates_are_the_textbooks(lender, report):
     women, told = lender.table.query("sex == 'female'"), report["groups"]["sex"]["levels"][0]
     size, rate, z = len(women), (women["said"] == "approved").mean(), 1.959964

@@ -100,12 +100,16 @@ def _workings(renderer: ReplyRenderer) -> dict[str, Any]:
     tree = system.explainer.explain(Options(format="tree", max_size=TREE_LEAVES, realism=3))
     assert isinstance(curves, Dependence)
     assert isinstance(tree, Tree)
-    chart = curves_chart(curves, renderer)
+    chart, told = curves_chart(curves, renderer), tree_message(tree, renderer)
     features = [asdict(one) | {"label": renderer.label(one.feature)} for one in found.features]
     return {
         "importances": {"exact": found.exact, "rows": found.rows, "features": features},
         "curves": chart and chart.model_dump(),
-        "tree": {"text": tree_message(tree, renderer).text, "fidelity": tree.quality.get("fidelity")},
+        "tree": {
+            "text": told.text,
+            "chart": told.chart and told.chart.model_dump(),
+            "fidelity": tree.quality.get("fidelity"),
+        },
     }
 
 
