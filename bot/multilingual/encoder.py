@@ -14,6 +14,7 @@ Floats = NDArray[np.float32]
 LAYERS, HEADS, WIDTH = 12, 12, 384
 MOST_TOKENS = 128
 TOKENS_AT_ONCE = 512
+WORDS_AT_ONCE = 20_000
 WORDS = "embeddings.word_embeddings.weight"
 SPECIAL_TOKENS = 4
 
@@ -26,10 +27,17 @@ def cut_down(source: Path, target: Path, letters: Iterable[str]) -> None:
     table["model"]["vocab"] = [pieces[at] for at in kept]
     table |= {"added_tokens": table["added_tokens"][:SPECIAL_TOKENS], "padding": None, "truncation": None}
     (target / "tokenizer.json").write_text(json.dumps(table), encoding="utf-8")
+    parts = groupby(kept, lambda at: at // WORDS_AT_ONCE)
+    np.save(target / "words.npy", np.vstack([_word_vectors(source, np.array(list(rows))) for _, rows in parts]))
     with safe_open(source / "model.safetensors", "np") as stored:
-        np.save(target / "words.npy", stored.get_tensor(WORDS)[kept].astype(np.float16))
         others = {name: stored.get_tensor(name) for name in stored.keys() if name != WORDS}  # noqa: SIM118
     np.savez(target / "layers.npz", **others)
+
+
+def _word_vectors(source: Path, rows: NDArray[np.int64]) -> NDArray[np.float16]:
+    """The file is opened for each part, since all that has been read of it stays in memory while it is open."""
+    with safe_open(source / "model.safetensors", "np") as stored:
+        return np.asarray(stored.get_slice(WORDS)[int(rows[0]) : int(rows[-1]) + 1][rows - rows[0]], np.float16)
 
 
 class Encoder:

@@ -7,7 +7,7 @@ from functools import cache
 from actions.languages.folders import CODES, ENGLISH
 from actions.languages.language import language_of
 from bot.understanding.english import NEGATIONS
-from bot.understanding.glossary import WORD, glossary_of
+from bot.understanding.glossary import WORD, bare, glossary_of
 from bot.understanding.phrases import word_counts
 from bot.understanding.spelling import english_dictionary
 from bot.understanding.tokens import tokenize
@@ -28,6 +28,8 @@ LONE_WORD = 4
 def language_written(text: str, current: str, proposed: str | None = None) -> str:
     """`current`, unless more of the words belong to another alone. For one that was `proposed`, one word is enough."""
     words = set(WORD.findall(text.lower())) if not re.search(r"[:=].*[:=]", text, re.DOTALL) else set()
+    if proposed and set(map(bare, words)) == {bare(language_of(proposed).yes)}:
+        return proposed
     best, most = current, 0
     for other in (code for code in CODES if code != current):
         theirs, ours = ({one for one in words if one in _vocabulary(code)} for code in (other, current))

@@ -40,6 +40,7 @@ def test_the_operators_answers_are_matched_by_meaning(after, text, answer):
         ("what happens next", "Nothing more happens in this chat unless you ask"),
         ("is it because I am Turkish?", "can stand in for one that it does not"),
         ("was it my income?", "share of income"),
+        ("this is a joke, ive never missed a payment and you turn me down??", "counted most against it"),
         ("Ich widerspreche dieser Entscheidung", "auf Deutsch fortfahren?"),
         ("Quiero hablar con una persona", "continuar en español?"),
         ("what is up with my account, why is it blocked", "not something that I can help with"),

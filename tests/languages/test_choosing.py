@@ -48,11 +48,12 @@ def test_a_switch_keeps_the_conversation(server, asking):
     assert "Guthaben" not in talk.text
 
 
-def test_a_message_in_another_language_gets_an_offer_and_changes_nothing(server):
+@pytest.mark.parametrize("yes", ["sí", "si", "yes"])
+def test_a_message_in_another_language_gets_an_offer_and_changes_nothing(server, yes):
     talk = server.open("german_credit", "286")
     assert talk.say("Quiero hablar con una persona")["language"] == "en"
     assert "español" in talk.text
-    assert talk.say("sí")["language"] == "es"
+    assert talk.say(yes)["language"] == "es"
 
 
 @pytest.mark.parametrize("text", ["Quiero hablar con una persona", "Pourquoi ma demande a-t-elle été refusée ?"])

@@ -846,6 +846,16 @@ nlu:
       - show me the path to your decision
       - walk me through the route you took to this decision
       - give me your chain of reasoning
+      - i have always paid on time and you @rejected
+      - never been late with a payment in my life and this is the answer
+      - i have not missed a @value bill and you still say no
+      - what a joke i pay everything and i get @rejected
+      - years with this bank without one @value and you turn me away
+      - i pay every bill on the day and you say no to me
+      - unbelievable i never owed a penny and you @rejected
+      - this is ridiculous i always pay and it is a no
+      - are you kidding me i have never missed anything and i am @rejected
+      - all my payments have been on time and yet you @rejected
 
   - intent: decision
     examples: |
