@@ -94,11 +94,12 @@ def _term(system: System, column: str) -> Term:
 
 
 def _rates(system: System, level: str, group: pd.Series) -> GroupRates:
-    favoured, is_in, places = system.population.favoured.to_numpy(), group.to_numpy(), system.unseen_places
+    favoured, is_in = system.population.favoured.to_numpy(), group.to_numpy()
     size, count = int(is_in.sum()), int(favoured[is_in].sum())
     interval = binomtest(count, size).proportion_ci(method="wilson")
-    deserved = (system.truth.astype(str) == str(system.favourable)).to_numpy()[is_in[places]]
-    is_wrong = favoured[places[is_in[places]]] != deserved
+    is_checked = is_in[system.unseen_places]
+    deserved = (system.truth.astype(str) == str(system.favourable)).to_numpy()[is_checked]
+    is_wrong = favoured[system.unseen_places[is_checked]] != deserved
     errors = [float(is_wrong[side].mean()) if side.sum() >= SMALLEST_GROUP else None for side in (deserved, ~deserved)]
     return GroupRates(level, size, count, float(interval.low), float(interval.high), errors[0], errors[1])
 

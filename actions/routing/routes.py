@@ -51,7 +51,10 @@ def _decision(turn: Turn) -> None:
 
 
 def _out_of_scope(turn: Turn) -> None:
-    languages.offer_language(turn) if turn.request.variant == "language" else talk.out_of_scope(turn)
+    if turn.request.variant == "language":
+        languages.offer_language(turn)
+    else:
+        talk.out_of_scope(turn)
 
 
 def _accept_proposal(turn: Turn) -> None:

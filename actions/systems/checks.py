@@ -7,16 +7,16 @@ import pandas as pd
 
 from actions.systems.description import Description
 from actions.systems.errors import suggestion, unknown
-from actions.systems.terms import Term
+from actions.systems.terms import Term, level_key
 from explain_engine.limits.expression import BadExpression, Expression
 
 
 def feature_faults(terms: Mapping[str, Term], features: pd.DataFrame) -> Iterator[str]:
     for name, term in terms.items():
         described, key = term.described, f"features.{name}"
-        levels = [_key(level) for level in term.levels]
+        levels = [level_key(level) for level in term.levels]
         if not term.numeric:
-            for level in map(_key, features[name].dropna().unique().tolist()):
+            for level in map(level_key, features[name].dropna().unique().tolist()):
                 if level not in levels:
                     yield f"{key}.levels: the table has {level!r}, which is not listed. {suggestion(level, levels)}"
             if described.range or described.step:
@@ -91,7 +91,3 @@ def _unrounded(formula: str) -> str:
     except BadExpression:  # the brackets are of two calls, as in "round(a) + max(b, 2)"
         return formula
     return rounded[1]
-
-
-def _key(level: object) -> str:
-    return str(level).lower() if isinstance(level, bool) else str(level)

@@ -131,6 +131,11 @@ class Term:
         return self.language.amount(amount, "days" if self.described.date else self.described.unit, exact=is_a_mark)
 
 
+def level_key(level: object) -> str:
+    """A level as a description spells it in a key."""
+    return str(level).lower() if isinstance(level, bool) else str(level)
+
+
 def terms_of(description: Description, features: pd.DataFrame) -> dict[str, Term]:
     return {
         name: _term(features[name], name, description.features.get(name, FeatureDescription()))

@@ -7,7 +7,7 @@ from actions.languages.folders import CODES, ENGLISH
 from actions.languages.language import CURRENCY_SIGNS, LENGTHS_OF_TIME, Language, language_of
 from actions.systems.description import Description, FeatureTranslation, OutcomeTranslation, Translation
 from actions.systems.errors import unknown
-from actions.systems.terms import Term
+from actions.systems.terms import Term, level_key
 
 MOST_LISTED = 8
 
@@ -55,7 +55,7 @@ def translated_term(term: Term, own: Translation, language: Language) -> Term:
     """Labels fall back on the description's own. Its whole sentences are left out instead."""
     described, told = term.described, own.features.get(term.name, FeatureTranslation())
     answers = {"yes": language.yes, "no": language.no, "true": language.yes, "false": language.no}
-    english = {_key(level): term.show(level) for level in term.levels}
+    english = {level_key(level): term.show(level) for level in term.levels}
     labels = {key: answers.get(label.lower(), label) for key, label in english.items()}
     update = told.model_dump(include={"about", "too_low", "too_high"}) | {
         "label": told.label or term.label,
@@ -73,7 +73,7 @@ def translation_faults(description: Description, terms: Mapping[str, Term]) -> I
         yield from unknown(f"{place}.outcomes", own.outcomes, description.outcomes, "outcome")
         yield from unknown(f"{place}.features", own.features, terms, "feature or rule's expression")
         for name in own.features.keys() & terms.keys():
-            told, levels = own.features[name], list(map(_key, terms[name].levels))
+            told, levels = own.features[name], list(map(level_key, terms[name].levels))
             yield from unknown(f"{place}.features.{name}", {*told.level_labels, *told.level_words}, levels, "level")
         if own.subject and not own.gender:
             yield f'{place}.gender: it is needed with `subject`. Give "masculine", "feminine" or "neuter".'
@@ -112,7 +112,7 @@ def _lacking(term: Term, told: FeatureTranslation) -> Iterator[str]:
     worded = [
         one for one in term.levels if any(map(str.islower, term.show(one))) and term.show(one) not in ("yes", "no")
     ]
-    yield from (f"level_labels.{_key(one)}" for one in worded if _key(one) not in told.level_labels)
+    yield from (f"level_labels.{level_key(one)}" for one in worded if level_key(one) not in told.level_labels)
     yield from (f"special.{code}" for code in described.special if code not in told.special)
 
 
@@ -125,7 +125,3 @@ def _sentences(description: Description) -> list[str]:
         description.prediction.label if description.banded else "",
     ]
     return list(filter(None, texts))
-
-
-def _key(level: object) -> str:
-    return str(level).lower() if isinstance(level, bool) else str(level)

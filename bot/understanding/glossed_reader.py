@@ -7,7 +7,7 @@ from itertools import count, product
 
 from actions.requests.reading import Clause, Reading
 from actions.systems.description import Description, Translation
-from actions.systems.terms import Term
+from actions.systems.terms import Term, level_key
 from bot.understanding import clauses, english, texts
 from bot.understanding.cases import LookUp
 from bot.understanding.glossary import WORD, Glossary, glossary_of
@@ -103,7 +103,7 @@ def _translated(own: Translation, description: Description | None, terms: Mappin
         told = own.features[name]
         yield from (Entry(phrase, "feature", name) for phrase in (told.label, *told.words) if phrase)
         for level in terms[name].levels:
-            key = str(level).lower() if isinstance(level, bool) else str(level)
+            key = level_key(level)
             said = (told.level_labels.get(key), *told.level_words.get(key, ()))
             yield from (Entry(phrase, "level", name, level) for phrase in said if phrase)
     for key, outcome in (description.outcomes if description else {}).items():

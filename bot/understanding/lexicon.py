@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from actions.systems.description import Description
+from actions.systems.terms import level_key
 from bot.understanding import english
 from bot.understanding.scales import Scale
 from bot.understanding.tokens import STOPS, tokenize
@@ -84,7 +85,7 @@ def _names(scale: Scale) -> Iterator[Entry]:
 def _levels(scale: Scale) -> Iterator[Entry]:
     term = scale.term
     for level in term.levels:
-        key = str(level).lower() if isinstance(level, bool) else str(level)
+        key = level_key(level)
         said = list(term.described.level_words.get(key, ()))
         # A band is left to the reading of numbers: "under 200 DM" may be said of another feature.
         said += [text for text in (key, term.described.level_labels.get(key, key)) if not scale.reads_as_band(text)]
