@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import Select, Update, delete, func, select, union, update
+from sqlalchemy import Select, Update, delete, func, select, tuple_, union, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -82,10 +82,11 @@ class Chats:
             return session.scalars(query.where(TurnRow.number > chat.sent).order_by(TurnRow.number)).all()
 
     def mark_sent(self, chat: ChatRow, turn: int, parts: int = 0) -> None:
-        """That turn, and so many parts of the next."""
+        """That turn, and so many parts of the next, unless the chat has got further."""
         chat.sent, chat.parts_sent = turn, parts
+        earlier = update(ChatRow).filter_by(id=chat.id).where(tuple_(ChatRow.sent, ChatRow.parts_sent) < (turn, parts))
         with self._sessions.begin() as session:
-            session.execute(update(ChatRow).filter_by(id=chat.id).values(sent=turn, parts_sent=parts))
+            session.execute(earlier.values(sent=turn, parts_sent=parts))
 
     def hold_back(self, chat: ChatRow) -> None:
         """Until the person writes again, or a turn is added."""

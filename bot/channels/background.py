@@ -4,8 +4,10 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
+from sqlalchemy.exc import SQLAlchemyError
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt, stop_never, wait_exponential
 
 from bot.channels.channel import Closed, PlatformError, Rejected, Throttled
@@ -59,6 +61,15 @@ async def with_retries(
             with attempt:
                 return await work()
     return None
+
+
+async def record_as_sent(channel: str, write: Callable[[], None]) -> None:
+    """Stores that something was sent, however long the database takes. To start anew before that would repeat it."""
+    try:
+        await asyncio.to_thread(write)
+    except SQLAlchemyError:
+        await with_retries(channel, partial(asyncio.to_thread, write))
+        raise  # so that the chat is read again, since another replica may have gone on with it meanwhile
 
 
 def _is_temporary(error: BaseException) -> bool:

@@ -13,7 +13,7 @@ from actions.languages.folders import ENGLISH, preferred
 from actions.store.chats import Chats
 from actions.store.tables import now
 from bot.channels.arrivals import ArrivalHandler
-from bot.channels.background import MOST_AT_ONCE, BackgroundTasks, with_retries
+from bot.channels.background import MOST_AT_ONCE, BackgroundTasks, record_as_sent, with_retries
 from bot.channels.channel import Arrival, Channel, Closed
 from bot.channels.openings import as_stored
 from bot.channels.reply_sender import ReplySender
@@ -88,7 +88,7 @@ class Bridge:
             with suppress(Closed):
                 await self._sender.send_unsent(address)
                 await self._sender.tell(address, told)
-        await asyncio.to_thread(self._chats.settle, arrival)
+        await record_as_sent(self._channel.name, partial(self._chats.settle, arrival))
         return True
 
     async def _apologise(self, address: str, language: str) -> None:

@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
+from functools import partial
 
 from actions.languages.folders import ENGLISH
 from actions.replies.templates import render
 from actions.store.chats import Chats
 from actions.store.repository import Store
 from actions.store.tables import ChatRow, TurnRow
+from bot.channels.background import record_as_sent
 from bot.channels.channel import Channel, Closed, Image, Rejected, Text
 from bot.channels.charts.picture import picture
 from bot.channels.notices import with_notice_inline
@@ -48,8 +50,8 @@ class ReplySender:
                 else self._send_text(chat.address, part, turn.state.get("language", ENGLISH))
             )
             if done < len(parts):
-                await asyncio.to_thread(self._chats.mark_sent, chat, chat.sent, done)
-        await asyncio.to_thread(self._chats.mark_sent, chat, turn.number)
+                await record_as_sent(self._channel.name, partial(self._chats.mark_sent, chat, chat.sent, done))
+        await record_as_sent(self._channel.name, partial(self._chats.mark_sent, chat, turn.number))
 
     def _parts(self, chat: ChatRow, turn: TurnRow) -> list[Chart | Text]:
         messages = (with_notice_inline(message, self._store, self._public_url) for message in views.messages(turn))

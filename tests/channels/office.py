@@ -39,6 +39,9 @@ class Office:
     def conversation(self, person):
         return Chats(self.store.sessions, person.platform.name).current(person.address).conversation_id
 
+    def is_due(self, person):
+        return person.address in Chats(self.store.sessions, person.platform.name).due(1000)
+
     def said_by(self, person):
         return [turn.text for turn in self.store.history(self.conversation(person))[1:]]
 
@@ -70,6 +73,18 @@ class Office:
         finally:
             with self.store.sessions.begin() as session:
                 session.execute(text("ALTER TABLE away RENAME TO arrivals"))
+
+    @contextmanager
+    def unwritable(self, table, column):
+        """As on a full disk, where everything can still be read."""
+        refusal = f"BEFORE UPDATE OF {column} ON {table} BEGIN SELECT RAISE(ABORT, 'disk is full'); END"
+        with self.store.sessions.begin() as session:
+            session.execute(text(f"CREATE TRIGGER full_disk {refusal}"))
+        try:
+            yield
+        finally:
+            with self.store.sessions.begin() as session:
+                session.execute(text("DROP TRIGGER full_disk"))
 
     @contextmanager
     def busy_database(self):

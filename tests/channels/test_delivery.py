@@ -2,9 +2,11 @@
 
 import json
 
+import pytest
+
 from actions.replies.message import Button
 from actions.store.chats import MOST_WAITING
-from tests.channels.stand_in import Person
+from tests.channels.stand_in import ONLY_TEXT, Person
 from tests.running import ROOT, until
 
 WHY = "why was I rejected"
@@ -69,6 +71,22 @@ def test_while_the_database_fails_nothing_is_acknowledged_and_the_person_is_told
     platform.deliver(event)
     text = applicant.replies().text
     assert (text.count(REASONS), "try again" in text) == (1, False)
+
+
+@pytest.mark.parametrize(("table", "column"), [("chats", "sent"), ("arrivals", "address")])
+def test_what_was_sent_is_not_sent_again_while_the_database_cannot_record_it(service, office, telegram, table, column):
+    def failed_writes():
+        return service.log.read_text().count("A channel's work failed")
+
+    person, before = office.admit(Person(telegram)), failed_writes()
+    until(lambda: not office.is_due(person))
+    with office.unwritable(table, column):
+        office.add_reply(person, text="Said once")
+        telegram.deliver(telegram.photo(person.address))
+        until(lambda: failed_writes() >= before + 2)
+    assert (person.waits_for(ONLY_TEXT).text.count("Said once"), person.replies()) == (1, [])
+    until(lambda: not office.is_due(person))
+    assert sum(ONLY_TEXT in message.text for message in person.shown) == 3
 
 
 def test_a_long_text_arrives_whole_in_several_messages(office, applicant):

@@ -43,6 +43,15 @@ def test_what_arrives_many_times_at_once_is_stored_once(chats):
     assert settled(chats) == ["why"]
 
 
+@pytest.mark.parametrize(("late", "kept"), [((1, 5), (2, 1)), ((2, 0), (2, 1)), ((2, 2), (2, 2)), ((3, 0), (3, 0))])
+def test_a_late_record_of_what_was_sent_never_sets_a_chat_back(store, chats, late, kept):
+    chat = begin(store, chats, "loft")
+    chats.mark_sent(chat, 2, 1)
+    chats.mark_sent(chat, *late)
+    stored = chats.current("loft")
+    assert (stored.sent, stored.parts_sent) == kept
+
+
 def test_a_chat_is_due_while_something_waits_or_is_owed(store, chats):
     chat = begin(store, chats, "loft")
     assert (chats.due(9), Chats(store.sessions, "owl").due(9)) == (["loft"], [])
