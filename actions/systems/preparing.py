@@ -180,10 +180,10 @@ def _unseen(model: Any, source: Source, table: Table, description: Description) 
     condition = Expression(description.unseen)
     for name in set(condition.names) - table.cells.keys():
         raise DescriptionError(f"unseen: {name!r} is no column. {suggestion(name, table.cells)}")
+    # Ids are texts, except in a condition such as `id > 2000`.
+    read_by = description if condition.has_text else description.model_copy(update={"id": None})
     try:
-        return pd.Series(
-            condition({name: _values(table, name, description) for name in condition.names}) == 1, table.rows
-        )
+        return pd.Series(condition({name: _values(table, name, read_by) for name in condition.names}) == 1, table.rows)
     except BadExpression as error:
         raise DescriptionError(f"unseen: {error}.") from None
 

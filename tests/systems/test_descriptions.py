@@ -188,3 +188,12 @@ def test_describe_prints_the_draft_and_overwrites_nothing(bench, table, model):
     assert tomllib.loads(printed.stdout)["name"] == "loans"
     assert "people want the outcome “approved”" in printed.stderr
     assert (bench.run(*arguments, "--out", described).exit_code, described.read_text()) == (1, before)
+
+
+@pytest.mark.parametrize(
+    ("condition", "ids"),
+    [("id <= 2", ["0001", "0002"]), ("id in [3, 5]", ["0003", "0005"]), ("id == '0004'", ["0004"])],
+)
+def test_the_unseen_rows_can_be_chosen_by_id(bench, table, model, condition, ids):
+    system = bench.add(table, model, f'unseen = "{condition}"\n{OUTCOMES}')
+    assert system.truth.index.tolist() == ids
