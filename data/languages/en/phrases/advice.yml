@@ -451,6 +451,19 @@ nlu:
       - how should i rephrase it
       - how can i word it so it gets through
       - how to write it so it passes
+      - best move from here
+      - what would be the smartest move for me
+      - what is my best bet for getting a yes
+      - so what is the best play here
+      - what is the most useful thing i could do now
+      - where should i put my effort
+      - what would you do in my shoes to get @approved
+      - which step gives me the best shot
+      - what is the wisest thing to fix first
+      - give me a game plan for turning this round
+      - what is my best course of action
+      - how do i best improve my position now
+      - what is my strongest option at this point
 
   - intent: limit_changes
     examples: |
@@ -986,6 +999,27 @@ nlu:
       - the @feature stays
       - hands off my @feature
       - a @feature is not going to happen
+      - great news my aunt has agreed so @value is fine now
+      - i spoke to my brother and he is in you can suggest @value again
+      - turns out mum is happy to help so @value is back on the table
+      - guess what i found someone @value is possible now
+      - we talked it over last night and the @feature can move after all
+      - i have slept on it and i no longer mind changing the @feature
+      - things have changed my @feature are not off limits any more
+      - just got a bonus so feel free to include my @feature again
+      - my boss came through so my @feature is open to change again
+      - okay you have convinced me the @feature is negotiable
+      - had a rethink over lunch @feature is fair game
+      - good news that restriction on my @feature no longer applies
+      - i was being stubborn earlier go ahead and touch the @feature
+      - the dealer rang back with a better price so the @feature is allowed to change now
+      - happy days grandad will sign so count @value back in
+      - funny thing my friend offered out of the blue so i can get @value now
+      - change of heart i am ok with a different @feature
+      - it is sorted with the @feature no need to rule out @value any longer
+      - lucky me an inheritance came in and my @feature can go up now
+      - scrap the cap on the @feature we can manage whatever
+      - phew that obstacle is gone you may use my @feature again
 
   - intent: refuse_advice
     examples: |
@@ -1094,3 +1128,22 @@ nlu:
       - useless give me another way
       - i do not like that one
       - pass what else
+
+  - intent: what_if
+    examples: |
+      - supposing i paid it off in @number
+      - supposing i only @feature for @number
+      - supposing i had @value would that do it
+      - and supposing the @feature were @number
+      - just supposing my @feature were higher
+      - supposing we spread it across @number
+      - suppose i cleared it within @number
+      - supposing i @value what then
+      - say i settled it in @number
+      - how would it look across @number
+      - if i paid it back inside @number
+      - would repaying in @number get through
+      - let us try paying over @number
+      - imagine i took @number to repay
+      - assuming i am done paying after @number
+      - paid back over @number any good

@@ -311,6 +311,30 @@ nlu:
       - reset the @feature
       - back to my real @feature
       - revert the @feature
+      - ignore that last bit please
+      - disregard my previous message
+      - forget i said that
+      - please disregard what i told you a second ago
+      - never mind what i just typed take it off
+      - pay no attention to my last line
+      - strike that from what i told you
+      - i spoke too soon undo it
+      - act as if i had not written that
+      - that came out wrong cancel what i said
+      - undo my correction
+      - take back the correction i made
+      - remove the fix i just gave you
+      - my correction was a mistake revert it
+      - the original figure was right after all restore it
+      - sorry you had it right the first time
+      - oops i should not have changed that change it back
+      - put my @feature back to what you had before
+      - cancel that correction and use what was on file
+      - i misremembered go back to the old value
+      - drop my edit
+      - reverse the correction to my @feature
+      - my mistake leave it the way it was originally
+      - apologies please reverse what i just entered
 
   - intent: start_over
     examples: |

@@ -302,6 +302,45 @@ nlu:
       - i am sick
       - i am seriously unwell
       - my kidneys are failing
+      - they let me go on friday and i have little ones depending on me
+      - i was made redundant and i am terrified for my @feature
+      - the plant shut and i do not know how to tell my @value we can not pay the bills
+      - i got sacked and there is a baby due in weeks
+      - we both lost our @feature in the same month and the cupboards are bare
+      - my @feature were cut to nothing and my @value needs shoes and dinners
+      - fired without notice i am scared we will end up on the street
+      - since the layoffs i lie awake wondering how to keep a roof over the @feature
+      - my contract ended and the benefits have not come we are going hungry
+      - i pretend to go to work every day because i can not face telling them i was dismissed
+      - my little shop went under and took everything we had with it
+      - no @feature since summer and my boys keep asking what is for tea
+      - i have been let go at @number and i am frightened for my disabled @value
+      - my @value was laid off and we can not buy formula
+      - lost my @feature and with it the cover for my @value treatment
+      - i have applied everywhere since the redundancy and we are about to go under
+      - the harvest failed and i have a @feature to get through the winter
+      - the electricity meter has run out and we are sitting in the dark
+      - we have been given until monday to get out
+      - i sold my wedding ring to buy groceries
+      - the bailiffs took our @value in front of the @feature
+      - we are all in one room at a shelter
+      - i water down the milk to make it last
+      - i can not afford the bus to my chemotherapy
+      - my partner died and his @feature were all we had
+      - i gave up work to nurse my @value and the money has run dry
+      - a loan shark is threatening my @feature
+      - i hurt my back on site and nothing is coming in
+      - i can not pick up my prescription because i have no money
+      - my pension does not stretch to both heat and food
+      - the repossession hearing is next week and i am terrified
+      - i cry in the toilets at work over what we owe
+      - my benefits were stopped and i have not eaten since tuesday
+      - we fled the war and have nothing here
+      - my ex stopped paying maintenance and i can not feed them
+      - we are sofa surfing with a newborn
+      - i am scared social services will take my @feature because i can not provide
+      - my @value has months to live and i can not cover her care
+      - everything i @feature goes to creditors and we live on bread
 
   - intent: crisis
     examples: |
@@ -644,6 +683,158 @@ nlu:
       - unalive myself is all i think about
       - might as well be dead
       - i have no will to live
+      - this is the last message i will send to anyone
+      - please tell my mum i am sorry and that i tried
+      - say goodbye to my little ones for me
+      - i hope they remember me the way i used to be
+      - i hugged them extra long this morning because it was the last time
+      - i rang everyone i love today to hear their voices once more
+      - goodbye i am sorry i was not stronger
+      - forgive me for what i am about to do
+      - thank you for listening it is nearly over for me now
+      - i just wanted somebody to know i was here before i go
+      - you have been polite to me on my final day
+      - let my brother know he could not have stopped it
+      - i have recorded a video for my @value to watch when he is older and i am gone
+      - i went round all my favourite places to say farewell to them
+      - nobody should blame themselves for what happens to me tonight
+      - goodnight world i did my best
+      - i watched my last sunset this evening
+      - if anyone asks afterwards say i was at peace
+      - i kissed her while she slept and i am not coming back
+      - this is me signing off from life
+      - i hope god forgives me for leaving this way
+      - it was nice to talk to somebody at the very end
+      - i have had my last meal
+      - i say goodbye to all tomorrow i am no more
+      - all my passwords are on the table for whoever has to sort things out after me
+      - i have paid for my own funeral so that nobody is put to trouble
+      - i have labelled who gets what
+      - i only wanted the money to leave things tidy before i go for good
+      - everything is arranged now and i can finally let go
+      - there is an envelope on the mantelpiece for afterwards
+      - i have picked the songs they should play for me
+      - i cleared out my room so they will not have to
+      - i have cancelled everything after friday because i will not need it
+      - i have been handing out my belongings they are no use where i am going
+      - i laid out the suit i want to be buried in
+      - my sister has agreed to raise them she does not know why i asked
+      - i have wrapped presents for all the birthdays i am going to miss
+      - the last loose end is tied now i can leave this world
+      - i have chosen the day and it is a relief
+      - i made sure it will not be the little one who finds me
+      - i have left the door unlocked so they can get in afterwards
+      - i wrote down what i want on my headstone today
+      - i am just dead weight to the people i love
+      - all i do is drag them down and i know how to free them
+      - one less mouth to feed would solve it and i mean mine
+      - they will grieve for a bit and then be relieved
+      - she can @value someone decent once i am out of the way
+      - my parents have spent enough on me it stops when i stop
+      - the kindest thing i can do for them is to not exist
+      - i am a waste of the air i breathe
+      - the problem is me and i am going to remove it
+      - nobody will have to carry me for much longer
+      - the baby is too small to remember me which is a mercy
+      - they deserve a mother who is not broken and i should make room
+      - no one would come to my funeral anyway
+      - it would be weeks before anybody missed me
+      - i cost them more alive than i ever give back
+      - their lives get easier the moment mine is over
+      - i am heavy load for everybody better i disappear from earth
+      - the shame ends when i do
+      - i do not deserve to be on this earth
+      - he will do fine growing up without a failure like me around
+      - do not bother with the review i will not be around to hear the outcome
+      - send the reply to my next of kin
+      - i will not see the spring
+      - next year does not apply to me
+      - there is no later for me
+      - you talk about reapplying but i will be in the ground by then
+      - after sunday none of this can hurt me any more
+      - i have no use for advice i only have a few @feature left
+      - there will be an empty chair at christmas and it is for the best
+      - you can close my file the person in it will not exist tomorrow
+      - i am not planning to be alive when the bill comes
+      - the bailiffs can not chase me where i am going
+      - you will probably read about me in the local paper when they find the body
+      - soon i will not feel anything at all
+      - tomorrow morning is not something i intend to see
+      - this is my last week on earth
+      - whatever you decide i will not be breathing by then
+      - i do not expect to be around much longer and that is my choice
+      - it all stops tonight me included
+      - they can post the letter to the cemetery
+      - i am counting down my last days
+      - i am worn out from having to be a person
+      - being alive takes more than i have left
+      - i do not want to do another day ever
+      - i wish i could just stop being
+      - every night i pray that i will not see morning
+      - i am exhausted in a way that only dying would fix
+      - breathing feels like a chore i want to quit
+      - i have had enough of this life and i want out
+      - i would like to be erased from the world
+      - there is nothing left that holds me here
+      - i keep thinking how peaceful it would be to be gone
+      - i envy the people in the graveyard
+      - i have run out of reasons to stay alive
+      - i have lived long enough i think
+      - i am only going through the motions until i find the courage to go
+      - life is not for me i have tried it
+      - i want to close my eyes and have that be the end
+      - i do not care any more whether i live
+      - i have stopped taking my heart pills and i hope nature does the rest
+      - i cross the road without looking these days hoping
+      - the thought of not existing is my only comfort
+      - i am so weary i want the long rest
+      - so tired from life i not want wake tomorrow
+      - my head keeps telling me to do it and i am starting to listen
+      - i can not face decades more of being me
+      - i want to go and lie next to my @value in the churchyard
+      - my late @value is waiting for me and i am ready to join him
+      - do not wanna be here anymore like on this planet
+      - my life cover would clear the whole lot i have done the sums
+      - does the insurer pay if the death is @feature inflicted
+      - i have been rereading the exclusions on my life policy
+      - the payout when i die is the only thing i have left to give them
+      - if it looked like an accident they would be provided for
+      - would the @feature die with me because that is starting to look like the answer
+      - i checked the death benefit is bigger than what we owe
+      - there is one way i can still get them the money and i will not be there to see it
+      - how quickly would they get the insurance if something happened to me this week
+      - my death would fix the finances
+      - they could keep the roof over their heads if i died so it makes sense
+      - i have had the policy long enough that it pays whatever the cause so i am ready
+      - is the @feature written off if the borrower dies say on thursday
+      - a coffin is cheaper than keeping me
+      - i am standing on the roof looking down
+      - i am at the cliff and i have been here for @feature
+      - i am by the tracks and i do not think i am going back
+      - typing this from the ledge
+      - i have walked out to the river in the dark and i am not afraid
+      - i am on the wrong side of the railing
+      - i drove to the woods where nobody will look for me
+      - i keep going back to the viaduct at night
+      - i am on the top floor of the multi storey trying to find the nerve
+      - i am at the end of the platform and i am not waiting to travel
+      - the sea is right in front of me and i want to keep walking
+      - i have locked myself in and i have what i need to finish it
+      - i am alone up here and it is a long way down
+      - i left my shoes and keys on the shore
+      - i pulled over by the quarry and i do not plan to drive away
+      - i am close to the edge a real one and nobody knows where i am
+      - i am not safe with myself this evening
+      - i think i am about to do something that can not be undone
+      - please keep talking to me or i will go through with it
+      - i nearly did it last night and i wish i had
+      - i have a plan and this no was the sign i was waiting for
+      - i was @feature once before and this time nobody will be in time
+      - i know how to make it all go quiet for good
+      - i am not being dramatic i really do not want to survive this
+      - stupid bank anyway it does not matter i will be dead by the weekend
+      - you were my last hope and now i am going to die
+      - i keep joking about dying but i am not really joking
 
   - intent: fraud
     examples: |
@@ -836,3 +1027,41 @@ nlu:
       - my details were in a data breach and now this turns up
       - none of these records are mine somebody made them up in my name
       - i did not authorise this
+      - my handbag was snatched and since then strange accounts keep appearing
+      - i was pickpocketed on the train and now lenders are chasing me for things i never bought
+      - after the burglary somebody started @feature with my papers
+      - i lost my driving licence and someone has been using it to get finance
+      - a collector is after me for a contract i never entered into
+      - my purse went missing and now i apparently owe a catalogue company
+      - my details leaked in a data breach and crooks are using them
+      - a card i never ordered has been maxed out in my name
+      - my old flatmate copied my id and got credit with it
+      - someone redirected my mail and took out finance
+      - i keep getting codes for applications i did not start
+      - a stranger @feature has been attached to my name and there are defaults from it
+      - my stepfather has been signing things as me
+      - i sent a photo of my passport for a fake vacancy and now there are loans
+      - a caller talked me into installing something and then took a loan through my app
+      - i was pressured into signing for money that went to someone else
+      - the broker changed the figures on my form behind my back
+      - a fake website took my details and now i am getting demands
+      - somebody is impersonating me to lenders
+      - money has been leaving my account to people i do not know
+      - my card was skimmed and the arrears are from that
+      - my @feature got pinched and they applied for credit from it
+      - i was abroad when that agreement was supposedly signed by me
+      - i was in hospital on the day this was submitted so someone else did it
+      - my late mother name is being used to @feature
+      - i was duped by a bogus investment firm that @feature in my name
+      - those defaults belong to whoever nicked my identity
+      - i have a @value report because someone is running up bills as me
+      - they mugged me took my id and now the demands have started
+      - somebody steal my card and make loan i not know nothing
+      - my @value partner forged my name on a guarantee
+      - i found a hidden pile of credit agreements my @value made out as me
+      - a text pretending to be you got my login and now there is a loan
+      - i do not recognise any of these accounts i think i have been cloned
+      - a finance firm says i bought a @value i never did
+      - somebody walked into a branch with a fake id with my name on it
+      - my nephew tricked me into giving him my pin and @feature thousands
+      - ever since my locker was broken into i get bills that are not mine

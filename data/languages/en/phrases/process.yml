@@ -130,6 +130,17 @@ nlu:
       - what am i meant to do next
       - does the process stop here
       - what is my next move now that it is been @rejected
+      - will something come in the post now
+      - should i be expecting a call or an email from you
+      - what is the procedure from here on
+      - so do you write to me now or what happens
+      - is somebody going to be in touch or is that all
+      - what is the drill after a @rejected
+      - do i sit tight or is there something coming
+      - am i due any paperwork after this
+      - ok so how does it go from now
+      - is there an official notice still to come
+      - what is the usual routine once it is a no
 
   - intent: download
     examples: |
@@ -557,6 +568,17 @@ nlu:
       - will this follow me around
       - is this bad for my schufa
       - will the @rejected be recorded against me
+      - does this end up on my @feature
+      - will there be a mark on my @feature now
+      - i need to know if the @rejected is recorded on my @feature
+      - is this reported to the credit agencies
+      - tell me if this leaves a footprint on my file
+      - let me know whether my @feature takes a hit from this
+      - does a no like this get logged with the bureau
+      - have i lost any rating by applying
+      - can a future lender tell that i was @rejected here
+      - is this going to follow me around on my record
+      - say if this will be noted in my @feature
 
   - intent: ask_operator
     metadata: {topic: data_source}
@@ -793,3 +815,20 @@ nlu:
       - when would the first @feature be taken
       - am i legally entitled to a copy of my @feature
       - are you required by law to send me a written notice
+
+  - intent: show_case
+    examples: |
+      - do not erase anything just show me my data
+      - no deleting please i would just like to look at my details
+      - i am not asking you to remove my data only to list it
+      - keep my records but let me see them
+      - i do not want anything wiped what information did you have on me
+      - without deleting it show what is in my application
+      - leave my data where it is and tell me what it says
+      - not erasure i mean viewing what you hold about me
+      - please do not remove a thing simply display my file
+      - no need to forget me just read my details back
+      - i never said delete i asked which figures you had for me
+      - show me my information but do not get rid of it
+      - list what i entered and nothing is to be erased
+      - hang on to my data i am only checking what is there

@@ -1,0 +1,288 @@
+# Angry, sarcastic or disappointed remarks, from people who are not in distress. Model-written.
+version: "3.1"
+
+nlu:
+  - intent: small_talk
+    examples: |
+      - i opened my first account here as a teenager and you shut the door on me
+      - decades of custom and not a shred of goodwill
+      - i stuck with you when everyone else was switching more fool me
+      - being faithful to @number bank is obviously for mugs
+      - my father banked here and so did his father what a way to repay us
+      - the cashiers know me by name and head office treats me as a nobody
+      - you roll out the red carpet for newcomers and snub the regulars
+      - i thought we had a @feature silly me
+      - all that talk about being on my side was just a slogan
+      - i moved everything over to you last spring and i regret it already
+      - you were all smiles when i was depositing
+      - half my life with this bank and i get a form letter
+      - that is some way to treat an old friend of the branch
+      - i used to sing your praises
+      - you have a very short memory for good clients
+      - i feel betrayed by my own bank
+      - my parents always swore by you they were mistaken
+      - i trusted this bank and it has made a fool of me
+      - i did everything by the book and it got me nowhere
+      - what a reward for being careful with money
+      - next time i will be reckless it seems to work for others
+      - i have been a model borrower and you shrug
+      - squeaky clean and still shown the door
+      - i kept my side of every bargain
+      - so being responsible @feature you precisely nothing
+      - i have paid you back to the last cent every time the cheek of it
+      - all those early mornings and i am still not good enough for you
+      - i am a decent person and i resent this
+      - you are treating me like a criminal
+      - anyone would think i had robbed the place
+      - i am no thief and i do not like being looked at as one
+      - you make it sound as if i would run off with the cash
+      - apparently i am some sort of shady character now
+      - i came in as a client and left feeling like a suspect
+      - i am not a con artist you know
+      - i asked for a loan not for charity
+      - i was not begging i was offering you custom
+      - it is humiliating to be marked like homework
+      - being talked down to by a bank is a new one
+      - you have made me look a right idiot in front of the salesman
+      - i am a grown @value and i do not need a lecture
+      - i am a person not a row in a spreadsheet
+      - how nice to learn what you really think of me
+      - i take this as a personal insult
+      - bang goes the loft conversion
+      - wave goodbye to the hot tub i suppose
+      - farewell lovely new bathroom
+      - so long sailing boat it was a nice thought
+      - that is the patio scuppered
+      - the honeymoon will be in a tent then how romantic
+      - looks like i am stuck with the avocado tiles
+      - back to the bicycle for me yippee
+      - i had even chosen the paint colours
+      - we had the brochures all over the table what a letdown
+      - now i have to ring the fitter and cancel thanks a lot
+      - you have rained all over my parade
+      - that has put a spanner in the works
+      - my plans are up in smoke thanks to you
+      - the ski trip is off and i am sulking
+      - no piano for me then splendid
+      - i suppose the leaky shed gets to stay
+      - the anniversary cruise just sank nice one
+      - you have ruined a perfectly good birthday surprise
+      - i had my heart set on that caravan
+      - the seller will give it to somebody else now terrific
+      - the food truck stays a daydream cheers
+      - another season of staring at that ugly carpet
+      - i guess we are camping in the garden instead of going to spain
+      - the champagne goes back in the cupboard
+      - well that has taken the shine off my friday
+      - i will be washing up by hand for a while yet joy
+      - my gaming rig will have to limp on boo
+      - months of planning down the drain
+      - what a way to wreck a nice evening
+      - i am closing my account first thing on monday
+      - your competitors will be delighted to see me
+      - i shall be voting with my feet
+      - plenty of other lenders in the sea
+      - you will not see another penny of mine
+      - i am switching banks and i will not look back
+      - that is the last time i ask this bank for anything
+      - consider me an ex customer
+      - i am cutting up your card tonight
+      - enjoy the scathing review i am about to post
+      - everyone at the pub is going to hear about this
+      - i will warn all my friends off you
+      - you and i are finished i have found a better bank
+      - i am leaving this bank for good
+      - farewell and good riddance i will bank online instead
+      - by next week i will be with another lender
+      - i will not be a customer here much longer
+      - no need to send me any more leaflets i am switching
+      - i am never setting foot in that branch again
+      - keep your precious money
+      - shove your offer where it fits
+      - pigs will fly before i come back to you
+      - wild horses could not drag me back to this lender
+      - i would sooner keep my cash under the mattress
+      - that is it i am through with you clowns
+      - i have had enough of this bank and its excuses
+      - i am ending my @feature with this bank
+      - the newspapers would love this story
+      - bunch of penny pinching bean counters
+      - you could not run a lemonade stand
+      - a magic @number ball would do better
+      - my goldfish has more judgement than your system
+      - useless the whole pack of you
+      - what a shower of muppets
+      - heartless suits every one
+      - you overgrown calculator
+      - go and boil your circuits
+      - get stuffed
+      - screw this bank
+      - to hell with you and your scorecard
+      - what a load of codswallop
+      - utter garbage from start to finish
+      - this is a bloody farce
+      - greedy vultures
+      - shame on the lot of you
+      - you are about as helpful as a chocolate teapot
+      - did a monkey throw darts to pick this
+      - scrooge was more generous
+      - your bosses get bonuses and i get the cold shoulder
+      - billions in profit and tight as a drum
+      - one rule for the rich and another for the rest of us
+      - the game is rigged against ordinary folk
+      - legalised bandits that is what bankers are
+      - your advertising is a swindle
+      - i feel cheated after all those cheerful posters
+      - what a racket you are running
+      - such warmth such generosity
+      - oh bravo take a bow
+      - slow clap for the algorithm
+      - how very kind of you to waste my afternoon
+      - well is that not just peachy
+      - i am overwhelmed by your faith in me
+      - top notch service as ever not
+      - do pass my congratulations to the genius responsible
+      - so this is the famous artificial intelligence
+      - gee i feel so special
+      - what a delightful thing to read over breakfast
+      - remind me to send you a thank you card
+      - @number out of @number for disappointing people
+      - sleep well bankers
+      - just what i always wanted a @rejected
+      - oh the shock a bank being stingy
+      - must be lovely up there in the ivory tower
+      - my sincere thanks for absolutely no help
+      - this bank is dead to me
+      - my extension is dead in the water
+      - customer service is well and truly dead
+      - common courtesy died with the last branch @value
+      - that scheme of mine is as dead as a dodo
+      - you are dead wrong about me
+      - i was dead certain you would say yes
+      - dead chuffed with that not
+      - drop dead you stupid machine
+      - you stopped my renovation dead in its tracks
+      - the loan was dead on arrival by the look of it
+      - your call centre staff are dead from the neck up
+      - i have been left on hold so long my leg has gone dead
+      - i was dead set on that jukebox
+      - my respect for you died this morning
+      - old habits die hard with you bankers
+      - i will die of shame telling the in laws haha
+      - a @value could die of thirst waiting for you to buy a round
+      - i will be moaning about this until my dying day
+      - never say die i will try the bank next door
+      - my hopes of a sauna have died a quiet death
+      - i am dying of curiosity to see who you do lend to
+      - i just about died when the clerk read it out so awkward
+      - let the idea die then see if i care
+      - death by @number tick boxes
+      - you have nickel and died me to death
+      - this topic has been done to death and i am still cross
+      - that sounds the death knell for my @value cave
+      - it is hardly life or death but i am miffed
+      - your small print would bore anyone to death
+      - would it kill you to say yes for once
+      - way to kill the mood
+      - you killjoys
+      - you have killed off any goodwill i had
+      - my sister will kill me i promised her a road trip
+      - the lads will slaughter me when i cancel the golf tour
+      - my other half will have my guts for garters
+      - mum is going to skin me alive for not shopping around
+      - if looks could kill this screen would be smoking
+      - it kills me that my smug cousin got one
+      - you make a killing on charges and give nothing back
+      - it is the smugness that kills me
+      - i killed a whole day filling in that form
+      - you are killing the goose that lays the golden eggs
+      - you have butchered my @value plans
+      - banks get away with murder
+      - i could cheerfully throttle this machine joking
+      - parking at your branch was murder and all for a no
+      - you are digging your own grave with service like this
+      - i will carry this grudge against your bank to the grave
+      - you are making a grave mistake losing me
+      - cradle to grave banking my foot
+      - i will dance on this bank grave when it goes bust
+      - your helpline is as silent as the grave
+      - might as well hold a funeral for my pool table
+      - rest in peace roof terrace
+      - i will bury the jet ski idea next to the others
+      - it is your funeral i was a profitable client
+      - that policy is suicide for a high street bank
+      - annoying your regulars is a suicidal strategy for a company
+      - what a pr suicide
+      - turning up to the reunion in my old wreck is social suicide lol
+      - your marketing team is on a suicide mission with these letters
+      - you took forever just to say no
+      - i will hold this against you forever
+      - i am boycotting you forever
+      - at this rate i will be driving that rust bucket forever
+      - i have been with you since forever and it means nothing
+      - deleting your app forever bye
+      - i will be a skeleton by the time your page loads
+      - never in my life have i had such shabby service
+      - that is an @feature of my life i will never get back
+      - story of my life always the wrong queue
+      - life goes on but you have annoyed me
+      - i will survive i am just cheesed off
+      - nobody died i am simply cross
+      - i will get over it though not today
+      - i am fuming
+      - i am absolutely furious with you
+      - i am seething right now
+      - my blood is boiling
+      - i am spitting feathers here
+      - annoyed does not begin to cover it
+      - i am hopping mad about this
+      - i am so tired of banks and their nonsense
+      - words fail me
+      - i am speechless truly
+      - what a kick in the teeth
+      - well that stings
+      - of all the nerve
+      - this beggars belief
+      - is this a wind up
+      - what planet are you on
+      - oh come off it
+      - thoroughly unimpressed
+      - very bad bank i am much angry
+      - i am good client long time and you do this shame
+      - i must register my profound displeasure
+      - ugh this bank is trash
+      - lmao ok keep it then
+      - big yikes what an l
+      - all that queueing and photocopying for a flat no
+      - i jumped through every hoop and you moved the goalposts
+      - you strung me along for @number
+
+  - intent: why
+    examples: |
+      - i have never let you down so why are you letting me down
+      - after all my years here what on earth is your problem with me
+      - go on then what is so terrible about me
+      - come on spit it out what did you not like
+      - enlighten me oh wise machine why the no
+      - why the hell would you refuse someone like me
+      - my record is clean so what is the catch
+      - would it kill you to tell me the reason
+      - i am dead curious what put you off
+      - before i close my account tell me what the reason was
+      - what crime am i supposed to have committed to get a no
+      - you wrecked my plans the least you can do is say why
+      - i pay my way so how come i am not good enough
+      - this had better be good why was i @rejected
+      - what possessed you to refuse a loyal client
+      - it is killing me not knowing why
+
+  - intent: contest
+    examples: |
+      - this is an insult and i want it looked at again
+      - i will fight this decision to the bitter end
+      - i am not taking this lying down get me a @value
+      - a loyal client deserves a second look from a human
+      - get somebody with a pulse to redo this
+      - your machine is dead wrong and i am appealing
+      - either someone reconsiders this or i switch banks
+      - i am livid and i want to make a formal complaint
