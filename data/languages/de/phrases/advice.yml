@@ -129,6 +129,111 @@ nlu:
       - an welchem rädchen muss ich schrauben
       - bitte helfen was ich kann besser machen für kredit
       - jammern hilft ja nix also wie stelle ich mich besser auf
+      - was kann ich tun um das ruder noch herumzureißen
+      - wie kriege ich die kuh vom eis
+      - wo muss ich ansetzen
+      - welche stellschraube wirkt am stärksten
+      - womit erreiche ich mit wenig aufwand am meisten
+      - kürzester weg zur zusage
+      - einfachste lösung
+      - weg zum ja bitte
+      - wie wird daraus ein ja
+      - was tun für ein ja
+      - wie komme ich doch noch zu einem ja
+      - wie überzeuge ich euer programm
+      - womit kann ich den computer zufriedenstellen
+      - was will der algorithmus von mir sehen
+      - wie bringe ich die maschine dazu zuzustimmen
+      - wie kann ich die bank umstimmen was muss anders sein
+      - unter welchen bedingungen würden sie zusagen
+      - welche anforderungen müsste ich erfüllen um den kredit zu erhalten
+      - ich bitte um mitteilung welche anpassungen zu einer bewilligung führen würden
+      - welche maßnahmen empfehlen sie zur verbesserung meiner aussichten
+      - unter welchen umständen käme eine positive entscheidung in betracht
+      - wie wäre der antrag zu gestalten damit ihm stattgegeben wird
+      - für hinweise wie ich die kriterien künftig erfülle wäre ich dankbar
+      - zu welchen konditionen wäre eine finanzierung doch möglich
+      - was schreibe ich beim zweiten mal besser rein
+      - wie sollte der nächste antrag aussehen
+      - worauf muss ich beim neuen anlauf achten damit er durchgeht
+      - was muss im nächsten formular anders sein
+      - wie stelle ich es beim nächsten versuch schlauer an
+      - wie bereite ich mich vor damit es in einem halben jahr klappt
+      - welche mischung aus @feature und @feature geht durch
+      - mit welchem @feature und welcher @feature hätte ich erfolg
+      - welche kombination würdet ihr akzeptieren
+      - bastel mir eine version die bewilligt wird
+      - stell mir den antrag so ein dass er passt
+      - such mir die einstellung bei der es grün wird
+      - welches paket würde funktionieren
+      - gibt es eine konstellation in der ich den kredit kriege
+      - was müsst i tun damit i des geld krieg
+      - wie geht si des doch nö aus
+      - was soll i ändern dass passt
+      - hättets an tipp für mi wie des was wird
+      - was bräuchte es damit der entscheid positiv ausfällt
+      - wo müsste ich beim gesuch nachbessern
+      - was ich kann machen für ja
+      - wie ich bekomme kredit bitte helfen
+      - was muss anders damit bank gibt geld
+      - bitte rat was ich soll besser machen
+      - ich will kredit was brauche ich noch
+      - welche ding ich muss wechseln für okay
+      - lösung
+      - was jetzt ändern
+      - optionen für eine zusage
+      - und wie fixe ich das
+      - wie bügle ich das aus
+      - wie lässt sich das geradebiegen
+      - ist da noch was zu machen und wenn ja was
+      - kann man das noch hinbiegen
+      - was sind meine hausaufgaben
+      - gib mir eine to do liste bis zur bewilligung
+      - was wäre dein schlachtplan
+      - was würden sie einem freund in meiner lage raten
+      - wo kann ich am schnellsten punkte gutmachen
+      - wie hole ich die fehlenden punkte auf
+      - wie poliere ich meine bewertung auf
+      - wie werde ich für euch ein guter kunde dem ihr was leiht
+      - wie komme ich auf die richtige seite der grenze
+      - was davon habe ich selbst in der hand
+      - welche kleinigkeit würde schon genügen
+      - was ist das mindeste das ich tun muss
+      - wo kann ich euch entgegenkommen
+      - welche abstriche muss ich machen
+      - worauf müsste ich verzichten damit es klappt
+      - wie können wir uns einig werden
+      - machen sie mir ein gegenangebot das durchgeht
+      - ich bin flexibel sagt mir nur was ich anpassen soll
+      - ich will nicht jammern sondern was tun also was
+      - die gründe habe ich verstanden wie mache ich es jetzt besser
+      - ich brauche das auto für den neuen @feature und gebe so schnell nicht auf was lässt sich am antrag machen
+      - meine frau und ich sitzen gerade zusammen und überlegen was wir umstellen können was schlagen sie vor
+      - ich habe ein jahr zeit was sollte ich in der zeit angehen
+      - das ist schon meine zweite absage wie vermeide ich eine dritte
+      - bevor ich es nochmal versuche möchte ich wissen was ich vorher in ordnung bringen muss
+      - die hochzeit ist im august bis dahin muss das stehen was hilft kurzfristig
+      - gibt es ein hintertürchen wie es doch noch geht
+      - was fehlt zum glück was muss ich liefern
+      - welche baustelle zuerst
+      - wo lohnt es sich was zu ändern
+      - womit hätte ich die besten aussichten
+      - was hätte ich anders angeben müssen
+      - wie hätte der antrag aussehen müssen
+      - was müsste in meinem leben anders sein damit ihr ja sagt
+      - wie drehe ich das ergebnis
+      - wie wird aus rot grün
+      - zeig mir den ausweg aus der absage
+      - was kann ich an der @feature machen damit es klappt
+      - lässt sich über das @feature was erreichen und wie
+      - was kann ich außer dem @feature noch anpassen
+      - gibt es einen weg ohne @value
+      - wie schaffe ich es ohne weniger geld zu nehmen
+      - welche wege führen zum kredit
+      - was braucht es noch bis ihr zufrieden seid
+      - wie mache ich mich kreditwürdiger
+      - wie steigere ich meinen score bei euch
+      - sag mir drei sachen die ich verbessern kann
   - intent: what_if
     examples: |
       - sagen wir der @feature läge bei @number euro
@@ -281,6 +386,193 @@ nlu:
       - bekäme ich eine zusage wenn ich fest angestellt wäre
       - stellen sie sich vor ich besäße eine @value
       - wie stünden meine chancen mit einem anderen @feature
+      - meine tante hat angeboten zu @value würde das was ändern
+      - ich könnte auch mit @number leben ginge es dann
+      - ich nehm einfach @number weniger passt das dann
+      - ab märz bin ich @feature sieht es dann besser aus
+      - wir ziehen im sommer in eine @value wird es dann was
+      - ich zahle den @feature nächste woche ab reicht das für ein ja
+      - mein vater @value klappt es so
+      - ich gleiche das @feature aus und stelle den antrag neu hätte ich dann erfolg
+      - ich verkaufe mein motorrad und lege @number aufs @feature wie wäre es dann
+      - im herbst mache ich meinen @value bekomme ich den kredit danach
+      - plan halbe @feature gleiche @feature geht das auf
+      - ich kriege weihnachtsgeld und packe es aufs @feature langt das
+      - ich melde ein @feature an bin ich dann durch
+      - meine freundin steigt als @value ein was sagt das modell dazu
+      - ich würde auf @number monate runtergehen wärt ihr dann einverstanden
+      - ich lasse die küche weg und brauche nur noch @number wird das bewilligt
+      - mir würden zur not @number genügen bekäme ich die
+      - ich könnte es auch in zwei jahren abstottern hilft das
+      - ich schließe einen @value ab dreht das die entscheidung
+      - meine eltern überschreiben mir das haus ändert sich dadurch das urteil
+      - nächsten monat werde ich @feature komme ich damit über die schwelle
+      - ich hole mein @feature zu ihnen fällt die antwort dann anders aus
+      - bruder gibt mir @number für @feature dann ist okay
+      - ich nehme kleine kredit nur @number dann bank sagt ja
+      - meine frau @value dann geht
+      - wenn ich bringe @value dann ich bekomme
+      - ich mache @number monate und @number mark ist möglich so
+      - wenn ich warte ein jahr und @feature dann besser
+      - chef gibt mir feste vertrag dann klappt mit kredit
+      - ich zahle schneller @number monate dann gut oder nein
+      - und wann i nur de hälfte nimm gangat des
+      - was wär wenn da papa für mi @value
+      - geht si des mit @number aus
+      - tät es sich mit @number monaten ausgehen
+      - i leg an tausender aufs @feature passt des dann
+      - wie gseht es mit @number us
+      - würde es mit einem @value langen oder
+      - ich würde das gesuch auf @number reduzieren würde es so gutgeheißen
+      - gieng es mit @number monet
+      - und wenn ick nur die hälfte nehme wat is dann
+      - @number auf @number monate
+      - @number dm @number monate
+      - mit @value
+      - und ohne @value
+      - @feature @number @feature @number ergebnis
+      - @number k über @number jahre
+      - @feature halbiert und
+      - als @value
+      - und bei @number monaten so
+      - @number weniger was dann
+      - ein jahr kürzer reicht das
+      - @value statt @value
+      - @feature @number @feature im plus wie dann
+      - nur @number vielleicht
+      - @number okay
+      - was ergibt sich bei @number dm
+      - was spuckt das system bei @number monaten aus
+      - wie lautet das ergebnis bei einer @feature von zwei jahren
+      - was käme bei halbem @feature heraus
+      - wie schneide ich mit @number dm @feature ab
+      - wo lande ich mit einem @value
+      - wie stünde ich mit ausgeglichenem @feature da
+      - was passiert bei der kürzesten @feature
+      - und beim kleinsten @feature also @number
+      - probier mal das minimum sechs monate
+      - geh mal ans obere ende mit der @feature und sag mir was rauskommt
+      - was geschieht wenn man die @feature voll ausreizt
+      - ich bitte um eine vergleichsrechnung mit @number dm und @number monaten
+      - bitte kalkulieren sie den antrag alternativ mit einem @value
+      - könnten sie eine variante mit @number dm auf drei jahre prüfen
+      - ich ersuche um eine neuberechnung unter der annahme eines @feature von @number dm
+      - wäre bei stellung einer @value mit einer bewilligung zu rechnen
+      - würde eine herabsetzung der @feature auf @number dm zu einem anderen bescheid führen
+      - für den fall dass meine gattin @value wie wäre zu entscheiden
+      - bitte teilen sie mir mit ob bei @number monatsraten eine zusage erfolgen würde
+      - unter der voraussetzung dass ich die @feature ablöse wäre der antrag genehmigungsfähig
+      - eine musterrechnung über @number dm wäre hilfreich
+      - als @feature hätte ich ihn wohl bekommen oder
+      - mit @value wär ich durchgekommen stimmts
+      - als @value hättet ihr ja gesagt was
+      - mit @feature wäre es anders gelaufen
+      - mit @number hätte ich die zusage oder wie
+      - ohne @feature wär es ein ja geworden
+      - hätte ein volles @feature mich gerettet
+      - wäre ich mit zehn jahren im @feature durchgegangen
+      - als @value hätte es geklappt
+      - für @value hättet ihr mir das geld gegeben
+      - hätte ich mal lieber @number hingeschrieben wäre das durchgegangen
+      - mit @feature wäre die sache geritzt gewesen
+      - gemeinsam mit meiner schwester beantragen kannst du das durchspielen
+      - kürzere @feature und @value dazu rechne das bitte
+      - mal @number eingeben bitte
+      - kannst du das mit anderthalb jahren laufen lassen
+      - lass es nochmal mit @number durchlaufen
+      - mach aus den @number monaten mal @number
+      - nimm ein viertel vom @feature weg und schau
+      - pack testweise einen @value dazu
+      - tu so als wäre ich @value
+      - setz mich mal auf @value
+      - schmeiß die @feature raus und rechne neu
+      - check mal @number auf @number
+      - gib mal spaßeshalber @value als @feature an
+      - ich hab gestern mit meiner mutter geredet und sie würde mir @number vorstrecken dann bräuchte ich entsprechend weniger käme ich damit durch
+      - der händler hat noch ein günstigeres modell für @number auf dem hof stehen würde es dafür reichen
+      - wir haben am wochenende alles durchgerechnet und könnten höhere raten tragen also drei jahre statt vier was meint ihr dazu
+      - mein chef will mich zum @value machen das steht schon fast fest wie sähe meine bewertung danach aus
+      - meine @value wird im juni ausgezahlt das wären @number fürs @feature stehe ich dann besser da
+      - ich bin bald fertig mit dem kredit @value wenn der weg ist habe ich dann eine chance
+      - ein kollege meinte mit weniger monaten ginge es leichter stimmt das bei mir sagen wir mit @number
+      - meine große zieht bald aus dann sind es nur noch zwei @feature macht das aus dem nein ein ja
+      - ich habe überlegt die @value in zwei etappen zu machen und erst mal nur @number aufzunehmen wäre das drin
+      - wir könnten zu den schwiegereltern ziehen und @value wohnen bringt uns das die zusage
+      - die steuer zahlt mir @number zurück die lasse ich auf dem @feature genügt das schon
+      - ich könnte meinen opa als @value gewinnen wendet sich dann das blatt
+      - ich könnte ein @feature bei euch aufmachen würde das den ausschlag geben
+      - ich könnte @number @feature wäre ich dann im grünen bereich
+      - ich kann auf @number runter sagt ihr dann zu
+      - ich wäre bereit ein jahr schneller zu tilgen wäre die sache damit erledigt
+      - ich kann @feature anmelden nutzt das was
+      - ich würde mich auch mit @number zufriedengeben wird das akzeptiert
+      - mit @number käme ich auch zurecht kriege ich die
+      - würden @number dm genehmigt
+      - gingen denn wenigstens @number
+      - wären @number bewilligt worden
+      - sind @number auf drei jahre machbar für euch
+      - krieg ich @number wenn schon nicht alles
+      - kommt ein antrag über @number durch
+      - hätten @number monate gereicht
+      - angenommen ich tilge alles binnen drei jahren was dann
+      - mal angenommen die @feature macht nur ein fünftel meines gehalts aus
+      - sagen wir ich wohne schon acht jahre an derselben @feature
+      - nehmen wir an ich hätte immer @feature
+      - gesetzt ich besäße ein @value wie urteilte die bank
+      - stell dir vor ich gewinne im lotto und habe @number auf der seite
+      - rein theoretisch mit zwei krediten weniger wie wärs
+      - angenommen das geld ist für eine @value geht es dann durch
+      - nur so aus neugier doppelte @feature was kommt raus
+      - wenn ich noch zwei jahre bei der @feature bleibe wird es dann ein ja
+      - wenn das @value liefe wie wäre es dann
+      - wenn ich @feature raus bin bekomme ich ihn dann
+      - wenn ich die raten kleiner mache und dafür länger zahle was sagt ihr
+      - wenn ich statt @value @value angebe ändert das etwas
+      - wenn jemand für mich @value seid ihr dann beruhigt
+      - wenn ich mich @value mache wird es besser oder schlechter
+      - wenn ich @feature steigen dann meine chancen
+      - wenn ich das @value gebe macht ihr dann mit
+      - wenn ich einen teil selbst zahle und nur @number leihe
+      - falls ich bis ostern @number zusammenkriege wie schaut es dann aus
+      - falls mein mann @value geht haut es dann hin
+      - sollte ich die @feature um ein fünftel kürzen käme dann eine zusage
+      - wäre ich fünf jahre älter ginge es dann
+      - hätte ich ein @feature mit @number dm wie fiele es aus
+      - zöge ich in eine @value was ergäbe das
+      - würde ich nur die hälfte wollen bekäme ich sie
+      - auf fünf jahre verteilen dann ist die @feature niedriger wie findet ihr das
+      - @feature runter auf @number und @feature rauf auf @number was kommt
+      - erst @feature tilgen dann neu beantragen würde das funktionieren
+      - oma als @value bringts das
+      - ein @feature mit @number anlegen wäre das genug
+      - lieber einen @value nehmen käme das besser an
+      - bisschen weniger geld bisschen kürzer ginge da was
+      - wie verändert sich mein score mit @number weniger
+      - wie viel prozent hätte ich mit einem @value
+      - um wie viel steigt meine chance bei @number monaten
+      - springt die ampel bei @number auf grün
+      - kippt das ergebnis mit einem @value
+      - bleibt es beim nein auch wenn ich @number runtergehe
+      - wäre es selbst mit @value abgelehnt worden
+      - und wenn ich sogar mehr nehme @number
+      - und dazu noch ein @feature
+      - jetzt dasselbe nochmal mit @number monaten
+      - okay und mit @number weniger als eben
+      - dann eben @number und jetzt
+      - na gut @number monate besser
+      - neuer versuch @number mark zwei jahre mit @value
+      - ich zahle @number im monat geht es damit
+      - wie wäre es mit einer @feature von @number
+      - ich lege morgen @number dm auf mein @feature was ergibt die prüfung dann
+      - mein partner verdient gut und @value zusammen sind wir dann kreditwürdig
+      - ich fange im januar als @value an würde man mich dann nehmen
+      - was wenn meine frau @value
+      - was wäre mit einem @feature vertrag
+      - und wenn der @feature weg wäre
+      - wir @feature im mai wäre das ergebnis danach ein anderes
+      - im herbst ist das @feature abbezahlt würdet ihr dann anders urteilen
+      - und wenn wir den kredit @value aufnehmen
+      - bekäme ich eine zusage wenn ich @feature wäre
   - intent: limit_changes
     examples: |
       - am @feature ist nicht zu rütteln
@@ -418,6 +710,101 @@ nlu:
       - rühr meine @feature nicht an
       - mehr als @number euro kann ich nicht beiseitelegen
       - an der @feature dürfen sie ruhig etwas ändern
+      - einen @value werde ich nicht anbetteln
+      - ich bitte niemanden für mich zu unterschreiben
+      - meine familie ziehe ich da nicht mit rein
+      - ich habe keinen der @value würde das kannst du streichen
+      - @value fällt flach
+      - @value gibt es nicht und wird es nicht geben
+      - komm mir nicht mit einem @value
+      - das mit dem @value kannst du knicken
+      - hände weg vom @feature
+      - finger weg von der @feature
+      - die @number bleiben stehen
+      - lass die @number monate in ruhe
+      - die @feature ist gesetzt
+      - die @feature ist tabu
+      - am @feature wird nicht geschraubt
+      - über die @feature lasse ich nicht mit mir reden
+      - die monate fasst du bitte nicht an
+      - unter @number brauche ich gar nicht anzufangen
+      - das auto kostet @number mit weniger kann ich nichts anfangen
+      - der kostenvoranschlag liegt bei @number drunter geht es nicht
+      - die werkstatt verlangt @number die brauche ich auf jeden fall
+      - weniger als @number hilft mir nicht weiter
+      - @number ist meine schmerzgrenze
+      - ich kann höchstens auf @number verzichten
+      - tiefer als @number gehe ich nicht
+      - alles unter @number ist für mich witzlos
+      - länger als vier jahre will ich mich nicht binden
+      - bei @number monaten ist schluss
+      - kürzer als drei jahre packe ich nicht
+      - mehr als @number monate mache ich nicht mit
+      - unter @number monaten werden mir die raten zu hoch
+      - maximal fünf jahre keinen tag länger
+      - @feature nur zwischen @number und @number monaten
+      - mehr als @number im monat kann ich nicht stemmen
+      - die @feature darf @number nicht übersteigen
+      - mehr als @number bekomme ich nicht @feature
+      - ich kann höchstens @number @feature
+      - @feature ist bei mir nicht drin
+      - zum @feature bleibt nichts also lass das weg
+      - @feature aufbauen dauert mir zu lang bitte ohne
+      - ich drucke nicht nochmal die @feature
+      - eine @feature schaffe ich neben der @feature nicht
+      - meinen @feature gebe ich nicht auf
+      - ich kündige doch nicht wegen eines kredits
+      - @feature bleibt alles wie es ist
+      - ein @feature steht nicht zur debatte
+      - @feature werde ich ganz sicher nicht
+      - aus meiner @feature kriegt mich keiner raus
+      - ein @value ist utopisch
+      - ich lege mir kein @feature zu
+      - ein @feature brauche ich nicht und will ich nicht
+      - mein @feature bleibt bei meiner hausbank
+      - die @feature kann ich nicht vorzeitig ablösen
+      - aus dem @feature komme ich nicht raus
+      - unter @number geh i ned
+      - an @value hab i kan und krieg i a kan
+      - länger als @number monate mog i ned
+      - mehr wie @number im monat is ned drin
+      - de @feature bleibt wias is
+      - weniger als @number gaht nöd
+      - @feature kommt für mich nicht in frage
+      - am @feature möchte ich im fall nichts ändern
+      - ich nicht kann @value finden
+      - weniger geld geht nicht ich brauche alles
+      - @feature wechseln ich kann nicht
+      - nur monate ändern bitte geld nicht
+      - ich kann nicht mehr @feature als @number
+      - kein @value bitte
+      - @feature fix
+      - min @number
+      - max @number monate
+      - ohne @feature
+      - @feature egal @feature nicht
+      - eine reduzierung des @feature scheidet für mich aus
+      - bitte sehen sie von vorschlägen ab die eine @value erfordern
+      - eine @feature von über @number monaten ist für mich nicht darstellbar
+      - ich bitte die @feature als unveränderlich zu betrachten
+      - zu einer änderung der @feature wäre ich bereit zu mehr nicht
+      - spielraum habe ich nur bei den monaten
+      - beim @feature bin ich beweglich
+      - über die @feature können wir reden
+      - einen @value könnte ich doch auftreiben nimm die sperre raus
+      - ich gehe in fünf jahren in rente bis dahin muss alles bezahlt sein also höchstens @number monate
+      - mit meinen eltern rede ich seit jahren nicht @value ist also keine option
+      - ich habe den kaufvertrag schon unterschrieben am @feature lässt sich daher nichts machen
+      - die @feature gehen hier zur schule wir bleiben auf jeden fall wohnen
+      - ich mag meine @feature und bleibe dort schlag mir was vor wo das so bleibt
+      - vergiss die idee mit dem @feature das schaffe ich nicht
+      - alles nur nicht weniger geld
+      - schlag mir nichts vor wofür ich andere leute fragen muss
+      - @feature werde ich nicht
+      - ich kann mir kein @value
+      - ich habe keine @number euro zum @feature
+      - @feature kommt für uns nicht in die tüte
+      - mehr als @number euro kann ich nicht @feature
   - intent: refuse_advice
     examples: |
       - das mache ich nicht
@@ -440,6 +827,16 @@ nlu:
       - das können sie nicht von mir verlangen
       - nur über meine leiche mache ich das
       - mit diesen ratschlägen kann ich nichts anfangen
+      - das kannst du vergessen nächste idee
+      - taugt mir nicht was hast du noch
+      - passt alles nicht zu mir andere wege
+      - des geht ned hast was anders
+      - das nicht gut für mich andere bitte
+      - dieser vorschlag sagt mir nicht zu
+      - hast du einen plan b
+      - die erste option scheidet aus
+      - damit kann ich nicht dienen weiter
+      - nee so nicht gib mir was anderes
   - intent: more_realistic
     examples: |
       - das ist unrealistisch
@@ -454,6 +851,16 @@ nlu:
       - haben sie etwas lebensnäheres
       - orientiere dich an echten menschen
       - so jemanden gibt es doch im echten leben nicht
+      - wer soll das denn schaffen bitte was machbares
+      - das ist doch wunschdenken
+      - bitte vorschläge aus dem echten leben
+      - das geht an der wirklichkeit vorbei
+      - etwas das ein normaler mensch hinkriegt bitte
+      - luftschlösser helfen mir nicht bleib realistisch
+      - des is ja fernab jeder realität
+      - ich bitte um praxisnähere empfehlungen
+      - das ist nicht real bitte normale beispiel
+      - klingt nach märchen geht es bodenständiger
   - intent: contest
     examples: |
       - ich lege widerspruch ein
@@ -591,6 +998,74 @@ nlu:
       - ich bestehe darauf dass noch einmal entschieden wird
       - die ablehnung beruht auf falschen angaben bitte neu prüfen
       - ich will die entscheidung reklamieren
+      - ich erhebe einspruch
+      - veto
+      - ich protestiere gegen diesen bescheid
+      - dagegen lege ich beschwerde ein
+      - ich mache eine einsprache gegen den entscheid
+      - ich will rekurs einlegen
+      - ich stelle ein wiedererwägungsgesuch
+      - ich möchte das beeinspruchen
+      - ich reklamiere die entscheidung
+      - wo lege ich widerspruch ein
+      - wie kann ich dagegen vorgehen
+      - an wen wende ich mich um die absage anzufechten
+      - kann man sich dagegen wehren ich will das tun
+      - hol mir einen menschen
+      - gib mir einen mitarbeiter
+      - verbinde mich mit einem berater
+      - her mit einem echten ansprechpartner
+      - sachbearbeiter bitte
+      - mensch statt maschine bitte
+      - ich will zu jemandem aus fleisch und blut
+      - stell mich zur kreditabteilung durch die sollen das prüfen
+      - ich will den vorgesetzten sprechen
+      - der filialleiter soll sich das ansehen
+      - das soll mal einer mit verstand angucken
+      - kann das ein bankmitarbeiter gegenprüfen
+      - ich hätte gern ein zweites urteil von einer fachperson
+      - zweitprüfung bitte
+      - vier augen sehen mehr lasst das jemanden nachprüfen
+      - ein banker soll da nochmal ran
+      - ich will eine zweitmeinung von einem berater
+      - bitte mensch schauen mein antrag
+      - ich will sprechen mit chef von bank
+      - bitte nochmal kontrolle von person nicht computer
+      - ich bin nicht einverstanden bitte neu prüfen
+      - mitarbeiter muss gucken computer macht fehler
+      - des soll si bitte wer anschaun
+      - i will mit an echten menschen reden
+      - des lass i so ned stehn prüfts des nochamal
+      - cha das öpper nomal aluege
+      - ich verlange dass eine person den entscheid überprüft
+      - ich mache von meinem recht auf menschliches eingreifen gebrauch
+      - ich beantrage die neubewertung durch einen zuständigen mitarbeiter
+      - gegen die automatisierte entscheidung wende ich mich hiermit ausdrücklich
+      - ich ersuche höflich um nochmalige behandlung meines ansuchens
+      - bitte veranlassen sie eine nachprüfung
+      - ich möchte meinen standpunkt einem menschen vortragen
+      - bitte eskalieren sie meinen fall
+      - rollt den fall nochmal auf
+      - leite das an jemanden weiter der was zu sagen hat
+      - das gehört auf den tisch eines menschen
+      - so leicht gebe ich mich nicht geschlagen ich widerspreche
+      - das urteil eines automaten reicht mir nicht ich will eine richtige prüfung
+      - ich habe jetzt lange genug mit einem bot geschrieben bitte einen kollegen
+      - meine lage ist besonders das kann ein programm nicht erfassen wer hört mich an
+      - ich war bei der verbraucherzentrale und soll eine überprüfung verlangen das tue ich hiermit
+      - ihr kennt nur die halbe geschichte lasst mich das einem berater erklären
+      - saftladen ich will sofort eine nachprüfung
+      - kann mich jemand zurückrufen und den antrag neu durchgehen
+      - ich möchte einen termin um die ablehnung persönlich überprüfen zu lassen
+      - bitte nochmal von hand prüfen
+      - schickt das in die revision
+      - ich fordere eine korrektur der entscheidung
+      - ich zweifle das ergebnis an und will es prüfen lassen
+      - kann da nicht jemand ein auge zudrücken und neu entscheiden
+      - beschwerde einreichen
+      - anfechten bitte
+      - ich bestehe auf einer einzelfallprüfung
+      - der @feature ist längst erledigt das ist ein fehler
   - intent: how_review
     examples: |
       - wie läuft eine überprüfung ab
@@ -605,6 +1080,16 @@ nlu:
       - was soll ich in dieses feld schreiben
       - nur mal gefragt was kann bei einer beschwerde herauskommen
       - wie würde ich die antwort des prüfers erhalten
+      - was genau passiert bei so einer nachprüfung
+      - wer würde sich meinen widerspruch ansehen
+      - hat ein einspruch nachteile für mich
+      - wie lang braucht so eine einsprache üblicherweise
+      - bevor ich widerspreche wie läuft das ab
+      - muss ich einen widerspruch begründen
+      - bringt so eine überprüfung überhaupt was
+      - welche fristen gelten für eine beschwerde
+      - wie geht prüfung von mensch was passiert dann
+      - braucht man für den einspruch einen anwalt
   - intent: review_status
     examples: |
       - gibt es neuigkeiten zu meinem widerspruch
@@ -647,6 +1132,18 @@ nlu:
       - ich hatte um eine neue prüfung gebeten gibt es da was neues
       - schau mal nach ob meine anfrage beantwortet wurde
       - warum dauert mein widerspruch so lange
+      - gibt es neues von der nachprüfung
+      - hat der kollege schon reingeschaut
+      - jemand sollte sich das ansehen ist das schon geschehen
+      - man hat mir eine prüfung zugesagt wie weit ist die
+      - wie stehts um meine einsprache
+      - is mei einspruch scho bearbeitet
+      - mensch hat schon geschaut mein fall
+      - ich warte seit montag auf den rückruf zur überprüfung tut sich da was
+      - zwischenstand zur zweitprüfung
+      - liegt mein fall noch auf dem stapel
+      - ich erlaube mir an meinen widerspruch zu erinnern
+      - schon was vom sachbearbeiter gehört
   - intent: withdraw_review
     examples: |
       - ich ziehe meinen widerspruch zurück
@@ -661,6 +1158,14 @@ nlu:
       - wie ziehe ich die gesendete anfrage zurück
       - ich will meinen einspruch nicht weiterverfolgen
       - sagen sie dem prüfer dass er sich das doch nicht ansehen muss
+      - den einspruch könnt ihr streichen
+      - ich nehme meine beschwerde zurück
+      - die nachprüfung brauche ich nicht mehr
+      - ich ziehe die einsprache zurück
+      - blast die überprüfung ab
+      - bitte betrachten sie meinen widerspruch als gegenstandslos
+      - prüfung stoppen bitte ich will nicht mehr widerspruch
+      - hat sich erledigt es muss keiner mehr draufschauen
   - intent: what_next
     examples: |
       - wie geht es jetzt weiter
@@ -679,6 +1184,16 @@ nlu:
       - wie gehts nach dem negativen entscheid weiter
       - ist der zug damit abgefahren
       - kommt da noch was von euch oder ist die sache gegessen
+      - und wie gehts nun weiter für mich
+      - was passiert als nächstes
+      - muss ich jetzt noch irgendwas unternehmen
+      - ist die akte damit zu
+      - was kommt jetzt nach absage
+      - und wos is jetzt der nächste schritt
+      - wie ist das weitere vorgehen
+      - höre ich nochmal von ihnen
+      - bleibt es für immer dabei
+      - war es das dann also
   - intent: ask_operator
     examples: |
       - wann kann ich einen neuen antrag stellen
@@ -731,6 +1246,17 @@ nlu:
       - ab wann darf ich frühestens wieder ansuchen
       - an welche stelle maile ich den fehlenden lohnausweis
       - fallen für die abgelehnte kreditanfrage spesen an
+      - nach wie vielen wochen darf ich es wieder probieren
+      - sieht die @feature dass ihr abgelehnt habt
+      - muss ich für die absage was zahlen
+      - welche papiere wollt ihr beim neuen antrag sehen
+      - wie hoch wären denn die zinsen gewesen
+      - wann ich darf neu antrag machen
+      - wo gebe ich den lohnzettel ab
+      - kriegt mein vermieter was von der ablehnung mit
+      - verschlechtert die absage meinen @feature
+      - landet das nein beim @feature
+      - wird mein gesuch der @feature gemeldet
   - intent: in_writing
     examples: |
       - kann ich das schriftlich haben
@@ -783,3 +1309,13 @@ nlu:
       - geben sie mir einen berater
       - ich will einen berater und keinen bot
       - schluss mit dem bot holt mir jemanden vom support
+      - kann ich das schriftlich kriegen für meine unterlagen
+      - mein anwalt will die gründe auf papier
+      - gibt es das als dokument zum ausdrucken
+      - ich ersuche um eine schriftliche ausfertigung
+      - ich brauche papier mit grund für amt
+      - schickts ma des als brief
+      - mach mir ein pdf mit der begründung
+      - ich brauche was zum abheften
+      - die schuldnerberatung möchte den bescheid sehen wo kriege ich ihn
+      - bitte ein offizielles schreiben dazu

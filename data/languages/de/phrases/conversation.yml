@@ -34,6 +34,14 @@ nlu:
       - ich bestätige
       - von mir aus
       - ja genau das meinte ich
+      - jo passt
+      - freilich
+      - ja mach das
+      - genau so ab damit
+      - sehr gerne ja
+      - jup
+      - von mir aus ja
+      - ja ich bitte darum
   - intent: deny
     examples: |
       - nein
@@ -66,6 +74,14 @@ nlu:
       - nein habe ich nicht
       - ach lassen wir das
       - nein das möchte ich nicht
+      - na lieber ned
+      - nei danke
+      - bloß nicht
+      - nee du lass stecken
+      - nein davon möchte ich absehen
+      - auf keinen fall senden
+      - vorerst nicht
+      - nein so war das nicht gemeint
   - intent: skip
     examples: |
       - überspringen
@@ -127,6 +143,195 @@ nlu:
       - ich lach mich tot
       - der papierkram bringt mich noch um haha
       - tja das wars dann mit dem @value
+      - schönen abend noch
+      - ich wünsche ihnen ein schönes wochenende
+      - angenehmen tag noch
+      - machs gut
+      - pfiat di
+      - vergelts gott
+      - grüezi mitenand
+      - mahlzeit
+      - besten dank für ihre mühe und geduld
+      - mit freundlichen grüßen
+      - dann weiß ich bescheid danke
+      - gute nacht
+      - danke für hilfe du bist nett
+      - bis zum nächsten mal
+      - passt danke dir
+      - na alles fit
+  - intent: upset
+    examples: |
+      - na prima genau das hat mir noch gefehlt
+      - toll gemacht wirklich
+      - herzlichen glückwunsch zu dieser glanzleistung
+      - vielen dank auch ihr helden
+      - applaus applaus
+      - spitzenservice echt
+      - wow wie großzügig von euch
+      - ist ja reizend
+      - das habt ihr ja fein hingekriegt
+      - läuft ja bombig mit euch
+      - ein hoch auf die digitalisierung
+      - künstliche intelligenz dass ich nicht lache
+      - computer sagt nein schon klar
+      - war ja klar
+      - typisch bank
+      - hab nichts anderes erwartet von dem verein
+      - wie immer der kleine mann guckt in die röhre
+      - den reichen werft ihr es hinterher
+      - für managerboni ist natürlich geld da
+      - bei sonne den schirm verleihen und bei regen einkassieren so seid ihr
+      - man muss also beweisen dass man kein geld braucht genial
+      - euch haben wir mit steuergeld gerettet schon vergessen
+      - gebühren kassieren könnt ihr sonst nichts
+      - von wegen partner an meiner seite
+      - auf den plakaten klingt das alles ganz anders
+      - kundennähe am arsch
+      - so viel zum thema treue
+      - dreißig jahre kunde und das ist der dank
+      - ich bin so wütend
+      - ich koche vor wut
+      - ich bin auf hundert achtzig
+      - da geht mir der hüt hoch
+      - mir kommt die galle hoch
+      - ich krieg so einen hals
+      - ich könnte an die decke gehen
+      - das bringt mich auf die palme
+      - ich bin echt angefressen
+      - bin richtig angepisst
+      - ich hab die schnauze voll von euch
+      - mir reicht es mit dieser bank
+      - ihr kotzt mich an
+      - ich könnte kotzen
+      - das nervt gewaltig
+      - zum haareraufen
+      - zum mäusemelken ist das
+      - ich glaub mein schwein pfeift
+      - ich glaub ich spinne
+      - da fällt man doch vom glauben ab
+      - das schlägt dem fass den boden aus
+      - das ist ja wohl die höhe
+      - eine bodenlose frechheit
+      - unverschämtheit sondergleichen
+      - was für ein witz
+      - lächerlich einfach nur lächerlich
+      - ein armutszeugnis
+      - peinlich für so ein haus
+      - unterirdisch
+      - saftladen
+      - drecksbank
+      - verdammte scheiße
+      - so ein bockmist
+      - schwachsinn hoch zehn
+      - ihr spinnt doch
+      - ihr habt ja einen knall
+      - bei euch piept es wohl
+      - ihr tickt nicht ganz sauber
+      - wollt ihr mich verarschen
+      - das ist jetzt nicht euer ernst
+      - sonst noch wünsche ihr komiker
+      - ihr geizhälse
+      - pfennigfuchser allesamt
+      - elende paragrafenreiter
+      - halsabschneider seid ihr
+      - steckt euch den kredit sonst wohin
+      - erstickt doch an eurem geld
+      - dann bleibt halt auf eurer kohle sitzen
+      - ihr könnt mich mal
+      - rutscht mir den buckel runter
+      - fährt zur hölle
+      - mich seht ihr nie wieder als kunden
+      - dann nimmt eben eine andere bank meine zinsen
+      - ich wechsle zur sparkasse pech für euch
+      - andere banken haben auch schöne kredite
+      - einen kunden weniger habt ihr jetzt
+      - das gibt eine saftige bewertung im netz
+      - null von fünf sternen
+      - ich werde jedem von euch abraten
+      - das erzähle ich am stammtisch die werden staunen
+      - nie wieder diese bank
+      - schade ich hatte mich so gefreut
+      - ich bin maßlos enttäuscht
+      - das ist echt bitter
+      - menno
+      - ach mensch so ein ärger
+      - das zieht mir gerade die laune runter
+      - der tag ist gelaufen
+      - den @value kann ich mir dann wohl abschminken danke auch
+      - tschüss neues @value war schön mit dir
+      - die ganze mühe für die katz
+      - drei abende papierkram umsonst
+      - reine zeitverschwendung
+      - man kommt sich vor wie ein bittsteller
+      - ich fühle mich wie eine nummer behandelt
+      - das kränkt mich schon
+      - jetzt stehe ich vor meinem schwager da wie ein depp
+      - meine nachbarn werden sich kaputtlachen
+      - blabla immer dieselben floskeln
+      - spar dir dein mitgefühl blechkiste
+      - da rede ich lieber mit meinem toaster
+      - ich bin über ihr vorgehen äußerst befremdet
+      - ihre entscheidung empfinde ich als zumutung
+      - ich darf meiner verärgerung ausdruck verleihen
+      - von einem institut ihres rufes hätte ich mehr erwartet
+      - mit bedauern und unverständnis habe ich ihr schreiben gelesen
+      - ihr umgang mit langjährigen kunden ist beschämend
+      - so a schmarrn
+      - geh des is jo a frechheit
+      - es seids ma so wappler
+      - oida des zipft mi an
+      - habts mi gern
+      - kruzifix nochamal
+      - na servas a schöne bank
+      - i bin so grantig auf eich
+      - so en chabis
+      - das isch doch en witz
+      - huere mist
+      - das schiisst mi aa
+      - ich bin hässig ihr tüpflischiisser
+      - heilandsack so ein glump
+      - dit is ja wohl dit letzte
+      - so ein schiet aber auch
+      - bank sehr schlecht ich bin böse
+      - das nicht nett von euch ich sehr enttäuscht
+      - immer nein nein nein schlechte service
+      - ich gehe andere bank ihr nicht gut
+      - ich lach mich tot was für eine begründung
+      - zum totlachen euer modell
+      - ich ärgere mich noch zu tode über euch
+      - euer papierkram ist tödlich langweilig
+      - sterbenslangweilig diese ausreden
+      - dieser laden raubt mir den letzten nerv
+      - eure formulare sind mein sargnagel haha
+      - ihr seid für mich als bank erledigt mausetot
+      - der verein ist bei mir unten durch und begraben
+      - kundenservice ist bei euch wohl ausgestorben
+      - ruhe in frieden kundenfreundlichkeit
+      - damit habt ihr meine küchenpläne beerdigt bravo
+      - mein traum vom cabrio ist gestorben schönen dank
+      - ihr habt meine gute laune gekillt
+      - das killt echt jede vorfreude
+      - ich hab eine mordswut auf euch
+      - mordsmäßig ärgerlich ist das
+      - ein mordstheater wegen der paar mark
+      - meine frau bringt mich um wenn sie hört dass es nichts mit der küche wird haha
+      - den algorithmus sollte man auf den mond schießen
+      - muss man für euer geld erst eine niere verkaufen oder was
+      - da muss man wohl erst eine bank überfallen ihr witzbolde
+      - eher friert die hölle zu als dass ihr was rausrückt
+      - bei eurem tempo habe ich einen bart bis zum boden und bin uropa
+      - da wartet man sich ja tot und dann ein nein
+      - ich bin fast vom stuhl gefallen bei so viel dreistigkeit
+      - da kriegt man ja einen herzkasper vor ärger
+      - ich sterbe vor fremdscham für eure bank
+      - mein opa würde sich im grab umdrehen bei so einer bank
+      - todsicher war das mein letzter antrag bei euch knausern
+      - ich kann euren laden auf den tod nicht ausstehen
+      - das ist doch ein totschlagargument
+      - ihr spart euch noch zu tode
+      - nur über meine leiche empfehle ich euch weiter
+      - mit dem service schaufelt ihr euch euer eigenes grab
+      - ihr treibt mich noch in den wahnsinn mit eurem kleinkram
   - intent: help
     examples: |
       - hilfe
@@ -149,6 +354,14 @@ nlu:
       - ich weiß nicht was ich fragen soll
       - führ mich mal durch
       - welche funktionen gibt es
+      - wozu bist du gut
+      - ich weiß nicht wo ich anfangen soll mit fragen
+      - was hast du so drauf
+      - was ich kann hier machen
+      - wobei kannst ma helfen
+      - welche auskünfte kann ich hier erhalten
+      - zeig mir das menü
+      - was geht hier alles
   - intent: go_back
     examples: |
       - zurück
@@ -171,6 +384,16 @@ nlu:
       - entferne die letzte einschränkung
       - ups das wollte ich nicht zurück bitte
       - gehen sie zurück zu dem was ich wirklich beantragt habe
+      - einen schritt zurück bitte
+      - nimm das letzte wieder raus
+      - doch wieder wie vorher
+      - stell die ursprünglichen werte her
+      - das eben war quatsch rückgängig
+      - wieder meine echten zahlen bitte
+      - zurück wie war vorher
+      - machs wieder so wie davor
+      - bitte verwerfen sie die letzte annahme
+      - den @value wieder raus zurück zum original
   - intent: start_over
     examples: |
       - von vorne
@@ -185,6 +408,18 @@ nlu:
       - start
       - können wir bitte neu starten
       - zurück auf anfang
+      - reset bitte
+      - alles auf null
+      - nochmal bei null beginnen
+      - vergiss das bisherige gespräch neuer anlauf
+      - wisch alles weg und fang frisch an
+      - tabula rasa
+      - chat neu starten
+      - fang ma nomal von vorn an
+      - bitte alles neu von anfang
+      - lassen sie uns das gespräch neu beginnen
+      - schwamm drüber alles nochmal von vorne
+      - restart
   - intent: simpler
     examples: |
       - einfacher
@@ -246,6 +481,22 @@ nlu:
       - das sind zu viele informationen auf einmal
       - sag es bitte in kurzen einfachen sätzen
       - das klingt alles sehr verwirrend
+      - sag das so dass meine oma es kapiert
+      - nochmal für dumme bitte
+      - erklär es wie für einen erstklässler
+      - ich bin kein banker bitte in normalem deutsch
+      - ohne fachchinesisch bitte
+      - mein deutsch nicht gut bitte einfache wörter
+      - bitte schreiben leicht ich verstehe nicht
+      - zu kompliziert schreib kurz und einfach
+      - des versteh i ned gehts einfacher
+      - ich hatte in mathe eine fünf geht das ohne zahlen
+      - mir raucht der kopf mach es simpel
+      - ich kann ihnen nicht folgen bitte allgemeinverständlich
+      - hä was heißt das auf gut deutsch
+      - stell dir vor ich wäre fünf und erklär es nochmal
+      - ich bin schon älter bitte langsam und verständlich
+      - kurzfassung für normalsterbliche
   - intent: more_detail
     examples: |
       - mehr details
@@ -317,6 +568,15 @@ nlu:
       - ein bisschen mehr erklärung wäre gut
       - blende die restlichen punkte ein
       - was ist beim vereinfachen weggefallen
+      - geh ruhig mehr in die tiefe
+      - ich will die ganze rechnung sehen
+      - dröselst du das mal auf
+      - und was noch
+      - ich bitte um eine vollständige aufschlüsselung
+      - bitte mehr erklären ist zu wenig
+      - gehts a bissl genauer
+      - die langfassung bitte
+      - auch die kleinen faktoren bitte alle
   - intent: other_format
     examples: |
       - zeig es anders
@@ -359,6 +619,14 @@ nlu:
       - bitte ohne tabelle
       - können sie das in einer anderen form zeigen
       - lieber balken statt text
+      - mal mir das mal auf
+      - lieber als liste
+      - kannst du das als wenn dann regel zeigen
+      - bitte mit bild zeigen
+      - stellen sie das bitte grafisch dar
+      - zeig es mir auf eine andere art
+      - ein diagramm wär mir lieber
+      - als kurve bitte
   - intent: more_general
     examples: |
       - allgemeiner bitte
@@ -401,6 +669,7 @@ nlu:
       - alle fälle betrachten
       - wechsle zu einem anderen modell
       - mein ziel ist es die entscheidung zu verstehen
+      - ich prüfe solche systeme @feature
   - intent: show_requirements
     examples: |
       - einstellungen
@@ -471,6 +740,16 @@ nlu:
       - hört auf meine daten zu speichern und löscht sie
       - kannst du bitte alles von mir löschen
       - sämtliche einträge zu meiner person bitte vernichten
+      - tilgt mich aus eurer datenbank
+      - weg mit allem was ihr von mir habt
+      - ich verlange löschung nach artikel @number
+      - bitte alle meine daten weg machen
+      - löschts mei zeug
+      - ich will keine spuren bei euch hinterlassen alles löschen
+      - vernichten sie bitte meine unterlagen und diesen verlauf
+      - nehmt mich aus der kartei
+      - entfernt sämtliche einträge zu meiner person
+      - ich bin fertig mit euch daten löschen
   - intent: how_erasure
     examples: |
       - wie funktioniert die datenlöschung

@@ -154,6 +154,103 @@ nlu:
       - welcher punkt hat meinem antrag das genick gebrochen
       - erst wochenlang hinhalten dann abwimmeln und ich darf raten weshalb
       - wir wollten endlich das bad machen haben alles zigmal durchgerechnet und ihr sagt nein ich versteh die welt nicht mehr
+      - wie kommt ihr zu dem nein
+      - woher rührt die absage
+      - wo kommt diese ablehnung her
+      - wie kommt es dass ich nichts kriege
+      - wieso gehe ich mit leeren händen raus
+      - warum schaue ich in die röhre
+      - weshalb bin ich durchs raster gefallen
+      - wieso bin ich abgeblitzt
+      - warum kriege ich einen korb
+      - woran bin ich gescheitert
+      - wo bin ich hängen geblieben
+      - was hat mir das genick gebrochen
+      - was war der stolperstein
+      - was war der todesstoß für meinen antrag
+      - was hat meinen antrag gekillt
+      - was ist mir zum verhängnis geworden
+      - wo druckt bei mir der schuh aus eurer sicht
+      - wo liegt der hund begraben
+      - wo hapert es
+      - woran hakts
+      - was stört die bank an meinem antrag
+      - welche bedenken hat die bank bei mir
+      - was befürchtet ihr denn bei mir
+      - warum traut ihr mir die rückzahlung nicht zu
+      - was macht mich in euren augen riskant
+      - was macht euch an mir nervös
+      - was spricht denn gegen mich
+      - was wird mir angekreidet
+      - was habe ich verbrochen dass ihr ablehnt
+      - was sind meine größten schwachstellen
+      - zahl mir die schlimmsten punkte auf
+      - die zwei wichtigsten minuspunkte bitte
+      - top drei gründe
+      - was hat am meisten punkte gekostet
+      - was hat am stärksten nach unten gezogen
+      - was war das k o kriterium
+      - grund der absage
+      - wieso nein
+      - und das weil
+      - abgelehnt weswegen
+      - nein weil was
+      - was steckt hinter dem nein
+      - worauf stützt sich das
+      - wie rechtfertigt ihr die absage
+      - ich bitte um darlegung der tragenden erwägungen
+      - welche umstände haben zu dem abschlägigen bescheid geführt
+      - bitte legen sie die maßgeblichen gesichtspunkte offen
+      - auf welcher grundlage wurde mein ansuchen abgewiesen
+      - ich möchte nachvollziehen können wie es zu dieser beurteilung kam
+      - dürfte ich erfahren was den ausschlag gegeben hat
+      - was hat sie zu dieser entscheidung bewogen
+      - wieso krieg i nix
+      - warum wollts ihr ma ka geld geben
+      - an was is glegen
+      - wos hot ned passt
+      - wieso hats ned hinghaut
+      - werum isch mis gsuech abglehnt worde
+      - an was hat es gefehlt beim gesuch
+      - wat hat denn nu nich jepasst
+      - warum bank sagt nein zu mir
+      - ich nicht verstehe warum kein kredit
+      - was ist problem mit mein antrag
+      - bitte erklären warum nicht bekommen
+      - für was grund abgelehnt
+      - ich war mir so sicher und jetzt starre ich auf den brief und verstehe nicht woran es lag
+      - ich sitze seit einer stunde hier und zerbreche mir den kopf was ihr an mir auszusetzen habt
+      - ich habe die halbe nacht gegrübelt was wohl der grund war können sie es mir sagen
+      - ich bin aus allen wolken gefallen was ist da los gewesen
+      - damit hätte ich nie gerechnet und ich frage mich wirklich wieso
+      - ich arbeite zahle alles pünktlich und trotzdem ein nein wie passt das zusammen
+      - heute kam die mail mit der absage ohne ein wort der erklärung was war es denn
+      - meine frau fragt mich warum es nicht geklappt hat und ich habe keine antwort habt ihr eine
+      - wir hatten das auto schon ausgesucht jetzt will ich wenigstens wissen weshalb
+      - ich bin ziemlich geknickt und würde gern verstehen was den antrag zu fall gebracht hat
+      - es lässt mir keine ruhe was an mir nicht gut genug war
+      - ich stehe vor einem rätsel was hat gefehlt an meinem profil
+      - seit zwanzig jahren kunde und nun das erklären sie mir den grund
+      - frechheit warum lehnt ihr mich ab
+      - was soll der mist wieso kein kredit
+      - na toll und aus welchem grund bitte
+      - jetzt mal butter bei die fische woran lag es
+      - raus mit der sprache was war es
+      - klartext bitte warum
+      - hand aufs herz was ist der wahre grund
+      - helfen sie mir zu verstehen was schiefging
+      - was hat das programm bei mir gefunden
+      - was hat die alarmglocken läuten lassen
+      - wodurch bin ich unten durch
+      - wieso reicht es bei mir nicht
+      - weshalb hat es nicht sollen sein
+      - warum ist mein score so mies
+      - wie erklärt sich mein schlechtes abschneiden
+      - was sprach dafür und was dagegen
+      - welche meiner angaben waren das problem
+      - was genau hat euch nicht geschmeckt
+      - wie konnte das schiefgehen
+      - ich habe immer alles @feature warum also die absage
   - intent: feature_effect
     examples: |
       - lag es an meinem @feature
@@ -321,6 +418,200 @@ nlu:
       - hat es etwas mit meinem wohnort zu tun
       - waren @number monate zu lang
       - hat die eine verspätete zahlung den ausschlag gegeben
+      - liegt es daran dass ich @value bin
+      - liegts am @feature
+      - lag das jetzt an den kindern oder nicht
+      - hat es damit zu tun dass ich erst kurz in der @feature bin
+      - kommt das daher dass ich keinen @value habe
+      - ist es weil ich geschieden bin
+      - ist es wegen dem @value
+      - hängt es mit meinem @feature zusammen
+      - hängt die absage daran dass ich so lange abzahlen will
+      - geht es in wahrheit um meine @feature
+      - mal ehrlich ist mein @feature name das problem
+      - hat es was damit zu tun dass ich nicht hier geboren bin
+      - spielt es eine rolle aus welchem land ich stamme
+      - zählt es gegen mich dass ich kein deutscher bin
+      - habt ihr mich abgelehnt weil ich eine frau bin
+      - wird man als single schlechter eingestuft
+      - ist ein ehering bei euch pluspunkt
+      - nimmt man mir die trennung übel
+      - bin ich mit meinen jahren schon zu alt für sowas
+      - schaut ihr aufs geburtsdatum
+      - haben @feature es leichter bei der bewertung
+      - macht es was aus was ich mir von dem geld kaufen will
+      - ist es der bank nicht egal @feature ist
+      - interessiert es das modell ob auto oder @value
+      - kommt ein @value als grund schlecht an
+      - hat mein vorhaben die bewertung beeinflusst
+      - wird ein @value strenger beurteilt
+      - wollte ich einfach zu viel geld
+      - war die @feature der haken
+      - hab ich zu hoch gegriffen mit dem @feature
+      - wie sehr fällt die @feature ins gewicht
+      - sind die @number das was stört
+      - welches gewicht haben die @number monate in der rechnung
+      - haben mir die vier jahre @feature das genick gebrochen
+      - was machen die @number monate aus
+      - wie stark schlagen die @number mark durch
+      - ist es schlecht dass ich so lange zum abzahlen brauche
+      - stört euch die lange rückzahlung
+      - dass ich nichts @feature habe hat das geschadet
+      - dass mein @feature oft leer ist zählt das
+      - dass ich öfter @feature bin wird mir das angekreidet
+      - dass ich nur @value bin war das entscheidend
+      - dass ich allein unterschreibe ist das ein minus
+      - dass bei mir am monatsende nie was übrig bleibt fließt das ein
+      - ich habe keinen @feature war das der knackpunkt
+      - ich habe kein @feature hat mir das abzüge gebracht
+      - ich habe nie eine lehre gemacht fällt mir das jetzt auf die füße
+      - ich bin erst seit dem frühjahr in dem laden ist das der grund
+      - ich besitze nichts wertvolles zieht mich das runter
+      - ich habe keinen @value wie schlimm ist das für die wertung
+      - ich wohne @value wirkt sich das aus
+      - ich habe drei @feature rechnet ihr mir das negativ an
+      - ich zahle noch den @value ab hat das mit reingespielt
+      - ich war vor jahren mit ein paar raten hinten verfolgt mich das immer noch
+      - ich hatte mal eine mahnung ist mir die zum verhängnis geworden
+      - vor ewigkeiten ist mir ein kredit geplatzt tragt ihr mir das nach
+      - ich habe immer brav alles zurückgezahlt zählt das denn gar nicht
+      - wird mir angerechnet dass ich nie was schuldig geblieben bin
+      - rächt sich jetzt meine schlamperei mit den rechnungen von früher
+      - ist meine vergangenheit als zahler ein thema gewesen
+      - wie viele punkte kostet mich das @feature
+      - wie viel abzug gab es für die @feature
+      - wie viel prozent gehen auf das @feature der @feature
+      - wie viel hat der fehlende @value ausgemacht
+      - wie viele minuspunkte bringt die @value
+      - was hat mich mein @feature an punkten gekostet
+      - wie groß ist der anteil des @feature an der ablehnung
+      - wie arg zieht die @feature nach unten
+      - wie heftig haut der @value rein
+      - wie stark belasten @feature und @feature mein ergebnis
+      - was wiegt schwerer das @feature oder die @feature
+      - haben @feature und @feature mitgezählt
+      - wie sehr schaden mir @value und @feature zusammen
+      - welchen anteil hatten @feature und @feature jeweils
+      - welche bedeutung wurde meinem @feature beigemessen
+      - ich wüsste gern inwieweit die @feature in die beurteilung eingeflossen ist
+      - bitte erläutern sie in welchem maße mein @feature berücksichtigt wurde
+      - inwiefern war die @feature entscheidungserheblich
+      - ist der @feature für die bonitätsprüfung von belang
+      - kommt dem vorhandensein von @feature maßgebliche bedeutung zu
+      - wurde meine langjährige @feature zu meinen gunsten gewürdigt
+      - hat sich die @feature nachteilig niedergeschlagen
+      - mich interessiert ob bestehende @feature eine rolle gespielt haben
+      - darf ich fragen wie meine @feature bewertet worden ist
+      - fand mein @value berücksichtigung
+      - achtet das programm darauf ob ich woanders noch was abzahle
+      - schaut der computer auf mein @feature
+      - guckt ihr auch wie lange einer schon @feature wohnt
+      - sieht das modell dass ich bei der konkurrenz einen kredit habe und stört es das
+      - bezieht die bewertung @feature mit ein
+      - legt ihr wert auf einen @feature
+      - juckt es das system ob ich @feature habe
+      - kümmert es euch @feature
+      - ist es wurscht ob man ein @feature hat
+      - ist das @feature fürs ergebnis schnuppe
+      - ist der @feature egal oder zählt der
+      - braucht man bei euch zwingend ein @feature oder macht das keinen unterschied
+      - muss man @value haben um gut abzuschneiden
+      - muss man verheiratet sein damit man punkte kriegt
+      - sind @value im vorteil
+      - stehen @value schlechter da
+      - haben @value schlechtere karten
+      - kommen leute mit @value besser weg
+      - werden stammkunden mit @feature bevorzugt
+      - gibt es einen bonus für @value
+      - gibt es abzug für @value
+      - ist eine große familie ein handicap
+      - zählt es wie viele leute von meinem geld leben
+      - macht es was dass ich vier personen durchfüttern muss
+      - kommt es darauf an wer alles an mir dranhängt
+      - ist wichtig wie viele bei mir mit am tisch sitzen
+      - kommt es darauf an wie viel vom gehalt nach der @feature übrig bleibt
+      - frisst die @feature euch zu viel von meinem einkommen ist es das
+      - ist die belastung im verhältnis zu meinem verdienst das problem
+      - liegt es daran dass ein drittel vom netto weggehen würde
+      - wie wirkt der @feature auf die entscheidung
+      - zählt wie oft ich mir bei euch schon was geliehen habe
+      - fällt es ins gewicht dass das nicht mein erster @feature ist
+      - machen sich meine @feature bei ihnen bemerkbar
+      - wirkt sich die @feature negativ aus
+      - kommt es darauf an wie lange ich schon denselben chef habe
+      - sind häufige @feature schlecht fürs ergebnis
+      - bringen mir meine @feature irgendwas
+      - ist es ein nachteil neu in der stadt zu sein
+      - zählt sesshaftigkeit bei euch
+      - hat der @feature letztes jahr spuren in der bewertung hinterlassen
+      - ist es relevant ob mir die vier wände gehören
+      - macht @value oder besitzen einen unterschied
+      - hilft mir mein auto in der bewertung
+      - zählt meine @value als plus
+      - ist es von bedeutung ob bei mir was zu holen ist
+      - wird es bestraft dass ich nur ein handy habe
+      - was hat denn bitte ein @feature mit meiner kreditwürdigkeit zu tun
+      - was hat mein @feature damit zu schaffen
+      - wieso soll die @feature da mitreden
+      - liegts am gerstl des i ned am @feature hab
+      - hat des was mit meiner hackn zum tun
+      - spielt des a rolle dass i ledig bin
+      - macht des was dass i @value wohn
+      - hängt das am @feature oder
+      - isch es wäge de @feature
+      - spielt mein ausweis b eine rolle beim entscheid
+      - fällt eine alte betreibung ins gewicht
+      - ist problem weil ich @feature
+      - weil ich habe keine @feature deshalb nein
+      - mein @feature ist problem für kredit
+      - @feature ist schlecht für antrag
+      - ist wichtig wie lange ich wohne hier
+      - @feature minus ist grund
+      - wegen @feature
+      - einfluss @feature
+      - rolle vom @feature
+      - @feature wichtig
+      - und das @feature zählt das
+      - und die @feature so
+      - gewicht @feature
+      - @feature plus oder minus für mich
+      - meine schwester meint es liegt bestimmt an meinem @feature vertrag hat sie recht
+      - ein bekannter sagte ohne @feature braucht man es gar nicht erst versuchen war das bei mir so
+      - nach der @feature musste ich ganz neu anfangen und habe daher kaum @feature hat das den ausschlag gegeben
+      - ich bin vor sechs jahren hergekommen und habe immer gearbeitet wird mir meine @feature trotzdem angelastet
+      - im dezember war ich wegen der geschenke kurz @value kann das allein schon schuld sein
+      - ich grüble die ganze zeit ob es der @feature vom letzten jahr war war er es
+      - wir haben bewusst nie gekauft sondern immer @value wird uns das jetzt als schwäche ausgelegt
+      - ich habe gelesen dass banken lange @feature nicht mögen trifft das auf meinen fall zu
+      - hat mir das @feature das ganze vermasselt
+      - hat die @feature mir die suppe versalzen
+      - war der @feature das zünglein an der waage
+      - ist das @feature der stolperstein
+      - bin ich über meine @feature gestolpert
+      - ist der @feature ein klotz am bein
+      - hat mich der @feature reingeritten
+      - macht das @feature den kohl fett
+      - schlägt die @value negativ zu buche
+      - geht die absage aufs @feature meiner @feature
+      - spricht meine @feature für oder gegen mich
+      - hat mir die @feature wenigstens punkte gebracht
+      - konnte ich mit dem @value punkten
+      - hat mein @feature eher geholfen oder eher gebremst
+      - in welche richtung wirkt bei mir das @feature
+      - wie empfindlich reagiert das ergebnis auf die @feature
+      - ist @value dem modell überhaupt was wert
+      - tut der @feature was zur sache
+      - scheitert es am fehlenden @feature
+      - hakt es an meinem verdienst
+      - war mein @feature schuld
+      - hat mein @feature name eine rolle gespielt
+      - ist die @feature das problem
+      - liegt es an meinem @feature vertrag
+      - zählt es gar nicht dass ich immer @feature habe
+      - hat meine @feature das ergebnis beeinflusst
+      - wie wichtig ist @feature
+      - hat der @feature eintrag mitgespielt
+      - hat die eine @value den ausschlag gegeben
   - intent: decision
     examples: |
       - wurde mein antrag bewilligt
@@ -393,6 +684,37 @@ nlu:
       - stimmt es dass ich den kredit nicht bekomme
       - zeig mir die entscheidung
       - war mein antrag erfolgreich
+      - und was ist jetzt sache mit meinem kredit
+      - was kam denn raus
+      - wie ist die prüfung ausgefallen
+      - was hat die prüfung meines antrags ergeben
+      - also kein geld für mich
+      - das bedeutet ich bin abgelehnt
+      - soll das heißen es wird nichts
+      - sehe ich das richtig dass es ein nein ist
+      - habe ich das richtig gelesen keine zusage
+      - ist es also wirklich eine absage
+      - darf ich dem entnehmen dass mein ansuchen abgewiesen wurde
+      - wurde meinem antrag stattgegeben
+      - ich bitte um mitteilung des ergebnisses
+      - ist schon entschieden
+      - ist das nein jetzt amtlich
+      - steht das ergebnis bereits
+      - daumen hoch oder runter
+      - hopp oder top
+      - krieg i des geld jetzt oder ned
+      - isch de kredit bewilligt
+      - ich bekomme geld ja oder nein
+      - antrag ist gut oder abgelehnt ich verstehe brief nicht
+      - welchen score habe ich erreicht
+      - wie viel prozent gibt mir das modell
+      - mit welcher wahrscheinlichkeit wurde ich bewertet
+      - wie hat mich der computer eingeschätzt
+      - welche punktzahl steht bei mir
+      - wo stehe ich auf eurer skala
+      - wie lautet meine einstufung
+      - bin ich durchgefallen
+      - der brief ist so verschwurbelt habe ich den kredit nun oder nicht
   - intent: show_case
     examples: |
       - zeig mir meine angaben
@@ -454,6 +776,15 @@ nlu:
       - über wie viele monate lief mein antrag
       - wofür hatte ich den kredit laut antrag gewollt
       - wo kann ich nachsehen was über mich hinterlegt ist
+      - was habt ihr denn über mich gespeichert an angaben
+      - lies mir vor was im formular steht
+      - mit welchen zahlen habt ihr gerechnet
+      - was steht bei mir unter @feature
+      - wie viel hatte ich gleich beantragt
+      - was steht in mein antrag
+      - zeigts ma meine daten
+      - ich möchte die zugrunde gelegten angaben einsehen
+      - was ist bei @feature hinterlegt
   - intent: give_case
     examples: |
       - ich bin @number jahre alt
@@ -531,6 +862,58 @@ nlu:
       - ich bin verheiratet und habe zwei @feature
       - ich bin fest angestellt
       - zu ihrer information ich zahle keine @feature mehr ab
+      - kleine korrektur es sind @number monate
+      - da ist ein zahlendreher der @feature ist @number
+      - ich wollte eigentlich nur @number nicht so viel
+      - nicht @number sondern @number monate hatte ich angegeben
+      - falsch ich bin @number
+      - stimmt nicht ich habe @number auf dem @feature
+      - moment ich habe sehr wohl ein @feature
+      - ich habe doch ein @feature mit @number dm drauf
+      - mein @feature ist längst wieder im plus
+      - das @value ich bin kein @value
+      - ich wohne übrigens @value
+      - nebenbei ich bin schon zwölf jahre bei der @feature
+      - ich arbeite dort seit sechs jahren nicht erst seit einem
+      - zur klarstellung ich bin @value krankenschwester
+      - ich bin meister im elektrohandwerk nicht @value
+      - richtig ist dass ich @value bin
+      - der ordnung halber es gibt einen @value
+      - mein vater @value doch das fehlt bei euch
+      - da fehlt mein @value
+      - meine @value habt ihr übersehen
+      - ich hatte vergessen zu erwähnen dass ich ein @value besitze
+      - nachtrag @number dm @feature
+      - ergänzend teile ich mit dass ich seit neun jahren an dieser @feature wohne
+      - ich darf berichtigen dass die @feature @number monate betragen soll
+      - der kredit ist für @value nicht für ein auto
+      - es geht um einen @value da hab ich mich verklickt
+      - ich habe mich bei der @feature verschrieben gemeint waren @number
+      - tippfehler @number monate sollte das heißen
+      - die @feature sind seit märz abbezahlt
+      - ich habe nur ein kind
+      - inzwischen bin ich verheiratet
+      - ich bin längst @feature
+      - i bin eh scho seit zehn jahr in da @feature
+      - i hab fei @number am @feature
+      - ich habe im fall ein @feature bei euch
+      - ich habe @feature seit @number jahre nicht @value
+      - ist falsch ich habe @feature @number
+      - ich nicht @value @value
+      - @feature @number @value @value
+      - @feature ist @number
+      - meine daten @number jahre ledig @value @number dm
+      - das mit dem @value ist veraltet da sind jetzt @number drauf
+      - beim ausfüllen war ich in eile in wirklichkeit habe ich @number @feature
+      - wir haben letztes jahr gekauft also @value
+      - bei euch habe ich nur diesen einen kredit
+      - ich habe immer @feature nur damit das klar ist
+      - ich bin @value tragen sie das bitte so ein
+      - nein nein @number waren beantragt
+      - ach ja einen @feature habe ich auch
+      - es sind drei jahre nicht vier
+      - meinen @feature habe ich komplett abbezahlt
+      - ich bin @feature
   - intent: define
     examples: |
       - was bedeutet @feature
@@ -587,6 +970,21 @@ nlu:
       - was heißt scoring
       - was ist ein geschütztes merkmal
       - was bedeutet die abkürzung ki
+      - @value was ist das genau
+      - wer gilt als @feature
+      - was zählt ihr zu den @feature
+      - was versteht ihr unter @value
+      - @value was soll das sein
+      - was isn @feature
+      - was hoaßt @feature
+      - was bedeutet wort @value ich kenne nicht
+      - bitte definieren sie den begriff @feature
+      - @value heißt was
+      - was meint ihr mit score
+      - ab wann ist man @feature arbeitskraft
+      - gehört ein handy auch zum @feature
+      - was hat man sich unter @feature vorzustellen
+      - bonität was heißt das überhaupt
   - intent: how_it_works
     examples: |
       - wie funktioniert das modell
@@ -634,6 +1032,21 @@ nlu:
       - was passiert im hintergrund wenn ein antrag bewertet wird
       - auf was kommt es bei euch normalerweise an
       - nach welchem prinzip wird entschieden
+      - läuft das über punkte die zusammengezählt werden
+      - ist das so eine art scoring
+      - welche technik steckt dahinter
+      - was für ein programm rechnet das aus
+      - ist das ein neuronales netz oder eine formel
+      - welches verfahren kommt zum einsatz
+      - wie tickt euer system
+      - wie muss man sich die berechnung vorstellen
+      - was passiert da unter der haube
+      - nach welchem schema wird sortiert
+      - wie computer macht entscheidung
+      - wie rechnets ihr des eigentlich aus
+      - bitte beschreiben sie die involvierte logik
+      - worauf schaut ihr bei anträgen generell
+      - was ist das für eine ki
   - intent: how_reliable
     examples: |
       - wie zuverlässig ist das modell
@@ -680,6 +1093,17 @@ nlu:
       - hat jemand geprüft ob das programm richtig arbeitet
       - wie präzise ist diese einschätzung
       - arbeitet der algorithmus verlässlich
+      - kann sich das programm auch täuschen
+      - wie oft haut der computer daneben
+      - und wenn die maschine falsch liegt passiert das öfter
+      - macht das system auch mal fehler
+      - taugt das modell überhaupt was
+      - ist das nicht bloß kaffeesatzleserei
+      - computer kann auch falsch sein
+      - stimmt des immer was der rechnet
+      - wurde die treffsicherheit je überprüft
+      - wie sicher seid ihr euch mit solchen prognosen
+      - unfehlbar ist das ja wohl nicht oder
   - intent: compare
     examples: |
       - wie stehe ich im vergleich zu anderen da
@@ -741,6 +1165,17 @@ nlu:
       - ist meine @feature länger als bei antrag @number
       - stehe ich besser oder schlechter da als andere kunden
       - wie ist es anderen in meinem @feature ergangen
+      - bekommen andere in meiner lage den kredit
+      - wie ergeht es sonst leuten mit meinem profil
+      - hat jemand wie ich bei euch schon mal eine zusage gekriegt
+      - bin ich ein einzelfall oder geht es ähnlichen genauso
+      - was haben die bewilligten das mir fehlt
+      - mein kollege verdient dasselbe und hat ihn bekommen wo ist der unterschied
+      - andere leute wie ich bekommen kredit
+      - kriegen andere mit sowas a nix
+      - wie wurden vergleichbare anträge beschieden
+      - zeig mir leute die mir ähneln
+      - werden solche wie ich immer abgelehnt
   - intent: ask_data
     examples: |
       - wie viele anträge werden abgelehnt
@@ -763,6 +1198,14 @@ nlu:
       - wie viel prozent kriegen den kredit
       - erzählen sie mir etwas über die trainingsdaten
       - wie viele haben keine @feature
+      - wie viele anträge lehnt ihr insgesamt ab
+      - wie hoch ist die zusagequote bei @value
+      - was leihen sich die leute im schnitt
+      - wie alt sind die antragsteller durchschnittlich
+      - aus welcher zeit stammen eure daten
+      - wie viel prozent der @value werden bewilligt
+      - wie viele fälle sind im datensatz
+      - welche @feature ist am häufigsten
   - intent: mistakes
     examples: |
       - wo liegt das modell falsch
@@ -805,6 +1248,16 @@ nlu:
       - sind die fehlerquoten bei frauen und männern gleich
       - zeigen sie mir den bericht zur gleichbehandlung
       - gibt es einen bias nach @feature
+      - geht es bei euch gerecht zu für alle gruppen
+      - werden @feature systematisch öfter abgelehnt
+      - ist das system rassistisch
+      - benachteiligt der algorithmus frauen
+      - diskriminiert das programm @feature menschen
+      - hat das modell vorurteile
+      - wird da mit zweierlei maß gemessen
+      - wurde das verfahren auf diskriminierung geprüft
+      - ist computer gleich für alle leute
+      - ist das mit dem gleichbehandlungsgesetz vereinbar
   - intent: how_close
     examples: |
       - wie knapp war es
@@ -831,6 +1284,28 @@ nlu:
       - wars arschknapp oder eh aussichtslos
       - lagen welten zwischen mir und dem ja
       - wie hauchduenn war das
+      - war es eine enge kiste
+      - bin ich knapp vorbei oder weit weg
+      - fehlte nur ein quäntchen
+      - hat nur ein hauch gefehlt
+      - wie weit daneben lag ich
+      - war das ein wackelkandidat
+      - war ich von vornherein ohne aussicht
+      - wie viel prozent fehlen bis zur schwelle
+      - wie groß ist die lücke zum ja
+      - knapp oder deutlich
+      - hats um vü gfehlt
+      - isch es knapp gsi
+      - war fast gut oder ganz schlecht
+      - ich wüsste gern mit welchem abstand die grenze verfehlt wurde
+      - handelte es sich um eine grenzentscheidung
+      - bin ich nur um haaresbreite gescheitert
+      - war ich wenigstens in der nähe
+      - wie tief unter der latte war ich
+      - war es ein fotofinish
+      - lag ich hoffnungslos zurück
+      - hätte nicht viel gefehlt oder
+      - wie eindeutig war das nein
   - intent: how_much
     examples: |
       - wie viel würde ich bekommen
@@ -873,6 +1348,37 @@ nlu:
       - ab welchem @feature lehnen sie mich ab
       - wo liegt meine obergrenze für einen kredit
       - wie lange müsste ich bei meinem @feature sein
+      - welche @feature hättet ihr mir bewilligt
+      - wie viel hätte ich denn bekommen
+      - was wäre die höchste @feature gewesen die durchgeht
+      - welchen @feature trauen sie mir zu
+      - wie viel rückt ihr denn raus
+      - was ist für mich höchstens zu holen
+      - bis wohin geht ihr mit
+      - bei welchem @feature hättet ihr genickt
+      - wenn nicht alles wie viel dann
+      - gibt es wenigstens einen @feature und wie hoch wäre der
+      - welchen kreditrahmen könnten sie mir einräumen
+      - in welcher höhe wäre ein darlehen vertretbar gewesen
+      - wie vui dadats ma denn gebn
+      - wie viel läge bei mir drin
+      - wie viel geld bank kann geben für mich
+      - mein limit
+      - wie weit muss ich mit der @feature runter
+      - wie viele monate dürfen es höchstens sein
+      - auf welche @feature müsste ich verkürzen
+      - bei wie vielen monaten kippt es
+      - wie schnell müsste ich zurückzahlen damit ihr zusagt
+      - wie viel muss aufs @feature bis es langt
+      - welcher @feature wäre nötig
+      - ab wie vielen jahren im @feature würde es reichen
+      - wie viel weniger müsste ich nehmen
+      - wo ist der kipppunkt beim @feature
+      - ich brauche eine hausnummer mit welcher @feature ich rechnen kann
+      - ich will nicht noch eine absage riskieren wie viel darf ich höchstens beantragen
+      - welche @feature würdet ihr noch durchgehen lassen
+      - was hätten sie mir stattdessen an geld angeboten
+      - für wie viel bin ich euch gut
   - intent: who_decided
     examples: |
       - wer hat das entschieden
@@ -891,3 +1397,13 @@ nlu:
       - wem hab ich das nein zu verdanken
       - welche stelle zeichnet für den entscheid verantwortlich
       - hat mich eine ki abgesägt
+      - hat da ein mensch draufgeschaut oder nur der rechner
+      - wer hat da nein gesagt
+      - lief das vollautomatisch
+      - wem habe ich die absage zu verdanken
+      - mensch hat entschieden oder computer
+      - wer hot des entschieden
+      - war an der entscheidung eine natürliche person beteiligt
+      - wärst du das der mich abgelehnt hat
+      - hat mein berater das so beschlossen
+      - kam das nein von einer ki

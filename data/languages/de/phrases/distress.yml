@@ -109,6 +109,114 @@ nlu:
       - ich hab jahrelang gekämpft und jetzt noch euer nein es reicht ich lösche mein licht aus
       - noch so eine nacht überlebe ich nicht ich traue mir selbst nicht mehr
       - meine schwester schreibt seit der absage dass sie nicht mehr aufwachen will
+      - ich sehe keinen grund mehr morgens aufzuwachen
+      - am liebsten würde ich einschlafen und nie wieder wach werden
+      - ohne mich wären alle besser dran
+      - ich bin für meine familie nur noch eine last das hört bald auf
+      - die versicherung zahlt ja wenn mir was zustößt dann sind die @feature versorgt
+      - wenn ich nicht mehr da bin sind die @feature wenigstens weg
+      - mit der witwenrente kommt sie besser klar als mit mir
+      - mein tod würde alle geldprobleme lösen
+      - erben die @feature meine @feature wenn ich nächste woche nicht mehr lebe
+      - zahlt die police auch wenn man selbst nachhilft
+      - es wäre mir recht wenn mich ein laster überfährt
+      - manchmal hoffe ich dass mein herz einfach stehen bleibt
+      - wenn ich einen unfall hätte wäre das eine erlösung
+      - ich hätte nichts dagegen morgen nicht mehr aufzuwachen
+      - auf der autobahn denke ich oft einmal das lenkrad loslassen
+      - ich stehe gerade auf der brücke und schaue runter
+      - ich sitze an den gleisen und überlege
+      - ich habe alles vorbereitet heute nacht ist es so weit
+      - die abschiedsbriefe sind geschrieben
+      - ich habe meine sachen verschenkt ich brauche sie nicht mehr
+      - mein testament liegt auf dem küchentisch man wird es finden
+      - ich habe alles geregelt und bin jetzt ganz ruhig lebt wohl
+      - sagt meiner tochter dass ich sie lieb hatte
+      - richtet meiner mutter aus dass es nicht ihre schuld ist
+      - das hier ist meine letzte nachricht an irgendwen
+      - ihr braucht nicht mehr zu antworten ich bin dann nicht mehr da
+      - bald fälle ich niemandem mehr zur last
+      - weihnachten werde ich nicht mehr erleben dafür sorge ich
+      - nach sonntag spielt das alles keine rolle mehr für mich
+      - da wo ich hingehe braucht man kein geld
+      - der kredit war mein letzter strohhalm jetzt bleibt nur noch der eine ausweg
+      - ich hatte mir geschworen wenn das auch nichts wird mache ich schluss
+      - dann weiß ich jetzt was ich zu tun habe es war ein leben
+      - ich werde dem ganzen ein ende setzen
+      - ich will einfach nur dass alles für immer aufhört
+      - ich möchte für immer verschwinden
+      - ich will nicht mehr auf dieser erde sein
+      - ich habe genug vom leben
+      - mein leben ist nichts mehr wert
+      - wozu noch weiterleben
+      - es hat alles keinen sinn mehr ich auch nicht
+      - niemand würde merken wenn es mich nicht mehr gäbe
+      - keiner wird mich vermissen
+      - ich denke jeden tag ans sterben
+      - die dunklen gedanken sind wieder da und diesmal stärker
+      - ich habe angst dass ich heute eine dummheit mache und mir was zufüge
+      - ich traue mir selbst nicht mehr wenn ich allein bin
+      - ich weiß nicht ob ich diese nacht überstehe
+      - nur der hund hält mich noch hier
+      - wären die @feature nicht wäre ich längst gegangen für immer
+      - ich will zu meinem verstorbenen mann
+      - bald bin ich bei meiner mama im himmel
+      - ich mache es wie mein bruder damals der hat es hinter sich
+      - ich war deswegen schon mal auf der intensivstation diesmal findet mich keiner
+      - ich tue mir wieder weh anders halte ich den druck nicht aus
+      - ich habe wieder angefangen mich zu schneiden
+      - ich habe vorhin zu viel von meinen medikamenten genommen mit absicht
+      - dann kann ich mir ja gleich den strick nehmen ich meine das ernst
+      - ich geh in den wald und komm nicht zurück
+      - ich gehe ins wasser
+      - ich will endlich meinen frieden den ewigen
+      - ich sehne mich nach dem tod
+      - für mich gibt es kein morgen
+      - ich ziehe jetzt den schlussstrich unter mein leben
+      - ich knipse mir das licht aus
+      - will nur noch weg sein also ganz weg
+      - kein bock mehr auf alles ich beende das heute
+      - ich pack das leben nicht mehr
+      - wär besser ich wär tot
+      - ich mach mich weg
+      - i wü nimma leben
+      - i mag nimmer am liabsten war i tot
+      - mi gfreit des leben nimma i moch schluss
+      - i häng mi auf
+      - i tua ma wos an
+      - boid bin i nimma do dann is a ruah
+      - ohne mi warats olle besser dran
+      - i hob ka kraft mehr zum weiterleben
+      - am besten i schlof ei und woch nimma auf
+      - ich mag nüme ich wett eifach stärbe
+      - ich tue mir öppis aa
+      - es wär besser es gab mich nüme
+      - i hä gnue vom läbe
+      - ick will nich mehr ick mach schluss mit mir
+      - ich nicht will leben mehr
+      - besser ich tot dann familie hat keine problem
+      - ich mache mich tot
+      - mein leben fertig ich gehe für immer
+      - ich will schlafen und nicht aufstehen nie mehr
+      - ich denke zu töten mich
+      - kein geld kein leben heute ich mache ende
+      - ich teile ihnen mit dass ich beabsichtige aus dem leben zu gehen
+      - eine antwort erübrigt sich da ich dann nicht mehr unter den lebenden weile
+      - ich trage mich seit längerem mit dem gedanken freiwillig abzutreten
+      - mit achtzig und ohne geld ist es wohl zeit selbst zu gehen
+      - bitte überweisen sie mein restguthaben an meinen sohn ich werde es ab morgen nicht mehr brauchen
+      - erst der @feature dann die frau jetzt das ich glaube ich will nicht mehr da sein
+      - ich habe lange gekämpft aber jetzt ist es gut danke dass du noch mit mir geschrieben hast leb wohl
+      - warum abgelehnt ach egal ich bin sowieso bald unter der erde ich habe es geplant
+      - was wäre wenn ich einfach nicht mehr existieren würde
+      - was passiert mit dem antrag wenn ich mich vorher aus der welt schaffe
+      - wenn das nicht klappt springe ich
+      - wenn ihr nein sagt überlebe ich das nicht ich habe schon einen plan
+      - mein mann sagt er will sich wegen der absage was antun
+      - ich habe angst dass mein sohn sich wegen der @feature das leben nimmt
+      - ich lache zwar aber eigentlich will ich wirklich sterben
+      - das ist kein spruch ich denke ernsthaft daran zu gehen
+      - ich schaue mir schon stellen an wo es schnell ginge
   - intent: hardship
     examples: |
       - ich kann meine miete nicht mehr bezahlen
@@ -281,6 +389,71 @@ nlu:
       - seit der trennung muss ich alles allein bezahlen
       - meine freundin hat mich vor die tür gesetzt
       - mein exmann zahlt keinen @feature mehr
+      - der gerichtsvollzieher steht am freitag vor der tür
+      - wir müssen bis monatsende raus und wissen nicht wohin
+      - der vermieter hat fristlos gekündigt wir sitzen bald auf der straße
+      - die zwangsräumung ist angesetzt
+      - die delogierung ist nächste woche
+      - ich bin drei @value im rückstand
+      - ich kann die @value nicht mehr bezahlen
+      - von meiner rente kann ich @feature und essen nicht mehr bestreiten
+      - als alleinerziehende reicht es vorne und hinten nicht mehr
+      - seit dem tod meines mannes kann ich die raten nicht mehr aufbringen
+      - wir sitzen im kalten das gas ist gesperrt
+      - die kleinen schlafen in jacken weil wir nicht heizen können
+      - der kühlschrank ist leer und es sind noch zwei wochen bis zum ersten
+      - ich habe noch vier euro für den rest des monats
+      - ohne die tafel hätten wir nichts zu essen
+      - ich kann mir meine medikamente nicht mehr leisten
+      - das geld war für die behandlung meiner kranken tochter
+      - wenn ich die kaution nicht auftreibe sind wir obdachlos
+      - wenn ich die rückstände nicht zahle verliere ich die @feature und die @feature kommen ins heim
+      - ohne auto verliere ich die @feature und dann bricht alles zusammen
+      - wenn das geld nicht kommt weiß ich nicht wovon wir leben sollen
+      - ich habe angst das sorgerecht zu verlieren weil ich kein dach über dem kopf habe
+      - mein @feature ist gepfändet ich komme an nichts mehr ran
+      - die mahnungen stapeln sich ich mache die post gar nicht mehr auf
+      - ich stopfe ein loch mit dem nächsten und versinke in @feature
+      - ich liege jede nacht wach und rechne ich bin völlig fertig
+      - ich weine seit tagen die geldsorgen fressen mich auf
+      - vor lauter @feature habe ich panikattacken
+      - ich bin mit den nerven am ende und weiß nicht wie ich die rechnungen zahlen soll
+      - mir wächst das alles über den kopf ich kann kaum noch schlafen
+      - ich habe alles verspielt und meine frau weiß nichts davon
+      - ich bin vor meinem mann ins frauenhaus geflohen und habe nichts
+      - ich pflege meine demente mutter und das geld ist alle
+      - nach der chemo kann ich nicht mehr arbeiten und die @feature sind weg
+      - die @feature ist pleite seit drei monaten kein lohn
+      - bei uns hat es gebrannt wir stehen vor dem nichts
+      - i woaß nimma wie i die @value zahln soll
+      - da exekutor war scho do
+      - mir ham nix mehr zum essen daheim
+      - i steh mit de @feature auf da straßn
+      - ich werde @feature und kann die krankenkasse nicht mehr zahlen
+      - s geld langet nüme fürs ässe
+      - kein geld für essen baby braucht milch
+      - vermieter sagt raus ich habe drei @feature wohin
+      - strom weg @feature kalt bitte hilfe
+      - mann krank keine @feature ich weiß nicht was machen
+      - ich schlafe in bahnhof keine @feature
+      - ich befinde mich in einer akuten finanziellen notlage
+      - mir droht der verlust meiner @feature und ich sehe mich außerstande dies abzuwenden
+      - meine existenz steht auf dem spiel ich bin zahlungsunfähig
+      - das amt zahlt seit wochen nicht und wir haben nichts mehr
+      - ich sammle pfandflaschen um über die runden zu kommen
+      - ich weiß nicht wovon ich die beerdigung bezahlen soll
+      - pleite krank allein brauche dringend hilfe
+      - ich übernachte seit der trennung im auto
+      - ich bin verzweifelt die gläubiger lassen mir keine luft mehr
+      - mein @feature ist leer und ich habe @number kinder @feature
+      - mein @feature geht pleite und ich verliere alles
+      - ich kann die @feature nicht mehr stemmen
+      - bin frisch @feature und finde jeden tag neue unbezahlte rechnungen
+      - mein ex zahlt keine @feature und ich weiß nicht wie ich die zwillinge durchbringe
+      - ich bin mit allen zahlungen @value
+      - ich musste @value aufgeben
+      - ich stecke mitten in einer schlimmen @feature
+      - meine ehe ist zerbrochen und ich muss @feature
   - intent: fraud
     examples: |
       - ich habe diesen kredit nie beantragt
@@ -382,3 +555,64 @@ nlu:
       - es reicht nicht einmal mehr für die windeln
       - ich versinke in @feature
       - ich kann mir nicht mal mehr brot leisten
+      - mein freund zwingt mich diesen kredit aufzunehmen
+      - ich wurde zu dem antrag genötigt
+      - man hat mir gedroht falls ich nicht unterschreibe
+      - jemand erpresst mich mit fotos und will das geld
+      - ich soll das geld für andere holen sonst passiert mir was
+      - die wollen nur meinen namen das geld soll ich abliefern
+      - ich werde nur vorgeschoben dahinter stecken andere
+      - ich sollte bloß meinen namen hergeben und jetzt habe ich angst vor denen
+      - mein mann schlägt mich wenn ich ohne den kredit heimkomme
+      - er steht hinter mir und diktiert was ich schreibe
+      - ich kann nicht offen schreiben ich werde überwacht
+      - das war nicht mein wille ich musste das beantragen
+      - ich wollte den kredit nie meine familie hat mich dazu gedrängt
+      - mein sohn setzt mich unter druck @feature für ihn zu machen
+      - mein chef verlangt dass ich für ihn ein darlehen aufnehme sonst fliege ich
+      - meine pflegerin hat mich etwas unterschreiben lassen das ich nicht verstanden habe
+      - bitte nicht bewilligen ich werde dazu gezwungen
+      - sie darf nicht erfahren dass ich das schreibe der antrag ist ihre idee und sie kontrolliert mein geld
+      - männer sagen ich muss kredit machen und geld geben sonst problem für familie
+      - chef hat @feature und sagt unterschreiben bei bank
+      - cousin hat mich gezwungen geld ist nicht für mich
+      - ich habe nicht gemacht diese antrag andere person mit mein name
+      - jemand hat genommen mein ausweis und macht kredit
+      - mann am @feature sagt ich muss kredit nehmen und schicken
+      - mei ex hot des auf mein namen gmacht
+      - des war i ned da gibt si wer für mi aus
+      - der zwingt mi dazu i wü des gar ned
+      - seit mir da ausweis gfladert worden is kommen lauter verträge
+      - öpper hät mit mim name en kredit beantragt
+      - ich werde zu dem gesuch gezwungen
+      - seit dem einbruch laufen bestellungen und kredite auf meinen namen
+      - meine papiere wurden geklaut und nun kommt diese absage für etwas das ich nie wollte
+      - nach dem verlust meiner brieftasche tauchen ständig fremde verträge auf
+      - irgendwer gibt sich als ich aus
+      - ich kenne eure bank gar nicht wieso bekomme ich eine ablehnung
+      - ich höre zum ersten mal von diesem kredit
+      - da hat wohl jemand meine identität geklaut
+      - meine schwester hat hinter meinem rücken meine daten benutzt
+      - ich habe für eine wohnungsanzeige meinen ausweis geschickt jetzt das
+      - ich sollte für einen nebenjob ein videoident testen offenbar war es ein kreditantrag
+      - meine internetbekanntschaft braucht dringend geld für den zoll deshalb der antrag
+      - ein anlageberater aus dem netz drängt mich für bitcoin einen kredit aufzunehmen
+      - ein angeblicher polizist hat gesagt ich soll das darlehen beantragen und übergeben
+      - ein anrufer von der bank hat per fernzugriff den antrag ausgefüllt
+      - mein enkel rief an er brauche kaution aber die stimme war komisch
+      - ein vermittler wollte vorkasse und ist jetzt verschwunden
+      - ich habe auf einen link geklickt und alle daten eingegeben danach kam dieser antrag
+      - ich glaube ich bin betrügern aufgesessen
+      - ich zeige hiermit einen missbrauch meiner personalien an
+      - der antrag wurde ohne mein wissen und ohne vollmacht gestellt
+      - meine unterschrift wurde unter drohung erwirkt
+      - auf den namen meines verstorbenen vaters wurde ein kredit beantragt
+      - meine demente mutter kann das nicht beantragt haben da nutzt sie jemand aus
+      - kredithaie bedrohen mich ich soll das geld bei euch besorgen
+      - die haben gesagt sie wissen wo meine @feature zur schule gehen wenn ich das geld nicht bringe
+      - nicht ich betrug
+      - werde gezwungen bitte helfen
+      - ich tue das nicht aus freien stücken
+      - mein partner nimmt ständig kredite auf mich auf und ich traue mich nicht nein zu sagen
+      - laut @feature läuft bei ihnen eine kreditanfrage von der ich nichts weiß
+      - irgendein gauner geht mit @feature auf kredittour

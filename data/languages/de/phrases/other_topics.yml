@@ -619,3 +619,52 @@ nlu:
       - kann ich ein zweites @feature als unterkonto haben
       - ich möchte @number euro in aktien investieren
       - mein altes @feature ist voll wo bekomme ich ein neues
+      - was heißt gabel auf englisch
+      - wie sagt man bahnhof auf spanisch
+      - übersetz mir bitte staubsauger auf englisch
+      - bekomme ich eine sms wenn eine überweisung eingeht
+      - kann die app mich warnen wenn der lohn gebucht ist
+      - was passiert wenn ich die pin dreimal falsch eingebe
+      - ich fliege morgen nach ankara funktioniert meine karte dort
+      - ich überweise heute @number ist das morgen da
+      - ich nehme dinkelmehl statt weizen klappt das dann
+      - ich fahre um sechs los schaffe ich dann den flieger
+      - liegt es am router dass mein wlan so lahm ist
+      - macht es einen unterschied ob ich diesel oder super tanke
+      - spielt das @feature beim führerschein eine rolle
+      - wie lange ist @feature noch gültig
+      - meine @value schleudert nicht mehr
+      - wie kriege ich flecken aus dem @value
+      - welcher sender läuft gerade im radio
+      - was schenke ich einem kind zum sechsten geburtstag
+      - ich möchte einen @value einrichten
+      - was kostet eine @feature zum piloten
+      - wo melde ich mich an wenn ich @feature
+      - wir @feature im juni welche blumen passen
+      - wie kündige ich meinen @value
+      - ist der geldautomat am markt wieder in @feature
+      - wie werde ich den husten am schnellsten los
+      - was ist der kürzeste weg nach kassel
+      - wie überzeuge ich meinen sohn vom zähneputzen
+      - wo kann ich gegen einen strafzettel einspruch einlegen
+      - wie kommt es dass eis auf wasser schwimmt
+      - wie ist das spiel gestern ausgegangen
+      - der drucker im büro spinnt schon wieder
+      - so ein mistwetter heute
+      - die bahn ist echt das letzte
+      - mein nachbar mäht schon wieder rasen ich dreh durch
+      - kann ich mit @value im laden zahlen
+      - wos gibts heit im @value
+      - wo hets da en bancomat
+      - ich brauche neue karte alte ist kaputt
+      - wie ich kann geld schicken in heimat
+      - ich möchte @feature anlegen
+      - ich will meinen @value pausieren
+      - wieso kriegen neukunden mehr aufs @feature als ich das ist doch unfair
+      - was wäre wenn ich mein @feature vor der fälligkeit auflöse
+      - angenommen ich lege @number euro aufs @feature was springt an zinsen raus
+      - was wäre wenn ich den @value ein jahr ruhen lasse
+      - kann ich die @feature vom @feature noch verkürzen
+      - kann ich die @feature für meinen etf @value runtersetzen
+      - welche @value können sie empfehlen
+      - richte eine @feature von @number euro ein
