@@ -129,6 +129,106 @@ nlu:
       - si fueras mi asesor qué me mandarías corregir
       - de qué manera revierto esto por mi parte
       - qué pongo en orden primero para tener chance
+      - esto tiene remedio
+      - se puede enderezar de alguna forma
+      - qué margen de maniobra me queda
+      - qué alternativas tengo para que salga
+      - qué cartas me quedan por jugar
+      - qué vías hay para lograr el sí
+      - cómo remonto esto
+      - cómo le doy vuelta al resultado
+      - qué tecla hay que tocar
+      - qué palanca muevo para que apruebe
+      - qué ajusto
+      - qué retoco de la solicitud
+      - qué debería corregir primero
+      - en qué me enfoco para mejorar
+      - a qué le doy prioridad para que me acepten
+      - qué es lo que más me rendiría mejorar
+      - cuál es el arreglo más rápido
+      - cuál es la forma menos dolorosa de conseguirlo
+      - qué es lo más barato que puedo hacer para pasar
+      - con qué cambio pequeño ya entraría
+      - qué mezcla de @feature y @feature sí pasaría
+      - existe alguna fórmula con la que me digan que sí
+      - hay algún escenario en el que me lo den
+      - búscame una versión del préstamo que sí salga
+      - ármame una solicitud que aprueben
+      - ofrézcanme algo que sí puedan darme
+      - qué me pueden ofrecer en su lugar
+      - propóngame unas condiciones aceptables para el banco
+      - negociemos qué necesitan de mí
+      - qué piden para soltar el dinero
+      - qué les tengo que traer para convencerlos
+      - qué requisitos me quedan por cumplir
+      - qué me hace falta para dar la talla
+      - cómo tendría que rellenarlo para que pase
+      - qué valores tendrían que aparecer para el aprobado
+      - dime qué pongo y lo vuelvo a mandar
+      - cómo replanteo la petición
+      - cómo la presento para que no me la tumben otra vez
+      - voy a intentarlo de nuevo en verano cómo me preparo
+      - tengo seis meses antes de volver a pedirlo en qué los aprovecho
+      - de aquí al año que viene qué voy haciendo para que me lo den
+      - para la próxima qué hago diferente
+      - no quiero otro portazo qué llevo arreglado
+      - qué deberes me pone el banco
+      - hazme una lista de cosas por mejorar
+      - deme una hoja de ruta hacia la aprobación
+      - tírame unos tips para que me lo aprueben
+      - pásame el truco para que salga
+      - échame un cable cómo lo consigo
+      - écheme la mano qué le muevo
+      - dame una mano para que me lo den
+      - oriénteme sobre cómo lograrlo
+      - aconséjame que lo necesito aprobado
+      - tú qué cambiarías si fueras yo
+      - vos qué harías para que salga
+      - qué me recomienda para revertir el rechazo con otra solicitud
+      - qué me sugieres hacer con esto
+      - qué toca hacer pa que lo aprueben
+      - qué hay que hacer pa quedar
+      - cómo hago para que me salga pues
+      - qué onda cómo le hago para calificar
+      - cómo me las ingenio para que cuele
+      - de qué manera subo mi puntaje
+      - cómo gano los puntos que me faltan
+      - cómo paso de rechazado a aprobado
+      - cómo me hago más atractivo para el banco
+      - cómo refuerzo mi perfil
+      - hay algo en mi mano que lo cambie
+      - depende de mí algo de esto el qué
+      - todavía se puede salvar
+      - hay esperanza si cambio algo
+      - no habrá alguna solución
+      - algún modo habrá de que me lo den no
+      - soluciones porfa
+      - opciones para que pase
+      - plan b
+      - q arreglo
+      - q me recomiendas pa q salga
+      - ya entendí el porqué ahora dime el cómo
+      - basta de explicaciones vamos a lo práctico
+      - vale asumido cómo se soluciona
+      - menos diagnóstico y más receta
+      - le agradecería que me señalara las modificaciones necesarias para una resolución favorable
+      - qué aspectos debería subsanar
+      - qué medidas me aconseja adoptar de cara a una nueva solicitud
+      - en qué términos resultaría admisible mi petición
+      - solicito orientación para reunir las condiciones exigidas
+      - qué tendría que ser distinto para obtener el visto bueno
+      - necesito la furgoneta para trabajar y no pienso rendirme así que dígame qué hay que cambiar
+      - ya di la señal de los @value y me urge resolverlo qué puedo ajustar para que salga esta semana
+      - es la segunda vez que me dicen que no y quiero ir sobre seguro qué modifico
+      - mi esposa y yo estamos dispuestos a apretarnos el cinturón solo díganos en qué
+      - nunca había pedido un crédito y no sé cómo va qué se hace para que a uno se lo den
+      - qué hago con el @feature para que salga
+      - se puede arreglar tocando solo el @feature
+      - cómo debería quedar mi @feature para que me acepten
+      - qué puedo hacer por el lado de los @feature
+      - qué me conviene más buscar @value o pedir menos
+      - dame tres caminos distintos para llegar al sí
+      - cuál es la salida más sencilla para que lo aprueben
 
   - intent: what_if
     examples: |
@@ -282,6 +382,181 @@ nlu:
       - qué dirían si lo pagara en @number años
       - simulen que mi @feature es @value
       - si tuviera mejores ingresos cambiaría algo
+      - mi tía tiene casa y nómina y está dispuesta a @value con eso ya saldría
+      - en junio me hacen indefinido para entonces me lo darían
+      - voy a vender la moto y dejar ese @feature así sí
+      - pienso liquidar lo @value este mes mejora la cosa
+      - el mes que viene me paso a @value eso mueve algo
+      - estoy pensando en traer la nómina a una @feature de ustedes con eso alcanzaría
+      - mi esposa podría entrar como @value ahí qué pasa
+      - me van a ascender a encargado con eso ya califico
+      - cobro una herencia en otoño y tendré @number @feature entonces pasaría
+      - mi jefe se ofreció a ser mi @value sirve
+      - termino de pagar el otro banco en abril después de eso me aceptarían
+      - acabo el grado de mecánica este verano y tendré un @feature @value saldría distinto
+      - vamos a escriturar el piso la semana próxima siendo @value qué resultado tendría
+      - hablé con mi hermana y @value ahora sí
+      - puedo contratar una @feature mañana mismo con eso vale
+      - con el aguinaldo junto unos @number de @feature ya con eso la armo
+      - mi viejo me sale de @value con eso zafo
+      - un amigo me haría el paro de @value así jala
+      - mi suegra me sirve de @value así sí me lo desembolsan
+      - tengo un primo funcionario que respondería por mí eso lo arregla
+      - lo he hablado en casa y nos apañamos con @number eso sí entra
+      - encontré uno más barato ya solo necesito @number me lo darían
+      - mis padres me ponen una parte así que pediría @number cómo lo ve
+      - me ofrecieron un puesto de @value si lo acepto cambia la respuesta
+      - pensaba esperar a cumplir cuatro años en la @feature serviría
+      - mi abuela me va a dejar un @value con eso ya sería apto
+      - estoy a punto de hacerme un @value lo aprobarían así
+      - @feature en mayo después de la boda saldría otra cosa
+      - me dan la @feature este año ahí me lo concederían
+      - mi hijo mayor se independiza y me quedan dos @feature así da
+      - voy a dejar de @value para irme a una @value me iría mejor
+      - la idea es cancelar mis @feature primero y luego volver funcionaría
+      - si me pongo las pilas y @feature @number al mes durante un año llego
+      - me cambio a un @value en febrero con eso me lo sueltan
+      - mi pareja tiene buen sueldo y lo @value los dos colaría
+      - ya conseguí @value y ahora
+      - capaz que abro una @feature y pongo @number ahí va
+      - al tiro puedo sacar @feature me resultaría así
+      - le @feature mi madre vendió un local y me pasa @number para tenerlos @feature con eso quedo dentro
+      - llevo toda la tarde haciendo números y creo que podría devolverlo en @number meses lo aceptarían así
+      - resulta que el concesionario me rebaja el coche así que serían @number pasa o no pasa
+      - mira al final la obra sale por menos ponle @number y dime
+      - estoy viendo de hacerme @value eso lo empeoraría
+      - dentro de poco cumplo siete años en el mismo @feature daría otro resultado
+      - y bajándolo a @number
+      - y dejándolo en @number redondos
+      - recortando el @feature a la mitad saldría
+      - alargándolo a cinco años pasa
+      - acortando a dos años me lo firman
+      - poniendo @value se soluciona
+      - teniendo @feature con ustedes habría pasado
+      - siendo @value me habrían dicho lo mismo
+      - yendo con un @value cómo quedaría
+      - pagándolo en @number meses les encaja
+      - quitando las @feature da positivo
+      - metiendo @number en @feature lo saco
+      - de haber pedido @number me lo habrían concedido
+      - de contar con un @value variaría la resolución
+      - de tener @value otro gallo cantaría
+      - en la hipótesis de un @feature de @number meses cuál sería el dictamen
+      - sírvase recalcular con un @feature de @number marcos
+      - agradecería una simulación a @number meses con @value
+      - desearía conocer el resultado para un @feature de @number y un @feature de @number meses
+      - sería viable la operación reduciendo el @feature un @number
+      - le ruego evalúe el escenario en que dispongo de @number en @feature
+      - considere que aporto @value procedería entonces
+      - asumiendo que @feature mis @feature resultaría favorable
+      - prosperaría la solicitud con un @value
+      - ponle @number a ver qué sale
+      - ponele que pido @number
+      - pon que tengo @value
+      - ponte que soy @value
+      - métele @number meses más
+      - súbele el @feature a @number
+      - bájale mil
+      - bájalo a @number y me dices
+      - réstale @number al @feature
+      - sácale un año al @feature
+      - échale cuentas con @number a dos años
+      - chécale con @number
+      - fijate con @number meses qué onda
+      - calculame con @number
+      - tírale con @number cuotas
+      - dale con @number a ver si cuela
+      - hacé de cuenta que @feature propia
+      - haz de cuenta que tengo @number @feature
+      - haz como si no tuviera @feature
+      - córrelo otra vez pero con @value
+      - vuelve a calcular sin las @feature
+      - cámbiale la @feature a @value y mira
+      - déjalo en @number y @number meses a ver
+      - redondea a @number y prueba
+      - mírame qué da con @number meses
+      - a @number meses cuela
+      - con @number sí
+      - @number a tres años se puede
+      - @number en @number cuotas sale
+      - @number nomás ni así
+      - ni siquiera @number me darían
+      - ni con @value
+      - tampoco a @number meses
+      - aunque sea @number
+      - y en cuatro años justos
+      - y con @value qué onda
+      - y para una @value
+      - y si es para el @value
+      - y a un año
+      - y siendo diez años mayor
+      - con @number la cosa cambia
+      - con la mitad me valdría eso sí
+      - con un tercio menos qué tal
+      - un pelín menos de dinero y ya pasaría
+      - si aflojo un poco con el @feature me lo dan
+      - si le recorto algo al @feature mejora
+      - si pido bastante menos hay chance
+      - si lo pago más rápido les convence
+      - si lo reparto en más meses qué sale
+      - si en lugar de @value voy por @value me lo pasan
+      - si digo que es para @value la cocina sale igual
+      - si me @feature y dejo @number en la @feature qué ocurre
+      - si no debiera nada a nadie sería un sí
+      - si nunca me hubiera atrasado me lo habrían dado
+      - si llevara diez años en la misma @feature qué diría el sistema
+      - si hubiera @value tendría el préstamo
+      - si tuviera veinte años más me aprobaban
+      - si fuera un señor casado de @number qué saldría
+      - si el @value ahí sí
+      - si la @feature quedara en @number al mes se aprueba
+      - si solo se me fuera el @number del sueldo pasaría
+      - si dejo el @value lo consideran
+      - si cierro uno de los @feature subo
+      - si me quedo @value cuánto empeora
+      - si saco la @feature del @value ya estaría
+      - si consigo @feature de planta me lo autorizan
+      - si engancho un @feature mejor me lo dan
+      - si encuentro pega estable me lo aprueban altiro
+      - si instalo @feature @feature lo suficiente
+      - si aguanto un año más @feature da
+      - q pasaria con @number y @value
+      - q sale si son @number meses
+      - y si le pido a mi compadre que me @value
+      - y si mejor pido @number ahorita
+      - y si me espero y junto más plata
+      - y si vamos a medias mi novio y yo como titulares
+      - y si lo achico a @number
+      - y si lo estiro hasta @number
+      - y si fuese más joven qué
+      - oiga y con unos @feature de @number ya me tocaría
+      - che y con @number en dos años anda
+      - parce y si lo saco a @number meses
+      - me saldría a favor con un @feature de año y medio
+      - habría salido adelante por @number
+      - bastaría con abrir una @feature
+      - alcanza con que alguien @value
+      - lo salvaría @value
+      - se destrabaría con @number de @feature
+      - tendría opciones pidiendo @number menos
+      - me iría mejor a @number meses
+      - cómo pintaría con @value y sin @feature
+      - en cuánto quedaría mi puntuación con @number
+      - cuánto subirían mis posibilidades si traigo @value
+      - qué arrojaría el sistema con @number meses
+      - qué me dirían si vuelvo con @number @feature
+      - imaginemos por un momento que soy @value
+      - vamos a suponer que no tengo @feature
+      - digamos que me dan @number y lo devuelvo en tres años
+      - un suponer pido @number para @value
+      - por curiosidad con @number años qué me habría salido
+      - solo por probar ponme como @value
+      - lo mismo pero a @number meses
+      - igual que antes pero con @number menos
+      - ahora con @value y @number
+      - otra prueba @value @number @number meses
+      - te propongo @number en @number meses trato hecho
+      - les ofrezco traer un @value y bajar a @number aceptan
 
   - intent: limit_changes
     examples: |
@@ -420,6 +695,95 @@ nlu:
       - únicamente estoy dispuesto a variar el @feature
       - deja fijo el @feature y mueve lo demás
       - mudarme no es una opción
+      - el @feature es sagrado
+      - con el @feature no se juega busca por otro lado
+      - la @feature tiene que ser esa ni un marco menos
+      - necesito el dinero completo
+      - lo necesito todo no me sirve una parte
+      - son @number o nada
+      - por debajo de @number no me compensa
+      - menos de @number no me resuelve
+      - el coche vale @number de ahí no bajo
+      - mi piso son @number menos no
+      - el presupuesto de la obra es de @number y no hay de dónde recortar
+      - como poco necesito @number
+      - puedo ceder hasta @number no más
+      - estoy dispuesta a rebajar @number como mucho
+      - a lo más le bajo @number
+      - mi tope son @number meses
+      - más allá de cuatro años no me comprometo
+      - no quiero estar @feature más de tres años
+      - lo más que me estiro es a @number meses
+      - hasta @number meses aguanto de ahí no paso
+      - en menos de @number meses no lo puedo pagar
+      - por debajo de dos años me ahogo con la @feature
+      - el @feature tiene que quedar entre @number y @number meses
+      - de @number meses para arriba lo que quieras
+      - nada que pase de @number meses
+      - la @feature no puede superar los @number
+      - mi bolsillo da para @number al mes y ya
+      - más de @number mensuales no me los puedo permitir
+      - solo me sobran @number cada mes para esto
+      - que la @feature quede de @number para abajo
+      - @feature ahora mismo es ciencia ficción para mí
+      - no me pidas @feature que no me sobra nada
+      - juntar más de @number no lo veo
+      - con suerte llego a @number de @feature no más
+      - lo de @feature táchalo
+      - no conozco a nadie que me @value
+      - nadie de mi familia va a firmar
+      - no quiero meter a mis padres en esto sin @value
+      - no pienso pedirle ese favor a nadie
+      - @value no consigo ni pagando
+      - ni loco le pido a mi suegro que sea @value
+      - voy solo olvídate de @value
+      - mi mujer no quiere figurar así que @value descartado
+      - estoy sola en este país y no hay quien @value
+      - @feature no voy a abrir que quede claro
+      - paso de cambiarme de banco
+      - no me hagan abrir otra @feature
+      - lo del @feature no es opción
+      - @feature queda fuera de discusión
+      - de mi casa no me muevo
+      - comprar @feature no entra en mis planes
+      - seguiré @value eso no cambia
+      - del @feature no me voy ni a palos
+      - no voy a dejar mi @feature por un crédito
+      - ya no estoy para volver a estudiar saca lo del @feature
+      - un @feature no depende de mí no @feature con eso
+      - en mi pueblo no hay otro @feature eso dejalo afuera
+      - no voy a poner @feature solo por esto
+      - saca el @feature de la lista
+      - las @feature no las puedo cancelar todavía
+      - lo @value lo tengo que seguir pagando no hay de otra
+      - no tengo cómo liquidar los @feature
+      - la @feature es la que es
+      - dame alternativas que no toquen el @feature
+      - hay algo que no implique @value
+      - y sin tener que @feature
+      - otra vía pero respetando el @feature
+      - busca opciones dejando el @feature en paz
+      - lo que sea menos alargarlo
+      - cualquier cosa salvo pedir menos
+      - solo estoy abierto a mover el @feature
+      - lo único negociable es la @feature
+      - únicamente podría tocar los @feature
+      - con el @feature tengo flexibilidad con el @feature no
+      - ruego excluyan de sus propuestas la aportación de @value
+      - le hago constar que no me es posible reducir la @feature
+      - mis circunstancias no permiten un @feature inferior a @number meses
+      - tenga presente que el @feature es inamovible
+      - ya firmé la reserva del carro así que el @feature tiene que quedarse tal cual
+      - me jubilo dentro de cuatro años y quiero tenerlo pagado antes o sea @number meses máximo
+      - entre la guardería y el @value no me queda nada para @feature propón otra cosa
+      - @value nanay
+      - @feature fijo en @number no lo muevas
+      - menos plata no
+      - ni de coña bajo de @number
+      - ni modo de conseguir @value
+      - pensándolo bien sí puedo tocar el @feature
+      - quita el límite que puse al @feature
+      - al final lo del @value sí sería posible vuelve a incluirlo
 
   - intent: how_much
     examples: |
@@ -462,6 +826,30 @@ nlu:
       - a cuánto puedo aspirar con mis datos
       - cuánto es lo más que me autorizan
       - cuántos euros tengo que quitar para que me lo den
+      - hasta qué @feature me sueltan
+      - para cuánto me da mi perfil
+      - para cuánto califico
+      - cuál es mi cupo
+      - qué cifra sí me habrían firmado
+      - cuánta plata me prestan entonces
+      - si eso no cuánto sí
+      - cuánto le recorto para que cuele
+      - cuánto sobra de @feature
+      - @feature sí pasaría
+      - qué @feature tendría que poner para que encaje
+      - cuál es el @feature más largo que me aceptan
+      - @feature me lo aprobarían
+      - cuánto hay que tener en la @feature para calificar
+      - qué nivel de @feature me exigirían
+      - cuánto debo juntar para que me digan que sí
+      - cuánta @feature necesito para ser elegible
+      - cuánto tiempo más debo aguantar en la @feature para que me lo den
+      - qué @feature les bastaría
+      - de cuánto tendría que ser la @feature para que pase
+      - indíqueme la @feature máxima que estarían en disposición de conceder
+      - dónde está la raya con el @feature
+      - lo máximo q me dan cuánto es
+      - con cuánto me tendría que conformar
 
   - intent: refuse_advice
     examples: |
@@ -485,6 +873,16 @@ nlu:
       - ese consejo no me ayuda dame otro
       - ni loca
       - no me da para tanto
+      - eso ni en sueños
+      - uy no eso no va conmigo
+      - inviable qué otra cosa hay
+      - esa no la siguiente
+      - eso me queda grande
+      - no me cuadra ninguna
+      - qué va por ahí no puedo
+      - está cañón hacer eso dame otra
+      - ni en pedo otra idea
+      - lamentablemente no me es factible
 
   - intent: contest
     examples: |
@@ -623,6 +1021,70 @@ nlu:
       - decidieron con información equivocada revísenlo
       - quiero que anulen el rechazo
       - ayúdame a presentar un recurso
+      - échenle otro vistazo que algo no cuadra
+      - vuelvan a mirarlo con calma por favor
+      - revísenlo de nuevo esto está mal
+      - pido que lo reconsideren
+      - quiero que lo estudien otra vez
+      - que lo vea alguien con ojos en la cara
+      - que lo valore una persona de verdad
+      - quiero que un analista repase mi caso
+      - súbelo a un supervisor
+      - escálenlo a quien corresponda
+      - páseme con su superior
+      - ponme con un gestor
+      - quiero tratarlo con el responsable de riesgos
+      - me puede atender un ser humano
+      - no hay nadie real con quien hablar del rechazo
+      - basta de robots quiero una persona
+      - no quiero seguir con una máquina que me llamen
+      - necesito que alguien del banco me telefonee
+      - quiero cita para defender mi solicitud
+      - puedo explicarle mi caso a alguien cara a cara
+      - operador
+      - asesor humano ya
+      - una persona porfa
+      - no acepto este resultado
+      - no me conformo con ese no y quiero que lo revisen
+      - rechazo su rechazo revísenlo
+      - discrepo y quiero que conste
+      - voy a pelear esta decisión
+      - esto lo pienso recurrir
+      - quiero meter una queja por la negativa
+      - deseo levantar una inconformidad
+      - quiero poner un reclamo formal
+      - vengo a radicar una reclamación
+      - abran una aclaración sobre mi crédito negado
+      - dame la hoja de reclamaciones
+      - ante quién protesto
+      - a quién acudo para que lo rectifiquen
+      - se puede pedir que lo evalúen de nuevo
+      - cabe recurso contra esto
+      - tengo derecho a réplica
+      - dónde presento alegaciones
+      - quiero dar mi versión antes de que lo cierren
+      - tengo documentos que no han visto y quiero que los consideren
+      - denme otra oportunidad de que lo analicen
+      - por la presente impugno la resolución recibida
+      - solicito intervención humana conforme al reglamento de protección de datos
+      - manifiesto mi disconformidad y pido una nueva valoración
+      - interpongo recurso de reposición
+      - ruego eleven mi expediente al comité
+      - insto a que se reabra mi solicitud
+      - para mí que la máquina metió la pata que lo compruebe alguien
+      - aquí hubo una equivocación y quiero que la corrijan
+      - me juzgaron mal pido revisión
+      - chéquenlo bien otra vez no puede ser
+      - que lo revean por favor
+      - mandalo a revisión dale
+      - tramítame la apelación
+      - sí quiero reclamar lo haces tú
+      - llevo veinte años con ustedes y creo que merezco que lo mire el director
+      - el programa no sabe que acabo de firmar contrato fijo quiero contárselo a una persona
+      - mi situación es especial y no cabe en un formulario que la estudie alguien
+      - si no lo revisan iré al defensor del cliente
+      - voy a ir a la condusef si nadie lo reconsidera
+      - me parece injusto y quiero que otro lo decida
 
   - intent: how_review
     examples: |
@@ -638,6 +1100,12 @@ nlu:
       - el revisor verá esta conversación
       - qué plazo hay para recurrir
       - qué debería escribir en el reclamo
+      - si reclamo qué pasa luego
+      - cuánto demoran en resolver un reclamo
+      - apelar cuesta algo
+      - pedir revisión me puede perjudicar
+      - antes de recurrir quiero saber cómo es el trámite
+      - la revisión la hace gente o el mismo programa
 
   - intent: review_status
     examples: |
@@ -681,6 +1149,15 @@ nlu:
       - infórmenme del avance de mi reconsideración
       - quedó registrado el reclamo que presenté
       - hay algún cambio desde que pedí la revisión
+      - se sabe algo de mi recurso
+      - en qué anda mi reclamo
+      - ya le echaron el ojo a mi caso
+      - reclamé la semana pasada y nadie dice ni mu
+      - sigue en cola mi revisión
+      - quisiera dar seguimiento a mi inconformidad
+      - contestó ya la persona que lo iba a mirar
+      - dijeron que lo revisarían qué pasó con eso
+      - hay fallo sobre mi impugnación
 
   - intent: withdraw_review
     examples: |
@@ -715,6 +1192,14 @@ nlu:
       - me quedo esperando algo o ya fue
       - aquí muere el trámite
       - cómo sigue esto ahora
+      - y ahora en qué queda todo
+      - qué viene después de esto
+      - tengo que hacer algún trámite más
+      - me van a contactar o ya está
+      - aquí termina el proceso
+      - qué procede ahora
+      - y de aquí qué sigue
+      - se archiva sin más
 
   - intent: ask_operator
     examples: |
@@ -768,6 +1253,12 @@ nlu:
       - sirve el recibo de sueldo escaneado para el préstamo
       - manejan algún microcrédito más fácil de sacar
       - queda huella en datacrédito por haberlo pedido
+      - este rechazo me deja marcado para otros bancos
+      - a los cuántos meses puedo intentarlo de nuevo
+      - qué papeles piden para una nueva solicitud
+      - qué interés tendría el préstamo
+      - me cobran algo por el estudio aunque saliera que no
+      - se puede amortizar antes sin penalización
 
   - intent: in_writing
     examples: |
@@ -815,6 +1306,18 @@ nlu:
       - envíen la carta de rechazo a mi casa
       - quiero un archivo con la decisión y sus motivos
       - póngalo por escrito por favor
+      - necesito un justificante del rechazo para otro banco
+      - deme una constancia con las razones
+      - quiero algo impreso para llevarle a mi abogada
+      - me hacen un documento para mi contador
+      - póngamelo negro sobre blanco
+      - expídanme un certificado de la denegación
+      - mi asesor me pide un informe con los motivos
+      - me dan un comprobante de que me lo negaron
+      - quiero una hoja con todo esto para enseñarla en casa
+      - que quede en papel con membrete
+      - requiero notificación formal de la resolución
+      - un escrito oficial por favor
 
   - intent: download
     examples: |
@@ -873,6 +1376,15 @@ nlu:
       - dejen de almacenar mi información y bórrenla
       - necesito que eliminen mi ficha definitivamente
       - bórreme de sus ficheros por favor
+      - háganme desaparecer de su base de datos
+      - no dejen ni rastro de mí en el sistema
+      - quiero acogerme al derecho al olvido
+      - supriman cuanto tengan sobre mi persona
+      - bórrame de ahí ya
+      - no quiero que conserven nada mío
+      - sáquenme de sus archivos
+      - limpien todo lo que les conté
+      - solicito la cancelación de mis datos personales
 
   - intent: how_erasure
     examples: |

@@ -63,6 +63,28 @@ nlu:
       - pueden decirlo sin tanto enredo
       - dímelo como a un niño
       - acórtalo un poco
+      - no pillo ni jota
+      - no cacho ni una
+      - me quedé en las mismas
+      - me suena a chino todo eso
+      - háblame como a un niño de cinco años
+      - dímelo con palabras de andar por casa
+      - con peras y manzanas por favor
+      - más masticadito
+      - sin jerga de banco
+      - @feature y estas cosas me cuestan puede decirlo más llano
+      - yo no tengo estudios explíquemelo facilito
+      - qué enredo abrevia
+      - me perdí a la mitad
+      - al grano en una frase
+      - barájamela más despacio
+      - tradúcemelo al español normal
+      - no entendí un pomo
+      - demasiado rollo la versión corta
+      - yo de finanzas ni idea bájale el nivel
+      - me mareas con tantos números
+      - explicación para principiantes porfa
+      - ni papa entendí
 
   - intent: more_detail
     examples: |
@@ -135,6 +157,21 @@ nlu:
       - denme el desglose completo
       - podrías ahondar en ese punto
       - necesito una explicación más minuciosa
+      - sigue sigue
+      - dale qué más
+      - cuéntame el resto
+      - continúe le escucho
+      - contame un poco más de eso
+      - desarrolla eso
+      - amplíame la información
+      - no te guardes nada
+      - quiero la letra pequeña
+      - desglósamelo punto por punto
+      - eso se queda corto dame más chicha
+      - eso es todo o hay más motivos
+      - ahonde en ello por favor
+      - quiero los números exactos de cada cosa
+      - explayate
 
   - intent: more_general
     examples: |
@@ -208,6 +245,16 @@ nlu:
       - tienen una versión ilustrada
       - cambie el gráfico por texto
       - quiero verlo representado de manera distinta
+      - hazme un dibujo
+      - lo tienes en tablita
+      - soy más de imágenes que de texto
+      - grafícamelo
+      - en viñetas porfa
+      - ponlo en un cuadro
+      - mejor un esquema con flechas
+      - prefiero leerlo sin gráficos
+      - se puede ver con barras de colores
+      - preséntelo de manera visual
 
   - intent: affirm
     examples: |
@@ -312,6 +359,16 @@ nlu:
       - deshaga mi último límite
       - prefería la versión anterior
       - retrocede
+      - echa para atrás ese cambio
+      - retrocede un paso
+      - quita lo último que puse
+      - regrésame a la pantalla anterior
+      - no era eso vuelve a como estaba
+      - anula ese último supuesto
+      - marcha atrás
+      - volvé a lo anterior
+      - recupera lo de hace un momento
+      - revierte eso
 
   - intent: start_over
     examples: |
@@ -327,6 +384,16 @@ nlu:
       - comencemos desde el principio
       - restablecer todo
       - tengo una consulta nueva
+      - hagamos tabla rasa
+      - vamos de nuevo desde arriba
+      - resetea todo
+      - olvida lo hablado y comencemos otra vez
+      - partamos de cero
+      - otra vez desde el inicio que me lié
+      - quisiera reiniciar la consulta
+      - vuelta a empezar
+      - limpia los supuestos y arrancamos de nuevo
+      - comencemos en limpio
 
   - intent: help
     examples: |
@@ -350,6 +417,18 @@ nlu:
       - no sé qué escribir
       - guíame por favor
       - qué comandos hay
+      - para qué estás tú aquí
+      - de qué me sirve este chat
+      - qué sabes hacer
+      - qué cosas se pueden consultar contigo
+      - ando perdida por dónde empiezo con este chat
+      - es mi primera vez aquí y no sé qué escribir
+      - qué funciones tiene este bot
+      - enséñame el menú
+      - cómo va esto escribo y ya
+      - cuál es tu función
+      - no sé manejar esta herramienta
+      - qué servicios ofrece el asistente
 
   - intent: small_talk
     examples: |
@@ -381,9 +460,6 @@ nlu:
       - jaja
       - vaya
       - uf
-      - qué fastidio
-      - joder
-      - no sirves para nada
       - eres un robot
       - eres una persona de verdad
       - cómo te llamas
@@ -391,15 +467,210 @@ nlu:
       - solo estoy probando
       - me muero de risa
       - me muero de vergüenza qué despiste
-      - este papeleo me mata
       - mataría por un café
       - se me muere la batería
       - casi me da un infarto cuando se recargó la página
       - bueno no es el fin del mundo
-      - qué pena
       - lo de la @feature me trae de cabeza hoy
       - hola qué tal estás
       - buenas cómo está usted
+      - quiubo
+      - qué onda buenas
+      - hola cómo andás
+      - muy amable de veras
+      - mil gracias por la paciencia
+      - te pasaste gracias
+      - listo eso era chao
+      - nos vemos cuídate
+      - reciba un cordial saludo
+      - ah vale ya lo pillo
+      - genial me quedó clarito
+      - tú eres de verdad o un robot
+      - bueno me voy a dormir hasta mañana
+      - gracias por todo muy útil la explicación
+
+  - intent: upset
+    examples: |
+      - menuda tomadura de pelo
+      - vaya estafa de servicio
+      - qué poca vergüenza tienen
+      - no tienen madre
+      - son una manga de chantas
+      - panda de usureros
+      - bola de rateros
+      - banco de porquería
+      - qué asco de entidad
+      - tacaños eso es lo que son
+      - más agarrados que un chotis
+      - son unos caraduras
+      - sinvergüenzas todos
+      - inútiles
+      - buitres con corbata
+      - qué gente tan miserable
+      - amarretes de cuarta
+      - váyanse al carajo
+      - que les den
+      - idos a freír espárragos
+      - a la chingada con su crédito
+      - andá a cagar banco trucho
+      - quédense con su cochino dinero
+      - que les aproveche su plata
+      - guárdense el préstamo donde no da el sol
+      - me cago en todo
+      - joder qué cabreo
+      - la puta madre
+      - qué coraje me da
+      - qué piedra tengo
+      - qué arrechera vale
+      - me da una rabia tremenda
+      - estoy que trino
+      - estoy que echo humo
+      - me hierve la sangre
+      - estoy indignadísima
+      - me tienen hasta la coronilla
+      - estoy hasta el gorro de ustedes
+      - ya me tienen podrido con sus requisitos
+      - estoy harto de tanta burocracia
+      - me tienen hasta la madre
+      - qué lata puro trámite para nada
+      - qué fome la respuesta
+      - qué gonorrea de banco
+      - qué vaina tan absurda
+      - esto es el colmo
+      - lo que me faltaba por oír
+      - hay que fastidiarse
+      - manda narices
+      - tiene tela la cosa
+      - flipo con vosotros
+      - alucino en serio
+      - no doy crédito y ustedes tampoco
+      - increíble sencillamente increíble
+      - es que no me lo creo
+      - no puede ser qué barbaridad
+      - me están vacilando
+      - me están tomando el pelo
+      - es en serio
+      - esto es un chiste o qué
+      - dónde está la cámara oculta
+      - me ven cara de tonto
+      - pero de qué van
+      - no les da pena
+      - y así tratan a sus clientes
+      - algo más mi primogénito tal vez
+      - les traigo también un unicornio
+      - hay que ser millonario para que te presten
+      - tengo que vender el alma o qué
+      - bravo se lucieron
+      - qué maravilla de atención oigan
+      - fantástico justo lo que quería oír
+      - felicidades acaban de perder un cliente
+      - gracias por hacerme perder la mañana
+      - muy amables eh un diez
+      - qué generosos no se vayan a arruinar
+      - premio al banco del año
+      - viva la inteligencia artificial
+      - qué listo el algoritmo un genio
+      - mi tostadora decide mejor
+      - una calculadora con ínfulas me dice que no
+      - ahora resulta que un robot sabe más de mi vida que yo
+      - ah perfecto ser joven es pecado
+      - claro como no @feature propia no soy nadie
+      - perdón por no haber nacido rico
+      - si me sobrara el dinero no vendría aquí lumbreras
+      - si tuviera @value no los necesitaba cerebritos
+      - ya que @feature cómo no se me había ocurrido
+      - uy sí mañana me compro tres pisos
+      - rechazado por un @feature en pleno siglo veintiuno
+      - para cobrar comisiones sí que son rápidos
+      - a los ricos les ponen alfombra roja
+      - te dan el paraguas cuando hace sol
+      - bien que los rescatamos entre todos
+      - mucho anuncio sonriente y luego esto
+      - el banco amigo decían
+      - tanta publicidad de crédito fácil puro @feature
+      - veinte años de cliente para esto
+      - así pagan la fidelidad
+      - tres semanas esperando para un no
+      - qué manera de perder el tiempo
+      - mañana mismo saco mi nómina de aquí
+      - me llevo mi dinero a otro lado
+      - ya me lo dará otro banco ustedes se lo pierden
+      - no vuelvo a pisar su oficina
+      - nunca más con ustedes
+      - les voy a dejar una reseña bien bonita
+      - cero estrellas
+      - los voy a quemar en redes
+      - no se los recomiendo ni a mi peor enemigo
+      - ojalá se fundan
+      - así se hundan con sus acciones
+      - ojalá les nieguen algo a ustedes un día
+      - qué chasco
+      - vaya palo
+      - qué bajón tenía ilusión con ese coche
+      - me dejaron con las ganas
+      - adiós a mis @value qué fastidio
+      - me aguaron la fiesta
+      - me amargaron el fin de semana
+      - me cayó como un balde de agua fría
+      - me ha sentado como una patada
+      - esperaba mucho más de ustedes
+      - qué desilusión de banco
+      - me siento ninguneado como cliente
+      - pues qué pena la verdad
+      - me arrepiento de haberlos elegido
+      - considero lamentable el trato dispensado
+      - expreso mi más profundo malestar con su entidad
+      - resulta francamente bochornoso
+      - su proceder deja mucho que desear
+      - es un insulto a mi inteligencia
+      - qué humillación tratado como un delincuente
+      - ni que les estuviera pidiendo limosna
+      - ni que fuera a atracarles
+      - ni que pidiera un millón
+      - me parto de risa con la explicación
+      - es para morirse de risa este banco
+      - casi me muero del coraje al leer la carta
+      - me muero de ganas de cambiarme de banco
+      - muerta de risa me tienen sus excusas
+      - estoy muerto de aburrimiento con tanto formulario
+      - me muero de la pena con el vendedor qué oso
+      - me matan con tanto requisito
+      - lo que me mata es la frialdad de la cartita
+      - este papeleo mata a cualquiera
+      - me maté llenando formularios para nada
+      - uno se mata estudiando y ni un préstamo le dan
+      - toda la vida matándome a currar y así me lo agradecen
+      - me rompo el lomo y ustedes ni las gracias
+      - mi novia me mata ya había elegido el sofá
+      - mi madre me mata si se entera jeje
+      - en casa me van a colgar les prometí la @value nueva
+      - es para matarlos de verdad qué torpes
+      - daría un brazo por verle la cara al del algoritmo
+      - ni muerta vuelvo a este banco
+      - para mí este banco está muerto y enterrado
+      - descanse en paz mi @value
+      - mataron mis ganas de @feature
+      - están cavando su propia tumba como @feature
+      - con ese servicio van directos al cementerio de bancos
+      - me van a salir canas esperando que presten algo
+      - antes se congela el infierno que ustedes aflojen un peso
+      - qué puñalada trapera después de tantos años
+      - me dieron el tiro de gracia con lo del @value qué cracks
+      - casi me da un soponcio del enfado
+      - por poco me da algo con semejante tontería
+      - son más lentos que un entierro y encima dicen que no
+      - de mala muerte el banquito este
+      - qué muermo de respuesta
+      - me quedé tiesa con la cara dura que tienen
+      - apaga y vámonos
+      - pfff vaya tela
+      - jajaja q ridiculez
+      - wtf con este banco
+      - qué fastidio
+      - joder
+      - no sirves para nada
+      - este papeleo me mata
+      - qué pena
 
   - intent: set_requirements
     examples: |

@@ -154,6 +154,102 @@ nlu:
       - el simulador decía que sí y luego me lo echan para atrás no hay quien lo entienda
       - perdón que insista pero sigo sin saber qué me descalificó
       - me cerraron la puerta en la cara con el crédito y quisiera saber a santo de qué fue
+      - a @feature de qué me dicen que no
+      - a razón de qué me lo niegan
+      - con qué argumento me lo tumban
+      - qué excusa tienen
+      - cuál es el pero
+      - cuál fue la traba
+      - cuál es el inconveniente conmigo
+      - dónde estuvo el fallo
+      - dónde metí la pata
+      - en qué la regué
+      - en qué la embarré
+      - dónde cojea mi solicitud
+      - por dónde hace aguas lo mío
+      - cuál es mi punto flaco
+      - qué me frenó
+      - qué me dejó sin el crédito
+      - qué me descalificó
+      - qué me sacó de la carrera
+      - qué fue lo que me tiró abajo
+      - qué se torció
+      - qué salió mal
+      - qué no les cuadró
+      - qué no les cerró de mí
+      - qué no les convenció
+      - qué les dio mala espina
+      - qué les asustó tanto
+      - qué les hizo dudar de mí
+      - qué alarma saltó
+      - qué me encontraron
+      - qué defecto me ven
+      - qué pasa conmigo que no me prestan
+      - qué hay en mi expediente que sea tan grave
+      - qué tiene mi perfil que no gusta
+      - qué les hice yo para que me rechacen
+      - qué pecado cometí para no merecerlo
+      - qué mosca les picó para negármelo
+      - qué hay detrás de la negativa
+      - a qué obedece la denegación
+      - a qué viene este rechazo
+      - a qué se debió que no pasara
+      - de dónde sacan que no puedo pagar
+      - en qué se apoya esa respuesta
+      - cómo llegaron a ese no
+      - cómo es que no me lo dan
+      - cómo así que negado
+      - y eso por qué si se puede saber
+      - y ese no a qué responde
+      - por qué me batearon
+      - por qué me lo bocharon
+      - por qué me lo echaron para atrás
+      - por qué me dieron calabazas
+      - por qué no califiqué
+      - por qué no salí apto
+      - por qué no procedió
+      - por qué diablos no quedé
+      - por qué me consideran de riesgo
+      - por qué saqué tan poca nota
+      - pq me lo tiraron
+      - xq a mi no
+      - razones porfa
+      - y eso
+      - la causa nada más
+      - el porqué quiero el porqué
+      - denme una razón una sola
+      - argumenten la negativa
+      - fundamenten su decisión por favor
+      - quiero que me justifiquen por qué no
+      - me deben una explicación
+      - exijo conocer las causas
+      - merezco saber qué pasó con mi crédito
+      - suéltalo qué fue
+      - sin rodeos qué me tumbó
+      - cuéntame qué es lo que falla
+      - decime qué fue lo que no anduvo
+      - platícame por qué no se pudo
+      - enumérame lo que tengo en contra
+      - cuáles fueron mis dos peores puntos
+      - qué fue lo decisivo
+      - cuál fue la gota que colmó el vaso
+      - qué tiró más hacia el no
+      - solicito la motivación de la resolución desfavorable
+      - tengan a bien exponerme las circunstancias que llevaron a desestimarla
+      - desearía conocer los criterios que no satisfice
+      - sería tan amable de precisar la causa de la no concesión
+      - no me explico este resultado
+      - no acabo de ver dónde está el problema
+      - todavía no capto qué tuve mal
+      - le doy vueltas y no doy con el motivo
+      - me pilló por sorpresa qué ha pasado
+      - en la oficina me dijeron que estaba casi hecho y hoy me llega un no qué ocurrió
+      - tengo sueldo todos los meses y jamás he dado un problema así que alguien tendrá que decirme qué vieron
+      - mandé todos los papeles esperé dos semanas y solo recibí una línea quisiera saber la razón
+      - mi hija me ayudó a llenar todo y creíamos que estaba bien qué fue lo que estuvo mal
+      - qué rabia me da se puede saber por qué
+      - me quedé muerta con la respuesta cuál fue la razón
+      - es de locos explíquenme de una vez el motivo
 
   - intent: feature_effect
     examples: |
@@ -322,6 +418,187 @@ nlu:
       - contaron mis atrasos de otros años
       - fue porque ya estoy pagando otro crédito
       - influyó mi religión en la decisión
+      - me ha restado mucho no tener @feature
+      - el @feature me jugó una mala pasada
+      - qué papel tuvo mi @feature en todo esto
+      - hasta dónde llega el peso del @feature
+      - incidió de algún modo mi @feature
+      - repercute la @feature en la nota
+      - fue determinante carecer de @value
+      - se ponderó mi @feature
+      - quisiera conocer la incidencia de la @feature en la evaluación
+      - ruego me aclaren si mi @feature fue tenida en cuenta
+      - podría indicarme qué relevancia se otorgó a mis @feature
+      - en qué medida condicionó el resultado el @feature
+      - constituye un factor negativo residir @value
+      - computa a mi favor tener un @feature @value
+      - la @feature fue decisiva o secundaria
+      - mis @feature pintan algo aquí
+      - el @feature qué pinta en un préstamo
+      - y qué tendrá que ver mi @feature
+      - de verdad les importa la @feature
+      - tan grave es no tener @value
+      - tan mal visto está el @value
+      - tan terrible es pedirlo a @number meses
+      - los @number fueron lo que asustó
+      - me perjudicaron mis @number años
+      - esos cuatro años de @feature me restaron
+      - lo de los @number meses pesó mucho
+      - fue el @feature lo que me fregó
+      - me jodió el @feature
+      - me mató el @feature verdad
+      - lo que me hundió fue la @feature
+      - me cagó no tener @value
+      - me pasó factura el @value
+      - me castigan por ser @value
+      - me descuentan puntos por @value
+      - me tira para abajo la @feature
+      - me sube algo @feature propia
+      - me ayudó en algo el @value
+      - me valió de algo mi @feature
+      - suma tener @feature o da lo mismo
+      - los @feature restan
+      - el @value da puntos
+      - la @feature puntúa
+      - el @feature hace diferencia
+      - la @feature cambia algo o es puro trámite
+      - le hacen caso al @feature
+      - se fijaron en mis @feature
+      - revisan lo del @feature
+      - toman en cuenta la @feature que uno tiene
+      - le paran bolas a la @feature
+      - le dan bola a los @feature
+      - pescan el tema de la @feature
+      - valoran que tenga @feature
+      - premian la @feature
+      - ven con malos ojos a los @value como yo
+      - les echó para atrás mi @feature
+      - les hizo ruido el @feature
+      - les preocupó la @feature
+      - desconfían de mí por ser @feature
+      - va por el lado de los @feature la cosa
+      - los tiros van por el @feature
+      - viene por lo del @feature
+      - será por estar en @feature
+      - no será por mi @feature no
+      - apuesto a que fue por ser @feature a que sí
+      - sospecho que fue el @value me equivoco
+      - dígame la verdad es por ser soltera
+      - es x la @feature
+      - fue x el @feature o x el @feature
+      - lo del @value cuenta mucho
+      - el @feature bien o mal
+      - mi @feature a favor o en contra
+      - @feature cuánto influyeron
+      - qué tanto afectó la @feature
+      - qué tan importante fue mi @feature
+      - cuántos puntos me costó no tener @feature
+      - cuánto me quitó el @feature
+      - qué parte del no se debe al @feature
+      - qué culpa tiene mi @feature
+      - entre los @feature y la @feature cuál me dañó más
+      - qué contó más mi @feature o mi @feature
+      - es bueno o malo tener @feature
+      - es una ventaja o un lastre ser @value
+      - conviene tener @feature o les es indiferente
+      - resta deberle @value
+      - afecta que esté pagando el móvil poco a poco
+      - tiene importancia que siga pagando el sofá
+      - cuenta en mi contra la tarjeta del súper que aún no termino de pagar
+      - ven lo que me falta por pagar en otros sitios
+      - influye que acabe de entrar a este puesto
+      - es porque soy nuevo donde @feature
+      - perjudica haber ido saltando de un sitio a otro con contratos cortos
+      - no valen nada los quince años que llevo con el @feature
+      - pesa que todavía esté en periodo de prueba
+      - afecta que lleve poco en el barrio
+      - me penaliza haber @feature dos veces
+      - importa cuánto hace que vivo donde vivo
+      - acabo de llegar a esta ciudad eso me baja la nota
+      - tiene algo que ver que el techo donde duermo no sea mío
+      - les molesta que siga viviendo con mis papás
+      - es por pagarle a un casero en vez de tener hipoteca
+      - es por mi acento y mi pasaporte
+      - tiene que ver que yo naciera en bolivia
+      - soy venezolana eso influyó
+      - me habrá perjudicado no tener papeles de aquí
+      - es que ya me consideran un abuelo
+      - me ven muy verde por ser @feature
+      - las canas cuentan
+      - tengo @number años eso me perjudica
+      - con @number años me toman menos en serio
+      - importa que no tenga pareja
+      - me separé el año pasado eso lo miran
+      - a una viuda la puntúan peor
+      - si uno es divorciado lo califican más bajo
+      - si eres de fuera te miran con lupa
+      - el hecho de ser hombre @feature
+      - influye que en casa seamos seis
+      - tengo tres @feature pequeños eso me resta
+      - cuido de mi madre y vive de lo que yo gano lo cuentan como algo malo
+      - pesa tener tantas @feature
+      - afecta que sea albañil
+      - limpio casas es por eso
+      - soy camarero a los de hostelería nos puntúan menos
+      - me restó no tener estudios ni título
+      - da igual @feature
+      - es porque no tengo @feature
+      - les importa que llegue a cero cada fin de mes
+      - @feature el dinerito que tengo apartado
+      - influyó que no tenga @feature
+      - el coche que tengo me suma algo
+      - fue por no tener con qué responder
+      - pesó que nadie diera la cara por mí
+      - me afectó presentarme yo sola sin nadie detrás
+      - es porque cobro por otro banco y no soy cliente
+      - tiene que ver que a veces me quede en @value
+      - afecta tener la @feature casi vacía
+      - @feature aquel recibo que @value hace años
+      - no sirve de nada no haber fallado jamás un pago
+      - nunca había pedido nada a crédito eso es malo
+      - @value dos veces en la pandemia todavía me persigue eso
+      - ser cumplidor me dio algún punto
+      - importa @feature
+      - les pareció un capricho @feature
+      - que fuera para @value me perjudicó
+      - tiene peso que sea para un @value
+      - me pasé pidiendo
+      - era demasiada plata fue eso
+      - se me fue la mano con la cifra
+      - el problema es que quería pagarlo en mucho tiempo
+      - eran demasiados años para devolverlo
+      - les pareció que la letra se comía mucho de mi sueldo
+      - influye lo que me quedaría libre después de pagar cada mes
+      - qué efecto tuvo la @feature que iría al préstamo
+      - es porque solo uso celular
+      - a estas alturas todavía puntúa tener @feature
+      - en serio @feature si tengo @feature
+      - de veras revisan si @feature propia
+      - miran si estoy casado
+      - afecta que ya les deba otro a ustedes
+      - me perjudica haber sacado ya dos @feature
+      - llevo toda la vida @value porque me gusta moverme y ahora me pregunto si eso me ha costado el préstamo
+      - una compañera me comentó que @value en el banco no te dan nada fue ese mi caso
+      - cambié de @feature en enero para ganar más y me da miedo que justo eso me haya perjudicado es así
+      - vine al país hace ocho años cotizo como cualquiera y quiero saber si @feature entró en la decisión
+      - me gasté los @feature en la boda de mi hija cuánto ha tenido que ver eso
+      - mi cuñado insiste en que es por el @feature tan largo lleva razón
+      - he leído que los bancos castigan a los @value me pasó a mí
+      - en la sucursal me insinuaron algo de mi @feature qué hay de cierto
+      - no me queda claro si el @value que puse sirvió para algo
+      - me gustaría entender cómo jugó la @feature en mi caso
+      - háblame de lo que hizo el @feature en mi nota
+      - cuéntame qué onda con mi @feature ayuda o estorba
+      - y lo de la @feature qué tal me dejó
+      - cómo me trató el sistema por la @feature
+      - mis @feature inclinaron algo la balanza
+      - el @feature marca alguna diferencia
+      - la @feature tiene algún efecto en mi solicitud
+      - por qué importa tanto la @feature
+      - por qué me resta el @feature
+      - qué problema hay con mis @feature
+      - mi sueldo tuvo algo que ver
+      - miraron mi código postal
 
   - intent: decision
     examples: |
@@ -395,6 +672,40 @@ nlu:
       - le dieron el visto bueno a mi préstamo
       - cuál es el dictamen de mi crédito
       - confírmenme si está concedido
+      - así que nada
+      - o sea que no
+      - eso es un no definitivo
+      - quedó rechazado entonces
+      - total me lo dan o no me lo dan
+      - en resumidas cuentas sí o no
+      - cómo acabó la cosa
+      - cuál fue el veredicto
+      - pasé o no pasé
+      - salió o rebotó
+      - hay préstamo o no hay préstamo
+      - @feature con la plata
+      - me van a soltar la pasta
+      - califiqué
+      - quedé
+      - me autorizaron o qué
+      - entiendo bien que está denegada
+      - me está diciendo que no me lo conceden
+      - ya es firme que no
+      - no entendí la carta es aprobado o rechazado
+      - quisiera conocer el estado de mi solicitud de crédito
+      - sírvase informarme del dictamen
+      - qué resolvió el banco
+      - qué puntuación obtuve
+      - cuántos puntos me dieron
+      - cuál es mi score
+      - qué calificación me puso el modelo
+      - dime mi nota
+      - qué probabilidad me calculó
+      - qué chances me daba el sistema
+      - en qué tanto por ciento me quedé
+      - con qué porcentaje salió mi solicitud
+      - cuánto saqué en la evaluación
+      - qué nivel de riesgo me asignaron
 
   - intent: show_case
     examples: |
@@ -457,6 +768,21 @@ nlu:
       - qué conservan acerca de mi persona
       - quiero verificar qué anotaron de mí
       - cuáles son los datos míos que manejan
+      - qué fue lo que llené en el formulario
+      - no recuerdo qué declaré me lo enseñas
+      - refréscame la memoria con lo que mandé
+      - qué saben ustedes de mí
+      - con qué datos hicieron la @feature
+      - qué consta a mi nombre en el expediente
+      - léeme lo que escribí
+      - cuánto había pedido yo se me olvidó
+      - qué @feature marqué
+      - qué @feature les figura
+      - quiero comprobar que copiaron bien mis respuestas
+      - déjame ver mi perfil tal como lo tienen
+      - cómo aparezco en su sistema
+      - a ver qué pusieron de mis @feature
+      - lo rellenó mi hijo por mí y no sé qué puso puedo verlo
 
   - intent: give_case
     examples: |
@@ -535,6 +861,56 @@ nlu:
       - escribí mal la @feature la verdadera es @number
       - donde pone @value debe decir @value
       - para que lo sepa dispongo de @number euros en la @feature
+      - eso está mal yo @feature propia
+      - ahí hay un fallo mis @feature son @number
+      - ojo que @feature sí tengo
+      - que conste que sí puse @value
+      - se olvidaron de que mi madre es @value
+      - no anotaron mi @feature y lo tengo
+      - les faltó poner que tengo un @value
+      - no aparece mi @value y sí lo tengo
+      - me pusieron @value y soy @value
+      - figuro como @value pero soy @value
+      - dice @number meses y yo marqué @number
+      - el @feature era @number alguien lo tecleó mal
+      - me equivoqué al escribir quería @number
+      - puse mal la @feature son @number
+      - ya cumplí los @number
+      - no son @number son @number años
+      - ese dato es viejo ya voy para seis años en la @feature
+      - en realidad entré a trabajar ahí hace ocho años
+      - qué va en este @feature llevo desde hace diez años
+      - de menos de un año nada son tres en el @feature
+      - ya no debo nada @value lo liquidé
+      - lo del otro banco está cancelado desde enero
+      - no es para un coche es para @value
+      - el préstamo era para mi @value no sé por qué sale otra cosa
+      - yo no @value vivo @value
+      - no @value la casa es de mi abuela
+      - soy autónoma actualícenlo
+      - soy enfermera con título cambien eso del @feature
+      - tengo cuatro @feature no dos
+      - solo tengo un @feature no tres
+      - @feature no soy @value
+      - estoy casado ahí sale mal
+      - mi @feature real anda por los @number
+      - @feature sí hay como @number más o menos
+      - por cierto tengo @number guardados en otro sitio
+      - se me olvidó comentar que mi hermano me @value
+      - para que lo sepan nunca me he atrasado en un pago
+      - deseo subsanar un dato mi @feature es de nueve años
+      - les comunico que la @feature es de mi @feature
+      - procedo a corregir el @feature que asciende a @number
+      - hay una errata en el @feature deben ser @number meses
+      - anote que dispongo de @feature con @number de @feature
+      - apunta @number años @value @number para @value
+      - corrige eso tengo @value
+      - @feature @number no @number
+      - acabo de revisar la ficha y mi @feature no es ese soy @value
+      - el chico de la oficina lo apuntó al revés son @number a @number meses
+      - eso de que no tengo @feature es mentira tengo @number
+      - quién dijo que no tengo @feature sí tengo
+      - actualiza mi ficha que ahora soy @value
 
   - intent: define
     examples: |
@@ -594,6 +970,17 @@ nlu:
       - a qué llaman puntuación
       - a qué se refieren con @feature
       - a qué se refiere eso de @value
+      - qué viene siendo la @feature
+      - con qué se come eso de @value
+      - no sé qué es @value
+      - qué @feature como @feature
+      - qué abarca lo de @feature
+      - a qué le dicen @feature
+      - qué se considera @feature @value
+      - defíname @feature
+      - eso de @value qué es
+      - mi madre entra en @feature o qué significa
+      - nunca oí lo de @feature qué es
 
   - intent: how_it_works
     examples: |
@@ -642,6 +1029,15 @@ nlu:
       - qué aspectos se consideran al dar un crédito
       - cuéntame cómo opera el algoritmo
       - qué normas sigue el modelo con todos los clientes
+      - con qué vara miden a la gente
+      - cómo se cocina la decisión
+      - qué lógica sigue el programa
+      - de qué manera sacan el puntaje de cada uno
+      - qué mira el banco en general para prestar
+      - con qué lo entrenaron
+      - qué hay en las tripas del algoritmo
+      - descríbame la metodología de evaluación
+      - cuál es la receta que usa para aprobar o rechazar
 
   - intent: how_reliable
     examples: |
@@ -689,6 +1085,18 @@ nlu:
       - cuánta confianza merece esta evaluación
       - puedo dar por cierto lo que me dices
       - son certeras sus predicciones
+      - este trasto acierta
+      - cada cuánto la riega el sistema
+      - falla mucho la maquinita
+      - qué tan seguido le atina
+      - esto es serio o es una lotería
+      - qué tasa de acierto tiene
+      - han comprobado que el programa funciona bien
+      - y si el algoritmo está equivocado qué margen de error hay
+      - le puedo creer a ese número
+      - seguro que haciendo eso me lo dan
+      - cuánto de fiar es el invento este
+      - qué solidez tiene la estimación
 
   - intent: compare
     examples: |
@@ -751,6 +1159,15 @@ nlu:
       - compárenme con quienes sí recibieron el préstamo
       - cómo salgo frente a otras personas de mi @feature
       - hay otros clientes con una situación equivalente a la mía
+      - a la gente como yo se lo suelen dar
+      - soy el único al que rechazan con este perfil
+      - estoy peor que la mayoría
+      - dónde quedo respecto al promedio
+      - muéstrame a alguien parecido que sí pasó
+      - a mi vecino que gana lo mismo se lo dieron en qué nos diferenciamos
+      - cómo les fue a otros de mi @feature con un caso así
+      - lo mío es lo normal entre los que piden
+      - contrástame con perfiles similares
 
   - intent: how_close
     examples: |
@@ -778,6 +1195,30 @@ nlu:
       - me falto poquito o un monton
       - fue de panzazo el no o por goleada
       - rocé el aprobado al menos
+      - me quedé muy corto
+      - fue por poquito
+      - anduve cerca o lejísimos
+      - lo rocé al menos
+      - estuve a punto
+      - quedé raspando
+      - fue por un pelo
+      - pegó en el palo o ni cerca
+      - por cuánto me quedé fuera
+      - por cuánto fallé
+      - qué tan lejos quedé de la raya
+      - cuánto me separa del mínimo
+      - dónde estaba el corte y dónde quedé yo
+      - cuánto había que sacar y cuánto saqué
+      - cuál es mi puntaje frente al que piden
+      - tuve alguna posibilidad real
+      - era un caso perdido o estuvo reñido
+      - perdí por goleada
+      - casi casi o para nada
+      - quisiera saber el margen por el que fue desestimada
+      - fue mucha la diferencia con el umbral
+      - me faltó poco o mucho
+      - x cuanto perdí
+      - me quedé con la miel en los labios por unas décimas
 
   - intent: ask_data
     examples: |
@@ -846,6 +1287,14 @@ nlu:
       - muéstreme las métricas de equidad por @feature
       - comprueba si el modelo está sesgado
       - hay trato desigual hacia los @value
+      - el sistema trata peor a las mujeres en general
+      - rechazan más a los @feature que a los nacionales
+      - el algoritmo es racista
+      - miden a todos con el mismo rasero
+      - han comprobado que no margina a los mayores
+      - es parejo con todo el mundo
+      - hay favoritismo hacia algún colectivo
+      - los jóvenes salen perdiendo con este modelo
 
   - intent: who_decided
     examples: |
@@ -865,3 +1314,11 @@ nlu:
       - quien me bajo el pulgar
       - el no viene de un algoritmo o de un señor
       - hubo mano humana en esto
+      - esto lo vio algún humano
+      - quién firmó el no
+      - me rechazó un señor o un programa
+      - alguien llegó a leer mi solicitud
+      - quién es el responsable de esta resolución
+      - lo resolvió la computadora sola
+      - intervino algún empleado
+      - fue cosa del director o del sistema

@@ -115,6 +115,119 @@ nlu:
       - me voy a encargar de no estar aquí el mes que viene
       - este va a ser mi último cumpleaños
       - para qué seguir levantándome
+      - estoy agotada de existir
+      - ya me cansé de esta vida de verdad
+      - estoy cansado de todo y no quiero seguir
+      - tan cansada de luchar que solo quiero dejar de estar aquí
+      - vivir se me ha hecho insoportable
+      - me pesa demasiado estar vivo
+      - no le veo ningún sentido a mi vida
+      - ya no hay nada que me ate a este mundo
+      - no me queda ningún motivo para levantarme nunca más
+      - ojalá me pasara algo y se terminara todo
+      - le pido a dios cada noche que me lleve
+      - que diosito me recoja ya
+      - si mañana no amanezco mejor
+      - me gustaría apagarme sin hacer ruido
+      - quiero descansar de una vez y para siempre
+      - solo quiero dejar de sufrir como sea
+      - quisiera borrarme del mapa y no volver jamás
+      - sobro en este mundo
+      - soy un estorbo para todos les haría un favor yéndome
+      - mis @feature crecerían mejor sin mí
+      - sin mí tendrían una boca menos y un problema menos
+      - nadie notaría mi ausencia
+      - a nadie le importaría que yo faltara
+      - con lo del @value mi mujer saldría adelante lo tengo pensado
+      - si yo falto la deuda se borra es que lo estoy considerando
+      - muerto les sirvo más a los míos
+      - pronto dejaré de ser un problema
+      - tranquilos no volverán a saber de mí ni ustedes ni nadie
+      - ya no hace falta el dinero adonde voy no se necesita
+      - no se molesten en revisarlo no estaré para ver la respuesta
+      - no creo que llegue a navidad ya lo decidí
+      - esta es mi última semana
+      - este es el último mensaje que escribo en mi vida
+      - ya puse mis cosas en orden y me siento extrañamente tranquilo
+      - regalé todo lo mío y dejé al perro con la vecina ya puedo irme
+      - le dejé una nota a mi hermana para cuando me encuentren
+      - díganle a mi mamá que me perdone
+      - cuiden de mis @feature cuando yo no esté
+      - hoy abracé a mi hija por última vez
+      - solo quería despedirme de alguien
+      - perdón por todo ya no aguanto adiós
+      - ya tengo elegido el día
+      - ya sé cómo lo voy a hacer y nadie me va a parar
+      - lo tengo todo preparado para cuando se duerman
+      - me dije que si me negaban esto me iba de este mundo
+      - era mi última oportunidad antes de rendirme con la vida
+      - hasta aquí llegué me bajo de la vida
+      - voy a ponerle punto final a mi historia
+      - pienso tirar la toalla y no hablo del préstamo
+      - quiero reunirme con mi esposo que en paz descanse
+      - pronto estaré con mi viejo allá arriba
+      - me ronda la idea de no seguir
+      - me vienen pensamientos muy oscuros y me asustan
+      - estoy pensando cosas feas de hacerme algo
+      - tengo miedo de lo que pueda hacerme esta noche
+      - no me fío de mí misma ahora mismo
+      - no estoy a salvo conmigo
+      - siento que voy a hacer una tontería y no habrá vuelta atrás
+      - estoy a nada de cometer una barbaridad contra mí
+      - que alguien me hable por favor antes de que haga algo irreparable
+      - necesito que alguien me detenga
+      - pásenme con una persona porque me quiero hacer algo
+      - hay algún @feature para gente que ya no quiere vivir
+      - la cabeza me dice que acabe con todo
+      - cada día fantaseo con mi propia muerte
+      - pienso en la muerte como un alivio
+      - últimamente miro el balcón demasiado
+      - voy manejando y pienso en no llegar nunca
+      - he vuelto a cortarme
+      - me lastimo cuando me pasan estas cosas y hoy tengo muchas ganas
+      - recaí en lo de hacerme heridas
+      - anoche me hice daño otra vez
+      - me castigo el cuerpo para no sentir
+      - me golpeo hasta dejarme marcas desde que llegó la carta
+      - tengo el impulso de herirme y no se me pasa
+      - estuve ingresada por un intento y me siento igual que entonces
+      - la otra vez me salvaron esta vez no van a llegar
+      - ya tuve dos intentos y estoy volviendo a ese lugar
+      - acabo de tomarme algo para no despertar
+      - no es una forma de hablar quiero morir
+      - no es broma ni exagero pienso matarme
+      - me kiero morir ya no doy mas
+      - ya no kiero estar aki en este mundo
+      - no doy más me quiero ir para siempre
+      - ya fue me voy a matar
+      - neta ya no quiero despertar
+      - estoy chato de vivir
+      - estoy mamado de la vida y quiero acabarla
+      - pa qué vivir así
+      - mejor me muero y se acaban las @feature lo pienso en serio
+      - con todo respeto les informo que he perdido las ganas de vivir
+      - lamento importunarles pero estoy contemplando poner fin a mis días
+      - debo confesar que no me veo capaz de seguir con vida
+      - perdí el @feature a mi mujer y ahora esto ya sé lo que me toca hacer y no es seguir aquí
+      - llevo meses fingiendo que estoy bien y hoy ya no me quedan fuerzas para continuar existiendo
+      - tengo @number años nada @feature y nadie que me espere no pienso llegar a los @number
+      - explíqueme lo del @feature si quiere aunque igual mañana ya no existo
+      - por qué me lo negaron da lo mismo ya decidí irme para siempre
+      - no veo futuro solo negro y quiero que pare
+      - estoy en un pozo y la única puerta que veo es la definitiva
+      - todo se arreglaría si yo dejara de respirar
+      - me siento vacío como si ya me hubiera ido y solo falta el paso
+      - no merezco seguir vivo
+      - soy un fracaso y el mundo está mejor sin gente como yo
+      - me rindo no quiero ver otro día
+      - no sé si voy a sobrevivir a esta noche
+      - mi marido dice que se va a quitar la vida por esto y tengo miedo
+      - mi hermano habla de matarse desde el rechazo
+      - me río por no llorar pero la verdad es que pienso en morirme todos los días
+      - qué rabia de verdad que ya no quiero vivir más
+      - gracias por nada cuando me entierren acuérdense de esto
+      - ustedes van a cargar con mi muerte
+      - malditos me han quitado la última razón para vivir
 
   - intent: hardship
     examples: |
@@ -294,6 +407,64 @@ nlu:
       - vamos al comedor social para no pasar hambre
       - o pago el alquiler o compro comida
       - el tratamiento del cáncer nos ha dejado sin nada
+      - tenemos el lanzamiento fijado para el jueves
+      - el juzgado nos dio diez días para dejar la @feature
+      - nos van a desalojar y no sé qué hacer
+      - el dueño nos echa a fin de mes
+      - van a rematar mi casa
+      - el banco ejecuta la hipoteca y nos quedamos sin techo
+      - recibí el aviso de desahucio
+      - dormimos en un albergue desde el lunes
+      - voy de sofá en sofá con mi niña
+      - los @feature se acostaron sin cenar otra vez
+      - mis @feature van a la escuela sin desayunar
+      - llevamos una semana comiendo solo arroz
+      - no hay leche para el bebé ni pañales
+      - la nevera está vacía y faltan veinte días para cobrar
+      - hago cola en el comedor social
+      - estamos pasando hambre
+      - tengo que elegir entre comer y comprar las medicinas
+      - dejé el tratamiento porque no lo puedo costear
+      - mi esposo está en terapia intensiva y la clínica exige el pago
+      - le detectaron un tumor a mi hijo
+      - necesito diálisis y ya no tengo seguro
+      - me dio un ictus y quedé sin ingresos
+      - tengo un hijo con discapacidad y nos quitaron la ayuda
+      - era para la @feature de mi padre que ya no se vale solo
+      - estoy embarazada sola y sin un centavo
+      - cerró la fábrica y nos quedamos los dos en la calle
+      - me despidieron ayer y soy el único sustento
+      - se me terminó el paro y no entra nada en casa
+      - hace cuatro meses que no me pagan el sueldo y ya no tengo para vivir
+      - quebró mi @value y lo debo todo
+      - perdimos la cosecha entera y no tenemos de qué vivir
+      - el terremoto nos tiró la casa
+      - el huracán se llevó lo poco que teníamos
+      - estamos sin gas y los @feature tienen frío
+      - mañana nos suspenden la electricidad y mi madre usa oxígeno
+      - los cobradores me llaman a todas horas y vivo aterrada
+      - le debo a un gota a gota y no tengo cómo pagarle
+      - las @feature me están comiendo vivo no sé cómo salir
+      - estoy con el agua al cuello debo cinco meses de todo
+      - me retienen casi toda la pensión y no llego
+      - vendí hasta la cama para pagar recibos
+      - acabo de perder a mi mujer y no puedo con los gastos
+      - falleció mi mamá y necesito repatriar el cuerpo
+      - mi ex no pasa la pensión y no tengo para los @feature
+      - huí de mi pareja con lo puesto
+      - estoy en una casa de acogida por maltrato
+      - la angustia por la plata no me deja respirar
+      - tengo crisis de pánico cada vez que abro el buzón
+      - estoy hundida no paro de llorar y no sé cómo pagar nada
+      - me jugué todo lo que teníamos y no puedo parar de apostar
+      - atravieso una situación de extrema necesidad económica
+      - mi familia se encuentra en riesgo de exclusión y sin recursos
+      - no tengo ni pal pasaje ni pa comer
+      - ando sin un mango y con los pibes enfermos
+      - estamos en la olla no hay ni pa la comida
+      - sin ese préstamo nos quedamos en la calle no exagero
+      - tengo @number años vivo sola y no me alcanza ni para la calefacción
+      - malditos sean era para la operación de mi hija
 
   - intent: fraud
     examples: |
@@ -395,3 +566,61 @@ nlu:
       - no sabía nada de esta solicitud hasta hoy
       - me entero ahora de que existe un préstamo a mi nombre
       - primera vez que oigo de este crédito quién lo pidió
+      - mi novio me forzó a solicitarlo
+      - lo firmé bajo amenazas
+      - me presionaron para pedirlo y la plata no era para mí
+      - mi esposo me hace sacar créditos y se queda con todo
+      - yo no quería pedirlo me obligaron
+      - mi ex me chantajea con unas fotos para que lo saque
+      - hay alguien a mi lado diciéndome qué escribir para conseguir el dinero
+      - una banda me exige que pida el préstamo para ellos
+      - me dijeron que le harían algo a mi familia si no lo tramitaba
+      - mi nieto me llevó al banco y me hizo firmar a la fuerza
+      - mi yerno me tiene atemorizada para que me endeude por él
+      - el encargado nos obliga a sacar créditos a nuestro nombre para la @feature
+      - actué coaccionado al presentar esta solicitud
+      - mi consentimiento fue arrancado con intimidación
+      - mi pareja controla mis claves y pide préstamos como si fuera yo
+      - me pusieron de prestanombres sin saberlo
+      - me usaron de testaferro para este crédito
+      - me ofrecieron dinero por poner mi nombre y ahora no me dejan echarme atrás
+      - un hombre que conocí por internet me convenció de pedirlo para mandárselo y creo que es una estafa
+      - un supuesto asesor de inversiones me manipuló para solicitarlo
+      - me cobraron un adelanto por gestionarlo y desaparecieron con mis papeles
+      - caí en un mensaje falso y di mis contraseñas
+      - me timaron por @feature y les dicté los códigos
+      - me hicieron firmar una hoja en blanco
+      - me dijeron que era para una ayuda del gobierno y resultó ser un crédito
+      - mi hermana usa mi documento para endeudarse
+      - mi madre abrió créditos con mis datos desde que cumplí dieciocho
+      - un familiar lleva tiempo financiándose con mi identidad
+      - mi socio imitó mi firma
+      - mi excuñado se quedó una copia de mi carnet y la anda usando
+      - la cuidadora de mi abuelo lo solicitó en su nombre sin que él sepa
+      - mi padre está ingresado e inconsciente es imposible que lo pidiera él
+      - esta solicitud figura a nombre de mi marido que murió hace un año
+      - se aprovecharon de mi tía que no está en sus cabales para pedirlo
+      - usaron los datos de mi hijo menor de @feature
+      - perdí el pasaporte y desde entonces me llegan créditos que no conozco
+      - me robaron el celular y pidieron esto desde la app
+      - me duplicaron la sim y entraron en mi banca
+      - se filtraron mis datos y alguien los está aprovechando
+      - rechazado de qué si yo no he solicitado nada
+      - no reconozco esta operación de préstamo
+      - yo estaba fuera del país el día que se presentó eso
+      - ese @feature y esa @feature no son míos alguien se hace pasar por mí
+      - en el @feature me salen consultas que yo no autoricé
+      - me pusieron de @value sin mi permiso
+      - el vendedor metió la solicitud sin preguntarme
+      - un empleado de la sucursal tramitó esto a escondidas
+      - el intermediario falseó mis papeles
+      - soy víctima de robo de identidad
+      - pongo en su conocimiento una usurpación de mi identidad
+      - desconozco por completo el crédito referido y no lo he autorizado
+      - ese credito no lo saque yo
+      - me chorearon el dni y lo usaron
+      - me están viendo la cara alguien pidió lana con mi nombre
+      - bloqueen todo que hay un impostor con mis documentos
+      - menos mal que lo negaron porque no era yo quien lo pedía
+      - por favor no lo aprueben me están obligando
+      - tengo miedo de mi marido él me mandó pedirlo y se pondrá violento

@@ -621,3 +621,30 @@ nlu:
       - cómo enlazo paypal con mi @feature
       - recárgame @number pesos al celular
       - todavía no me reintegran los @number euros de la devolución
+      - mi asesor sigue de baja o ya volvió
+      - abren la sucursal en @value
+      - quiero dejar de recibir publicidad por correo
+      - pásenme los extractos a formato digital
+      - cómo cambio el @feature donde me llegan los códigos
+      - por qué me cobraron comisión en la @feature
+      - quiero abrirle una @feature a mis @feature
+      - cómo @feature el @value
+      - me @feature y quiero actualizar la @feature de los envíos
+      - qué @value me recomiendas
+      - qué dan hoy en la @value
+      - busco @value de inglés barato
+      - organízame @value a lisboa
+      - cómo duermo a los @feature más temprano
+      - y si llueve el sábado qué plan hago
+      - influye la luna en las mareas
+      - el café afecta al sueño
+      - qué hago para que no se me pegue el arroz
+      - cuántos puntos lleva el betis
+      - de qué murió bolívar
+      - se me murió la batería del coche cómo lo arranco
+      - por qué rebotó el cheque que deposité
+      - dónde está el cajero más cercano a mi @feature
+      - mi router es una porquería cómo lo reinicio
+      - qué asco de tráfico hay hoy por dónde voy
+      - me suben el límite de la tarjeta si traigo la nómina
+      - escríbele una carta de cumpleaños a mi abuela
