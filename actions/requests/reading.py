@@ -21,6 +21,7 @@ Cue = Literal[
     "points_back",  # "is that bad?"
     "mattering",
     "bare_why",
+    "goes_on_supposing",  # "what would the reasons be?"
     "bare_no",
     "cancelling",
     "meant",  # "sorry, I meant …"
@@ -38,6 +39,7 @@ Cue = Literal[
     "foreign",
     "self_harm",
     "mine",  # it speaks of the writer's own case
+    "of_another",  # "she owns her house"
     "many",  # "people", "the data"
     "them",  # "they", "that group"
     "follows",  # "what about …?"

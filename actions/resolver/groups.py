@@ -6,7 +6,7 @@ from actions.dialogue.situation import Situation
 from actions.requests.reading import Clause, Mention
 from actions.requests.request import ABOUT_THE_TABLE, DECISION, TRUTH, Condition, Request
 from actions.resolver.changes import condition_of, take_changes
-from actions.resolver.labels import CLEAR_LEAD, SURE, UNCLEAR, Labelled
+from actions.resolver.labels import CLEAR, CLEAR_LEAD, SURE, UNCLEAR, Labelled
 from actions.resolver.spans import Spans, features_of, is_tied
 
 ALIKE_FOR_MANY = {
@@ -23,12 +23,15 @@ def is_about_many(heard: Labelled, situation: Situation) -> bool:
     clause, state = heard.clause, situation.state
     if heard.label == "ask_data":
         return True
-    if clause.cases or clause.options or "mine" in clause.cues or state.access == "case" or situation.text is not None:
+    is_mine = "mine" in clause.cues and bool(situation.point or "many" not in clause.cues)
+    if clause.cases or clause.options or is_mine or state.access == "case" or situation.text is not None:
         return False
     goes_on = state.asked_of_many is not None and ("them" in clause.cues or _repeats(clause))
-    is_narrowed = any(map(_states_a_value, clause.mentions))
+    is_narrowed = has_a_subject(clause)
     is_named = "many" in clause.cues and (is_narrowed or not situation.point or heard.label == "what_if")
-    has_no_case = is_narrowed and not situation.point and heard.label != "give_case" and "asking" in clause.cues
+    # Analysts leave out the question's own words: "accuracy, income under 30k".
+    is_asked = "asking" in clause.cues or heard.label in ALIKE_FOR_MANY or any(map(_is_a_bound, clause.mentions))
+    has_no_case = is_narrowed and not situation.point and heard.label != "give_case" and is_asked
     return heard.label in ABOUT_THE_TABLE or goes_on or is_named or has_no_case
 
 
@@ -41,6 +44,8 @@ def as_about_many(heard: Labelled, situation: Situation) -> Labelled | None:
     first, second, *_ = [*sorted(shares, key=shares.__getitem__, reverse=True), ""]
     is_sure = first in ALIKE_FOR_MANY and shares[first] >= SURE and shares[first] - shares[second] >= CLEAR_LEAD
     meant = first if is_sure and heard.answer is None else ALIKE_FOR_MANY.get(heard.label)
+    if meant is None and {"rows", "them"} <= heard.clause.cues:
+        meant = "ask_data"
     if meant == "feature_effect" and _only_names_its_people(heard.clause):
         meant = "why"
     return replace(heard, label=meant, is_about_many=True) if meant else None
@@ -63,12 +68,20 @@ def _only_names_its_people(clause: Clause) -> bool:
     return is_flags and "among" in clause.cues and "mattering" not in clause.cues
 
 
-def with_subject_of(part: Labelled, source: Clause) -> Labelled:
+def with_subject_of(part: Labelled, source: Clause, *, goes_on: bool) -> Labelled:
     """In "how many over 50 are approved, and why?" both questions are about the same people."""
     own = [one for one in part.clause.mentions if not _states_a_value(one)]
     taken = {"mentions": [*filter(_states_a_value, source.mentions), *own], "joined_by": source.joined_by}
-    cues = part.clause.cues - {"them"} | source.cues & {"them"} if not has_a_subject(source) else part.clause.cues
+    cues = part.clause.cues | {"them"} if goes_on else part.clause.cues - {"them"}
     return replace(part, clause=part.clause.model_copy(update=taken | {"cues": cues}))
+
+
+def is_a_question(part: Labelled, meant: Labelled) -> bool:
+    """Unlike "looking at renters" and "give everyone a guarantor", which only say whom the next one is about."""
+    clause = part.clause
+    names_a_figure = "rows" in clause.cues or clause.choices.get("statistic") is not None
+    is_plain = part.confidence >= CLEAR and (meant.label != "ask_data" or names_a_figure)
+    return is_plain or ("asking" in clause.cues and not (part.label == "what_if" and "question" not in clause.cues))
 
 
 def has_a_subject(clause: Clause) -> bool:
@@ -85,11 +98,13 @@ def group_request(heard: Labelled, spans: Spans, situation: Situation) -> Reques
     named = [
         one for one in named if one.features[0] not in features_of([*moved, *picked]) or intent == "feature_effect"
     ]
+    if intent == "feature_effect" and not named:  # "does having a guarantor matter for renters?"
+        named = [one for one in picked if not one.is_number][:1]
+        picked = [one for one in picked if one not in named]
     statistic = clause.choices.get("statistic")
-    if intent not in ("feature_effect", "fairness") and statistic not in ("mean", "median"):
-        flags = [one for one in named if one.affirmed is not None]
-        named = [one for one in named if one not in flags]
-        picked += flags
+    flags = [one for one in named if one.affirmed is not None]
+    if _flags_pick_people(heard, has_another_subject=len(flags) < len(named)):
+        named, picked = [one for one in named if one not in flags], [*picked, *flags]
     has_a_range = len({one.place for one in picked}) < len(picked)
     is_mixed = len(picked) > 2 if clause.joined_by == "both" else clause.joined_by == "or" and has_a_range
     if is_mixed:  # a group holds all of its conditions, or any
@@ -97,7 +112,7 @@ def group_request(heard: Labelled, spans: Spans, situation: Situation) -> Reques
     if intent == "fairness":  # "is it fair to women?" compares them with the others
         named, picked = [*named, *picked], []
     subjects = named if intent in WITH_A_FEATURE else []
-    spans.use(*picked, *subjects)
+    spans.use(*picked, *(one for one in subjects if not one.is_number))
     spans.pass_over(*(one for one in tied if one.value is None and one.features[0] in features_of([*moved, *picked])))
     changes, question = take_changes(spans, moved, situation, {})
 
@@ -125,6 +140,14 @@ def group_request(heard: Labelled, spans: Spans, situation: Situation) -> Reques
     if question is None:
         return request
     return request.asking(question.but(answers={"yes": request}) if question.kind == "unusual" else question)
+
+
+def _flags_pick_people(heard: Labelled, *, has_another_subject: bool) -> bool:
+    """Whether a yes-or-no feature that is only named says who is meant, and is not itself what is asked about."""
+    if heard.label == "feature_effect":
+        return has_another_subject and "among" in heard.clause.cues
+    is_averaged = heard.label == "ask_data" and heard.clause.choices.get("statistic") in ("mean", "median")
+    return heard.label != "fairness" and (has_another_subject or not is_averaged)
 
 
 def _going_on(request: Request, clause: Clause, situation: Situation) -> Request:
@@ -167,5 +190,10 @@ def _repeats(clause: Clause) -> bool:
     return is_bare and bool(clause.mentions) and not clause.choices.get("statistic")
 
 
+def _is_a_bound(mention: Mention) -> bool:
+    return mention.relation in ("above", "below", "at_least", "at_most")
+
+
 def _states_a_value(mention: Mention) -> bool:
-    return mention.role != "setting" and (mention.value is not None or mention.affirmed is not None)
+    is_stated = mention.is_number or mention.value is not None or mention.affirmed is not None
+    return mention.role != "setting" and is_stated

@@ -27,6 +27,9 @@ OVERLAPPING = (
     {"why", "more_detail"},
     {"why", "other_format"},
     {"affirm", "small_talk"},
+    {"upset", "small_talk"},
+    {"upset", "why"},
+    {"upset", "contest"},
     {"deny", "refuse_advice"},
     {"deny", "withdraw_review"},
     {"limit_changes", "refuse_advice"},
@@ -44,7 +47,7 @@ BEYOND_THE_MODEL = (UNCLEAR, OFF_TOPIC, "ask_operator", "who_decided", "what_nex
 RELATED, ALIKE, MUCH_ALIKE, THE_SAME = 0.52, 0.62, 0.75, 0.92
 """The likeness to an operator's question that is enough: for a question that only they can answer, for any other
 label beyond the model, for an unsure one, and for any."""
-OF_A_NAMED_CASE = {"how_it_works": "why", "ask_data": "decision", "how_reliable": "mistakes", "interactions": "why"}
+OF_A_NAMED_CASE = {"how_it_works": "why", "ask_data": "decision", "how_reliable": "mistakes"}
 FOR_ONES_OWN_CASE = {"mistakes": "how_reliable", "interactions": "why", "fairness": "feature_effect"}
 """What an analyst's question comes to when an applicant asks it."""
 WITH_ROLES = (
@@ -94,12 +97,16 @@ def labelled(clause: Clause, labels: Labels, situation: Situation) -> Labelled:
         label = "other_language"
     elif label == "define" and labels.ranking.get(OFF_TOPIC, 0) >= STRANGE_TERM and not _names_a_term(clause):
         label = OFF_TOPIC
+    elif label == "upset":
+        label, clause = "small_talk", clause.model_copy(update={"choices": clause.choices | {"talk": "upset"}})
     if label in WITH_ROLES and len(clause.mentions) < max(5, situation.feature_count / 2):  # not in a whole record
         mentions = [
             one.model_copy(update={"role": labels.roles.get(one.place, "own")}) if one.role == "own" else one
             for one in clause.mentions
         ]
-        clause = clause.model_copy(update={"mentions": mentions})
+        # In "what if my sister were the guarantor" nothing else is supposed, so the level is no aside.
+        is_all_aside = all(one.role == "aside" and not one.is_number for one in mentions)
+        clause = clause if label == "what_if" and is_all_aside else clause.model_copy(update={"mentions": mentions})
     guesses = tuple(name for name, share in labels.ranking.items() if share >= WORTH_SUGGESTING)
     return _in_context(Labelled(clause, label, confidence, guesses, answer, ranking=labels.ranking), situation)
 
@@ -187,6 +194,8 @@ def _in_context(heard: Labelled, situation: Situation) -> Labelled:
         return heard.but("what_if")
     if clause.cases and label == "set_context" and "rows" in clause.cues:
         return heard.but("show_case")
+    if clause.cases and label in ("decision", "ask_data") and "truly" in clause.cues and state.access != "case":
+        return heard.but("mistakes")  # which tells how it really turned out
     if clause.cases and label in OF_A_NAMED_CASE:
         is_changed = label == "ask_data" and any(one.value is not None for one in clause.mentions)
         return heard.but("what_if" if is_changed else OF_A_NAMED_CASE[label])

@@ -27,15 +27,16 @@ VARIANTS: dict[str, tuple[str, Variant]] = {
 WITH_NUMBERS = ("what_if", "give_case", "limit_changes", "ask_data")
 WITH_FEATURES = (*WITH_NUMBERS, "feature_effect", "what_to_change", "how_much", "show_case", "define")
 WITH_SETTINGS = ("why", "how_it_works", "set_requirements")
-WITHOUT_A_CASE = ("help", "small_talk", "affirm", "deny", "skip", "start_over", OFF_TOPIC, OPERATOR_ANSWER, UNCLEAR)
-ONE_FOR_EACH_CASE = ("decision", "why", "show_case", "what_to_change")
-NEVER_GUESSED = (*DISTRESS, "affirm", "deny", "refuse_advice", "small_talk", "erase_me", "withdraw_review")
+TALK = ("help", "small_talk", "affirm", "deny", "skip", "start_over")
+WITHOUT_A_CASE = (*TALK, "interactions", OFF_TOPIC, OPERATOR_ANSWER, UNCLEAR)
+ONE_FOR_EACH_CASE = ("decision", "why", "show_case", "what_to_change", "what_if", "mistakes")
+NEVER_GUESSED = (*DISTRESS, "affirm", "deny", "refuse_advice", "small_talk", "upset", "erase_me", "withdraw_review")
 MOST_CHOICES = 8
 VERY_CLEAR = 0.8
 
 
 def resolve_clause(heard: Labelled, situation: Situation) -> Resolution:
-    clause, spans = heard.clause, Spans(heard.clause, situation, corrects=heard.label in ("give_case", "contest"))
+    clause, spans = heard.clause, Spans(heard.clause, situation, heard.label)
     request = _request(heard, spans, situation)
     choices = clause.choices | request.choices
     if "introduces" not in clause.cues and request.intent != "set_context":
@@ -98,7 +99,7 @@ def _request(heard: Labelled, spans: Spans, situation: Situation) -> Request:
             return _if_clear(request, heard.is_clear)
         case "go_back":
             return _undo_request(spans, situation)
-        case "why" if "bare_why" in clause.cues and situation.state.topic == "what_if":
+        case "why" if situation.state.topic == "what_if" and _is_about_the_scenario(clause):
             return request.but(variant="scenario")
         case "set_requirements" if "everything" in clause.cues and not any(one.is_number for one in spans.mentions):
             return request.but(variant="reset")
@@ -107,6 +108,10 @@ def _request(heard: Labelled, spans: Spans, situation: Situation) -> Request:
         case "unclear":
             return _guesses(heard, situation)
     return request
+
+
+def _is_about_the_scenario(clause: Clause) -> bool:
+    return "bare_why" in clause.cues or ("goes_on_supposing" in clause.cues and "mine" not in clause.cues)
 
 
 def _doubt(heard: Labelled, spans: Spans, situation: Situation) -> Question | None:

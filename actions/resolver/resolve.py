@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from actions.dialogue.situation import Situation
 from actions.requests.reading import Labels, Reading
-from actions.requests.request import DISTRESS, REFINEMENTS, Request, Resolution
+from actions.requests.request import ABOUT_THE_TABLE, DISTRESS, REFINEMENTS, Request, Resolution
 from actions.resolver import forms, groups, texts
 from actions.resolver.labels import CLEAR, OF_A_NAMED_CASE, OFF_TOPIC, UNCLEAR, Labelled, labelled
 from actions.resolver.languages import with_language
@@ -15,6 +15,8 @@ MOST_REQUESTS = 6
 LIKELY, CERTAIN = 0.5, 0.95
 STATEMENTS = ("give_case", "limit_changes", "what_if", "set_context", "set_requirements", "erase_me", "withdraw_review")
 """The labels that ask for something even where the clause is worded as no question, order or wish."""
+WISHES = (*ABOUT_THE_TABLE, "in_writing", "download")
+"""And those that do so if they are certain."""
 ABOUT_A_CASE = (
     "decision",
     "why",
@@ -114,18 +116,25 @@ def _each_question(whole: Labelled, parts: list[Labelled], situation: Situation)
 
 def _each_about_many(whole: Labelled, parts: list[Labelled], situation: Situation) -> list[Resolution]:
     """Empty if the message asks nothing of a group after all."""
-    asking = [(one, groups.as_about_many(one, situation)) for one in parts if "asking" in one.clause.cues]
-    asking = [(one, meant) for one, meant in asking if meant or _asks(one)]
+    heard = [(one, groups.as_about_many(one, situation)) for one in parts]
+    asking = [
+        (one, meant)
+        for one, meant in heard
+        if (groups.is_a_question(one, meant) if meant else "asking" in one.clause.cues and _asks(one))
+    ]
     if len(asking) < 2:
-        meant = groups.as_about_many(whole, situation) or next((meant for _, meant in asking), None)
+        alone = next((meant for one, meant in asking if one.confidence >= CLEAR), None)
+        meant = alone or groups.as_about_many(whole, situation) or next((meant for _, meant in asking), None)
         return [resolve_clause(replace(meant, clause=whole.clause), situation)] if meant else []
     found, source = [], whole.clause
     has_several = sum(groups.has_a_subject(one.clause) for one, _ in asking) > 1
+    first = next((one.clause for one in parts if "them" in one.clause.cues or groups.has_a_subject(one.clause)), source)
     for part, meant in asking:
-        source = part.clause if has_several and groups.has_a_subject(part.clause) else source
-        if meant and "mine" not in part.clause.cues:
-            found.append(resolve_clause(groups.with_subject_of(meant, source), situation))
-            moved_on = {"asked_of_many": found[-1].requests[0] if has_several else None}
+        if has_several and groups.has_a_subject(part.clause):
+            source = first = part.clause
+        if meant and not ("mine" in part.clause.cues and situation.point):
+            found.append(resolve_clause(groups.with_subject_of(meant, source, goes_on="them" in first.cues), situation))
+            moved_on = {"asked_of_many": found[-1].requests[0]} if has_several else {}
             situation = replace(situation, state=situation.state.model_copy(update=moved_on))
         elif part.label == UNCLEAR:
             found.append(Resolution(requests=[], unused=[part.clause.text]))
@@ -153,6 +162,8 @@ def _asks(part: Labelled) -> bool:
     is_about_it = (
         names_a_feature and part.label != OFF_TOPIC and (part.label == "contest" or part.confidence >= CERTAIN)
     )
+    is_a_wish = part.label in WISHES or (bool(part.clause.cases) and part.label in ABOUT_A_CASE)
+    is_about_it |= is_a_wish and part.confidence >= CERTAIN
     return "asking" in cues or ((part.label in STATEMENTS or is_about_it) and part.confidence >= CLEAR)
 
 

@@ -10,10 +10,12 @@ from actions.systems.terms import Term
 
 
 class Spans:
-    def __init__(self, clause: Clause, situation: Situation, *, corrects: bool = False) -> None:
+    def __init__(self, clause: Clause, situation: Situation, label: str | None = None) -> None:
         self.clause = clause
         self.mentions = [_settled(one, clause, situation) for one in clause.mentions]
-        if corrects and situation.text is None:
+        if label == "what_if" and situation.point:
+            self.mentions = [_by_its_size(one, situation) for one in self.mentions]
+        if label in ("give_case", "contest") and situation.text is None:
             self.mentions = _as_recorded(self.mentions, situation)
         self.values: dict[str, Any] = {}
         """The stated ones that were used, by feature."""
@@ -127,6 +129,16 @@ def _settled(mention: Mention, clause: Clause, situation: Situation) -> Mention:
         if usual
         else mention
     )
+
+
+def _by_its_size(mention: Mention, situation: Situation) -> Mention:
+    """In "try 4000", if only one feature has such numbers. A what-if costs nothing, and its reply names the feature."""
+    fitting = [name for name, value in mention.by_feature.items() if _is_usual(situation.terms[name], value)]
+    is_bare = mention.is_number and mention.evidence == "none" and not mention.features and mention.role == "own"
+    if not is_bare or len(fitting) != 1:
+        return mention
+    low, high = situation.terms[fitting[0]].span or (0, 0)
+    return tied_to(mention, fitting[0], "context") if low <= abs(mention.by_feature[fitting[0]]) <= high else mention
 
 
 def _is_usual(term: Term, value: Any) -> bool:

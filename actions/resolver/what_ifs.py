@@ -65,6 +65,8 @@ def statement_request(heard: Labelled, spans: Spans, situation: Situation) -> Re
 
 def corrections(spans: Spans, situation: Situation) -> list[Change]:
     """For a reviewer: only values that are plainly stated of a named feature. The rest is in the person's words."""
+    if "of_another" in spans.clause.cues and "mine" in spans.clause.cues:
+        return []  # whose a value is cannot be told for sure
     is_about_one = situation.state.form == "review_form" and len(situation.state.features) == 1
     stated = [
         one

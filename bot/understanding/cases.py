@@ -18,8 +18,36 @@ CODE = r"(?<![\w-])[a-z]{1,4}-?\d{3,20}(?![\w-])"
 CHUNK = re.compile(r"\w(?:[^\s,;?!()\"“”]*\w)?(?<!['’]s)(?!\w)")
 NUMBER = re.compile(r"\d+(?:[., ]\d{3})*(?:[.,]\d+)?")
 IN_CAPITALS = re.compile(r"[A-Z][A-Z\d]*(?:[./_-][A-Z\d]+)*(?: \d{3,})?")
+NO_BOUND = r"(?!\d+(?:\+| (?:or|and) (?:more|less|over|under|above|below|older|younger|up)\b))"
+"""As in "applicants 30 or younger"."""
+NUMBERS = r"(\d+(?:(?:, | and |, and )\d+){0,9})"
+PLAINLY_IDS = re.compile(
+    rf"\b(?:why (?:was|were|is|did)|(?:reasons?|decisions?|verdicts?|predictions?|predict) (?:for|on)"
+    rf"|model get|explain) {NUMBERS}"
+    r"(?=[?.!]*$|[?.!,] | (?:get|got|been|if|wrong|right|pl\w+|turned|approved|rejected|declined|refused)\b)"
+    r"|(?<![\w.,])(\d+)(?=['’]s )",
+    re.IGNORECASE,
+)
+LIKELY_IDS = re.compile(
+    rf"(?:^|\b(?:would|will|does|did|is|was|for|on|about|loan|number) ){NUMBERS}"
+    r"(?= (?:be|have|has|had|need|get|pass|was|were|with|if|a yes"
+    r"|and (?!\d|over|under|above|below|up|older|younger))\b)",
+    re.IGNORECASE,
+)
+"""Where no case is open, nothing else could be meant by "would 523 be approved"."""
 MOST_CHUNKS = 3
 MOST_LOOKED_UP = 200
+
+
+def with_marked_ids(text: str, look_up: LookUp, *, has_a_case: bool) -> str:
+    """Puts a "#" before each bare number that stands where a case would, and that is the id of one."""
+
+    def marked(match: re.Match[str]) -> str:
+        numbers = re.findall(r"\d+", match[0])
+        return re.sub(r"(?=\d)", "#", match[0], count=1) if len(look_up(numbers)) == len({*numbers}) else match[0]
+
+    text = PLAINLY_IDS.sub(marked, text, MOST_CHUNKS)
+    return text if has_a_case else LIKELY_IDS.sub(marked, text, MOST_CHUNKS)
 
 
 class CaseFinder:
@@ -30,7 +58,7 @@ class CaseFinder:
         measures = "|".join(re.escape(word) for word in (*units, *MULTIPLIERS))
         noun = "|".join(map(re.escape, sorted(nouns)))
         self._known, self._speller = known, speller
-        self._shaped = rf"(?!\d+ ?(?:{measures})s?(?!\w)){ID}"
+        self._shaped = rf"(?!\d+ ?(?:{measures})s?(?!\w)){NO_BOUND}{ID}"
         self._lead = (
             r"(?:(?<!in that )(?<!in this )(?<!in any )"
             rf"\b(?:{noun})s?[\"']?(?: (?:number|no\.?|id)(?: of)?)?[ :=#\"']{{1,4}}|#)"
@@ -53,7 +81,8 @@ class CaseFinder:
             code = match["code"]
             if code and code not in named and (code.lower() in self._known or re.match(r"(?i)dm|usd|eur|gbp", code)):
                 return code
-            ids.extend(named.get(one, one) for one in match.group("first", "second", "code") if one)
+            listed = [match["first"], *(match["others"] or "").split(", "), match["second"], code]
+            ids.extend(named.get(one, one) for one in listed if one)
             return f" {CASE} {match['joint']} {CASE} " if match["second"] else f" {CASE} "
 
         pattern = self._pattern_for(named) if named else self._pattern
@@ -65,7 +94,8 @@ class CaseFinder:
         alone = "".join(pattern for spelling, pattern in spelt.items() if not self._is_ordinary(spelling))
         return re.compile(
             rf"{self._lead}(?P<first>{one})"
-            rf"(?:(?P<joint> (?:and|or|vs\.?|versus|with|to|and not|but not) )#?(?P<second>{one}))?"
+            rf"(?:(?P<others>(?:, {one}){{0,9}})"
+            rf"(?P<joint> (?:and|or|vs\.?|versus|with|to|and not|but not) )#?(?P<second>{one}))?"
             rf"|(?P<code>{alone}{CODE})",
             re.IGNORECASE,
         )

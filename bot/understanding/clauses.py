@@ -9,24 +9,37 @@ Mood = Literal["question", "order", "ability", "statement"]
 
 WH = r"why|what|whats|how|which|where|who|when(?! (?:i|my|we|he|she)\b)"
 AUXILIARY = r"(?:is|are|was|were|am|do|does|did|can|could|would|will|should|has|have)(?:n['’]?t| not)?"
-SUBJECT = r"i|you|it|that|this|there|my|the|he|she|they|we|anyone|someone|his|her|a"
+SUBJECT = r"i|you|it|that|this|there|my|the|he|she|they|we|anyone|someone|his|her|a|\d[\d,.]*"
 QUESTION = rf"(?:{WH})\b|{AUXILIARY} (?:{SUBJECT})\b"
 ORDER = (
     r"(?:show|tell|explain|give|let|try|compare|suppose|imagine|send|delete|erase|forget|undo|go back|state|"
-    r"list|display|describe|say (?:why|what|how|which)|"
+    r"list|display|describe|remove my|rank|report|say (?:why|what|how|which)|"
     r"start (?:over|again)|put me|connect|withdraw|download|cancel|make it|keep it|get (?:a|an|me|some\w+))\b"
-    r"|i(?: also| just| really)?(?: want| need| demand| would like|['’]?d like) (?:to|an?|this|it|some\w+|my)\b"
+    r"|i(?: also| just| really)?(?: want| need| demand| would like| should (?:also )?like|['’]?d like)"
+    r" (?:to|an?|this|it|some\w+|my)\b"
 )
-ASKED_FOR = r"(?:the|any|some) (?:steps|reasons?|grounds|options|ways|changes|tips|advice)\b"
-"""As in "state the grounds and the steps that I could take"."""
-OPENERS = r"(?:(?:and|but|so|also|then|ok|okay|well|now|please|just|plus|oh|after that|afterwards|secondly)\W+)*"
+RESULTS = (
+    r"accuracy|precision|errors|mistakes|interactions|drivers|rationale|headcount|predictions"
+    r"|(?:approval|acceptance|decline|rejection|error) rates?|(?:top|main|key) (?:\w+ )?(?:reasons|factors|features)"
+)
+ASKED_FOR = (
+    r"(?:(?:the|any|some) (?:steps|reasons?|grounds|options|ways|changes|tips|advice)|for what reasons?"
+    rf"|(?:(?:the|its|their|an?|model['’]?s?|typical|usual|common|overall|summary of|account of) ){{0,5}}"
+    rf"(?:{RESULTS}))\b"
+)
+"""As in "state the grounds and the steps that I could take", or "give the accuracy and the typical errors"."""
+ALSO = r"and|plus|as well as|together with|along with"
+OPENERS = r"(?:(?:and|but|so|also|then|ok|okay|well|now|please|pls|just|plus|oh|after that|afterwards|secondly)\W+)*"
 ABILITY = r"\b(?:can|could|unable|able|impossible|will not|willing|refuse|fixed)\b"
 LEAD_IN = r"with|without|say|for|as|among|of|considering|given|according|regarding|in regards?|when (?:\w+ing|the|you)"
 SUPPOSING = re.compile(rf"\b(?:if|suppos\w+|assum\w+|imagine)\b|^{OPENERS}(?:{LEAD_IN})\b", re.IGNORECASE)
 SENTENCE_END = re.compile(r"(?<=[?!])\s+(?![?!])|(?<=[?])(?=[a-zA-Z])|(?<=\.)(?<!\bno\.)(?<!\bvs\.)\s+|\s*[;\n]\s*")
 JOINT = re.compile(
-    rf"(?:, ?|,? (?=(?:and|but|also|then|so)\b))(?={OPENERS}(?:{QUESTION}|{ORDER}|{ASKED_FOR}))", re.IGNORECASE
+    rf"(?:, ?| \+ |(?<! and),? (?=(?:and|but|also|then|so|plus)\b))(?={OPENERS}(?:{QUESTION}|{ORDER}|{ASKED_FOR}))"
+    rf"|,? (?=(?:{ALSO}) {ASKED_FOR})",
+    re.IGNORECASE,
 )
+COORDINATED = rf"(?i)(?:{ALSO}|also|then|but) {OPENERS}(?:{WH}|{ORDER}|{ASKED_FOR}|can i|did)"
 QUOTATION = re.compile(r"""["“][^"”]{0,200}["”]""")
 
 
@@ -49,7 +62,7 @@ def mood(clause: str) -> Mood:
         return "question"
     if re.match(rf"\W*{OPENERS}(?:{LEAD_IN})\b[^,]*, {OPENERS}(?:{WH})\b", start):
         return "question"
-    if re.match(rf"\W*{OPENERS}(?:{ORDER})|and {ASKED_FOR}", start):
+    if re.match(rf"\W*{OPENERS}(?:{ORDER})|(?:{ALSO}) {ASKED_FOR}", start):
         return "order"
     return "ability" if re.search(ABILITY, " ".join(tokenize(clause[:200]))) else "statement"
 
@@ -59,10 +72,13 @@ def _clauses(sentence: str) -> list[str]:
     parts: list[str] = []
     is_open = False
     for part in _cut(sentence, JOINT):
-        is_coordinated = re.match(rf"(?i)(?:and|also|then|but) {OPENERS}(?:{WH}|{ORDER}|can i|did)", part)
+        is_coordinated = re.match(COORDINATED, part)
+        is_second_of_two = parts and re.search(r"(?i)\bbetween(?: (?!and )[a-z]+)+$", parts[-1])
         goes_on = part.lower().startswith(("and ", "but ")) and parts and mood(parts[-1]) == "statement"
-        if (is_open and not (is_coordinated and len(part.split()) > 2)) or (
-            goes_on and re.match(r"(?i)\w+ (?:ha[sv]|is|am|was|are)", part)
+        if (
+            is_second_of_two
+            or (is_open and not (is_coordinated and len(part.split()) > 2))
+            or (goes_on and re.match(r"(?i)\w+ (?:ha[sv]|is|am|was|are)", part))
         ):
             parts[-1] += f", {part}"  # "I rent and have a guarantor" has no question in it either
         else:

@@ -34,6 +34,8 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
         r"(?: want| you| to| bother| it| this){0,3}"
         r" (?:send|submit|file|forward|pass)|\bcancel (?:it|that|this|(?:the|my) (?:request|review|complaint))\b",
     ),
+    ("goes_on_supposing", r"\bwould\b|\bexplain (?:it|that)$"),
+    ("of_another", r"\b(?:he|she)(?: \w+){0,3} @\w|@\w+ (?:his|her)\b|\b(?:his|her) (?:own )?@\w"),
     ("meant", r"\bi (?:actually |really )?meant?\b"),
     ("introduces", r"\b(?:i am|as) (?:an?|the)\b"),
     ("others", r"\b(?:others?|else|another|alternatives?)\b"),
@@ -65,8 +67,8 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
         "them",
         # In "people who own their home", the pronoun has its people already.
         rf"(?:^(?:(?!{PICKED}).)*?\b(?:they|their|them)"
-        rf"|\b(?:(?:these|those|such) (?:{PEOPLE})|(?:of|among) (?:these|those|them)))\b"
-        r"(?! (?:who|with)\b(?! @(?:approved|rejected)))"
+        rf"|\b(?:(?:these|those|such) (?:{PEOPLE})|(?:of|among) (?:these|those)))\b"
+        r"(?! (?:who|with)\b(?! @(?:approved|rejected)))|\b(?:of|among) them\b"
         r"|\b(?:this|that|same) (?:particular |specific |data )*"
         r"(?:group|subset|subgroup|segment|population|slice|selection)\b"
         r"|\b(?:these|those)$|\bthis (?:particular|specific) (?:data|information)\b(?! point)",
@@ -87,8 +89,9 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
     (
         "rows",
         r"\b(?:list|who are)\b|\bwhich (?:ones|people|cases|app\w+)"
-        r"|\b(?:show|display|see|print|provide|give)\b(?: (?:me|us|the|some|a|few|all|of|your|those|these|their))*"
-        rf" (?:data|records|details|examples|them|@case|{PEOPLE})\b",
+        r"|\b(?:show|display|see|print|provide|give|pull|bring|dump|look at)\b"
+        r"(?: (?:up|me|us|the|some|a|few|all|of|your|those|these|their|raw|full|@\w+))*"
+        rf" (?:data|records|details|examples|files|table|them|@case|{PEOPLE})\b",
     ),
     (
         "self_harm",
@@ -100,10 +103,15 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
     ),
 )
 GROUP = re.compile(
-    r"(\w+) (?:people|applicants|customers|applications|borrowers)\b"
+    r"(\w+) (?:people|applicants|customers|applications|borrowers|loans)\b"
     r"|\b(?:people|applicants|customers|those) (?:with|from|in|who (?:have|are|own|live in)) (?:an? |the )?(\w+)"
     rf"|\b(?:of|for|among|many) (?!(?:{PEOPLE})\b)(\w+(?:ers|ists))\b"
 )
+WHO = re.compile(
+    rf"\b(?:{PEOPLE}|those|anyone|everyone) (who \w+(?: (?!(?:are|is|get|were)\b)\w+){{0,3}})\b"
+    r"(?!(?: \w+){0,4} @(?:feature|value|number))"
+)
+"""A relative clause that names nothing of the system's."""
 OF_ANY_GROUP = words("""
     average typical similar past previous earlier percent percentage proportion share fraction data dataset records
     table training count refuse reject approve accept predicting predict predicts projecting project
@@ -116,7 +124,8 @@ def unknown_groups(masked: str) -> list[str]:
     """As in "how many Turkish applicants", where no feature has such a level."""
     found = ("".join(parts) for parts in GROUP.findall(masked.replace("@", "0")))
     strange = [word for word in found if not english.is_neutral(word) and word not in OF_ANY_GROUP]
-    return list(dict.fromkeys([*strange, *KINDS_OF_PEOPLE.findall(masked)]))
+    clauses = [] if strange else [one for one in WHO.findall(masked) if not all(map(english.is_neutral, one.split()))]
+    return list(dict.fromkeys([*strange, *clauses, *KINDS_OF_PEOPLE.findall(masked)]))
 
 
 def cues_of(text: str, masked: str) -> set[Cue]:

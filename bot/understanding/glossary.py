@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Generic, TypeVar
 
+from spellchecker import SpellChecker
 from symspellpy import SymSpell
 
 from actions.languages.folders import CODES, ENGLISH, read_table
@@ -51,6 +52,15 @@ class Glossary:
     def spellings(self, word: str) -> set[str]:
         """How it is typed on a keyboard without its letters."""
         return {bare(word), bare(word.lower().translate(self._spelt_out))}
+
+    def is_word(self, word: str) -> bool:
+        """Whether it is in the language's dictionary, and so is no slip: "cansado" is not "casado"."""
+        return any(word.removesuffix(ending) in self._dictionary for ending in ("", *self._endings))
+
+    @cached_property
+    def _dictionary(self) -> frozenset[str]:
+        code = self.language.code
+        return frozenset(SpellChecker(code) if code in SpellChecker.languages() else ())
 
     @cached_property
     def proper(self) -> dict[str, str]:

@@ -9,13 +9,12 @@ from actions.systems.description import Description
 from actions.systems.terms import level_key
 from bot.understanding import english
 from bot.understanding.scales import Scale
+from bot.understanding.short_names import core_of, names_anyone, short_phrases
 from bot.understanding.tokens import STOPS, tokenize
 
 Kind = Literal["level", "feature", "outcome", "system", "topic", "hint", "plain"]
-STATED, ALTERNATIVE, SYNONYM, PART, RELATED = range(5)
+STATED, ALTERNATIVE, SYNONYM, HEAD, PART, RELATED = range(6)
 PRONOUNS = ("my", "his", "her", "their", "the", "")
-AROUND_A_NAME = re.compile(r"^(?:is|has) | (?:flag|at .*)$")
-"""What nobody says of the columns `has_cosigner_flag` and `age_at_application`."""
 
 
 @dataclass(frozen=True)
@@ -73,13 +72,14 @@ def _names(scale: Scale) -> Iterator[Entry]:
         yield Entry(phrase, "feature", term.name)
         if len(words := tokenize(phrase)) == 2 and words[0] not in english.FUNCTION_WORDS:
             yield Entry(f"{words[1]} of the {words[0]}", "feature", term.name, rank=ALTERNATIVE)
-    core, cuts = AROUND_A_NAME.subn("", " ".join(tokenize(term.name)))
-    if cuts:
-        yield Entry(core, "feature", term.name, rank=ALTERNATIVE)
+    yield from (Entry(phrase, "feature", term.name, rank=ALTERNATIVE) for phrase in short_phrases(term.name))
+    # "Income" is `gross_income` before it is `debt_to_income_ratio`.
+    heads = set(core_of(term.name)[-1:]) - english.FUNCTION_WORDS
     for word in {*tokenize(term.name), *tokenize(term.label)[-1:]}:
         # Half the name of a yes-or-no feature says something else: "employed" is not "self-employed".
-        if len(word) > 3 and not (scale.yes is not None and word.endswith("ed")):
-            yield Entry(word, "feature", term.name, rank=PART)
+        is_misleading = (scale.yes is not None and word.endswith("ed")) or names_anyone(word)
+        if len(word) > (2 if word in heads else 3) and not is_misleading:
+            yield Entry(word, "feature", term.name, rank=HEAD if word in heads else PART)
 
 
 def _levels(scale: Scale) -> Iterator[Entry]:
@@ -105,22 +105,23 @@ def _synonyms(stated: list[Entry]) -> Iterator[Entry]:
     by_word: dict[str, list[Entry]] = {}
     for entry in stated:
         words = tokenize(entry.phrase)
-        if entry.rank < PART:
+        if entry.rank < HEAD:
             by_phrase.setdefault(" ".join(words), []).append(entry)
-        if entry.rank == PART or (entry.kind == "level" and not english.NEGATIONS.intersection(words[:1])):
+        if entry.rank >= HEAD or (entry.kind == "level" and not english.NEGATIONS.intersection(words[:1])):
             for word in words:
                 by_word.setdefault(word, []).append(entry)
     for group in english.SYNONYMS:
         keys = [" ".join(tokenize(phrase)) for phrase in group]
         meant = [entry for key in keys for entry in by_phrase.get(key, ())]
-        meant = meant or [entry for entry in by_word.get(keys[0], ()) if group[0] in english.TELLING]
+        within = [entry for entry in by_word.get(keys[0], ()) if group[0] in english.TELLING]
+        meant = meant or [entry for entry in within if entry.rank == HEAD] or within
         yield from (replace(entry, phrase=phrase, rank=SYNONYM) for entry in meant for phrase in group)
 
 
 def _pointers(named: list[Entry], table: Mapping[str, Sequence[str]], kind: Kind) -> Iterator[Entry]:
     """The table's words, for the features that its keys name or are a level of."""
     for key, said in table.items():
-        meant = dict.fromkeys(entry.name for entry in named if entry.phrase == key and entry.rank < PART)
+        meant = dict.fromkeys(entry.name for entry in named if entry.phrase == key and entry.rank < HEAD)
         yield from (Entry(phrase, kind, name, rank=RELATED) for name in meant for phrase in said)
 
 
@@ -128,7 +129,8 @@ def _topics(stated: list[Entry], scales: Mapping[str, Scale]) -> Iterator[Entry]
     for entry in stated:
         words = tokenize(entry.phrase)
         scale = scales[entry.name or ""]
-        if entry.kind == "feature" and entry.rank == STATED and scale.term.numeric and len(words) == 2:
+        is_its_name = entry.rank == STATED or (entry.rank == ALTERNATIVE and words[:1] in (["loan"], ["credit"]))
+        if entry.kind == "feature" and is_its_name and scale.term.numeric and len(words) == 2:
             if scale.is_rule:
                 continue
             topics: Iterable[str] = [] if words[0] in english.CASE_NOUNS else words[:1]

@@ -1,5 +1,6 @@
 """Joins each level, number and direction to the feature that it is said of."""
 
+import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -24,6 +25,10 @@ AFTER_A_PLAIN_NO = english.PERSONS | english.ARTICLES | words("it that actually 
 """As in "no my age is 45"."""
 SUPPOSING = words("if suppose supposing imagine assume assuming set make change")
 WOULD_BE = words("were was had did became got moved set to")
+SETTING = (english.UP | english.DOWN | words("set reset change changed cap capped bring move")) - words("more less up")
+GRANTING = words("add adding added gain gained")
+REMOVING = words("remove removing removed lose losing lost drop dropped")
+GIVING_EVERYONE = re.compile(r"\bgive (?:every\w*|each|all|them)(?: \w+){0,2} an?$")
 PICKING = words("with without who whose that where among for")
 FILLER = english.FUNCTION_WORDS | words("bit little lot slightly somewhat try went goes way ok okay tad")
 
@@ -119,7 +124,11 @@ class MentionFinder:
         row = self._row
         places = list(row.near(at, -1))[::-1]
         spent = {denial_of(row, other) for other in places if self._owners.describes_people(other)}
-        return [row.word(other) for other in places if other not in spent]
+        said = [row.word(other) for other in places if other not in spent]
+        if said[-1:] == ["by"] and not DIRECTIONS.intersection(said):  # "raise the period by 6 and the amount by 500"
+            earlier = [row.word(other) for other in range(max(0, at - 2 * REACH), at) if row.word(other) in DIRECTIONS]
+            return [*earlier[-1:], *said]
+        return said
 
     def _fits_unnamed(self, name: str, features: list[str]) -> bool:
         return name in features or not self._scales[name].is_rule
@@ -139,10 +148,23 @@ class MentionFinder:
 
     def _is_supposed(self, at: int) -> bool:
         """After an "if", the nearer of "were" and "with" tells what people would be from who they are."""
-        before = [self._row.word(other) for other in range(max(0, at - 2 * REACH), at)]
+        row = self._row
+        if self._verb_before(at) in GRANTING | REMOVING or (row.word(at - 1) == "to" and SETTING & {*row.before(at)}):
+            return True
+        before = [row.word(other) for other in range(max(0, at - 2 * REACH), at)]
+        before = re.sub(r"\b(were|was) for\b", r"\1", " ".join(before)).split()
         place = next((one for one in reversed(range(len(before))) if before[one] in WOULD_BE | PICKING), 0)
         is_relative = bool(PICKING.intersection(before[max(0, place - 1) : place + 1]))
         return bool(SUPPOSING.intersection(before[: place + 1])) and before[place] in WOULD_BE and not is_relative
+
+    def _verb_before(self, at: int) -> str:
+        """To give everyone something is to add it, and to take it off is to remove it."""
+        row = self._row
+        if GIVING_EVERYONE.search(" ".join(row.before(at))):
+            return "add"
+        verb = row.past(at, -1, english.DETERMINERS)
+        said = "" if verb is None else row.word(verb)
+        return "remove" if said == "take" and row.word(at + 1) in ("off", "away") else said
 
     def _is_flag(self, at: int) -> bool:
         """Takes "smoker = 1" as a yes, and "smoker = 0" as a no."""
@@ -169,9 +191,12 @@ class MentionFinder:
         verdicts = {row.word(at - 1), row.word(at + 2) if row.word(at + 1) in english.BE else ""}
         is_poor = scale.yes is not None and bool(verdicts & {"bad", "poor"})
         is_exact = len(features) == 1 and not row.pieces[at].is_loose
-        is_denied = denial_of(row, at, loosely=scale.yes is not None) is not None
+        verb = self._verb_before(at) if scale.yes is not None else ""
+        is_denied = verb in REMOVING or denial_of(row, at, loosely=scale.yes is not None) is not None
         if is_exact and scale.nothing is not None and (is_denied or is_poor):
             self._add(at, features, "is", scale.nothing)
+        elif is_exact and verb in GRANTING:
+            self._add(at, features, "is", scale.yes)
         elif scale.term.ordered and (direction := self._direction_near(at, scale)):
             self._add(at, features, direction)
         elif is_exact and scale.yes is not None and (is_affirmed(row, at) or "good" in verdicts):

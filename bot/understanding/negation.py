@@ -9,6 +9,7 @@ BETWEEN = (
     | english.HAVE
     | english.ARTICLES
     | words("in on at of from for to longer yet even really currently actually considered rated live living lived own")
+    | words("gone ever applicant one")
 )
 ASKING = english.BE | words("do does did would will should can could has have")
 

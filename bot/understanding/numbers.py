@@ -12,7 +12,11 @@ from bot.understanding.scales import Scale
 from bot.understanding.tokens import words
 
 BEFORE_ITS_FEATURE = english.ARTICLES | words("in of as more less fewer extra or + much many")
-AFTER_A_HINT = words("for out in me only just about around at least most up to another an extra a bit lot little much")
+AFTER_ITS_FEATURE = english.LINKS | words("least most above below exceeding > < >= <=")
+AFTER_A_HINT = words("""
+    for out in me only just about around at least most up to another an extra a bit lot little much no more less than
+    over under
+""")
 PEOPLE = english.PERSONS | words(
     "people applicants those anyone everyone customers ones patients individuals persons folks borrowers clients"
 )
@@ -90,7 +94,7 @@ class NumberOwners:
     def _named(self, at: int, able: Collection[str]) -> list[str]:
         """The feature in the same clause: "income of 5000", then "3 kids", then the nearest."""
         row = self._row
-        linked, following = row.past(at, -1, english.LINKS), row.past(at, 1, BEFORE_ITS_FEATURE)
+        linked, following = row.past(at, -1, AFTER_ITS_FEATURE), row.past(at, 1, BEFORE_ITS_FEATURE)
         is_key = following is not None and row.word(following + 1) in (":", "=")
         others = [other for other in (*row.near(at, -1), *row.near(at, 1)) if other not in self._valued]
         order = [
@@ -117,7 +121,8 @@ class NumberOwners:
         """The feature that the number is said of, though it cannot take it: "pay my cards down to 30%"."""
         row = self._row
         for other in row.near(at, -1):
-            if row.word(other) in (NUMBER, VALUE) or other in self._valued:
+            is_of_another_phrase = self.describes_people(other) and "who" in map(row.word, range(other, at))
+            if row.word(other) in (NUMBER, VALUE) or other in self._valued or is_of_another_phrase:
                 break
             if row.word(other) == FEATURE and row.pieces[other].features:
                 features = row.pieces[other].features
@@ -146,7 +151,11 @@ class NumberOwners:
         )
         is_person = subject is not None and (row.word(subject) in PEOPLE or self.describes_people(subject))
         is_counted = row.word(at + 1) in (FEATURE, "more", "less") and row.word(at - 1) not in ("over", "under")
-        fits = is_person and subject != at - 1 and not is_counted and self._scales[ages[0]].is_usual(said)
+        is_a_span = said[0][0] in ("at_least", "at_most")  # "applicants 30 or younger", "50+ applicants"
+        is_person |= is_a_span and row.word(at + 1) == "+" and row.word(at + 2) in PEOPLE
+        fits = (
+            is_person and (subject != at - 1 or is_a_span) and not is_counted and self._scales[ages[0]].is_usual(said)
+        )
         return ages if fits else []
 
     def _by_unit(self, at: int, said: list[Statement], able: Collection[str]) -> list[str]:
@@ -186,7 +195,8 @@ class NumberOwners:
         for other in list(self._row.near(at, -1))[:WORDS_OF_CONTEXT]:
             if self._row.word(other) in (FEATURE, VALUE, NUMBER):
                 break
-            before.append(self._row.pieces[other])
+            if (other, self._row.word(other)) != (at - 1, "past"):  # there it is a bound
+                before.append(self._row.pieces[other])
         is_strange = any(not piece.entries and not english.is_neutral(piece.word) for piece in before)
         return is_strange or self._counts_something_else(at)
 

@@ -40,7 +40,7 @@ BOUND_BEFORE_THE_NAME = re.compile(
     r"\b(over|under|above|below|beyond|past) (?:(?:the|an?) (?:@feature|value|level) of|@feature(?: of)?)$"
 )
 """As in "over the age of 40"."""
-ADDING = ("extra", "additional", "another", "add", "added", "adding", "plus", "+", "minus")
+ADDING = ("extra", "additional", "another", "add", "added", "adding", "plus", "+", "minus", "remove", "subtract")
 BOUND_ON_A_CHANGE = re.compile(
     r" (?:(?:no |not )?(?:more|less) than|at (?:most|least)|up to|a (?:maximum|max) of|max|only)$"
 )

@@ -110,12 +110,14 @@ class Scale:
         if not self.term.span:
             return False
         (low, high), (relation, amount) = self.term.span, said[0]
+        if relation == "times":
+            return True
         number = self._number(amount)
         return abs(number) <= high - low if relation == "plus" else low / 1.5 <= number <= high * 1.5
 
     def _takes(self, amount: Amount) -> bool:
-        if amount.of_age or (self.is_age and amount.unit not in (None, FACTOR)):
-            return self.is_age and amount.unit == self.unit
+        if amount.of_age or (self.is_age and (amount.per or amount.unit not in (None, FACTOR))):
+            return self.is_age and amount.unit == self.unit and not amount.per
         if not (self.term.numeric or self.bands) or (self.yes is not None and amount.value > 1):
             return False
         if amount.per and not self._per and (self.is_of_the_loan or self._is_count or not self.term.numeric):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bot.understanding import english
-from bot.understanding.amounts import FACTOR
+from bot.understanding.amounts import FACTOR, FACTORS
 from bot.understanding.lexicon import RELATED, STATED, Entry
 from bot.understanding.pieces import APPROVED, FEATURE, NUMBER, REJECTED, SYSTEM, VALUE, Piece, Pieces
 from bot.understanding.scales import Scale
@@ -12,7 +12,7 @@ from bot.understanding.tokens import STOPS, singular, stem, tokenize, words
 SIZES = (english.UP | english.DOWN) - english.OF_AGE - english.OF_MERIT - {"up", "down"}
 AFTER_A_TOPIC = english.BE | words("""
     of for over it back off out a bit little much lot slightly somewhat too very so quite rather seems looks has have
-    had to must should would only just at least most
+    had to must should would only just at least most by exactly above below under exceeding > < >= <=
 """)
 MEASURES = words("big large huge small tiny high low long short size length") | words("""
     biggest largest smallest highest lowest longest shortest maximum max
@@ -145,6 +145,8 @@ def _choose_by_size(row: Pieces, at: int, scales: Mapping[str, Scale]) -> None:
     is_thing = stem(piece.word) not in map(stem, (*english.REPAID, *english.ASKED_FOR, "credit"))
     sizes = SIZES | MEASURES if is_thing else SIZES
     left, right = row.past(at, -1, english.ARTICLES), row.past(at, 1, AFTER_A_TOPIC)
+    if left is not None and row.word(left) == "of" and row.word(left - 1) in FACTORS:  # "half of the money"
+        left -= 1
     for other in (left, right):
         if other is None:
             continue
@@ -185,7 +187,7 @@ def _choose_as_record(row: Pieces, at: int, scales: Mapping[str, Scale]) -> None
 def _ends_the_thought(row: Pieces, at: int) -> bool:
     """Unlike "ask more questions"."""
     following = row.after(at)[:1]
-    return not following or following[0] in english.FUNCTION_WORDS | {"money", "help", "period", "time"}
+    return not following or following[0] in english.FUNCTION_WORDS | words("money help change period time")
 
 
 def _set_levels(piece: Piece, entries: list[Entry]) -> None:

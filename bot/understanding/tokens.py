@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+COUNTED = r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|eighteen|twenty)"
 REWRITES = (
     (r"[\u2018\u2019`]", "'"),
     (r"\b(?:can'?t|cannot)\b", "can not"),
@@ -15,6 +16,15 @@ REWRITES = (
     (r"\blet'?s\b", "let us"),
     (r"\bwhether or not\b", "whether"),
     (r"(?<=\d)[ -]years?[ -]olds\b", " year old people"),
+    (r"\b(over|under)[ -](\d\d)'?s\b", r"people \1 \2"),
+    (r"\ban? ([$£€]?\d[\d,]*[k%]?) (?:pay )?(?:raise|rise)\b(?! in)", r"\1 more income"),
+    (r"\bw/o\b", "without"),
+    (r"\bw/ ", "with "),
+    (r"\bat(?: the very )?(least|most)\b", r"at \1"),
+    (r"\bnot a single\b", "no"),
+    (rf"({COUNTED}) (?:more|extra|additional) ((?:year|month|week|day)s?)\b", r"\1 \2 more"),
+    (rf"({COUNTED}) (?:fewer|less) ((?:year|month|week|day)s?)\b", r"\1 \2 less"),
+    (r"\b([1-9]\d{0,2})\.(\d{3})(?= ?(?:dm|eur|€))", r"\1\2"),
     (r"(?<=\w)'re\b", " are"),
     (r"(?<=\w)'ve\b", " have"),
     (r"(?<=\w)'ll\b", " will"),

@@ -23,6 +23,8 @@ def lender(tmp_path_factory):
             "has_cosigner_flag": rng.integers(0, 2, rows),
             "is_self_employed": rng.integers(0, 2, rows),
             "age_at_application": rng.integers(19, 75, rows),
+            "debt_to_income_ratio_pct": rng.integers(2, 66, rows),
+            "requested_loan_amount": rng.integers(10, 500, rows) * 100,
             **{f"home_ownership_{level}": (home == level).astype(int) for level in ("RENT", "OWN", "MORTGAGE")},
         }
     )
@@ -57,6 +59,16 @@ def test_the_draft_has_labels_that_people_would_say(lender):
         ("how many who are not self employed earn over 100k", f"is_self_employed == 0 and {INCOME} > 100_000"),
         ("how many people do not earn over 100k", f"{INCOME} <= 100_000"),
         ("how many people with more than 1 delinquency", "number_of_delinquencies_last_24_months > 1"),
+        ("approval rate, income >= 90000", f"{INCOME} >= 90_000"),
+        ("how many people have a DTI under 20", "debt_to_income_ratio_pct < 20"),
+        ("how many with a debt ratio of 50 or more", "debt_to_income_ratio_pct >= 50"),
+        ("approval rate for loans above $40,000", "requested_loan_amount > 40_000"),
+        ("how many over-60s w/o a cosigner", "age_at_application > 60 and has_cosigner_flag == 0"),
+        ("how many applicants 30 or younger", "age_at_application <= 30"),
+        (
+            "looking at people with no cosigner who ask for no more than $12,000, how many are approved?",
+            "has_cosigner_flag == 0 and requested_loan_amount <= 12_000",
+        ),
     ],
 )
 def test_a_group_is_that_of_its_own_words_whatever_was_asked_before(lender, text, query):
@@ -69,3 +81,68 @@ def test_a_group_is_that_of_its_own_words_whatever_was_asked_before(lender, text
 def test_people_whom_no_feature_knows_are_not_dropped_silently(lender):
     (talk := lender.talk(staff=True)).say("average income of farmers with a cosigner", "ask_data")
     assert talk.unused == ["farmers"]
+
+
+def told(talk):
+    """Each request's intent, cases, conditions and changes."""
+    return [
+        (one["intent"], *one["cases"], *(tuple(own.values()) for own in (*one["group"], *one["changes"])))
+        for one in talk.requests
+    ]
+
+
+RENTERS, COSIGNER = ("home_ownership", "=", "RENT"), "has_cosigner_flag"
+
+
+@pytest.mark.parametrize(
+    ("text", "labels", "requests"),
+    [
+        (
+            "for renters give the approval rate and the top reasons",
+            "why ask_data why",
+            [("ask_data", RENTERS), ("why", RENTERS)],
+        ),
+        (
+            "renters: accuracy and typical mistakes",
+            "mistakes how_reliable mistakes",
+            [("how_reliable", RENTERS), ("mistakes", RENTERS)],
+        ),
+        ("does having a cosigner matter for renters?", "feature_effect", [("feature_effect", RENTERS)]),
+        (
+            "Give every applicant a cosigner. How many are approved?",
+            "what_if what_if ask_data",
+            [("what_if", (COSIGNER, "1"))],
+        ),
+        ("if renters lost their cosigner, how many are approved?", "what_if", [("what_if", RENTERS, (COSIGNER, "0"))]),
+        (
+            "for renters, cut dti by 5 and the loan amount by 1000",
+            "what_if",
+            [("what_if", RENTERS, ("debt_to_income_ratio_pct", -5), ("requested_loan_amount", -1000))],
+        ),
+        ("Would 523 be approved with a cosigner?", "what_if", [("what_if", "523", (COSIGNER, "1"))]),
+        ("decisions for 301, 50 and 299", "decision", [("decision", "301"), ("decision", "50"), ("decision", "299")]),
+        ("what was the true outcome for application 87?", "decision", [("mistakes", "87")]),
+    ],
+)
+def test_each_question_has_its_cases_its_group_and_its_changes(lender, text, labels, requests):
+    (talk := lender.talk(staff=True)).say(text, *labels.split())
+    assert (told(talk), talk.unused) == (requests, [])
+
+
+def test_a_bare_id_turns_staff_to_that_case_but_a_bare_amount_does_not(lender):
+    (talk := lender.talk(staff=True)).say("show application 12", "show_case")
+    talk.say("why was 40 rejected?", "why")
+    assert told(talk) == [("why", "40")]
+    talk.say("would 500 be approved?", "what_if")
+    assert not any(one["cases"] for one in talk.requests)
+
+
+def test_a_second_question_stays_with_the_group_before(lender):
+    (talk := lender.talk(staff=True)).say("how many renters are there?", "ask_data")
+    talk.say("how accurate is it on them, and what does it get wrong?", "mistakes", "how_reliable", "mistakes")
+    assert told(talk) == [("how_reliable", RENTERS), ("mistakes", RENTERS)]
+
+
+def test_a_relative_clause_that_names_nothing_known_is_reported(lender):
+    (talk := lender.talk(staff=True)).say("how many people who keep bees are approved", "ask_data")
+    assert talk.unused == ["who keep bees"]

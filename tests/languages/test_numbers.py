@@ -86,3 +86,8 @@ def test_what_a_reply_writes_is_read_back(read, code, label, amount):
 )
 def test_the_first_language_on_offer_is_taken(tags, code):
     assert preferred(tags) == code
+
+
+@pytest.mark.parametrize(("code", "word", "slip"), [("es", "dudas", "deudsa"), ("de", "Miene", "Mieete")])
+def test_a_slip_is_mended_and_a_real_word_is_not(read, code, word, slip):
+    assert (read(code, word), len(read(code, slip))) == ([], 1)

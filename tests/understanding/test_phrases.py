@@ -20,7 +20,7 @@ INTENTS = words("""
     decision why how_it_works feature_effect what_if what_to_change limit_changes compare ask_data give_case show_case
     define how_reliable simpler more_detail more_general more_realistic other_format set_context show_requirements
     set_requirements go_back start_over contest in_writing help small_talk affirm deny skip out_of_scope
-    crisis hardship fraud erase_me review_status download refuse_advice mistakes interactions fairness
+    crisis hardship fraud erase_me review_status download refuse_advice mistakes interactions fairness upset
 """) | set(VARIANTS)
 ROLE = re.compile(r"\[(\S+)\]\((?:old|aside|condition)\)")
 FILLINGS = {

@@ -777,7 +777,7 @@ nlu:
       - the most i can knock off is @number
       - i can only shorten it by @number
       - no more than @number shorter
-      - i can come down @number at the very most
+      - i can come down @number at most
       - a reduction of @number is my limit
       - i can add at most @number to my @feature
       - i could @feature another @number tops
@@ -803,9 +803,9 @@ nlu:
       - i am prepared to @feature up to @number less but not beyond
       - i can only budge by @number
       - @number shorter is more than i can handle
-      - i can wait one more year at most
+      - i can wait @number more at most
       - i can stay in my @feature another @number no longer
-      - trim the loan by @number at most
+      - trim the @feature by @number at most
       - only small cuts to the @feature @number maximum
       - i have got @number of wiggle room on the @feature and that is all
       - taking off more than @number will not work

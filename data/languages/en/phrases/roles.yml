@@ -231,7 +231,7 @@ nlu:
       - if people over [@number](condition) @feature @number less how many would be @approved
       - what if everyone under [@number](condition) had @value
       - if applicants who [@value](condition) had @number @feature how many would pass
-      - for loans above [@number](condition) what if the @feature dropped by @number
+      - for @feature above [@number](condition) what if the @feature dropped by @number
       - what if people with @feature longer than [@number](condition) cut them to @number
       - if the [@value](condition) @feature @number what share gets @approved
       - among those with less than [@number](condition) in @feature what if they had @number
@@ -250,7 +250,7 @@ nlu:
       - for the over [@number](condition) s try @number less
       - were applicants @feature [@number](condition) and above to @feature @number how many would succeed
       - if [@value](condition) applicants had @number in @feature what would change
-      - add @number to all loans under [@number](condition)
+      - add @number to all @feature under [@number](condition)
       - what if those with @feature above [@number](condition) doubled their @feature
       - in the group with [@value](condition) @feature set the @feature to @number
       - if people [@number](condition) were [@number](condition) older how many get a yes

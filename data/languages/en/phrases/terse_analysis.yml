@@ -1,0 +1,368 @@
+version: "3.1"
+
+# Model-written. Analysts are terse, and name a group in few words. A sign such as ">" is no word.
+nlu:
+  - intent: ask_data
+    examples: |
+      - what does the model decide for @feature below @number
+      - what does the model decide for @value applications
+      - what does it say about the whole portfolio
+      - what does it say about applicants with exactly @number @feature
+      - what are its decisions on customers without @feature
+      - what are its decisions on those of them with @feature @number
+      - model outcomes for @value with at most @number @feature
+      - model outcomes for the whole portfolio
+      - decisions for the @number people
+      - decisions for @value who @feature more than @number
+      - predictions for @feature @number
+      - predictions for @value with at most @number @feature
+      - @feature applicants @approved rate
+      - all applications @approved rate
+      - @approved rate @feature over @number
+      - @approved rate the @number people
+      - decline rate for @feature @number and @feature @number
+      - decline rate for @value under @number
+      - what is the @rejected rate among @value
+      - what is the @rejected rate among applicants with exactly @number @feature
+      - what share of anyone @feature less than @number does the model @approved
+      - what share of @feature exceeding @number does the model @approved
+      - what fraction of @feature over @number gets through
+      - what fraction of those with no @feature gets through
+      - how many of the people over @number does the model accept
+      - how many of @value does the model accept
+      - of borrowers with @feature and @feature above @number how many are turned away
+      - of @feature over @number how many are turned away
+      - does the model usually say yes to @feature @number
+      - does the model usually say yes to the whole portfolio
+      - does it tend to decline applicants @feature @number
+      - does it tend to decline people who have never had a @feature
+      - how do @value applications fare
+      - how do @value under @number fare
+      - how does the model treat @feature exceeding @number yes or no
+      - how does the model treat all applications yes or no
+      - how often do those with no @feature get a yes
+      - how often do @value under @number get a yes
+      - any @approved at all among all applications
+      - any @approved at all among customers without @feature
+      - report the decisions for @value loans
+      - report the decisions for @feature
+      - what would the decisions look like for @feature below @number
+      - what would the decisions look like for @feature applicants
+      - headcount of @feature
+      - headcount of @feature @number
+      - number of @feature exceeding @number
+      - number of @feature @number
+      - how big is the group of applicants @feature @number
+      - how big is the group of all applications
+      - size of applicants @feature @number
+      - size of @value under @number
+      - bring up @feature exceeding @number
+      - bring up @value under @number
+      - pull up people @feature at least @number
+      - pull up @value with a @feature of @number or more
+      - pull the files of applicants @feature @number
+      - pull the files of the people over @number
+      - let me see them
+      - let me see the @number people
+      - print applicants @feature @number
+      - print @value under @number
+      - dump the raw rows for those of them with @feature @number
+      - dump the raw rows for applicants @feature @number
+      - open the records of those with no @feature
+      - open the records of people @feature at least @number
+      - fetch me @feature @number
+      - fetch me applicants with exactly @number @feature
+      - can i look at the rows of people who have never had a @feature
+      - can i look at the rows of @value under @number
+      - a sample of @feature please
+      - a sample of @value applications please
+      - what really happened to @value loans
+      - what really happened to @value with a @feature of @number or more
+      - how did things actually turn out for people @feature at least @number
+      - how did things actually turn out for @value with at most @number @feature
+      - actual outcomes for @feature below @number
+      - actual outcomes for borrowers with @feature and @feature above @number
+      - observed results among @feature @number
+      - observed results among @feature below @number
+      - average @feature for them
+      - average @feature for those of them with @feature @number
+      - median @feature @value with a @feature of @number or more
+      - median @feature @value loans
+      - what is the highest @feature among people @feature at least @number
+      - what is the highest @feature among applicants with exactly @number @feature
+      - what do @value with at most @number @feature @feature on average
+      - what do people @feature at least @number @feature on average
+      - score anyone @feature less than @number and tell me the split
+      - score those of them with @feature @number and tell me the split
+      - yes versus no for @value with a @feature of @number or more
+      - yes versus no for @value under @number
+      - can you list them
+      - list them
+      - then list them
+      - show me their rows
+      - list their records
+      - let me see a few rows of the table
+      - can i browse the underlying table
+      - show me some raw data
+      - what share of all applications is @approved
+      - overall @approved rate
+      - and what is their average @feature
+      - what does the model decide for them now
+      - and report the decisions
+      - how many of them does it accept now
+      - state their number
+      - and the decline rate
+      - as well as the @approved rate
+      - headcount
+      - what would the decisions be then
+      - and tell me which of them pass
+
+  - intent: why
+    examples: |
+      - key drivers for anyone @feature less than @number
+      - key drivers for those of them with @feature @number
+      - top features @value under @number
+      - top features @feature @number and @feature @number
+      - what drives the decisions on @value applications
+      - what drives the decisions on @feature @number
+      - what is behind the outcomes for the whole portfolio
+      - what is behind the outcomes for applicants with exactly @number @feature
+      - explain me the decisions for @feature exceeding @number
+      - explain me the decisions for those with no @feature
+      - main reasons among @feature @number
+      - main reasons among the people over @number
+      - which factors is most important for customers without @feature
+      - which factors is most important for people who have never had a @feature
+      - what counts most for applicants with exactly @number @feature
+      - what counts most for those with no @feature
+      - feature ranking for borrowers with @feature and @feature above @number
+      - feature ranking for @value with at most @number @feature
+      - why does it decide as it does on @feature @number
+      - why does it decide as it does on @feature applicants
+      - what does the model lean on for @feature @number and @feature @number
+      - what does the model lean on for those of them with @feature @number
+      - leading factors among @value under @number
+      - leading factors among @feature below @number
+      - give the rationale for applicants @feature @number
+      - give the rationale for @value
+      - all applications what weighs most
+      - @feature over @number what weighs most
+      - which inputs dominate for @value with at most @number @feature
+      - which inputs dominate for @feature applicants
+      - feature importances applicants with exactly @number @feature
+      - feature importances @value who @feature more than @number
+      - and the top reasons
+      - and the main drivers
+      - plus the key factors
+      - and for what reasons
+      - as well as the rationale
+
+  - intent: feature_effect
+    examples: |
+      - effect of @feature among applicants with exactly @number @feature
+      - effect of @feature among @value who @feature more than @number
+      - influence of @feature for @value applications
+      - influence of @feature for all applications
+      - quantify the role of @feature for @feature applicants
+      - quantify the role of @feature for @value
+      - how heavily does @feature weigh for borrowers with @feature and @feature above @number
+      - how heavily does @feature weigh for the whole portfolio
+      - how much does @feature count among all applications
+      - how much does @feature count among customers without @feature
+      - impact of @feature on the score when applicants with exactly @number @feature
+      - impact of @feature on the score when @feature exceeding @number
+      - is @feature a big factor for people @feature at least @number
+      - is @feature a big factor for @feature @number and @feature @number
+      - how sensitive is the model to @feature for people who have never had a @feature
+      - how sensitive is the model to @feature for @value loans
+      - importance of @feature applicants @feature @number
+      - importance of @feature @value with a @feature of @number or more
+      - contribution of @feature within @value who @feature more than @number
+      - contribution of @feature within @feature below @number
+      - does @feature move the needle for applicants with exactly @number @feature
+      - does @feature move the needle for @feature
+      - how much weight is put on @feature with @value with a @feature of @number or more
+      - how much weight is put on @feature with @value applications
+      - measure how much @feature matters among those of them with @feature @number
+      - measure how much @feature matters among the people over @number
+
+  - intent: what_to_change
+    examples: |
+      - counterfactuals for @value loans
+      - counterfactuals for people @feature at least @number
+      - recourse for them
+      - recourse for @value with a @feature of @number or more
+      - what would it take to overturn the decisions for people @feature at least @number
+      - what would it take to overturn the decisions for @value under @number
+      - how can customers without @feature turn a no into a yes
+      - how can @value loans turn a no into a yes
+      - how do we get the decision reversed for the @number people
+      - how do we get the decision reversed for @feature
+      - what levers do the whole portfolio have
+      - what levers do those of them with @feature @number have
+      - what would flip the outcome for people @feature at least @number
+      - what would flip the outcome for anyone @feature less than @number
+      - what must @value under @number do differently to be @approved
+      - what must the whole portfolio do differently to be @approved
+      - typical advice for @feature @number and @feature @number
+      - typical advice for @value loans
+      - @feature below @number what to change to get @approved
+      - the people over @number what to change to get @approved
+      - which changes would get those with no @feature over the line
+      - which changes would get @feature @number and @feature @number over the line
+      - what is the path to @approved for @feature over @number
+      - what is the path to @approved for the whole portfolio
+      - how could @feature below @number reverse a decline
+      - how could applicants with exactly @number @feature reverse a decline
+      - what would @value with at most @number @feature need to fix
+      - what would @value applications need to fix
+      - what levers usually turn a decline around
+      - what typically gets @rejected people @approved
+      - what are the usual ways to overturn a decline
+      - counterfactual for @case
+      - what would reverse @case
+
+  - intent: how_reliable
+    examples: |
+      - accuracy @feature applicants
+      - accuracy the @number people
+      - recall for people who have never had a @feature
+      - recall for @feature
+      - precision and recall @feature @number and @feature @number
+      - precision and recall the @number people
+      - @feature @number and @feature @number accuracy
+      - customers without @feature accuracy
+      - performance on anyone @feature less than @number
+      - performance on @value with a @feature of @number or more
+      - how well does it do on @value with at most @number @feature
+      - how well does it do on applicants @feature @number
+      - i require the precision for @feature
+      - i require the precision for the whole portfolio
+      - hit rate among borrowers with @feature and @feature above @number
+      - hit rate among @feature
+      - what share of predictions is right for the @number people
+      - what share of predictions is right for customers without @feature
+      - evaluate the model on people who have never had a @feature
+      - evaluate the model on @value
+      - what is the recall if we keep only @value under @number
+      - what is the recall if we keep only people who have never had a @feature
+      - can the model be trusted on applicants with exactly @number @feature
+      - can the model be trusted on @feature
+      - overall recall
+      - overall precision
+      - overall accuracy
+      - global precision and recall
+      - together with the accuracy
+      - as well as its precision
+      - and its accuracy
+
+  - intent: mistakes
+    examples: |
+      - misclassified cases @feature @number and @feature @number
+      - misclassified cases @feature exceeding @number
+      - characterise the incorrect decisions among people who have never had a @feature
+      - characterise the incorrect decisions among people @feature at least @number
+      - where does it slip up on @feature
+      - where does it slip up on @feature applicants
+      - error analysis for @feature below @number
+      - error analysis for @feature exceeding @number
+      - false negatives @value under @number
+      - false negatives @value who @feature more than @number
+      - wrong calls among @feature applicants
+      - wrong calls among anyone @feature less than @number
+      - what does it get wrong for those of them with @feature @number
+      - what does it get wrong for the whole portfolio
+      - @value with a @feature of @number or more typical errors
+      - anyone @feature less than @number typical errors
+      - describe the misclassifications within @value applications
+      - describe the misclassifications within people @feature at least @number
+      - which of anyone @feature less than @number were scored wrongly
+      - which of those with no @feature were scored wrongly
+      - flag the errors among @feature
+      - flag the errors among @value
+      - and its typical errors
+      - as well as its mistakes
+      - and a summary of the errors
+      - and the usual mistakes
+
+  - intent: interactions
+    examples: |
+      - interactions those with no @feature
+      - interactions @value with at most @number @feature
+      - which features act jointly for the people over @number
+      - which features act jointly for @value under @number
+      - feature pairs that work together among the @number people
+      - feature pairs that work together among anyone @feature less than @number
+      - any joint effects for @feature exceeding @number
+      - any joint effects for @value with a @feature of @number or more
+      - @value under @number interaction effects
+      - @value loans interaction effects
+
+  - intent: what_if
+    examples: |
+      - take anyone @feature less than @number and add @number to their @feature
+      - take @value applications and add @number to their @feature
+      - for @value who @feature more than @number set @feature to @number and predict
+      - for customers without @feature set @feature to @number and predict
+      - the people over @number cut @feature to @number predictions
+      - @feature exceeding @number cut @feature to @number predictions
+      - stress test double the @feature for @value who @feature more than @number
+      - stress test double the @feature for applicants with exactly @number @feature
+      - shock @feature by @number for @value loans and rerun
+      - shock @feature by @number for customers without @feature and rerun
+      - simulate a @number rise in @feature for customers without @feature
+      - simulate a @number rise in @feature for all applications
+      - if applicants with exactly @number @feature lost their @feature how many would still pass
+      - if those of them with @feature @number lost their @feature how many would still pass
+      - would borrowers with @feature and @feature above @number fare better with @number less @feature
+      - would them fare better with @number less @feature
+      - were @feature @number and @feature @number to have a @feature what would the decisions be
+      - were all applications to have a @feature what would the decisions be
+      - rerun the model on people @feature at least @number with @feature at @number
+      - rerun the model on applicants with exactly @number @feature with @feature at @number
+      - with @feature up by @number what share of the people over @number would be @rejected
+      - with @feature up by @number what share of those of them with @feature @number would be @rejected
+      - scenario them get a @feature
+      - scenario @value applications get a @feature
+      - take the @feature off @case
+      - give @case a @feature and run it again
+      - @case got a raise of @number run it again
+      - rerun @case with @feature at @number
+      - had there been no @feature on @case
+      - triple the @feature of @case and @case
+      - @case without the @feature
+      - knock @number off the @feature of @case
+      - @case but with @feature @number
+      - bump the @feature of @case by @number and score it again
+
+  - intent: show_case
+    examples: |
+      - pull up the record of @case
+      - full record for @case please
+      - bring up the file of @case
+      - put @case on screen
+      - show all fields of @case and @case
+      - print the row for @case
+      - details for @case
+      - let me see the data of @case
+      - dump @case
+      - what is on file for @case
+      - i need the particulars of @case
+      - fetch the values of @case and @case
+
+  - intent: decision
+    examples: |
+      - is @case a yes or a no
+      - verdict on @case
+      - what does the model say to @case
+      - model decision for @case
+      - does @case pass
+      - did @case get through
+      - what is the call on @case
+      - score @case
+      - outcome of @case please
+      - i am looking at @case and need its decision
+      - @case was @rejected right
+      - are @case and @case @approved
+      - then give me the new decision
+      - and tell me the new outcome
