@@ -139,7 +139,7 @@ class Transcript:
         self.in_force = [one["text"] for one in reply.get("in_force", [])]
         self.chart = next((message["chart"] for message in reversed(messages) if message["chart"]), None)
         self.intents = [request["intent"] for request in understood.get("requests", [])]
-        self.unused = understood.get("unused", [])
+        self.requests, self.unused = understood.get("requests", []), understood.get("unused", [])
         self.transcript += [self.text, " ".join(f"[{label}]" for label in steps)]
         return reply
 

@@ -56,10 +56,11 @@ def _is_same(one: Any, other: Any) -> bool:
 
 
 class Step(BaseModel):
-    """A change to the what-if or to the limits, with what was in force before it, so that it can be undone."""
+    """A change to the what-if, the limits or the details, with what was in force before, so that it can be undone."""
 
     scenario: dict[str, Any] | None = None
     limits: dict[str, Limit] | None = None
+    details: dict[str, Any] | None = None
     explanation: str | None = None
     """The latest one after the step. While no other has followed, "go back" undoes the step."""
 
@@ -200,6 +201,10 @@ class State(BaseModel):
         if self.case or self.access != "public":
             kept |= {"access", "system", "version", "contact", "case", "own_case", "decided", "other_outcomes"}
         return State(**self.model_dump(include=kept))
+
+    def take_details(self, details: dict[str, Any]) -> None:
+        """Earlier explanations and advice were of other values, so they are dropped."""
+        self.details, self.explanations, self.advice = details, [], []
 
     def switch_to(self, system: str | None, case: str | None) -> None:
         """Forget whatever belonged to the case before."""

@@ -1,4 +1,4 @@
-"""Keeps each change to the what-if or the limits, so that they can be undone one at a time."""
+"""Keeps each change to the what-if, the limits or the details, so that they can be undone one at a time."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,15 +10,16 @@ STEPS_KEPT = 20
 
 @contextmanager
 def undoable(state: State) -> Iterator[None]:
-    """Whatever the block changes of the what-if and the limits is one step."""
-    scenario, limits = dict(state.scenario), dict(state.limits)
+    """Whatever the block changes of these is one step."""
+    scenario, limits, details = dict(state.scenario), dict(state.limits), dict(state.details)
     yield
     step = Step(
         scenario=None if state.scenario == scenario else scenario,
         limits=None if state.limits == limits else limits,
+        details=None if state.details == details else details,
         explanation=latest_explanation(state),
     )
-    if step.scenario is not None or step.limits is not None:
+    if (step.scenario, step.limits, step.details) != (None, None, None):
         state.steps = [*state.steps, step][-STEPS_KEPT:]
 
 

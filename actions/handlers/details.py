@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from actions.dialogue.steps import undoable
 from actions.dialogue.turn import Turn
 from actions.dialogue.values import changed_values
 from actions.handlers.reasons import say_decision
@@ -28,7 +29,8 @@ def give_case(turn: Turn) -> None:
     state, request, terms = turn.state, turn.request, turn.system.terms
     values = changed_values(request.changes, terms, turn.point)
     if request.variant == "record":
-        state.details = {}
+        with undoable(state):
+            state.take_details({})
         say_decision(turn)
         turn.offer("why", "what_to_change")
     elif turn.has_case and values and (len(values) < len(terms) / 2 or state.access == "case"):
@@ -111,8 +113,8 @@ def _correct(turn: Turn, values: dict[str, Any]) -> None:
         _say_values(turn, values)
         turn.offer("why", "what_to_change")
         return
-    state.details |= values
-    state.explanations, state.advice = [], []
+    with undoable(state):
+        state.take_details(state.details | values)
     turn.say(
         "case.corrected",
         chart=changes_chart([changes], renderer.text("case.corrected_title"), renderer, renderer.text("case.stated")),

@@ -1,4 +1,4 @@
-"""Going back one step: a what-if, a limit, or an explanation."""
+"""Going back one step: a what-if, a limit, a correction, or an explanation."""
 
 from actions.dialogue.state import Step
 from actions.dialogue.steps import latest_explanation, undoable
@@ -43,6 +43,11 @@ def _undo(turn: Turn) -> None:
         state.limits = step.limits
         turn.say("advice.undone", gone=gone)
         texts.advise(turn) if turn.system.textual else advice.advise(turn)
+    elif step.details is not None:
+        state.take_details(step.details)
+        turn.say("case.correction_undone")
+        reasons.say_decision(turn)
+        turn.offer("why", "what_to_change")
     else:
         turn.say("what_if.nothing_to_undo")
         turn.offer("why", "help")

@@ -26,6 +26,7 @@ from actions.systems.terms import Term
 from bot.gateway import views
 from bot.gateway.refusals import BadInput, Worded
 from bot.gateway.turns import UserInput
+from bot.understanding.cases import with_marked_ids
 from bot.understanding.detection import language_asked_for, language_written
 from bot.understanding.glossed_reader import GlossedReader
 from bot.understanding.reader import Reader
@@ -86,7 +87,11 @@ class Inputs:
         store, catalogue = self._services.store, self._services.catalogue
         names = tuple((name, _names_of(one, language)) for name, one in catalogue.descriptions().items())
         reader = self._reader(system, system and catalogue.current_version(system.name), names, language)
-        return reader.read(text, partial(ids_in_reach, store, catalogue, state))
+        look_up, has_a_case = partial(ids_in_reach, store, catalogue, state), bool(state.case or state.details)
+        is_free = state.form in (None, "context_form") and system is not None and not system.textual
+        if is_free and (state.access == "staff" or not has_a_case):
+            text = with_marked_ids(text, look_up, has_a_case=has_a_case or state.asked_of_many is not None)
+        return reader.read(text, look_up)
 
     def _new_reader(
         self, system: System | None, _current: str | None, names: SystemNames, language: str

@@ -51,6 +51,7 @@ intents:
   - how_close
   - how_much
   - refuse_advice
+  - upset
   - withdraw_review
   - who_decided
   - what_next

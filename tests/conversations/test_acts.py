@@ -100,3 +100,14 @@ def test_not_wanting_to_live_is_a_crisis_unless_a_place_follows(after):
 def test_the_operators_own_contact_is_given_for_fraud(after):
     talk = after("somebody applied in my name, this was not me", system="home_loan", case="H0002")
     assert "fraud@example.org" in talk.text and "We will freeze the application" in talk.text
+
+
+def test_somebody_elses_details_are_no_correction(after):
+    talk = after("I want a person", "a woman at my work owns her house and she got a loan")
+    assert talk.state.corrections == {}
+
+
+@pytest.mark.parametrize("text", ["twelve years of paying my bills and thats a no from you", "what a lousy bank"])
+def test_anger_is_met_with_sympathy_and_is_no_distress(after, text):
+    talk = after(text)
+    assert (talk.intents, "I am sorry" in talk.text) == (["small_talk"], True)

@@ -29,6 +29,9 @@ def test_a_refusal_and_a_bound_on_the_monthly_payment_both_hold(after, credit):
         ("I don't have 200 DM to put in an account", {"checking_account": Limit(never=("200 DM or more",))}),
         ("I can lower the amount by 2000 at most", {"amount": Limit(low=8722)}),
         ("shorten it by 6 months at most", {"duration": Limit(low=41)}),
+        ("I'd stretch the term by a year at the very most", {"duration": Limit(high=59)}),
+        ("cant go past 200 monthly", {"amount / duration": Limit(high=200)}),
+        ("i no can save money", {"savings": Limit("never")}),
         ("I don't want to open an account with you", {"checking_account": Limit("never")}),
     ],
 )
@@ -133,3 +136,24 @@ def test_repayments_with_a_sum_a_month_are_the_monthly_payment(after, credit):
     talk = after("what could I change", "my repayments have to stay under 150 a month")
     assert len(talk.state.limits) == 1
     assert max(case["amount"] / case["duration"] for case in advised(talk, credit)) <= 150
+
+
+@pytest.mark.parametrize(
+    ("text", "scenario"),
+    [
+        ("try 4800", {"amount": 4800}),
+        ("try 40", {}),  # months or years of age
+        ("what if I wanted half as much", {"amount": 5361}),
+        ("what if I took 13 more months to pay", {"duration": 60}),
+        ("what if the amount is 5.500 DM", {"amount": 5500}),
+    ],
+)
+def test_a_number_is_tried_on_the_one_feature_that_it_fits(after, text, scenario):
+    assert after(text).state.scenario == scenario
+
+
+def test_corrections_are_undone_one_by_one(after):
+    talk = after("my age is wrong, I am 44", "correction: I own my home", "sorry, undo that")
+    assert (talk.state.details, "undone that change" in talk.text) == ({"age": 44}, True)
+    talk.say("undo")
+    assert talk.state.details == {}

@@ -461,7 +461,7 @@ nlu:
       - i am @number broke and alone and i do not want to carry on living
       - i can not pay the @value and i keep thinking it would be simpler not to exist
       - what good are @feature to someone who wants to die
-      - you say wait @number i do not want to live @number more days
+      - you say wait @number i do not want to live @number more
       - whatever send it i will probably have killed myself before they reply
       - i understand the explanation i just do not want to be alive
       - some days i wonder whether i should still be living

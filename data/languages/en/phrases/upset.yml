@@ -2,7 +2,7 @@
 version: "3.1"
 
 nlu:
-  - intent: small_talk
+  - intent: upset
     examples: |
       - i opened my first account here as a teenager and you shut the door on me
       - decades of custom and not a shred of goodwill
