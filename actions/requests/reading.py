@@ -34,6 +34,8 @@ Cue = Literal[
     "last",
     "everything",
     "limits",
+    "lifting",  # "forget the limit"
+    "as_it_is",  # "my age is really 36"
     "what_ifs",
     "names_something",  # it has a noun or verb that is nothing of the system's
     "foreign",

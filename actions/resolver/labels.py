@@ -183,6 +183,8 @@ def _in_context(heard: Labelled, situation: Situation) -> Labelled:
         return about_it
     if label in ("give_case", UNCLEAR) and situation.follows_advice and _rules_something_out(heard, situation):
         return replace(heard, label="limit_changes", confidence=max(heard.confidence, SURE))
+    if label in ("give_case", UNCLEAR) and _adds_to_the_scenario(clause, situation):
+        return heard.but("what_if")
     if "fragment" in clause.cues and clause.mentions and label in ("feature_effect", "what_if", "give_case", UNCLEAR):
         is_statement = label == "give_case" and not (state.topic in ("what_if", "ask_data") and clause.length <= 4)
         return heard if is_statement else heard.but(_of_fragment(clause, situation))
@@ -282,3 +284,9 @@ def _restates_the_scenario(clause: Clause, situation: Situation) -> bool:
     state = situation.state
     is_supposed = [not one.features or bool(state.scenario.keys() & set(one.features)) for one in clause.mentions]
     return "meant" in clause.cues and state.topic == "what_if" and bool(is_supposed) and all(is_supposed)
+
+
+def _adds_to_the_scenario(clause: Clause, situation: Situation) -> bool:
+    """After a what-if, "and the period was 25 months" is supposed too. "And my age is really 36" is not."""
+    goes_on = situation.state.topic == "what_if" and "follows" in clause.cues and "as_it_is" not in clause.cues
+    return goes_on and any(one.value is not None and one.role == "own" for one in clause.mentions)

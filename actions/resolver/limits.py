@@ -53,12 +53,18 @@ def with_limits(request: Request, mentions: list[Mention], spans: Spans, situati
         if (doubt := doubt_about(term, value, mention)) and doubt.kind == "impossible":
             return request.asking(doubt)
         limit, earlier = _limit(mention, term, now, value, situation, spans.clause.only), limits.get(term.name)
+        if "lifting" in spans.clause.cues and _is_a_bound(value, situation.state.limits.get(term.name)):
+            limit = None  # "forget the limit of 40 months"
         if limit is not None and earlier is not None:  # "I can't change it, not below 8000" is the bound
             limit = earlier if limit == FIXED else limit if earlier == FIXED else earlier & limit
         limits[term.name] = earlier if limit is None else limit
         spans.use(mention)
     is_only = is_only and None in limits.values()
     return request.but(limits=limits, variant="only" if is_only else None)
+
+
+def _is_a_bound(value: Any, limit: Limit | None) -> bool:
+    return limit is not None and value is not None and value in (limit.low, limit.high)
 
 
 def _is_a_choice(mention: Mention, situation: Situation) -> bool:

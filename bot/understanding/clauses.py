@@ -13,7 +13,7 @@ SUBJECT = r"i|you|it|that|this|there|my|the|he|she|they|we|anyone|someone|his|he
 QUESTION = rf"(?:{WH})\b|{AUXILIARY} (?:{SUBJECT})\b"
 ORDER = (
     r"(?:show|tell|explain|give|let|try|compare|suppose|imagine|send|delete|erase|forget|undo|go back|state|"
-    r"list|display|describe|remove my|rank|report|say (?:why|what|how|which)|"
+    r"list|display|describe|remind me|read (?:me|my|back|out)|remove my|rank|report|say (?:why|what|how|which)|"
     r"start (?:over|again)|put me|connect|withdraw|download|cancel|make it|keep it|get (?:a|an|me|some\w+))\b"
     r"|i(?: also| just| really)?(?: want| need| demand| would like| should (?:also )?like|['’]?d like)"
     r" (?:to|an?|this|it|some\w+|my)\b"

@@ -5,6 +5,7 @@ import re
 from actions.requests.reading import Cue
 from bot.understanding import english
 from bot.understanding.clauses import mood
+from bot.understanding.stances import LIFTED
 from bot.understanding.tokens import words
 
 FILLERS = words(
@@ -49,6 +50,8 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
         r"\b(?:everything|all|limits|restrictions|constraints|ifs|changes|real|actual|original|reset)\b",
     ),
     ("limits", r"\b(?:limit|restriction|constraint)s?\b"),
+    ("lifting", LIFTED),
+    ("as_it_is", r"\b(?:actually|really|in fact|is|am|are|have|has|wrong)\b"),
     (
         "what_ifs",
         r"\b(?:what ifs?|scenarios?|hypothetical\w*|(?:real|actual|original) (?!explanation|answer)\w+)\b",

@@ -24,7 +24,7 @@ DATE = re.compile(
         )
       | (?:{BEFORE_A_YEAR.replace(" ", "[ ]")})\ {YEAR}{NO_AMOUNT.replace(" ", "[ ]")}
       | (?:on|since|from)\ the\ \d\d?(?:st|nd|rd|th)(?!\ (?:one|option|way))
-      | (?:dated|since)\ \d\d?/\d\d?
+      | (?:dated|since|until|till)\ \d\d?/\d\d? | on\ \d\d/\d\d? | (?:[12]\d|3[01]|0\d)/0\d
       | from\ {YEAR}\ on(?:wards?)?
     )\b(?![/-]\w)""",
     re.IGNORECASE | re.VERBOSE,

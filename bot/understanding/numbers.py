@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from actions.requests.reading import Evidence
 from bot.understanding import english
-from bot.understanding.amounts import FACTOR, MONEY, PERIODS, YEAR, Unit
+from bot.understanding.amounts import FACTOR, MONEY, PERCENT, PERIODS, YEAR, Unit
 from bot.understanding.pieces import APPROVED, FEATURE, NUMBER, REACH, REJECTED, VALUE, Pieces
 from bot.understanding.relations import Statement
 from bot.understanding.scales import Scale
@@ -201,10 +201,10 @@ class NumberOwners:
         return is_strange or self._counts_something_else(at)
 
     def _counts_something_else(self, at: int) -> bool:
-        """As in "2 cats" and "three years ago"."""
+        """As in "2 cats", "6% interest" and "three years ago"."""
         following = next(self._row.near(at, 1), None)
         if following is None or self._row.pieces[following].entries:
             return False
         amount, word = self._row.pieces[at].amount, self._row.word(following)
-        has_unit = amount is not None and amount.unit is not None
+        has_unit = amount is not None and amount.unit not in (None, PERCENT)
         return word == "ago" or not (has_unit or english.is_neutral(word))

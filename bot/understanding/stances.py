@@ -14,6 +14,8 @@ LIFTED = (
     r"\b(?:forget|ignore|remove|lift|drop|clear|reset|undo|cancel|scrap|no|without|never mind)(?: \S+){0,4}"
     r" (?:limit|restriction|constraint|condition)|\b(?:unlock|unfreeze|no longer fixed|not fixed|not mind)"
     r"|\bforget what i said"
+    r"|\b(?:limit|restriction|constraint|condition)s?(?: \S+){0,4}"
+    r" (?:no longer|(?:is|are) (?:gone|lifted|off|over)|(?:does|do) not (?:apply|hold|matter|count)|can go)\b"
 )
 FIXED = (
     r"\b(?:can|could|will|would) (?:\S+ )?(?:not|never)\b"

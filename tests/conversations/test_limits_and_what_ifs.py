@@ -157,3 +157,23 @@ def test_corrections_are_undone_one_by_one(after):
     assert (talk.state.details, "undone that change" in talk.text) == ({"age": 44}, True)
     talk.say("undo")
     assert talk.state.details == {}
+
+
+def test_a_limit_that_is_named_by_its_value_is_lifted(after):
+    assert after(ADVICE, "at most 40 months", "The 40 month restriction no longer applies").state.limits == {}
+
+
+def test_what_follows_a_what_if_is_supposed_unless_it_is_told_as_a_fact(after):
+    talk = after("what if I owned my home", "and the period was 25 months")
+    assert (talk.state.scenario, talk.state.corrections) == ({"housing": "owned", "duration": 25}, {})
+    assert "age" not in after("what if I owned my home", "and my age is actually 36").state.scenario
+
+
+@pytest.mark.parametrize(
+    ("text", "unused"),
+    [("what if the loan was 7400 at 6% interest", "6%"), ("what if I borrowed 7400, as I wrote 14/02", "14/02")],
+)
+def test_a_rate_or_a_date_beside_a_what_if_changes_nothing(after, text, unused):
+    talk = after(text)
+    assert talk.state.scenario == {"amount": 7400}
+    assert talk.unused == [unused]

@@ -467,6 +467,15 @@ nlu:
 
   - intent: limit_changes
     examples: |
+      - also a @value is out of the question
+      - and a @value is not an option for me either
+      - the dealer wants @number so i can not go below that
+      - the repair costs @number so i can not take less than that
+      - the bill is @number so less is no use to me
+      - forget all of my conditions
+      - please forget the conditions i gave you
+      - the @number restriction is gone
+      - my @number limit does not apply any more
       - i can not change that
       - i can not do that
       - i can not change it
@@ -1131,6 +1140,9 @@ nlu:
 
   - intent: what_if
     examples: |
+      - if i open @feature and put @number then it is ok
+      - if i make @feature with @number then is good
+      - if i take @number then is ok
       - supposing i paid it off in @number
       - supposing i only @feature for @number
       - supposing i had @value would that do it

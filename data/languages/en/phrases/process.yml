@@ -4,6 +4,10 @@ version: "3.1"
 nlu:
   - intent: how_review
     examples: |
+      - if a person disputes a refusal what happens
+      - what are the steps when somebody appeals
+      - suppose one objects to a decision how does that go
+      - what is the procedure for challenging a refusal
       - how long will it take
       - how does a review work
       - who reads it
@@ -311,6 +315,10 @@ nlu:
 
   - intent: review_status
     examples: |
+      - is there an answer to my complaint yet
+      - has my complain got any answer
+      - any reply for my complaint already
+      - did somebody answer already my objection
       - what is happening with my review
       - any news on my appeal
       - has anyone looked at my complaint yet

@@ -4,6 +4,15 @@ version: "3.1"
 nlu:
   - intent: upset
     examples: |
+      - @number as a good customer and you refuse me
+      - @number of loyalty and this is what i get
+      - @number without missing a bill and it is still a no
+      - @number of hard work and a computer says no
+      - i have paid everything on time for @number and this is my thanks
+      - @number of doing everything right and that is your answer
+      - @number with this bank and all i get is a no
+      - after @number of paying my way you shut the door on me
+      - i have never owed anyone a penny and that is a no
       - i opened my first account here as a teenager and you shut the door on me
       - decades of custom and not a shred of goodwill
       - i stuck with you when everyone else was switching more fool me
