@@ -12,6 +12,7 @@ from actions.resolver.spans import Spans, features_of
 
 CONTEXT = ("system", "focus", "profile", "objective")
 NO_QUESTIONS = ("set_context", UNCLEAR, "skip", "affirm", "deny", OFF_TOPIC, "small_talk")
+OF_THE_MODEL = ("how_reliable", "mistakes", "interactions")
 NO_VALUES = (UNCLEAR, "give_case", OFF_TOPIC, "affirm", "deny", "what_if")
 SHORT = 3
 DISPUTES = ("contest", "give_case", UNCLEAR, OFF_TOPIC, "small_talk", "other_language", *DISTRESS)
@@ -44,6 +45,8 @@ def context_answer(heard: Labelled, situation: Situation) -> Resolution | None:
         spans.pass_over(*(one for one in spans.own() if not one.is_number))
         request = Request(intent="set_context", variant="only", features=spans.features())
         return Resolution(requests=[request], features=request.features, unused=spans.unused())
+    if asked == "focus" and (label in OF_THE_MODEL or (label in ("ask_data", "what_if") and clause.mentions)):
+        return None  # "overall accuracy" chooses no focus
     chooses = bool(clause.cases or clause.choices.keys() & CONTEXT)
     if (label in NO_QUESTIONS and chooses) or (asked in clause.choices and (not is_question or clause.length <= SHORT)):
         return resolve_clause(heard.but("set_context"), situation)

@@ -55,7 +55,8 @@ def _resolved(reading: Reading, labels: Sequence[Labels], situation: Situation) 
         distress = distress if whole.label in DISTRESS else None
     found = [Resolution(requests=[Request(intent=distress, words=whole.clause.text)])] if distress else []
     if situation.state.awaiting in ("dispute", "confirmation"):
-        found += forms.review_answers(whole, parts, situation)
+        answers = forms.review_answers(whole, parts, situation)
+        found += answers[:1] if distress == "crisis" else answers  # the asides come last
     elif distress:
         found += _beside_distress(distress, whole, parts, situation)
     else:
@@ -97,7 +98,7 @@ def _each_question(whole: Labelled, parts: list[Labelled], situation: Situation)
     asking = [one for one in asking if not one.refuses_advice] or asking[:1]  # "no way, I can't do option 2"
     if whole.label == OFF_TOPIC:
         # In "my card was declined. Why?" the question is about the card.
-        asking = [one for one in asking if one.label == OFF_TOPIC or _stands_alone(one)]
+        asking = [one for one in asking if one.label == OFF_TOPIC or _stands_alone(one, whole)]
         asking = asking if len({one.label for one in asking}) > 1 else []
     understood = [one for one in asking if one.label != UNCLEAR]
     if not understood or (len(asking) == 1 and not _is_better_alone(asking[0], whole)):
@@ -187,9 +188,11 @@ def _is_background(part: Labelled, situation: Situation) -> bool:
     return request.intent != "give_case" or not is_new
 
 
-def _stands_alone(part: Labelled) -> bool:
+def _stands_alone(part: Labelled, whole: Labelled) -> bool:
     """Surely about the decision, whatever else the message speaks of."""
     clause = part.clause
+    if part.label in ("give_case", "limit_changes") and whole.confidence > part.confidence:
+        return False  # "keep my savings account open, but cancel my card"
     names_it = bool(clause.outcome or clause.mentions or clause.length > 4)
     return part.confidence >= VERY_CLEAR and names_it and "that" not in clause.cues
 
@@ -240,6 +243,11 @@ def _joined(found: list[Resolution], unread: list[str]) -> Resolution:
     for request in (request for one in found for request in one.requests):
         if not any(request.but(outcome=None, choices={}) == one.but(outcome=None, choices={}) for one in requests):
             requests.append(request)
+    # One plain clause settles what another leaves to be confirmed: "I don't want you to keep my data, delete it".
+    plain = [one.but(words="", choices={}) for one in requests if one.question is None]
+    requests = [
+        one for one in requests if not one.question or one.but(question=None, words="", choices={}) not in plain
+    ]
     # In "as for application 12, why?" the question opens the case itself.
     asked_of = [one.cases for one in requests if one.cases and one.intent != "set_context"]
     requests = [one for one in requests if one.intent != "set_context" or one.choices or one.cases not in asked_of]

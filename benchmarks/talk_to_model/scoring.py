@@ -21,7 +21,12 @@ INTENTS = {
     r"mistake": {"mistakes"},
     r"interact": {"interactions"},
 }
-OPERATIONS = {"explain": "explain features", "effect": "important", "advice": "explain cfe"}
+OPERATIONS = {
+    "explain": "explain features",
+    "important": "important all",
+    "effect": "important",
+    "advice": "explain cfe",
+}
 """Our own labels, where they do not begin as one of theirs."""
 RELATIONS = {
     "greater equal than": ">=",

@@ -28,13 +28,21 @@ PLAINLY_IDS = re.compile(
     r"|(?<![\w.,])(\d+)(?=['’]s )",
     re.IGNORECASE,
 )
+BEFORE_AN_ID = (
+    r"would|will|does|did|can|could|should|is|was|if|assume|suppose|take|run|get|score|predict|check|flip|loan|number"
+    r"|codes|reasons|on|about|ap+l\w+t|cu?s\w+er|(?<!ask )(?<!asked )(?<!apply )(?<!applied )(?<!ing )(?<!loans )for"
+)
+AFTER_AN_ID = (
+    r"be|been|have|has|had|needs?|gets?|got|pass|was|were|with|if|a yes|still|now|turn|through|to (?:be|get|go|pass)"
+    r"|pl[se]\w*|ap+r\w+ed|decl\w+|rejected|refused|and (?!\d|over|under|above|below|up|older|younger)"
+)
 LIKELY_IDS = re.compile(
-    rf"(?:^|\b(?:would|will|does|did|is|was|for|on|about|loan|number) ){NUMBERS}"
-    r"(?= (?:be|have|has|had|need|get|pass|was|were|with|if|a yes"
-    r"|and (?!\d|over|under|above|below|up|older|younger))\b)",
+    rf"(?:^|\b(?:{BEFORE_AN_ID}) ){NUMBERS}(?= (?:{AFTER_AN_ID})\b)"
+    rf"|\b(?!is |was |(?<=what )about |(?<=how )about )(?:{BEFORE_AN_ID}) {NUMBERS}(?=[?.!]*$|[?.!,:] \D)",
     re.IGNORECASE,
 )
-"""Where no case is open, nothing else could be meant by "would 523 be approved"."""
+"""Where no case is open, nothing else could be meant by "would 523 be approved", unless the writer tells their own."""
+OWN_CASE = re.compile(r"\b(?:my|i(?: am|['’]m| have| earn| borrow| ask| appl| take| want to borrow))", re.IGNORECASE)
 MOST_CHUNKS = 3
 MOST_LOOKED_UP = 200
 
@@ -47,7 +55,7 @@ def with_marked_ids(text: str, look_up: LookUp, *, has_a_case: bool) -> str:
         return re.sub(r"(?=\d)", "#", match[0], count=1) if len(look_up(numbers)) == len({*numbers}) else match[0]
 
     text = PLAINLY_IDS.sub(marked, text, MOST_CHUNKS)
-    return text if has_a_case else LIKELY_IDS.sub(marked, text, MOST_CHUNKS)
+    return text if has_a_case or OWN_CASE.search(text) else LIKELY_IDS.sub(marked, text, MOST_CHUNKS)
 
 
 class CaseFinder:
@@ -61,7 +69,7 @@ class CaseFinder:
         self._shaped = rf"(?!\d+ ?(?:{measures})s?(?!\w)){NO_BOUND}{ID}"
         self._lead = (
             r"(?:(?<!in that )(?<!in this )(?<!in any )"
-            rf"\b(?:{noun})s?[\"']?(?: (?:number|no\.?|id)(?: of)?)?[ :=#\"']{{1,4}}|#)"
+            rf"\b(?:{noun})s?[\"']?(?: (?:number|no\.?|id)(?: of| is)?)?[ :=#\"']{{1,4}}|#)"
         )
         self._ends_in_a_noun = re.compile(rf"(?:(\w+) )?{self._lead}$", re.IGNORECASE)
         self._pattern = self._pattern_for(())

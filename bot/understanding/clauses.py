@@ -9,7 +9,7 @@ Mood = Literal["question", "order", "ability", "statement"]
 
 WH = r"why|what|whats|how|which|where|who|when(?! (?:i|my|we|he|she)\b)"
 AUXILIARY = r"(?:is|are|was|were|am|do|does|did|can|could|would|will|should|has|have)(?:n['’]?t| not)?"
-SUBJECT = r"i|you|it|that|this|there|my|the|he|she|they|we|anyone|someone|his|her|a|\d[\d,.]*"
+SUBJECT = r"i|you|it|that|this|there|my|the|he|she|they|we|anyone|someone|his|her|your|others?|a|\d[\d,.]*"
 QUESTION = rf"(?:{WH})\b|{AUXILIARY} (?:{SUBJECT})\b"
 ORDER = (
     r"(?:show|tell|explain|give|let|try|compare|suppose|imagine|send|delete|erase|forget|undo|go back|state|"
@@ -40,7 +40,10 @@ JOINT = re.compile(
     re.IGNORECASE,
 )
 COORDINATED = rf"(?i)(?:{ALSO}|also|then|but) {OPENERS}(?:{WH}|{ORDER}|{ASKED_FOR}|can i|did)"
-QUOTATION = re.compile(r"""["“][^"”]{0,200}["”]""")
+UNCUT = re.compile(
+    r"""["“][^"”]{0,200}["”]|(?:\bmy \w+, who|, what (?:i|we)) [^,.?!]{1,60}, (?=(?:is|was|has|had)\b)""", re.IGNORECASE
+)
+"""A quotation, and a clause within another: "my father, who is 67, was my guarantor"."""
 
 
 def split(text: str) -> list[str]:
@@ -88,7 +91,6 @@ def _clauses(sentence: str) -> list[str]:
 
 
 def _cut(text: str, pattern: re.Pattern[str]) -> list[str]:
-    """At the pattern's matches, but not inside a quotation."""
-    hidden = QUOTATION.sub(lambda found: "_" * len(found[0]), text)
+    hidden = UNCUT.sub(lambda found: "_" * len(found[0]), text)
     cuts = [0, *(end for found in pattern.finditer(hidden) for end in found.span()), len(text)]
     return [part for start, end in zip(cuts[::2], cuts[1::2], strict=True) if (part := text[start:end].strip())]

@@ -70,7 +70,7 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
         "them",
         # In "people who own their home", the pronoun has its people already.
         rf"(?:^(?:(?!{PICKED}).)*?\b(?:they|their|them)"
-        rf"|\b(?:(?:these|those|such) (?:{PEOPLE})|(?:of|among) (?:these|those)))\b"
+        rf"|\b(?:(?:these|those|such|the same) (?:same )?(?:{PEOPLE}|records)|(?:of|among) (?:these|those)))\b"
         r"(?! (?:who|with)\b(?! @(?:approved|rejected)))|\b(?:of|among) them\b"
         r"|\b(?:this|that|same) (?:particular |specific |data )*"
         r"(?:group|subset|subgroup|segment|population|slice|selection)\b"

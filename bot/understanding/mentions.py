@@ -152,6 +152,9 @@ class MentionFinder:
         if self._verb_before(at) in GRANTING | REMOVING or (row.word(at - 1) == "to" and SETTING & {*row.before(at)}):
             return True
         before = [row.word(other) for other in range(max(0, at - 2 * REACH), at)]
+        is_a_verb = row.word(at) == VALUE and row.pieces[at].tokens[0].endswith("ed")
+        if is_a_verb and row.word(at - 1) in (VALUE, "everyone", "they") and "if" in before[-3:]:
+            return True  # "if the tenants owned their homes"
         before = re.sub(r"\b(were|was) for\b", r"\1", " ".join(before)).split()
         place = next((one for one in reversed(range(len(before))) if before[one] in WOULD_BE | PICKING), 0)
         is_relative = bool(PICKING.intersection(before[max(0, place - 1) : place + 1]))

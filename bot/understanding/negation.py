@@ -21,6 +21,8 @@ def denial_of(row: Pieces, at: int, *, loosely: bool = False) -> int | None:
     """
     negation = row.past(at, -1, BETWEEN)
     word = "" if negation is None else row.word(negation)
+    if word == "nobody":
+        return negation
     if loosely and negation is not None and word not in english.NEGATIONS and not english.is_neutral(word):
         negation = row.past(negation, -1, BETWEEN)
     if negation is None or row.word(negation) not in english.NEGATIONS:

@@ -1,5 +1,6 @@
 """Which feature a number belongs to, and on what evidence."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ PEOPLE = english.PERSONS | words(
 )
 PAYING = words("pay repay afford spend spare manage budget give")
 OVER = words("over for across")
+OF_A_RELATIVE = re.compile(r"\bmy \w+ (?:, )?who is(?: only| now| over| under)?$")
 WORDS_OF_CONTEXT = 4
 
 
@@ -65,6 +67,8 @@ class NumberOwners:
 
     def _find(self, at: int, said: list[Statement], able: Collection[str]) -> tuple[list[str], Evidence]:
         unit = said[0][1].unit
+        if OF_A_RELATIVE.search(" ".join(map(self._row.word, range(max(0, at - REACH), at)))):
+            return [], "story"
         if named := self._by_age(at, said, able) or self._named(at, able):
             return named, "name"
         by_unit = self._by_unit(at, said, able)

@@ -182,7 +182,9 @@ def _is_pronoun(tokens: Sequence[str], start: int, end: int, before_a_feature: b
     if tokens[start:end] != ["one"] or set(tokens) <= STOPS | {"one"}:
         return False
     previous = tokens[start - 1] if start else ""
-    is_set = previous == "to" and set(tokens[end : end + 1]) <= STOPS
+    is_set = (
+        previous in ("to", "just") and "to" in tokens[max(0, start - 2) : start] and set(tokens[end : end + 1]) <= STOPS
+    )
     is_a_bound = tokens[end : end + 1] == ["or"] and tokens[end + 1 : end + 2] in (["more"], ["less"], ["fewer"])
     if is_set or is_a_bound or previous in (":", "=", "simplicity", "generality", "realism"):
         return False

@@ -40,7 +40,20 @@ BOUND_BEFORE_THE_NAME = re.compile(
     r"\b(over|under|above|below|beyond|past) (?:(?:the|an?) (?:@feature|value|level) of|@feature(?: of)?)$"
 )
 """As in "over the age of 40"."""
-ADDING = ("extra", "additional", "another", "add", "added", "adding", "plus", "+", "minus", "remove", "subtract")
+ADDING = (
+    "extra",
+    "additional",
+    "another",
+    "add",
+    "added",
+    "adding",
+    "plus",
+    "+",
+    "minus",
+    "remove",
+    "subtract",
+    "subtracting",
+)
 BOUND_ON_A_CHANGE = re.compile(
     r" (?:(?:no |not )?(?:more|less) than|at (?:most|least)|up to|a (?:maximum|max) of|max|only)$"
 )
@@ -66,6 +79,8 @@ def statements(before: Sequence[str], amount: Amount, after: Sequence[str]) -> l
     left, right = BOUND_BEFORE_THE_NAME.sub(r"@feature \1", " ".join(before)), " ".join(after)
     if re.search(r"\b(?:instead of|rather than)$", left):
         return []
+    if amount.unit is None and re.search(r"\b(?:(?:multipl|scal)\w+(?: \S+){0,2} by|@feature times)$", left):
+        return [("times", Amount(amount.value, FACTOR))]
     if amount.upper is not None:
         low, high = (replace(amount, value=value, upper=None) for value in (amount.value, amount.upper))
         is_move = amount.upper < amount.value or any(

@@ -111,3 +111,8 @@ def test_somebody_elses_details_are_no_correction(after):
 def test_anger_is_met_with_sympathy_and_is_no_distress(after, text):
     talk = after(text)
     assert (talk.intents, "I am sorry" in talk.text) == (["small_talk"], True)
+
+
+def test_what_one_clause_plainly_orders_is_not_also_asked_about(after):
+    talk = after("i dont want you keeping any records on me, delete them")
+    assert ([one.kind for one in talk.queue], "Shall I" in talk.text) == (["erasure"], False)

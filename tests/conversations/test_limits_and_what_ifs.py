@@ -31,6 +31,11 @@ def test_a_refusal_and_a_bound_on_the_monthly_payment_both_hold(after, credit):
         ("shorten it by 6 months at most", {"duration": Limit(low=41)}),
         ("I'd stretch the term by a year at the very most", {"duration": Limit(high=59)}),
         ("cant go past 200 monthly", {"amount / duration": Limit(high=200)}),
+        (
+            "where am I meant to find 200 DM for a checking account",
+            {"checking_account": Limit(never=("200 DM or more",))},
+        ),
+        ("at least 9500 and no checking account", {"amount": Limit(low=9500), "checking_account": Limit("never")}),
         ("i no can save money", {"savings": Limit("never")}),
         ("I don't want to open an account with you", {"checking_account": Limit("never")}),
     ],
@@ -177,3 +182,12 @@ def test_a_rate_or_a_date_beside_a_what_if_changes_nothing(after, text, unused):
     talk = after(text)
     assert talk.state.scenario == {"amount": 7400}
     assert talk.unused == [unused]
+
+
+def test_a_relatives_age_is_not_the_applicants(after):
+    talk = after("what if my aunt, who is 58, was my guarantor")
+    assert (talk.state.scenario, talk.unused) == ({"other_debtors": "guarantor"}, ["58"])
+
+
+def test_an_errand_about_an_account_sets_no_limit(after):
+    assert after("keep my savings account open but cancel my debit card").state.limits == {}

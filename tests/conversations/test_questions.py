@@ -7,6 +7,10 @@ ON_TEXTS = {"system": "sms_spam", "case": None}
 SPAM = "You have won a Free ringtone! Text WIN or txt GO to 80082, std rate applies"
 
 
+def test_an_application_is_named_by_its_number(after):
+    assert after("my application number is 412", case=None).state.case == "412"
+
+
 def test_two_questions_are_both_answered_in_order(after):
     talk = after("why was I rejected and what can I do about it?")
     assert talk.intents == ["why", "what_to_change"]

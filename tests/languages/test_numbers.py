@@ -54,6 +54,7 @@ def test_dates_and_lists():
     ("code", "text", "said"),
     [
         ("de", "was wäre, wenn der Betrag 4.000 wäre", ("amount", "is", 4000)),
+        ("de", "hätte ich mit 50 Jahren eine Chance gehabt", ("age", "is", 50)),
         ("de", "Kreditsumme viertausendfünfhundert", ("amount", "is", 4500)),
         ("de", "und mit einer Laufzeit von 1,5 Jahren?", ("duration", "is", 18)),
         ("de", "laufzeit hoechstens 24 monate", ("duration", "at_most", 24)),

@@ -4,6 +4,9 @@ version: "3.1"
 nlu:
   - intent: what_to_change
     examples: |
+      - was empfehlen sie mir für den nächsten antrag
+      - was raten sie mir jetzt
+      - was sollte ich beim neuen antrag anders machen
       - was muss ich ändern
       - was kann ich ändern damit es klappt
       - was kann ich tun um den kredit zu bekommen

@@ -686,6 +686,8 @@ nlu:
       - listen sie die aktiven szenarien und vorgaben auf
   - intent: download
     examples: |
+      - den verlauf speichern
+      - kann ich den chat als datei haben
       - chat exportieren
       - kann ich dieses gespräch herunterladen
       - gib mir den chatverlauf

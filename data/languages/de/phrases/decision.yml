@@ -614,6 +614,9 @@ nlu:
       - hat die eine @value den ausschlag gegeben
   - intent: decision
     examples: |
+      - also ist es ein nein
+      - heißt das abgelehnt
+      - was kam dabei raus
       - wurde mein antrag bewilligt
       - wurde ich abgelehnt
       - bekomme ich den kredit
@@ -787,6 +790,12 @@ nlu:
       - was ist bei @feature hinterlegt
   - intent: give_case
     examples: |
+      - ich will meine daten selbst eingeben
+      - kann ich meine angaben selber eintragen
+      - ich gebe meine werte lieber selbst ein
+      - ich möchte einen fall von hand eingeben
+      - zu meiner person @value kein @feature
+      - kurz zu mir @value keine @feature kein @feature
       - ich bin @number jahre alt
       - ich bin @value
       - ich habe einen @value

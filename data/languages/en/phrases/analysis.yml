@@ -4,6 +4,11 @@ version: "3.1"
 nlu:
   - intent: why
     examples: |
+      - what matters most when the applicant has a @value
+      - what counts most if the customer is a @value
+      - among rows with @feature @number which columns does it rely on most
+      - which inputs does the model lean on for @value
+      - reason codes @case
       - how do you determine whether @feature with @feature are likely to @rejected in the future
       - how do you determine whether people older than @number are likely to be @approved
       - how do you determine whether someone with @feature are likely to have @rejected
@@ -166,6 +171,9 @@ nlu:
 
   - intent: ask_data
     examples: |
+      - break down the @feature for me
+      - give me a breakdown of @feature
+      - how were the @value loans really decided
       - how likely is it that @feature will leave the company
       - how likely is it that @value applicants will @rejected in the future
       - how likely is it that people older than @number will break the law
@@ -329,6 +337,11 @@ nlu:
 
   - intent: what_if
     examples: |
+      - recompute the predictions with @feature scaled by @number
+      - with @feature multiplied by @number what are the predictions
+      - give every @feature a @feature
+      - set @feature to @number for everyone and give the probabilities
+      - what would the chances of @case be with a @feature
       - what are the chances that people without @feature have @rejected with @feature @number lower
       - what are the chances that patients whose @feature is over @number have @rejected with @feature @number lower
       - what are the chances that students with no @feature fall ill again with @feature @number lower
@@ -575,6 +588,9 @@ nlu:
 
   - intent: feature_effect
     examples: |
+      - as @feature rises what does the @approved probability do
+      - when @feature goes up what happens to the chance of @approved
+      - how does @feature move the predictions for people with no @feature
       - how important is @feature for this subset
       - how important is @feature for people who have @feature
       - how important is @feature for the data
@@ -660,6 +676,8 @@ nlu:
 
   - intent: decision
     examples: |
+      - run @case through the model
+      - how confident is the model about @case
       - what does the model predict for @case
       - what is the prediction on @case
       - how likely is @case to be @rejected
@@ -684,6 +702,9 @@ nlu:
 
   - intent: how_it_works
     examples: |
+      - for my report rank all the variables by influence
+      - i would like the features ordered from most to least important
+      - which variables does the model hardly use
       - what are the top @number features across the data
       - which @number features matter most to the predictions
       - what are the @number most influential variables overall

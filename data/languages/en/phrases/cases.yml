@@ -119,6 +119,8 @@ nlu:
 
   - intent: give_case
     examples: |
+      - i would like to enter my details myself
+      - let me type in the details myself
       - i am @number
       - my @feature is @number
       - my @feature is @value

@@ -191,6 +191,10 @@ nlu:
 
   - intent: erase_me
     examples: |
+      - and afterwards erase my data
+      - and after that delete my details
+      - and then delete my data
+      - afterwards remove all my data
       - delete my data
       - please erase everything you hold about me
       - i want my records wiped

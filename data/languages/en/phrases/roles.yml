@@ -4,6 +4,9 @@ version: "3.1"
 nlu:
   - intent: give_case
     examples: |
+      - i turned @number before i applied
+      - i had already turned @number when i applied
+      - correction i was @number before the application went in
       - it says i am [@number](old) but i am @number
       - you have [@number](old) down i @feature for @number
       - the @feature should be @number not [@number](old)
@@ -191,6 +194,9 @@ nlu:
 
   - intent: what_if
     examples: |
+      - my car has died what if i @feature @number
+      - the boiler gave up on me so what if i @feature @number
+      - my van broke down what if i only @feature @number
       - @number instead of [@number](old)
       - what if i @feature @number rather than [@number](old)
       - instead of [@number](old) try @number

@@ -205,6 +205,8 @@ nlu:
 
   - intent: other_format
     examples: |
+      - ponlo en una lista
+      - hágame una lista de eso
       - otro formato
       - muéstralo de otra forma
       - en un gráfico

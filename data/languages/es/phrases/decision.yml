@@ -786,6 +786,10 @@ nlu:
 
   - intent: give_case
     examples: |
+      - quiero darle mis datos
+      - le paso mis datos para que los mire
+      - prefiero introducir mis datos yo mismo
+      - le cuento sin @feature sin @value y @value
       - mi @feature es @number
       - mi @feature es de @number euros
       - tengo @number años
