@@ -60,7 +60,8 @@ def _resolved(reading: Reading, labels: Sequence[Labels], situation: Situation) 
     elif distress:
         found += _beside_distress(distress, whole, parts, situation)
     else:
-        found += [answer] if (answer := answer_to_a_form(whole, situation)) else _each_question(whole, parts, situation)
+        answer = None if _passes_the_form_by(whole, parts, situation) else answer_to_a_form(whole, situation)
+        found += [answer] if answer else _each_question(whole, parts, situation)
     return _joined(found, [reading.unread] if reading.unread and len(found) > 1 else [])
 
 
@@ -82,6 +83,12 @@ def _gravest_distress(whole: Labelled, parts: list[Labelled]) -> str | None:
     needed = (VERY_CLEAR if whole.label == OFF_TOPIC else LIKELY) if is_otherwise else 0
     told = [one.label for one in parts if one.label == "crisis" or one.confidence >= needed]
     return next((kind for kind in DISTRESS if kind in (whole.label, *told)), None)
+
+
+def _passes_the_form_by(whole: Labelled, parts: list[Labelled], situation: Situation) -> bool:
+    """Asked which case is meant, "take application 12. Explain its decision" does more than name one."""
+    asks = any(one.label in ABOUT_A_CASE and _asks(one) for one in parts)
+    return situation.state.form == "context_form" and whole.label == UNCLEAR and bool(whole.clause.cases) and asks
 
 
 def answer_to_a_form(heard: Labelled, situation: Situation) -> Resolution | None:

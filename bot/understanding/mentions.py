@@ -27,8 +27,8 @@ SUPPOSING = words("if suppose supposing imagine assume assuming set make change"
 WOULD_BE = words("were was had did became got moved set to")
 SETTING = (english.UP | english.DOWN | words("set reset change changed cap capped bring move")) - words("more less up")
 GRANTING = words("add adding added gain gained")
-REMOVING = words("remove removing removed lose losing lost drop dropped")
-GIVING_EVERYONE = re.compile(r"\bgive (?:every\w*|each|all|them)(?: \w+){0,2} an?$")
+REMOVING = words("remove removing removed lose losing lost drop dropped wipe wiped erase erased")
+GIVING_EVERYONE = re.compile(r"\bgive (?:every\w*|each|all|them)(?: \S+){0,2} an?$")
 PICKING = words("with without who whose that where among for")
 FILLER = english.FUNCTION_WORDS | words("bit little lot slightly somewhat try went goes way ok okay tad")
 
