@@ -53,7 +53,9 @@ def with_limits(request: Request, mentions: list[Mention], spans: Spans, situati
         value = changed_value(change, term, now) if change else None
         if (doubt := doubt_about(term, value, mention)) and doubt.kind == "impossible":
             return request.asking(doubt)
-        limit, earlier = _limit(mention, term, now, value, situation, spans.clause.only), limits.get(term.name)
+        is_doubted = "question" in spans.clause.cues and mention.stance is None and not term.numeric
+        said = mention.model_copy(update={"stance": "fixed"}) if is_doubted else mention  # "where would I find one?"
+        limit, earlier = _limit(said, term, now, value, situation, spans.clause.only), limits.get(term.name)
         if "lifting" in spans.clause.cues and _is_a_bound(value, situation.state.limits.get(term.name)):
             limit = None  # "forget the limit of 40 months"
         if limit is not None and earlier is not None:  # "I can't change it, not below 8000" is the bound

@@ -225,6 +225,7 @@ def _beside_distress(distress: str, whole: Labelled, parts: list[Labelled], situ
         is_asked = "asking" in part.clause.cues and part.label not in (*DISTRESS, *FILLERS, UNCLEAR, OFF_TOPIC)
         if part.label in ("what_to_change", "help", "what_next") and not (part.clause.outcome or part.clause.mentions):
             is_asked = False  # "what should I do?" is about their plight
+        is_asked &= "fragment" not in part.clause.cues  # "47 months?!"
         is_asked |= part.label == "limit_changes" and part.confidence >= VERY_CLEAR and bool(part.clause.mentions)
         if is_asked and part.confidence >= CLEAR and (distress != "crisis" or part.label == "contest"):
             found.append(resolve_clause(part, situation))

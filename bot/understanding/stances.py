@@ -19,7 +19,7 @@ LIFTED = (
 )
 FIXED = (
     r"\b(?:can|could|will|would) (?:\S+ )?(?:not|never)\b"
-    r"|\b(?:no can|(?:am i|are we) (?:supposed|meant|expected) to|unable|impossible|fixed|stuck|locked|freeze|frozen)\b"
+    r"|\b(?:not? can|unable|impossible|fixed|stuck|locked|freeze|frozen)\b"
     r"|\bnot (?:\S+ )?(?:able|willing|want|going to|possible|an option|realistic|feasible|negotiable|doable|prepared)"
     r"|\b(?:not|never|without|stop|avoid) (?:chang|touch|suggest|mov|alter|lower|rais|increas|reduc|tell me to|ask me)"
     r"|\b(?:no way|rather not|refuse to|out of the question|off the table|off limits|non negotiable|out of my)\b"

@@ -116,3 +116,7 @@ def test_anger_is_met_with_sympathy_and_is_no_distress(after, text):
 def test_what_one_clause_plainly_orders_is_not_also_asked_about(after):
     talk = after("i dont want you keeping any records on me, delete them")
     assert ([one.kind for one in talk.queue], "Shall I" in talk.text) == (["erasure"], False)
+
+
+def test_an_outcry_beside_distress_is_no_question(after):
+    assert after("why", "47 months?! somebody applied in my name").intents == ["fraud"]
