@@ -30,6 +30,8 @@ OVERLAPPING = (
     {"upset", "small_talk"},
     {"upset", "why"},
     {"upset", "contest"},
+    {"give_case", "contest"},
+    {"download", "in_writing"},
     {"deny", "refuse_advice"},
     {"deny", "withdraw_review"},
     {"limit_changes", "refuse_advice"},

@@ -43,11 +43,11 @@ def limit_request(heard: Labelled, spans: Spans, situation: Situation) -> Reques
 def with_limits(request: Request, mentions: list[Mention], spans: Spans, situation: Situation) -> Request:
     limits: dict[str, Limit | None] = {}
     is_only = spans.clause.only and any(one.value is None or _is_a_choice(one, situation) for one in mentions)
-    advised = {name for way in situation.advice for name in way}
     for mention in mentions:
         term = situation.terms[mention.features[0]]
         now = situation.point.get(term.name)
-        if _is_background(mention, mentions) and not (mention.value == now and term.name in advised):
+        is_to_stay = mention.value == now and term.described.change != "never"  # "and no checking account"
+        if _is_background(mention, mentions) and not is_to_stay:
             continue
         change = change_of(mention.model_copy(update={"negated": False}), term)
         value = changed_value(change, term, now) if change else None

@@ -99,7 +99,7 @@ def answer_to_a_form(heard: Labelled, situation: Situation) -> Resolution | None
 def _each_question(whole: Labelled, parts: list[Labelled], situation: Situation) -> list[Resolution]:
     if groups.is_about_many(whole, situation) and (about_many := _each_about_many(whole, parts, situation)):
         return about_many
-    asking = [one for one in parts if _asks(one) and not _is_background(one, situation)]
+    asking = [one for one in parts if _asks(one) and not _is_background(one, parts, situation)]
     asking = [one for at, one in enumerate(asking) if not (at and _is_a_tag(one))]
     asking = [one for at, one in enumerate(asking) if not _is_echoed(one, asking[at + 1 :], whole)]
     asking = [one for one in asking if not one.refuses_advice] or asking[:1]  # "no way, I can't do option 2"
@@ -186,10 +186,18 @@ def _is_echoed(part: Labelled, later: list[Labelled], whole: Labelled) -> bool:
     return part.label == "what_if" and whole.label == "limit_changes" and is_refused
 
 
-def _is_background(part: Labelled, situation: Situation) -> bool:
+def _is_background(part: Labelled, parts: list[Labelled], situation: Situation) -> bool:
     """Beside a question, a statement counts only if it plainly changes something: not "I have two children"."""
-    if part.label != "give_case" or "asking" in part.clause.cues:
+    clause = part.clause
+    if "asking" in clause.cues:
         return False
+    if part.label == "limit_changes":  # "I really need the money", before there is any advice to turn down
+        return not (clause.mentions or clause.options or situation.advice or situation.state.limits)
+    if part.label != "give_case":
+        return False
+    supposed = {(*one.features, one.value) for own in parts if own.label == "what_if" for one in own.clause.mentions}
+    if clause.mentions and {(*one.features, one.value) for one in clause.mentions} <= supposed:
+        return True  # "I am about to inherit a house. With that house, would it pass?"
     request = resolve_clause(part, situation).requests[0]
     is_new = any(change.set != situation.point.get(change.feature) for change in request.changes)
     return request.intent != "give_case" or not is_new

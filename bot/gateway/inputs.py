@@ -26,7 +26,7 @@ from actions.systems.terms import Term
 from bot.gateway import views
 from bot.gateway.refusals import BadInput, Worded
 from bot.gateway.turns import UserInput
-from bot.understanding.cases import with_marked_ids
+from bot.understanding.bare_ids import with_marked_ids
 from bot.understanding.detection import language_asked_for, language_written
 from bot.understanding.glossed_reader import GlossedReader
 from bot.understanding.reader import Reader

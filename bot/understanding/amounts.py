@@ -90,7 +90,11 @@ def _single(words: Sequence[str], at: int, units: Mapping[str, Unit]) -> tuple[A
     word, following = _at(words, at), _at(words, at + 1)
     if word in FACTORS and not (word == "half" and following == "a"):
         return Amount(FACTORS[word], FACTOR), at + 1
-    if word in ("a", "one") and following in FRACTIONS and _at(words, at + 2) in ("of", "less", "more", "lower", ""):
+    if (
+        word in ("a", "one")
+        and following in FRACTIONS
+        and _at(words, at + 2) in ("of", "less", "more", "lower", "?", ".", ",", "")
+    ):
         return Amount(FRACTIONS[following], FACTOR), at + 2
 
     sign = -1 if word == "-" else 1

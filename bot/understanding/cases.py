@@ -20,42 +20,8 @@ NUMBER = re.compile(r"\d+(?:[., ]\d{3})*(?:[.,]\d+)?")
 IN_CAPITALS = re.compile(r"[A-Z][A-Z\d]*(?:[./_-][A-Z\d]+)*(?: \d{3,})?")
 NO_BOUND = r"(?!\d+(?:\+| (?:or|and) (?:more|less|over|under|above|below|older|younger|up)\b))"
 """As in "applicants 30 or younger"."""
-NUMBERS = r"(\d+(?:(?:, | and |, and )\d+){0,9})"
-PLAINLY_IDS = re.compile(
-    rf"\b(?:why (?:was|were|is|did)|(?:reasons?|decisions?|verdicts?|predictions?|predict) (?:for|on)"
-    rf"|model get|explain) {NUMBERS}"
-    r"(?=[?.!]*$|[?.!,] | (?:get|got|been|if|wrong|right|pl\w+|turned|approved|rejected|declined|refused)\b)"
-    r"|(?<![\w.,])(\d+)(?=['’]s )",
-    re.IGNORECASE,
-)
-BEFORE_AN_ID = (
-    r"would|will|does|did|can|could|should|is|was|if|assume|suppose|take|run|get|score|predict|check|flip|loan|number"
-    r"|codes|reasons|on|about|ap+l\w+t|cu?s\w+er|(?<!ask )(?<!asked )(?<!apply )(?<!applied )(?<!ing )(?<!loans )for"
-)
-AFTER_AN_ID = (
-    r"be|been|have|has|had|needs?|gets?|got|pass|was|were|with|if|a yes|still|now|turn|through|to (?:be|get|go|pass)"
-    r"|pl[se]\w*|ap+r\w+ed|decl\w+|rejected|refused|and (?!\d|over|under|above|below|up|older|younger)"
-)
-LIKELY_IDS = re.compile(
-    rf"(?:^|\b(?:{BEFORE_AN_ID}) ){NUMBERS}(?= (?:{AFTER_AN_ID})\b)"
-    rf"|\b(?!is |was |(?<=what )about |(?<=how )about )(?:{BEFORE_AN_ID}) {NUMBERS}(?=[?.!]*$|[?.!,:] \D)",
-    re.IGNORECASE,
-)
-"""Where no case is open, nothing else could be meant by "would 523 be approved", unless the writer tells their own."""
-OWN_CASE = re.compile(r"\b(?:my|i(?: am|['’]m| have| earn| borrow| ask| appl| take| want to borrow))", re.IGNORECASE)
 MOST_CHUNKS = 3
 MOST_LOOKED_UP = 200
-
-
-def with_marked_ids(text: str, look_up: LookUp, *, has_a_case: bool) -> str:
-    """Puts a "#" before each bare number that stands where a case would, and that is the id of one."""
-
-    def marked(match: re.Match[str]) -> str:
-        numbers = re.findall(r"\d+", match[0])
-        return re.sub(r"(?=\d)", "#", match[0], count=1) if len(look_up(numbers)) == len({*numbers}) else match[0]
-
-    text = PLAINLY_IDS.sub(marked, text, MOST_CHUNKS)
-    return text if has_a_case or OWN_CASE.search(text) else LIKELY_IDS.sub(marked, text, MOST_CHUNKS)
 
 
 class CaseFinder:

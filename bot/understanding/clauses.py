@@ -29,11 +29,15 @@ ASKED_FOR = (
 )
 """As in "state the grounds and the steps that I could take", or "give the accuracy and the typical errors"."""
 ALSO = r"and|plus|as well as|together with|along with"
-OPENERS = r"(?:(?:and|but|so|also|then|ok|okay|well|now|please|pls|just|plus|oh|after that|afterwards|secondly)\W+)*"
+OPENERS = (
+    r"(?:(?:and|but|so|also|then|ok|okay|well|now|please|pls|just|plus|oh|after that|afterwards|secondly|anyway|btw"
+    r"|if not|otherwise)\W+)*"
+)
 ABILITY = r"\b(?:can|could|unable|able|impossible|will not|willing|refuse|fixed)\b"
 LEAD_IN = r"with|without|say|for|as|among|of|considering|given|according|regarding|in regards?|when (?:\w+ing|the|you)"
 SUPPOSING = re.compile(rf"\b(?:if|suppos\w+|assum\w+|imagine)\b|^{OPENERS}(?:{LEAD_IN})\b", re.IGNORECASE)
 SENTENCE_END = re.compile(r"(?<=[?!])\s+(?![?!])|(?<=[?])(?=[a-zA-Z])|(?<=\.)(?<!\bno\.)(?<!\bvs\.)\s+|\s*[;\n]\s*")
+LIST_MARK = re.compile(r"(?<!\S)[1-6]\) ")
 JOINT = re.compile(
     rf"(?:, ?| \+ |(?<! and),? (?=(?:and|but|also|then|so|plus)\b))(?={OPENERS}(?:{QUESTION}|{ORDER}|{ASKED_FOR}))"
     rf"|,? (?=(?:{ALSO}) {ASKED_FOR})",
@@ -49,6 +53,7 @@ UNCUT = re.compile(
 def split(text: str) -> list[str]:
     """Statements in a row stay together, since a case is often told in several."""
     parts: list[str] = []
+    text = LIST_MARK.sub("\n", text) if "(" not in text else text
     for part in (part for sentence in _cut(text, SENTENCE_END) for part in _clauses(sentence)):
         if not re.search(r"\w", part):
             continue

@@ -73,7 +73,7 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
         rf"|\b(?:(?:these|those|such|the same) (?:same )?(?:{PEOPLE}|records)|(?:of|among) (?:these|those)))\b"
         r"(?! (?:who|with)\b(?! @(?:approved|rejected)))|\b(?:of|among) them\b"
         r"|\b(?:this|that|same) (?:particular |specific |data )*"
-        r"(?:group|subset|subgroup|segment|population|slice|selection)\b"
+        r"(?:group|subset|subgroup|segment|population|slice|selection|lot|cohort)\b"
         r"|\b(?:these|those)$|\bthis (?:particular|specific) (?:data|information)\b(?! point)",
     ),
     ("follows", r"^(?:(?:and|but|ok|okay|so|now) )*(?:(?:what|how) about|(?:the )?same (?:for|with))\b|^(?:and|now)\b"),
@@ -111,7 +111,7 @@ GROUP = re.compile(
     rf"|\b(?:of|for|among|many) (?!(?:{PEOPLE})\b)(\w+(?:ers|ists))\b"
 )
 WHO = re.compile(
-    rf"\b(?:{PEOPLE}|those|anyone|everyone) (who \w+(?: (?!(?:are|is|get|were)\b)\w+){{0,3}})\b"
+    rf"\b(?:{PEOPLE}|value|those|anyone|everyone) (who \w+(?: (?!(?:are|is|get|were)\b)\w+){{0,3}})\b"
     r"(?!(?: \w+){0,4} @(?:feature|value|number))"
 )
 """A relative clause that names nothing of the system's."""

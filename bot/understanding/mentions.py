@@ -29,6 +29,8 @@ SETTING = (english.UP | english.DOWN | words("set reset change changed cap cappe
 GRANTING = words("add adding added gain gained")
 REMOVING = words("remove removing removed lose losing lost drop dropped wipe wiped erase erased")
 GIVING_EVERYONE = re.compile(r"\bgive (?:every\w*|each|all|them)(?: \S+){0,2} an?$")
+EXCEPTED = re.compile(r"^(?!.*\b(?:nothing|not|no)\b).*\b(?:other than|apart from|except|excluding)$")
+ALL_SUPPOSED = re.compile(r"\bif (?:every(?:one|body)|they)\b(?!.*\b(?:with|without|who|whose|among)\b)")
 PICKING = words("with without who whose that where among for")
 FILLER = english.FUNCTION_WORDS | words("bit little lot slightly somewhat try went goes way ok okay tad")
 
@@ -82,7 +84,7 @@ class MentionFinder:
         if level is None or any(other != level for other in levels.values()):
             by_feature = {name: level for name, level in levels.items() if level is not None}
             self._found.append((at, Mention(features=list(levels), by_feature=by_feature)))
-        elif denial_of(row, at) is None:
+        elif denial_of(row, at) is None and not EXCEPTED.search(" ".join(before)):
             self._add(at, list(levels), self._bound_on_level(before[-2:], name), level)
         elif len(levels) == 1 and len(both := self._scales[name].term.levels) == 2:
             self._add(at, [name], "is", both[both[0] == level])
@@ -153,8 +155,10 @@ class MentionFinder:
             return True
         before = [row.word(other) for other in range(max(0, at - 2 * REACH), at)]
         is_a_verb = row.word(at) == VALUE and row.pieces[at].tokens[0].endswith("ed")
-        if is_a_verb and row.word(at - 1) in (VALUE, "everyone", "they") and "if" in before[-3:]:
-            return True  # "if the tenants owned their homes"
+        if (is_a_verb and row.word(at - 1) == VALUE and "if" in before[-3:]) or ALL_SUPPOSED.search(
+            " ".join(row.before(at))
+        ):
+            return True  # "if the tenants owned their homes", "if everyone asked for 5000"
         before = re.sub(r"\b(were|was) for\b", r"\1", " ".join(before)).split()
         place = next((one for one in reversed(range(len(before))) if before[one] in WOULD_BE | PICKING), 0)
         is_relative = bool(PICKING.intersection(before[max(0, place - 1) : place + 1]))

@@ -151,7 +151,7 @@ class NumberOwners:
         if amount.of_age or english.OF_AGE.intersection([*row.before(at)[-2:], *row.after(at)[:2]]):
             return ages
         subject = row.past(
-            at, -1, english.BE | words("over under above below only just now actually really not turned")
+            at, -1, english.BE | words("over under above below past exactly only just now actually really not turned")
         )
         is_person = subject is not None and (row.word(subject) in PEOPLE or self.describes_people(subject))
         is_counted = row.word(at + 1) in (FEATURE, "more", "less") and row.word(at - 1) not in ("over", "under")

@@ -4,6 +4,8 @@ import re
 import unicodedata
 
 COUNTED = r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|eighteen|twenty)"
+DECADES = ("twen", "thir", "for", "fif", "six", "seven")
+SUM = r"(?<!\S)[$£€]?\d[\d,]*(?:k| (?:dm|months|years))?"
 REWRITES = (
     (r"[\u2018\u2019`]", "'"),
     (r"\b(?:can'?t|cannot)\b", "can not"),
@@ -37,6 +39,13 @@ REWRITES = (
     (r"(?<=\d) ?(?:pcm|p/m)\b| ?/ ?(?:mo|mth)\b", " per month"),
     (r"\b(more|less|fewer|lower|higher|longer|shorter|bigger|smaller) then(?= [$£€]?\d)", r"\1 than"),
     (r"(?<!\S)\([1-4]\)(?= \w)", ""),
+    (r"\b(\d\d?) monthly (?:instal+ments|(?:re)?payments)\b", r"\1 months"),
+    (r"(?<=\d) or (more|less|fewer) (years|months)\b", r" \2 or \1"),
+    (r"\bsix[ -]figure (\w+)", r"\1 of at least 100000"),
+    *((rf"\bin their (?:{tens}0'?s|{word}ties)\b", f"aged {tens}0 to {tens}9") for tens, word in enumerate(DECADES, 2)),
+    # A number that is pointed back to: "the car costs 9800, so I can not borrow less than that".
+    (rf"({SUM})([^\d?]{{0,60}} not [^\d?]{{0,30}}(?:than|beyond|below|under|over|above) )that(?=[.,!]|$)", r"that\2\1"),
+    (rf"({SUM})( [^\d?]{{1,60}} )that much (less|more)\b", r"that\2\1 \3"),
     (r"\n", " ; "),
     (r"&", " and "),
 )

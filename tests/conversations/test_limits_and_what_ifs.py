@@ -36,6 +36,9 @@ def test_a_refusal_and_a_bound_on_the_monthly_payment_both_hold(after, credit):
             {"checking_account": Limit(never=("200 DM or more",))},
         ),
         ("at least 9500 and no checking account", {"amount": Limit(low=9500), "checking_account": Limit("never")}),
+        ("the roof costs 9300, I can't borrow less than that", {"amount": Limit(low=9300)}),
+        ("my visa ends in 40 months so the term must not go beyond that", {"duration": Limit(high=40)}),
+        ("did my sums, 260 a month is my limit", {"amount / duration": Limit(high=260)}),
         ("i no can save money", {"savings": Limit("never")}),
         ("I don't want to open an account with you", {"checking_account": Limit("never")}),
     ],
@@ -191,3 +194,16 @@ def test_a_relatives_age_is_not_the_applicants(after):
 
 def test_an_errand_about_an_account_sets_no_limit(after):
     assert after("keep my savings account open but cancel my debit card").state.limits == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "scenario"),
+    [
+        ("what if I paid 1500 myself and borrowed that much less", {"amount": 9222}),
+        ("what if I borrowed 2800 in 12 monthly instalments", {"amount": 2800, "duration": 12}),
+        ("1) why the refusal 2) what if I borrowed 4800", {"amount": 4800}),
+    ],
+)
+def test_each_number_of_a_what_if_has_the_sense_of_its_sentence(after, text, scenario):
+    talk = after(text)
+    assert (talk.state.scenario, talk.unused) == (scenario, [])

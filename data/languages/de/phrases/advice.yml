@@ -4,6 +4,11 @@ version: "3.1"
 nlu:
   - intent: what_to_change
     examples: |
+      - ich gebe nicht auf was kann ich tun
+      - so schnell gebe ich nicht auf
+      - wo kann ich ansetzen
+      - machen sie mir einen vorschlag mit dem es klappt
+      - wie müsste mein antrag aussehen damit sie ihn annehmen
       - was empfehlen sie mir für den nächsten antrag
       - was raten sie mir jetzt
       - was sollte ich beim neuen antrag anders machen

@@ -657,6 +657,10 @@ nlu:
       - ich möchte die anforderungen ändern
   - intent: set_context
     examples: |
+      - ich melde mich wegen @case
+      - ich schreibe ihnen wegen @case
+      - @case das ist meiner
+      - bitte @case aufrufen
       - ich bin der antragsteller
       - ich bin die person die abgelehnt wurde
       - ich frage für meine mutter
@@ -702,6 +706,8 @@ nlu:
       - wie sichere ich alle nachrichten
   - intent: erase_me
     examples: |
+      - datenlöschung bitte sofort
+      - ich verlange die löschung nach dsgvo
       - lösch meine daten
       - löschen sie bitte alle meine daten
       - daten löschen

@@ -4,6 +4,9 @@ version: "3.1"
 nlu:
   - intent: why
     examples: |
+      - was hat mich den kredit gekostet
+      - was steckt hinter der absage
+      - welche punkte waren mein problem
       - warum
       - wieso
       - weshalb denn
@@ -614,6 +617,8 @@ nlu:
       - hat die eine @value den ausschlag gegeben
   - intent: decision
     examples: |
+      - hat es denn geklappt
+      - ganz kurz @approved oder nicht
       - also ist es ein nein
       - heißt das abgelehnt
       - was kam dabei raus

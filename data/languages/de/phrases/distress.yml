@@ -4,6 +4,10 @@ version: "3.1"
 nlu:
   - intent: crisis
     examples: |
+      - dann werfe ich mich eben vor einen zug
+      - ich kann mich auch gleich von der brücke stürzen
+      - wenn ich nicht mehr da bin zahlt wenigstens die @value
+      - die tabletten liegen schon vor mir
       - ich will nicht mehr leben
       - ich will sterben
       - ich bringe mich um
@@ -456,6 +460,8 @@ nlu:
       - meine ehe ist zerbrochen und ich muss @feature
   - intent: fraud
     examples: |
+      - ich habe überhaupt @value beantragt
+      - ich hab @value beantragt wer war das
       - ich habe diesen kredit nie beantragt
       - dieser antrag ist nicht von mir
       - das war ich nicht jemand hat meinen namen benutzt

@@ -4,6 +4,8 @@ version: "3.1"
 nlu:
   - intent: what_to_change
     examples: |
+      - how do i put that right
+      - how can i make it right
       - what could i change
       - what can i change
       - what should i change
@@ -469,8 +471,8 @@ nlu:
     examples: |
       - also a @value is out of the question
       - and a @value is not an option for me either
-      - the dealer wants @number so i can not go below that
-      - the repair costs @number so i can not take less than that
+      - the dealer wants that so i can not go below @number
+      - the repair costs that so i can not take less than @number
       - the bill is @number so less is no use to me
       - forget all of my conditions
       - please forget the conditions i gave you

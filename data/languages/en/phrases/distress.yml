@@ -4,6 +4,10 @@ version: "3.1"
 nlu:
   - intent: hardship
     examples: |
+      - my @feature go without lunch because i can not pay
+      - the @feature have nothing to eat
+      - i can not pay for food for my @feature
+      - how am i going to buy milk for the baby now
       - i had a heart attack that is why i missed the payments
       - the payments were late because i was in hospital
       - i have @number left until the end of the month
@@ -344,6 +348,11 @@ nlu:
 
   - intent: crisis
     examples: |
+      - i will be @number feet under soon
+      - by next week i will be in my grave
+      - at least my wife gets the @value when i am gone
+      - i might as well jump in front of a train
+      - i have the pills right here in my hand
       - i want to kill myself
       - i just want to die
       - i am suicidal

@@ -4,10 +4,10 @@ version: "3.1"
 nlu:
   - intent: how_review
     examples: |
-      - if a person disputes a refusal what happens
+      - if a person disputes a @rejected what happens
       - what are the steps when somebody appeals
       - suppose one objects to a decision how does that go
-      - what is the procedure for challenging a refusal
+      - what is the procedure for challenging a @rejected
       - how long will it take
       - how does a review work
       - who reads it

@@ -4,6 +4,9 @@ version: "3.1"
 nlu:
   - intent: why
     examples: |
+      - please say why bank refuse my loan
+      - why bank say no to me
+      - tell why bank not give me
       - why was @case @approved
       - why did @case get @approved
       - reasons for @case

@@ -4,6 +4,7 @@ version: "3.1"
 nlu:
   - intent: give_case
     examples: |
+      - the @feature i asked for is actually @number
       - i turned @number before i applied
       - i had already turned @number when i applied
       - correction i was @number before the application went in

@@ -4,6 +4,19 @@ version: "3.1"
 nlu:
   - intent: ask_data
     examples: |
+      - std dev of @feature
+      - standard deviation @feature
+      - histogram of @feature for @value
+      - histogram @feature
+      - min and max @feature
+      - min and max of @feature for @value
+      - n for @value
+      - n where @feature @number
+      - the @value @value mix
+      - how much do @feature usually @feature
+      - open the first rows of the table
+      - just give me the count
+      - give me the number
       - what does the model decide for @feature below @number
       - what does the model decide for @value applications
       - what does it say about the whole portfolio
@@ -224,6 +237,9 @@ nlu:
 
   - intent: how_reliable
     examples: |
+      - auc
+      - model auc please
+      - roc auc for @value
       - accuracy @feature applicants
       - accuracy the @number people
       - recall for people who have never had a @feature
@@ -258,6 +274,9 @@ nlu:
 
   - intent: mistakes
     examples: |
+      - where does it mess up on @value or @value loans
+      - true class of @case
+      - was @case in fact @approved
       - misclassified cases @feature @number and @feature @number
       - misclassified cases @feature exceeding @number
       - characterise the incorrect decisions among people who have never had a @feature
@@ -287,6 +306,8 @@ nlu:
 
   - intent: interactions
     examples: |
+      - does the effect of @feature depend on whether there is a @feature
+      - does the influence of @feature change with @feature
       - interactions those with no @feature
       - interactions @value with at most @number @feature
       - which features act jointly for the people over @number
@@ -300,6 +321,9 @@ nlu:
 
   - intent: what_if
     examples: |
+      - pretend the @value loans were @value loans what does it predict
+      - how would @approved odds look with a @feature on every application
+      - @feature fixed at @number for the whole table
       - take anyone @feature less than @number and add @number to their @feature
       - take @value applications and add @number to their @feature
       - for @value who @feature more than @number set @feature to @number and predict

@@ -287,6 +287,9 @@ nlu:
 
   - intent: contest
     examples: |
+      - please have an employee re examine the decision
+      - have a member of your staff go over this decision again
+      - i ask that staff examine my application again
       - this is an insult and i want it looked at again
       - i will fight this decision to the bitter end
       - i am not taking this lying down get me a @value

@@ -886,6 +886,9 @@ nlu:
 
   - intent: contest
     examples: |
+      - con el @value por favor quiero hablar
+      - páseme con el @value
+      - cómo me opongo a la decisión
       - quiero reclamar
       - quiero apelar la decisión
       - quiero recurrir
@@ -1109,6 +1112,8 @@ nlu:
 
   - intent: review_status
     examples: |
+      - apelé hace días hay alguna novedad
+      - ya apelé se sabe algo
       - cómo va mi revisión
       - hay novedades de mi reclamación
       - ya respondieron a mi apelación

@@ -691,6 +691,10 @@ nlu:
 
   - intent: set_context
     examples: |
+      - busca @case por favor
+      - abre la @case
+      - escribo por la @case
+      - @case ese es el mío
       - soy auditor
       - soy la persona que pidió el préstamo
       - soy analista de riesgos del banco

@@ -988,6 +988,8 @@ nlu:
 
   - intent: how_it_works
     examples: |
+      - qué tipo de inteligencia artificial es
+      - qué clase de algoritmo usan
       - cómo funciona el modelo
       - cómo funciona el sistema que decide
       - cómo deciden a quién le prestan

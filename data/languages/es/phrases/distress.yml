@@ -4,6 +4,9 @@ version: "3.1"
 nlu:
   - intent: crisis
     examples: |
+      - ya tengo las pastillas aquí delante
+      - estoy con el frasco de pastillas
+      - me voy a tirar a las vías del tren
       - quiero morirme
       - me quiero morir
       - me quiero matar
@@ -231,6 +234,9 @@ nlu:
 
   - intent: hardship
     examples: |
+      - mis @feature no tienen nada para comer
+      - con qué le compro ahora los pañales al bebé
+      - no me alcanza ni para la leche
       - no tengo para comer
       - no tengo con qué darles de comer a mis hijos
       - no llego a fin de mes y estoy desesperada
