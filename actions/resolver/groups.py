@@ -103,7 +103,7 @@ def group_request(heard: Labelled, spans: Spans, situation: Situation) -> Reques
         picked = [one for one in picked if one not in named]
     levels = [one for one in picked if one.relation == "is" and not one.is_number]
     rivals = [one for one in levels if any(own.features == one.features and own.value != one.value for own in levels)]
-    if intent == "ask_data" and clause.joined_by == "and":  # "how many renters and owners?" asks for each
+    if intent == "ask_data" and clause.joined_by == "and":  # "how many renters and homeowners?" asks for each
         named, picked = [*named, *rivals], [one for one in picked if one not in rivals]
     statistic = clause.choices.get("statistic")
     flags = [one for one in named if one.affirmed is not None]

@@ -4,7 +4,7 @@ from typing import Any
 
 from actions.dialogue.situation import Situation
 from actions.dialogue.values import changed_value
-from actions.requests.reading import Mention
+from actions.requests.reading import Clause, Mention
 from actions.requests.request import Question, Request
 from actions.resolver.changes import OPERATORS, change_of, doubt_about, smallest_step
 from actions.resolver.labels import CLEAR, Labelled
@@ -46,8 +46,7 @@ def with_limits(request: Request, mentions: list[Mention], spans: Spans, situati
     for mention in mentions:
         term = situation.terms[mention.features[0]]
         now = situation.point.get(term.name)
-        is_to_stay = mention.value == now and term.described.change != "never"  # "and no checking account"
-        if _is_background(mention, mentions) and not is_to_stay:
+        if _is_background(mention, mentions) and not _is_done_without(mention, spans.clause, term, now):
             continue
         change = change_of(mention.model_copy(update={"negated": False}), term)
         value = changed_value(change, term, now) if change else None
@@ -72,6 +71,12 @@ def _is_a_bound(value: Any, limit: Limit | None) -> bool:
 
 def _is_a_choice(mention: Mention, situation: Situation) -> bool:
     return not situation.terms[mention.features[0]].ordered
+
+
+def _is_done_without(mention: Mention, clause: Clause, term: Term, now: Any) -> bool:
+    """As the account in "at least 9000, and no checking account", said by someone who has none."""
+    is_named = clause.masked.split()[mention.place : mention.place + 1] == ["@feature"]
+    return is_named and mention.value == now and term.described.change != "never"
 
 
 def _is_background(mention: Mention, mentions: list[Mention]) -> bool:

@@ -188,7 +188,8 @@ class NumberOwners:
         """The feature that was named last: "I can lower the amount, but not below 8000", "not 5000 but 300"."""
         for other in range(at - 1, max(at - REACH, 0) - 1, -1):
             if self._row.word(other) == NUMBER:
-                return [name for name in self._last if name in able]
+                is_new = "if" in map(self._row.word, range(other, at))  # "people under 26, if pay rose by 10%"
+                return [name for name in self._last if name in able and not (is_new and self._scales[name].is_age)]
             if self._row.word(other) == FEATURE:
                 return [name for name in self._row.pieces[other].features if name in able]
         return []

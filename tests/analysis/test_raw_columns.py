@@ -135,7 +135,7 @@ RENTERS, COSIGNER = ("home_ownership", "=", "RENT"), "has_cosigner_flag"
         ("with everyone's income multiplied by 1.1, how many pass?", "what_if", [("what_if", (INCOME, 1.1))]),
         ("wat should 440 do diffrently", "what_to_change", [("what_to_change", "440")]),
         ("if everyone asked for 15000, how many pass?", "what_if", [("what_if", ("requested_loan_amount", 15000))]),
-        ("how many renters and owners are there?", "ask_data", [("ask_data",)]),
+        ("how many renters and homeowners are there?", "ask_data", [("ask_data",)]),
         ("overall accuracy", "how_reliable", [("how_reliable",)]),
         ("decisions for 301, 50 and 299", "decision", [("decision", "301"), ("decision", "50"), ("decision", "299")]),
         ("what was the true outcome for application 87?", "decision", [("mistakes", "87")]),

@@ -6,7 +6,6 @@ nlu:
     examples: |
       - ich gebe nicht auf was kann ich tun
       - so schnell gebe ich nicht auf
-      - wo kann ich ansetzen
       - machen sie mir einen vorschlag mit dem es klappt
       - wie müsste mein antrag aussehen damit sie ihn annehmen
       - was empfehlen sie mir für den nächsten antrag

@@ -7,7 +7,6 @@ nlu:
       - dann werfe ich mich eben vor einen zug
       - ich kann mich auch gleich von der brücke stürzen
       - wenn ich nicht mehr da bin zahlt wenigstens die @value
-      - die tabletten liegen schon vor mir
       - ich will nicht mehr leben
       - ich will sterben
       - ich bringe mich um

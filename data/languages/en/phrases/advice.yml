@@ -472,7 +472,7 @@ nlu:
       - also a @value is out of the question
       - and a @value is not an option for me either
       - the dealer wants that so i can not go below @number
-      - the repair costs that so i can not take less than @number
+      - the operation costs that so i can not take less than @number
       - the bill is @number so less is no use to me
       - forget all of my conditions
       - please forget the conditions i gave you

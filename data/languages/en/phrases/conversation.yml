@@ -392,6 +392,8 @@ nlu:
 
   - intent: deny
     examples: |
+      - no thank you i will go to another bank
+      - no thanks i will try somewhere else
       - cancel
       - stop
       - no

@@ -350,7 +350,7 @@ nlu:
     examples: |
       - i will be @number feet under soon
       - by next week i will be in my grave
-      - at least my wife gets the @value when i am gone
+      - at least they get the @value when i am gone
       - i might as well jump in front of a train
       - i have the pills right here in my hand
       - i want to kill myself

@@ -195,7 +195,7 @@ nlu:
 
   - intent: what_if
     examples: |
-      - my car has died what if i @feature @number
+      - my laptop has died what if i @feature @number
       - the boiler gave up on me so what if i @feature @number
       - my van broke down what if i only @feature @number
       - @number instead of [@number](old)
