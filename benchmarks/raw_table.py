@@ -1,6 +1,6 @@
 """Analysts' questions on a table with flags, dummies and long column names, whose description names no feature.
 
-python -m benchmarks.raw_table benchmarks/messages/raw_table_fresh.jsonl [--failures]
+python -m benchmarks.raw_table benchmarks/analysts/fresh.jsonl [--failures]
 """
 
 import json

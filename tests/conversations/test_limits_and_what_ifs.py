@@ -168,7 +168,8 @@ def test_corrections_are_undone_one_by_one(after):
 
 
 def test_a_limit_that_is_named_by_its_value_is_lifted(after):
-    assert after(ADVICE, "at most 40 months", "The 40 month restriction no longer applies").state.limits == {}
+    talk = after(ADVICE, "at most 40 months", "The 40 month restriction no longer applies", "yes")
+    assert talk.state.limits == {}
 
 
 def test_what_follows_a_what_if_is_supposed_unless_it_is_told_as_a_fact(after):
