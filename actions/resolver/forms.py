@@ -122,6 +122,8 @@ def _act(heard: Labelled, situation: Situation) -> Act:
     is_told = "asking" not in clause.cues or "fragment" in clause.cues  # "47 months?? I wrote 27"
     if label in DISTRESS or (is_told and any(one.value is not None for one in clause.mentions)):
         return "aside" if state.asides and label in ("what_if", "limit_changes") else "words"
+    if is_confirming and calls_off and heard.ranking.get("affirm", 0) > heard.ranking.get(label, 0):
+        return "ask_again"  # "yes, don't make me wait"
     if "cancelling" in clause.cues or calls_off:
         return "cancel"
     if is_confirming and label == "affirm":

@@ -202,6 +202,7 @@ def test_an_errand_about_an_account_sets_no_limit(after):
     [
         ("what if I paid 1500 myself and borrowed that much less", {"amount": 9222}),
         ("what if I borrowed 2800 in 12 monthly instalments", {"amount": 2800, "duration": 12}),
+        ("what if I borrowed only half of it", {"amount": 5361}),
         ("1) why the refusal 2) what if I borrowed 4800", {"amount": 4800}),
     ],
 )
