@@ -192,7 +192,8 @@ def _is_background(part: Labelled, parts: list[Labelled], situation: Situation) 
     if "asking" in clause.cues:
         return False
     if part.label == "limit_changes":  # "I really need the money", before there is any advice to turn down
-        return not (clause.mentions or clause.options or situation.advice or situation.state.limits)
+        state = situation.state
+        return not (clause.mentions or clause.options or situation.advice or state.limits or state.features)
     if part.label != "give_case":
         return False
     supposed = {(*one.features, one.value) for own in parts if own.label == "what_if" for one in own.clause.mentions}

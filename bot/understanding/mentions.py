@@ -155,10 +155,10 @@ class MentionFinder:
             return True
         before = [row.word(other) for other in range(max(0, at - 2 * REACH), at)]
         is_a_verb = row.word(at) == VALUE and row.pieces[at].tokens[0].endswith("ed")
-        if (is_a_verb and row.word(at - 1) == VALUE and "if" in before[-3:]) or ALL_SUPPOSED.search(
-            " ".join(row.before(at))
-        ):
-            return True  # "if the tenants owned their homes", "if everyone asked for 5000"
+        if is_a_verb and row.word(at - 1) == VALUE and "if" in before[-3:]:
+            return True  # "if the tenants owned their homes"
+        if ALL_SUPPOSED.search(" ".join(row.before(at))):
+            return True  # "if everyone asked for 5000"
         before = re.sub(r"\b(were|was) for\b", r"\1", " ".join(before)).split()
         place = next((one for one in reversed(range(len(before))) if before[one] in WOULD_BE | PICKING), 0)
         is_relative = bool(PICKING.intersection(before[max(0, place - 1) : place + 1]))

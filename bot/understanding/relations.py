@@ -7,6 +7,7 @@ from dataclasses import replace
 from actions.requests.reading import Relation
 from bot.understanding.amounts import FACTOR, PERCENT, Amount
 from bot.understanding.english import BE, DOWN, NEGATIONS, UP
+from bot.understanding.tokens import words
 
 Statement = tuple[Relation, Amount]
 
@@ -40,20 +41,7 @@ BOUND_BEFORE_THE_NAME = re.compile(
     r"\b(over|under|above|below|beyond|past) (?:(?:the|an?) (?:@feature|value|level) of|@feature(?: of)?)$"
 )
 """As in "over the age of 40"."""
-ADDING = (
-    "extra",
-    "additional",
-    "another",
-    "add",
-    "added",
-    "adding",
-    "plus",
-    "+",
-    "minus",
-    "remove",
-    "subtract",
-    "subtracting",
-)
+ADDING = words("extra additional another add added adding plus + minus remove subtract subtracting")
 BOUND_ON_A_CHANGE = re.compile(
     r" (?:(?:no |not )?(?:more|less) than|at (?:most|least)|up to|a (?:maximum|max) of|max|only)$"
 )
