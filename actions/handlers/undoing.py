@@ -12,7 +12,9 @@ def go_back(turn: Turn) -> None:
     # After a what-if or a definition, "back" is the explanation that they interrupted.
     earlier = state.explanations[:-1] if state.showing else state.explanations
     is_a_step_last = bool(state.steps) and (state.steps[-1].explanation == latest_explanation(state) or not earlier)
-    if variant == "no_what_ifs":
+    if variant == "no_what_ifs" and not state.scenario:
+        _say_nothing_to_undo(turn)
+    elif variant == "no_what_ifs":
         with undoable(state):
             state.scenario = {
                 name: one for name, one in state.scenario.items() if name not in (turn.request.features or [name])
@@ -49,8 +51,7 @@ def _undo(turn: Turn) -> None:
         reasons.say_decision(turn)
         turn.offer("why", "what_to_change")
     else:
-        turn.say("what_if.nothing_to_undo")
-        turn.offer("why", "help")
+        _say_nothing_to_undo(turn)
     if state.steps:  # so that the next "go back" goes on with the step before
         state.steps[-1].explanation = latest_explanation(state)
 
@@ -65,6 +66,11 @@ def _take_step(turn: Turn) -> Step:
     if variant == "last_limit":
         return Step(limits=dict(list(state.limits.items())[:-1])) if state.limits else Step()
     return Step(scenario=dict(list(state.scenario.items())[:-1])) if state.scenario else Step()
+
+
+def _say_nothing_to_undo(turn: Turn) -> None:
+    turn.say("what_if.nothing_to_undo")
+    turn.offer("why", "help")
 
 
 def _say_scenario(turn: Turn) -> None:

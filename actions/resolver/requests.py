@@ -87,7 +87,8 @@ def _request(heard: Labelled, spans: Spans, situation: Situation) -> Request:
             spans.use(*(one for one in spans.own() if not one.is_number))
             return request.but(features=_made_of(spans.features(), situation))
         case "contest":
-            changes = corrections(spans, situation) if situation.point and heard.confidence >= SURE else []
+            is_told = heard.confidence >= SURE or next(iter(heard.ranking), None) == "give_case"
+            changes = corrections(spans, situation) if situation.point and is_told else []
             spans.pass_over(*(one for one in spans.mentions if not one.is_number))
             named = features_of(one for one in spans.own() if one.evidence == "name")
             return request.but(words=clause.text, changes=changes, features=named)

@@ -96,7 +96,8 @@ def _settled(mention: Mention, clause: Clause, situation: Situation) -> Mention:
     if mention.evidence == "clash" or (is_named and len(mention.features) == 1):
         return mention
     is_direction = not mention.features and mention.relation in ("more", "less") and not mention.is_number
-    possible = mention.features if is_named else state.features if is_direction else list(mention.by_feature)
+    discussed = [name for name in state.features if name in situation.terms]  # and not the words of a text
+    possible = mention.features if is_named else discussed if is_direction else list(mention.by_feature)
     if state.asking in possible:
         return tied_to(mention, state.asking)
     beside = [one.features[0] for one in clause.mentions if one.evidence == "name" and len(one.features) == 1]
