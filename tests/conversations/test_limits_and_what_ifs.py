@@ -214,4 +214,4 @@ def test_each_number_of_a_what_if_has_the_sense_of_its_sentence(after, text, sce
 @pytest.mark.parametrize("case", ["286", None])
 def test_with_no_what_if_in_force_there_is_none_to_undo(after, case):
     talk = after("undo all the what-ifs", case=case)
-    assert (talk.intents, "nothing to undo" in talk.text) == (["go_back"], True)
+    assert (talk.intents, "nothing of that kind to undo" in talk.text) == (["go_back"], True)
