@@ -24,6 +24,7 @@ Cue = Literal[
     "goes_on_supposing",  # "what would the reasons be?"
     "bare_no",
     "cancelling",
+    "scrapping",  # "nah, scrap that"
     "meant",  # "sorry, I meant …"
     "introduces",  # "I am an …"
     "others",  # "anything else?"

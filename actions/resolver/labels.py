@@ -203,7 +203,8 @@ def _in_context(heard: Labelled, situation: Situation) -> Labelled:
     if clause.cases and label in OF_A_NAMED_CASE:
         is_changed = label == "ask_data" and any(one.value is not None for one in clause.mentions)
         return heard.but("what_if" if is_changed else OF_A_NAMED_CASE[label])
-    if label == "deny" and "go_back" in heard.guesses and state.steps and state.awaiting == "nothing":
+    takes_back = "go_back" in heard.guesses or (state.topic == "what_if" and "scrapping" in clause.cues)
+    if label == "deny" and takes_back and state.steps and state.awaiting == "nothing":
         return heard.but("go_back")  # "no, take that back"
     if label in ("deny", "refuse_advice"):
         is_refusal = label == "refuse_advice" or "bare_no" in clause.cues

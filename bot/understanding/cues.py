@@ -35,6 +35,7 @@ PATTERNS: tuple[tuple[Cue, str], ...] = (
         r"(?: want| you| to| bother| it| this){0,3}"
         r" (?:send|submit|file|forward|pass)|\bcancel (?:it|that|this|(?:the|my) (?:request|review|complaint))\b",
     ),
+    ("scrapping", r"(?<!not )\b(?:scrap|scratch|forget|drop|cancel|ignore) (?:that|it|this)\b"),
     ("goes_on_supposing", r"\bwould\b|\bexplain (?:it|that)$"),
     ("of_another", r"\b(?:he|she)(?: \w+){0,3} @\w|@\w+ (?:his|her)\b|\b(?:his|her) (?:own )?@\w"),
     ("meant", r"\bi (?:actually |really )?meant?\b"),

@@ -20,6 +20,7 @@ REWRITES = (
     (r"(?<=\d)[ -]years?[ -]olds\b", " year old people"),
     (r"\b(over|under)[ -](\d\d)'?s\b", r"people \1 \2"),
     (r"\ban? ([$£€]?\d[\d,]*[k%]?) (?:pay )?(?:raise|rise)\b(?! in)", r"\1 more income"),
+    (r"\b(my \w+|some(?:one|body)) guarantee[sd] (?:it|me|for me|the loan)\b", r"\1 was guarantor"),
     (r"\bw/o\b", "without"),
     (r"\bw/ ", "with "),
     (r"\bat(?: the very )?(least|most)\b", r"at \1"),

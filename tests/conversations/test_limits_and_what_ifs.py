@@ -203,6 +203,7 @@ def test_an_errand_about_an_account_sets_no_limit(after):
         ("what if I paid 1500 myself and borrowed that much less", {"amount": 9222}),
         ("what if I borrowed 2800 in 12 monthly instalments", {"amount": 2800, "duration": 12}),
         ("what if I borrowed only half of it", {"amount": 5361}),
+        ("what if my mum guaranteed it", {"other_debtors": "guarantor"}),
         ("1) why the refusal 2) what if I borrowed 4800", {"amount": 4800}),
     ],
 )
@@ -215,3 +216,8 @@ def test_each_number_of_a_what_if_has_the_sense_of_its_sentence(after, text, sce
 def test_with_no_what_if_in_force_there_is_none_to_undo(after, case):
     talk = after("undo all the what-ifs", case=case)
     assert (talk.intents, "nothing of that kind to undo" in talk.text) == (["go_back"], True)
+
+
+@pytest.mark.parametrize("text", ["nah scrap that", "no, forget it"])
+def test_a_what_if_that_is_waved_away_does_not_stay_in_force(after, text):
+    assert after("what if I borrowed 5000", text).state.scenario == {}
