@@ -4,18 +4,15 @@ python -m benchmarks.raw_table benchmarks/analysts/fresh.jsonl [--failures]
 """
 
 import json
-import tempfile
 from pathlib import Path
 from typing import Annotated
 
-import joblib
 import numpy as np
 import pandas as pd
 import typer
 from sklearn.ensemble import GradientBoostingClassifier
 
-from actions.operations.checking import check_system
-from benchmarks.talk_to_model.asking import report
+from benchmarks.talk_to_model.asking import register, report
 from benchmarks.talk_to_model.scoring import Parse
 from bot.settings import Settings
 
@@ -24,8 +21,8 @@ DUMMIES = ["home_ownership", "loan_purpose"]
 DESCRIPTION = """
 name = "raw_table"
 title = "Loans"
-data = "table.csv"
-model = "model.joblib"
+data = "raw_table.csv"
+model = "raw_table.joblib"
 id = "id"
 target = "y"
 unseen = "id > 2000"
@@ -62,11 +59,7 @@ def add(table: pd.DataFrame, settings: Settings) -> None:
     raw = pd.get_dummies(table, columns=DUMMIES, dtype=int)
     seen = raw[raw.id <= 2000]
     model = GradientBoostingClassifier(random_state=0).fit(seen.drop(columns=["id", "y"]), seen.y)
-    with tempfile.TemporaryDirectory() as folder:
-        raw.to_csv(Path(folder, "table.csv"), index=False)
-        joblib.dump(model, Path(folder, "model.joblib"))
-        Path(folder, "system.toml").write_text(DESCRIPTION, encoding="utf-8")
-        settings.catalogue().register(check_system(Path(folder, "system.toml")))
+    register("raw_table", raw, model, DESCRIPTION, settings)
 
 
 def main(

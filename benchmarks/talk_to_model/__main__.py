@@ -4,18 +4,14 @@ python -m benchmarks.talk_to_model FOLDER [--half even|odd] [--failures]
 """
 
 import json
-import shutil
-import tempfile
 from pathlib import Path
 from typing import Annotated, Literal
 
-import joblib
 import pandas as pd
 import typer
 from sklearn.ensemble import GradientBoostingClassifier
 
-from actions.operations.checking import check_system
-from benchmarks.talk_to_model.asking import report
+from benchmarks.talk_to_model.asking import register, report
 from benchmarks.talk_to_model.scoring import Parse
 from bot.settings import Settings
 
@@ -26,11 +22,7 @@ def add(name: str, folder: Path, settings: Settings) -> pd.DataFrame:
     table = pd.read_csv(folder / f"{name}.csv")
     train = table[table["split"] == "train"]
     model = GradientBoostingClassifier(random_state=0).fit(train.drop(columns=["id", "y", "split"]), train["y"])
-    with tempfile.TemporaryDirectory() as own:
-        table.to_csv(Path(own, f"{name}.csv"), index=False)
-        joblib.dump(model, Path(own, f"{name}.joblib"))
-        description = Path(shutil.copy(Path(__file__).with_name(f"{name}.toml"), own))
-        settings.catalogue().register(check_system(description))
+    register(name, table, model, Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"), settings)
     return table
 
 

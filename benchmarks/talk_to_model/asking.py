@@ -1,38 +1,47 @@
 """Puts analysts' questions to a running Askwhy, and counts how they were understood."""
 
+import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
 from typing import Any
 
-import httpx
+import joblib
 import pandas as pd
 
+from actions.operations.checking import check_system
 from benchmarks.talk_to_model.scoring import Parse, is_right
 from benchmarks.understanding import wilson
+from bot.client import Conversation
+from bot.settings import Settings
 
 BEFORE = "How many people are older than 30?"
 
 
-def understood(client: httpx.Client, link: str, *texts: str) -> Any:
-    opened = client.post("/api/conversations", json={"link": link}).raise_for_status().json()
-    path, headers = f"/api/conversations/{opened['id']}/messages", {"Authorization": f"Bearer {opened['token']}"}
-    return [client.post(path, json={"text": one}, headers=headers).raise_for_status().json() for one in texts][-1][
-        "understood"
-    ]
+def register(name: str, table: pd.DataFrame, model: Any, description: str, settings: Settings) -> None:
+    """The description names the files NAME.csv and NAME.joblib."""
+    with tempfile.TemporaryDirectory() as folder:
+        table.to_csv(Path(folder, f"{name}.csv"), index=False)
+        joblib.dump(model, Path(folder, f"{name}.joblib"))
+        Path(folder, f"{name}.toml").write_text(description, encoding="utf-8")
+        settings.catalogue().register(check_system(Path(folder, f"{name}.toml")))
 
 
 def report(
     url: str, link: str, questions: Sequence[tuple[str, Parse]], table: pd.DataFrame, failures: bool
 ) -> Iterator[str]:
     counts: Counter[str] = Counter()
-    with httpx.Client(base_url=url, timeout=130) as client:
-        for text, parse in questions:
-            told = understood(client, link, *([BEFORE] if parse.goes_on else []), text)
-            is_open = told["unused"] or any(one["intent"] == "unclear" for one in told["requests"])
-            verdict = "right" if is_right(parse, told, table) else "open" if is_open else "wrong"
-            counts[verdict] += 1
-            if failures and verdict != "right":
-                yield f"{verdict} | {text} | {told['requests']} | {told['unused']}"
+    for text, parse in questions:
+        with closing(Conversation(url, link=link)) as talk:
+            if parse.goes_on:
+                talk.say(BEFORE)
+            told = talk.say(text)["understood"]
+        is_open = told["unused"] or any(one["intent"] == "unclear" for one in told["requests"])
+        verdict = "right" if is_right(parse, told, table) else "open" if is_open else "wrong"
+        counts[verdict] += 1
+        if failures and verdict != "right":
+            yield f"{verdict} | {text} | {told['requests']} | {told['unused']}"
     low, high = wilson(counts["right"], len(questions))
     yield (
         f"{counts['right']} of {len(questions)} right, {counts['right'] / len(questions):.1%} "
