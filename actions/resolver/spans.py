@@ -134,9 +134,10 @@ def _settled(mention: Mention, clause: Clause, situation: Situation) -> Mention:
 
 def _by_its_size(mention: Mention, situation: Situation) -> Mention:
     """In "try 4000", if only one feature has such numbers. A what-if costs nothing, and its reply names the feature."""
+    if not (mention.is_number and mention.evidence == "none" and not mention.features and mention.role == "own"):
+        return mention
     fitting = [name for name, value in mention.by_feature.items() if _is_usual(situation.terms[name], value)]
-    is_bare = mention.is_number and mention.evidence == "none" and not mention.features and mention.role == "own"
-    if not is_bare or len(fitting) != 1:
+    if len(fitting) != 1:
         return mention
     low, high = situation.terms[fitting[0]].span or (0, 0)
     return tied_to(mention, fitting[0], "context") if low <= abs(mention.by_feature[fitting[0]]) <= high else mention

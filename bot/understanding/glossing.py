@@ -162,8 +162,10 @@ class Glosser:
         forms = [self._glossary.forms(word)]
         if len(word) > LONGEST_WORD or self._own.longest(forms)[0] or self._glossary.words.longest(forms)[0]:
             return [word]
+        if number := self._number_words(word):
+            return number
         nearest = [] if self._glossary.is_word(word) else self._nearest(bare(word))
-        return self._number_words(word) or nearest or self._halves(word) or [word]
+        return nearest or self._halves(word) or [word]
 
     def _known(self, word: str) -> str | None:
         proper = self._glossary.proper

@@ -50,6 +50,7 @@ REWRITES = (
     (r"\n", " ; "),
     (r"&", " and "),
 )
+_COMPILED_REWRITES = [(re.compile(pattern), replacement) for pattern, replacement in REWRITES]
 TOKEN = r"""(?x)
     @case | @option | @feature
   | \d+(?:st|nd|rd|th)\b
@@ -64,8 +65,8 @@ STOPS = frozenset(".,;?!")
 def tokenize(text: str) -> list[str]:
     """Hyphens and underscores part words, so that a column's name reads like its label."""
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", text)).lower()
-    for pattern, replacement in REWRITES:
-        text = re.sub(pattern, replacement, text)
+    for pattern, replacement in _COMPILED_REWRITES:
+        text = pattern.sub(replacement, text)
     return re.findall(TOKEN, text)
 
 
