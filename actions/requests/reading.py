@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from actions.languages.folders import ENGLISH
 
 Relation = Literal["is", "not", "at_least", "at_most", "above", "below", "plus", "times", "more", "less"]
+BOUNDS: tuple[Relation, ...] = ("at_least", "at_most", "above", "below")
 Role = Literal["own", "condition", "old", "aside", "setting"]
 """Whose a value is: the person's own, a group's, one that is being replaced, part of a story, or Askwhy's."""
 Evidence = Literal["name", "unit", "context", "none", "story", "clash"]
@@ -84,6 +85,11 @@ class Mention(BaseModel):
     """Whether it is what people would be, as in "if they were renters", and not who they are."""
     affirmed: Any = None
     """For a yes-or-no feature that is only named: its yes."""
+
+    @property
+    def is_a_bound(self) -> bool:
+        """On the value, or on the size of its change."""
+        return self.bound is not None or self.relation in BOUNDS
 
 
 class Clause(BaseModel):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from actions.dialogue.situation import Situation
-from actions.requests.reading import Clause, Mention
+from actions.requests.reading import BOUNDS, Clause, Mention
 from actions.requests.request import ABOUT_THE_TABLE, DECISION, TRUTH, Condition, Request
 from actions.resolver.changes import condition_of, take_changes
 from actions.resolver.labels import CLEAR, CLEAR_LEAD, SURE, UNCLEAR, Labelled
@@ -30,7 +30,8 @@ def is_about_many(heard: Labelled, situation: Situation) -> bool:
     is_narrowed = has_a_subject(clause)
     is_named = "many" in clause.cues and (is_narrowed or not situation.point or heard.label == "what_if")
     # Analysts leave out the question's own words: "accuracy, income under 30k".
-    is_asked = "asking" in clause.cues or heard.label in ALIKE_FOR_MANY or any(map(_is_a_bound, clause.mentions))
+    is_bounded = any(one.relation in BOUNDS for one in clause.mentions)
+    is_asked = "asking" in clause.cues or heard.label in ALIKE_FOR_MANY or is_bounded
     has_no_case = is_narrowed and not situation.point and heard.label != "give_case" and is_asked
     return heard.label in ABOUT_THE_TABLE or goes_on or is_named or has_no_case
 
@@ -192,10 +193,6 @@ def _repeats(clause: Clause) -> bool:
     """As "what about under 25?", which asks the last question again."""
     is_bare = "fragment" in clause.cues or ("follows" in clause.cues and "names_something" not in clause.cues)
     return is_bare and bool(clause.mentions) and not clause.choices.get("statistic")
-
-
-def _is_a_bound(mention: Mention) -> bool:
-    return mention.relation in ("above", "below", "at_least", "at_most")
 
 
 def _states_a_value(mention: Mention) -> bool:

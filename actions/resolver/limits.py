@@ -4,7 +4,7 @@ from typing import Any
 
 from actions.dialogue.situation import Situation
 from actions.dialogue.values import changed_value
-from actions.requests.reading import Clause, Mention
+from actions.requests.reading import BOUNDS, Clause, Mention
 from actions.requests.request import Question, Request
 from actions.resolver.changes import OPERATORS, change_of, doubt_about, smallest_step
 from actions.resolver.labels import CLEAR, Labelled
@@ -55,7 +55,7 @@ def with_limits(request: Request, mentions: list[Mention], spans: Spans, situati
         is_doubted = "question" in spans.clause.cues and mention.stance is None and not term.numeric
         said = mention.model_copy(update={"stance": "fixed"}) if is_doubted else mention  # "where would I find one?"
         limit, earlier = _limit(said, term, now, value, situation, spans.clause.only), limits.get(term.name)
-        if "lifting" in spans.clause.cues and _is_a_bound(value, situation.state.limits.get(term.name)):
+        if "lifting" in spans.clause.cues and _is_an_end_of(value, situation.state.limits.get(term.name)):
             limit = None  # "forget the limit of 40 months"
         if limit is not None and earlier is not None:  # "I can't change it, not below 8000" is the bound
             limit = earlier if limit == FIXED else limit if earlier == FIXED else earlier & limit
@@ -65,7 +65,7 @@ def with_limits(request: Request, mentions: list[Mention], spans: Spans, situati
     return request.but(limits=limits, variant="only" if is_only else None)
 
 
-def _is_a_bound(value: Any, limit: Limit | None) -> bool:
+def _is_an_end_of(value: Any, limit: Limit | None) -> bool:
     return limit is not None and value is not None and value in (limit.low, limit.high)
 
 
@@ -100,7 +100,7 @@ def _limit(mention: Mention, term: Term, now: Any, value: Any, situation: Situat
         return _on_levels(term, relation, now if mention.value is None else mention.value, now, stance == "fixed", only)
     if value is None:
         value = mention.value if relation == "not" else None
-    if relation in ("at_least", "above", "at_most", "below"):
+    if relation in BOUNDS:
         return Limit(low=value) if relation in ("at_least", "above") else Limit(high=value)
     if term.made_of and value is not None:  # "I can afford 150 a month"
         return Limit(low=value) if term.described.change == "up" else Limit(high=value)

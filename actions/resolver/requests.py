@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from actions.dialogue.situation import Situation
-from actions.requests.reading import Clause, Mention
+from actions.requests.reading import Clause
 from actions.requests.request import DISTRESS, REFINEMENTS, Question, Request, Resolution, Variant
 from actions.resolver import texts
 from actions.resolver.groups import group_request
@@ -140,7 +140,7 @@ def _doubt(heard: Labelled, spans: Spans, situation: Situation) -> Question | No
 def _advice_request(request: Request, spans: Spans, situation: Situation) -> Request:
     """As in "what could I change, apart from my job?" and "how much would you have lent me?"."""
     clause, own = spans.clause, spans.own()
-    limiting = [one for one in own if one.stance == "fixed" or _is_a_bound(one)]
+    limiting = [one for one in own if one.stance == "fixed" or one.is_a_bound]
     limited = with_limits(request, limiting, spans, situation) if limiting and not request.variant else request
     named = [one for one in own if one not in limiting or request.variant]
     spans.pass_over(*(one for one in named if not one.is_number))
@@ -155,10 +155,6 @@ def _the_loan(situation: Situation) -> list[str]:
     """What "how much" is about where nothing is named: the one number that advice may lower."""
     lowered = [term for term in situation.terms.values() if term.numeric and term.described.change == "down"]
     return [term.name for term in lowered if not term.made_of][:1]
-
-
-def _is_a_bound(mention: Mention) -> bool:
-    return mention.bound is not None or mention.relation in ("at_least", "at_most", "above", "below")
 
 
 def _undo_request(spans: Spans, situation: Situation) -> Request:

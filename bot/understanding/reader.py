@@ -193,8 +193,7 @@ def _is_pronoun(tokens: Sequence[str], start: int, end: int, before_a_feature: b
 
 def _stance_of(mention: Mention, stance: Stance | None) -> Stance | None:
     """In "I can't go below 8000" the negation has gone into the bound, and the feature is not fixed."""
-    is_bound = mention.bound or mention.relation in ("at_least", "at_most", "above", "below")
-    return None if is_bound and stance == "fixed" else stance
+    return None if mention.is_a_bound and stance == "fixed" else stance
 
 
 def _joint(row: Pieces, places: list[int]) -> Literal["and", "or", "both"]:
