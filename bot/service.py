@@ -136,7 +136,7 @@ def _public_app(conversations: Conversations, settings: Settings, channels: APIR
         operator_routes(services.store, services.catalogue, turns.metrics, settings),
         review_routes(ReviewService(services.store, services.catalogue, turns.limiter), settings),
         unclear_routes(services.store),
-        demo_routes(services.store, services.catalogue),
+        demo_routes(services),
         page_routes(settings),
         health_routes(services.store, turns.rasa),
         channels,

@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from actions.errors import UserFacingError
 from actions.languages.folders import CODES, ENGLISH, known_code
+from actions.store.permissions import make_private
 
 if TYPE_CHECKING:
     from actions.store.repository import Store
@@ -28,7 +29,7 @@ class Settings(BaseSettings):
     port: int = Field(default=8000, ge=0, le=65535)
     database_url: str | None = None
     public_url: Url | None = None
-    demos: bool = True
+    demos: bool | None = None
 
     origins: Annotated[list[Origin], NoDecode] = []
     name: str = "Askwhy"
@@ -103,17 +104,23 @@ class Settings(BaseSettings):
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
         return (self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}").rstrip("/")
 
+    def private_home(self) -> Path:
+        """Make the home, or the one that is there, a folder that only its owner can enter."""
+        try:
+            self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
+            make_private(self.home)
+        except OSError as error:
+            raise UserFacingError(f"ASKWHY_HOME must be a folder that Askwhy can write to: {error}") from None
+        return self.home
+
     def store(self) -> "Store":
         from actions.store.database import open_database
         from actions.store.repository import Store
 
-        try:
-            self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
-        except OSError as error:
-            raise UserFacingError(f"ASKWHY_HOME must be a folder that Askwhy can write to: {error}") from None
+        self.private_home()
         return Store(open_database(self.database))
 
     def catalogue(self) -> "Catalogue":
         from actions.systems.catalogue import Catalogue  # it brings in scikit-learn, which not every command needs
 
-        return Catalogue(self.home, demos=self.demos)
+        return Catalogue(self.private_home(), demos=self.demos)

@@ -48,8 +48,9 @@ def _trained_demos():
 
 
 def environment(home, **settings):
+    """With the demos on offer, since most tests add a system beside them."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("ASKWHY_")}
-    own = {f"ASKWHY_{name.upper()}": str(value) for name, value in {"home": home, **settings}.items()}
+    own = {f"ASKWHY_{name.upper()}": str(value) for name, value in {"home": home, "demos": True, **settings}.items()}
     return inherited | own | {"PYTHONPATH": str(ROOT), "COLUMNS": "200"}
 
 

@@ -52,8 +52,8 @@ class StatedLabels:
 
 
 class Askwhy:
-    def __init__(self, home, rasa=StatedLabels, database_url=None):
-        settings = Settings(home=home, database_url=database_url)
+    def __init__(self, home, rasa=StatedLabels, database_url=None, demos=True):
+        settings = Settings(home=home, database_url=database_url, demos=demos)
         self.store, self.catalogue, self.failures = settings.store(), settings.catalogue(), []
         services = Services(self.store, self.catalogue, "http://askwhy.test", "", None, 100)
         self.rasa = rasa(Actions(services, self.failures.append))

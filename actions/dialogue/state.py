@@ -187,7 +187,7 @@ class State(BaseModel):
         if self.access != "case" or self.system is None:
             return False
         return not (
-            catalogue.get(self.system, self.version).description.public and self.system in catalogue.descriptions()
+            catalogue.get(self.system, self.version).description.public and catalogue.is_still_public(self.system)
         )
 
     def view(self, catalogue: Catalogue) -> System:

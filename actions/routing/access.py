@@ -6,7 +6,8 @@ from actions.requests.request import ABOUT_THE_TABLE, DISTRESS
 from actions.systems.ids import id_key
 
 EXPERTS_CHOICES = {"method", "samples", "seed", "realism", "generality", "actionability"}
-MAY_NAME_ANY_CASE = ("contest", "erase_me", *DISTRESS)
+QUEUED = ("contest", "erase_me")
+MAY_NAME_ANY_CASE = (*QUEUED, *DISTRESS)
 """They only pass the person's words on."""
 
 
@@ -14,7 +15,11 @@ def refuses(turn: Turn) -> bool:
     """Tells the person if the request is for something out of their reach. False if it is not."""
     state, request = turn.state, turn.request
     if state.access == "public":
-        return False
+        # Where no system is public, a conversation without a link is a stranger's, and the queue is closed to it.
+        if request.intent not in QUEUED or state.system or turn.services.catalogue.descriptions():
+            return False
+        turn.say("access.needs_link", contact=turn.services.contact)
+        return True
     others = [typed for typed in request.cases if id_key(typed) != id_key(state.case or "")]
     is_elsewhere = request.choices.get("system", state.system) != state.system and request.intent == "set_context"
     if is_elsewhere or (state.access == "case" and others and request.intent not in MAY_NAME_ANY_CASE):

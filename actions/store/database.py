@@ -11,6 +11,7 @@ from sqlalchemy.exc import InterfaceError, OperationalError, SQLAlchemyError
 from sqlalchemy.exc import TimeoutError as NoFreeConnection
 
 from actions.errors import UserFacingError
+from actions.store.permissions import make_private
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 OUTAGES = (OperationalError, InterfaceError, NoFreeConnection)
@@ -47,6 +48,9 @@ def open_database(url: str, revision: str = "head") -> Engine:
             f"The database cannot be opened: {failure_cause(error)}. "
             "Check ASKWHY_DATABASE_URL, and that its disk has room."
         ) from None
+    if engine.dialect.name == "sqlite":
+        for suffix in ("", "-wal", "-shm"):
+            make_private(Path(f"{engine.url.database}{suffix}"))
     return engine
 
 

@@ -36,11 +36,15 @@ logger = logging.getLogger(__name__)
 class Catalogue:
     """A version lives in `systems/NAME/KEY/` and never changes. `systems/index.json` names the current ones."""
 
-    def __init__(self, home: Path, *, demos: bool = True) -> None:
-        self._folder = home / "systems"
+    def __init__(self, home: Path, *, demos: bool | None = None) -> None:
+        """By default the built-in systems are offered only while no other has been added.
+
+        They can be loaded even then, for the conversations and links that exist. With `demos=False` they cannot.
+        """
+        self._folder, self._demos = home / "systems", demos
         self.environments = self._folder / ENVIRONMENTS
         self._built_in = {
-            name: Description.read(BUILT_IN / name / "system.toml") for name in (BUILT_IN_NAMES if demos else ())
+            name: Description.read(BUILT_IN / name / "system.toml") for name in BUILT_IN_NAMES if demos is not False
         }
         self._up_to_date: set[str] = set()
         self._current: dict[str, System] = {}
@@ -52,16 +56,17 @@ class Catalogue:
         self.on_model_call: Callable[[str, int], None] = lambda _system, _rows: None
 
     def descriptions(self) -> dict[str, Description]:
-        """Give the public systems' descriptions. Others are never named to a stranger."""
-        added = {name: self._described(name, entry["version"]) for name, entry in self._added().items()}
-        return {name: one for name, one in (self._built_in | added).items() if one is not None and one.public}
+        """Give the descriptions of the public systems on offer. Others are never named to a stranger."""
+        offered = self.names()
+        return {name: one for name, one in self._public_descriptions().items() if name in offered}
 
     def names(self) -> list[str]:
-        """List all systems, private ones too. None is loaded."""
-        return [*self._built_in, *self._added()]
+        """List the systems on offer, private ones too. None is loaded."""
+        added = self._added()
+        return [*(self._built_in if self._demos or not added else ()), *added]
 
     def check_name(self, name: str) -> None:
-        if name not in self.names():
+        if name not in (*self._built_in, *self._added()):
             raise _unknown(name, self.names())
 
     def current_version(self, name: str) -> str | None:
@@ -79,6 +84,14 @@ class Catalogue:
     def is_public(self, name: str, version: str) -> bool:
         described = self._described(name, version)
         return described is not None and described.public
+
+    def is_still_public(self, name: str) -> bool:
+        """Whether a conversation that was opened on it as a public system may go on, though it may not be on offer."""
+        return name in self._public_descriptions()
+
+    def check_still_public(self, name: str) -> None:
+        if not self.is_still_public(name):
+            raise _unknown(name, self.descriptions())
 
     def description(self, name: str, language: str = ENGLISH) -> Description:
         """The current version's, whose answers and contacts also serve the cases of earlier ones."""
@@ -171,6 +184,10 @@ class Catalogue:
 
     def _added(self) -> Index:
         return {name: entry for name, entry in self._index().items() if name not in BUILT_IN_NAMES}
+
+    def _public_descriptions(self) -> dict[str, Description]:
+        added = {name: self._described(name, entry["version"]) for name, entry in self._added().items()}
+        return {name: one for name, one in (self._built_in | added).items() if one is not None and one.public}
 
     def _changed_outcomes(self, name: str, key: str, keys: tuple[str, ...]) -> dict[str, tuple[VersionOutcome, ...]]:
         # The middle of a key is a digest of the cases with their outcomes. A damaged version decides nothing.

@@ -45,11 +45,14 @@ def prepare(
     The model for other languages is prepared too if a system that you have added is translated.
     """
     with plain_errors():
+        from actions.systems.catalogue import Catalogue
         from bot.multilingual.setup import prepare_multilingual
         from bot.rasa_host import setup
 
-        settings = settings_with(home=home, demos=False)
-        folder, catalogue = settings.rasa_folder, settings.catalogue()
+        settings = settings_with(home=home)
+        folder, catalogue = settings.rasa_folder, Catalogue(settings.home, demos=False)
+        if folder.is_relative_to(settings.home):  # an image is built with no home
+            settings.private_home()
         setup.prepare(folder, progress)
         if languages or any(
             code in settings.languages for one in catalogue.names() for code in catalogue.description(one).languages
@@ -72,6 +75,7 @@ def rasa(home: Home = None) -> None:
                 "This needs ASKWHY_RASA_URL, ASKWHY_ACTIONS_URL and ASKWHY_RASA_SECRET, as the gateway has."
             )
         start_logging(logging.INFO)
+        settings.private_home()
         secret = settings.rasa_secret.get_secret_value()
         asyncio.run(supervisor_for(settings, settings.actions_url, secret, progress).run(RasaServer(secret)))
 

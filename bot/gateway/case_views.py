@@ -43,7 +43,7 @@ def subject_view(catalogue: Catalogue, state: State) -> dict[str, Any]:
     if state.system is None:
         return {"system": None, "case": None}
     if state.access == "public":
-        catalogue.public(state.system)  # it may have been made private since
+        catalogue.check_still_public(state.system)
     system, case = catalogue.translated(catalogue.get(state.system, state.version), state.language), None
     if state.case is not None:
         decided = state.decided or Case.in_table(system, state.case).decided

@@ -157,7 +157,7 @@ class Conversations:
             raise NotFound(Worded("erased"))
         self.quotas.length(last.number)
         if last.system and State(**last.state).access == "public":
-            self.services.catalogue.public(last.system)  # it may have been made private since
+            self.services.catalogue.check_still_public(last.system)
         if state := with_latest_record(store, self.services.catalogue, State(**last.state)):
             last.state = state.model_dump(mode="json")
         return last, hear(last)

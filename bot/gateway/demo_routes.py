@@ -5,17 +5,16 @@ from typing import Any
 from fastapi import APIRouter
 
 from actions.dialogue.cases import find_cases, require_case
+from actions.dialogue.services import Services
 from actions.languages.folders import ENGLISH
-from actions.store.repository import Store
-from actions.systems.catalogue import Catalogue
 from bot.gateway.bodies import LanguageCode
 from bot.gateway.case_views import case_view, decision_view, system_view
 
 CASES_LISTED = 60
 
 
-def demo_routes(store: Store, catalogue: Catalogue) -> APIRouter:
-    router = APIRouter()
+def demo_routes(services: Services) -> APIRouter:
+    router, store, catalogue = APIRouter(), services.store, services.catalogue
 
     @router.get("/api/systems")
     def systems(language: LanguageCode = ENGLISH) -> dict[str, Any]:

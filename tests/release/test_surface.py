@@ -14,6 +14,8 @@ from tests.release.routes import tour
 from tests.running import askwhy
 
 RELEASED = frozen("surface")
+# Changed on purpose, with an upgrade step in CHANGELOG.md.
+RELEASED["settings"]["ASKWHY_DEMOS"]["default"] = "None"
 TODAY = {
     "engine": surface.engine,
     "results": surface.results,
