@@ -1,1 +1,1 @@
-"""What release 0.1.0 stored and offered, which every later release has to keep."""
+"""What each release stored, which every later one has to open, and the public surface of the last release."""

@@ -19,21 +19,26 @@ OPAQUE = ("values", "corrections", "point", "limits", "notes")
 def tour(home):
     """By route, the statuses and the fields of its requests and replies. Charts and explanations are listed apart."""
     calls = _Calls(home)
-    for path in (*PAGES, "/api/systems"):
+    for path in (*PAGES, "/api/systems", "/api/site"):
         calls.call("GET", path)
-    calls.call("GET", "/api/systems/{name}/cases", name="loans")
-    calls.call("GET", "/api/systems/{name}/cases/{id}", name="loans", id=1)
+    calls.call("GET", "/api/systems/{name}/cases", name="advances")
+    calls.call("GET", "/api/systems/{name}/cases/{id}", name="advances", id=1)
     calls.call("GET", "/notices/{token}", token=home.shown["notice"].rpartition("/")[2])
+    calls.call("GET", "/downloads/{token}", token=home.shown["download"].rpartition("/")[2])
 
-    send = calls.open(system="loans", case="1")
+    send = calls.open(system="advances", case="1")
     for at, question in enumerate(QUESTIONS):
         reply = send(text=question, key=str(at))
     send(button=reply["messages"][-1]["buttons"][0]["id"])
-    calls.open(system="spam", case="1")(text="why")
+    calls.call("GET", "/api/conversations/{id}/case", **calls.conversation)
+    send(text="how many people over 40 are approved")
+    calls.open(system="advances", case="1", language="de")(language="en")
+    calls.open(system="inbox", case="1")(text="why")
 
-    case = {"system": "private", "values": REFUSED, "decision": "rejected", "case": "tour", "staff": False}
-    calls.call("POST", "/api/cases", case | {"case": "tour of a policy", "reasons": ["Too young"]})
-    send = calls.open(link=calls.call("POST", "/api/cases", case)["link"])
+    case = {"system": "closed", "values": REFUSED, "decision": "rejected", "case": "tour", "staff": False}
+    calls.call("POST", "/api/cases", case | {"case": "tour of a policy", "reasons": ["Too young"], "language": "de"})
+    link = calls.call("POST", "/api/cases", case)["link"]
+    send = calls.open(link=link)
     for text in ("why", "I want a person", "my income is 3900, not 2400", "yes"):
         send(text=text)
     (reference,) = (one["reference"] for one in calls.call("GET", "/api/reviews")["reviews"] if one["case"] == "tour")
@@ -41,11 +46,15 @@ def tour(home):
     calls.call("POST", "/api/reviews/{reference}/answer", {"answer": "It stands."}, reference=reference)
     calls.call("GET", "/api/conversations/{id}", **calls.conversation)
     calls.call("GET", "/api/conversations/{id}/download", **calls.conversation)
-    calls.call("GET", "/api/unclear")
+    unclear = calls.call("GET", "/api/unclear")["messages"][0]["id"]
+    calls.call("GET", "/api/unclear/{id}", id=unclear)
+    calls.call("POST", "/api/unclear/done", {"messages": [unclear], "done": True})
 
     calls.call("POST", "/api/conversations", {"system": "no_such_system"}, status=404)
     calls.call("POST", "/api/conversations/{id}/messages", {}, status=422, **calls.conversation)
     calls.call("GET", "/api/reviews", status=401, bearer="no-such-key")
+    home.run("revoke", link)
+    calls.call("POST", "/api/reviews/{reference}/link", reference=reference)
     for platform in (home.telegram, home.slack):
         response = platform.offer(platform.photo(platform.new_address()))
         calls.seen[f"POST {response.url.path}"][f"status {response.status_code}"] = {}

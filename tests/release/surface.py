@@ -106,6 +106,15 @@ def widget(server):
     return {f"data-{name}": {} for name in names}
 
 
+def only_named(members, named):
+    """Those that the manual names, and of what they hold likewise. A result's dictionary is public as a whole."""
+    return {
+        name: told if name in ("format", "parameters", "to_dict") else only_named(told, named)
+        for name, told in members.items()
+        if name in {*named, "parameters"}
+    }
+
+
 def newly_required(then, now, place=""):
     """The parameters that were added without a default, so that the release's calls fail."""
     if not (isinstance(then, dict) and isinstance(now, dict)):

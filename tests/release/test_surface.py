@@ -1,4 +1,4 @@
-"""Whatever the release offered is still there, under its name. More may be added."""
+"""Whatever the last release documented is still there, under its name. More may be added."""
 
 import shutil
 
@@ -9,7 +9,7 @@ from actions.systems.description import Description
 from bot.channels.settings import SlackSettings, TelegramSettings
 from bot.settings import Settings
 from tests.release import surface
-from tests.release.home import REFUSED, SOURCES, frozen, lost
+from tests.release.home import REFUSED, SCHEMAS, SOURCES, frozen, lost
 from tests.release.routes import tour
 from tests.running import askwhy
 
@@ -35,11 +35,11 @@ def test_names_arguments_and_defaults_are_kept(part):
 
 
 def test_routes_keep_their_requests_and_replies(on_sqlite):
-    assert broken(RELEASED["routes"], tour(on_sqlite)) == []
+    assert broken(RELEASED["routes"], tour(on_sqlite[SCHEMAS[-1]])) == []
 
 
 def test_the_widget_reads_the_same_attributes(on_sqlite):
-    assert broken(RELEASED["widget"], surface.widget(on_sqlite.server)) == []
+    assert broken(RELEASED["widget"], surface.widget(on_sqlite[SCHEMAS[-1]].server)) == []
 
 
 def test_a_description_may_reword_every_template_with_every_variable_and_filter(tmp_path):

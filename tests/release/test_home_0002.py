@@ -1,34 +1,17 @@
-"""People go on with the conversations that they began on the release.
+"""People and operators go on with what they began on the release of schema 0002."""
 
-The model approves once income - 2 × debt + age, plus 700 for some savings or 1,400 for plenty, reaches 2,056.
-"""
+import json
 
 import pytest
 
 from tests.channels.stand_in import Person
-from tests.release.home import REFUSED
-
-WAYS = {"income": 3700, "debt": 150, "savings": "plenty"}
-"""The least change of each feature that is enough by itself."""
+from tests.release.home import REFUSED, lost
+from tests.release.replies import WAYS, advised, explained, request_for, ways
 
 
-def advised(reply):
-    alternatives = reply["explanation"]["alternatives"]
-    return {change["feature"]: change["needed"] for one in alternatives for change in one["changes"]}
-
-
-def ways(*features):
-    return {name: WAYS[name] for name in features}
-
-
-def explained(reply):
-    """The values that the explanation is about, and the decision on them."""
-    return reply["explanation"]["options"]["point"], reply["explanation"]["decision"]
-
-
-def request_for(home, case):
-    (request,) = (one for one in home.request("GET", "/api/reviews").json()["reviews"] if one["case"] == case)
-    return request
+@pytest.fixture
+def home(homes):
+    return homes["0002"]
 
 
 def test_limits_still_hold_and_are_lifted_one_by_one(home):
@@ -148,14 +131,14 @@ def test_the_review_form_goes_on_from_the_dispute(home):
     talk = home.resume("dispute")
     talk.say("my debt is 100, not 800")
     assert talk.say("yes")["under_review"]
-    request = request_for(home, "dispute")
+    request = request_for(home, "private", "dispute")
     assert (request["dispute"], request["corrections"]) == ("I want a person\nmy debt is 100, not 800", {"debt": 100})
 
 
 def test_the_review_form_goes_on_from_the_confirmation(home):
     talk = home.resume("confirmation")
     assert talk.press_old("Yes, send it")["under_review"]
-    request = request_for(home, "confirmation")
+    request = request_for(home, "private", "confirmation")
     assert request["dispute"] == "I want a person\nmy income is 3900, not 2400"
     assert request["corrections"] == {"income": 3900}
     assert request["reference"] in talk.text
@@ -202,3 +185,28 @@ def test_a_telegram_chat_goes_on_with_its_case_its_limit_and_its_buttons(home):
     assert "plenty" not in person.say("I can't change my debt").text
     assert "I can change my savings" in person.buttons
     assert home.telegram.broken_rules == []
+
+
+def test_the_open_review_has_its_evidence_and_its_answer_reaches_the_person(home):
+    then, talk = home.shown["review"], home.resume("under_review")
+    path = f"/api/reviews/{then['reference']}"
+    assert then["reference"] in [one["reference"] for one in json.loads(home.run("reviews", "--json"))]
+    assert lost(then, home.request("GET", path).json()) == []
+    assert talk.say("what was decided?")["under_review"]
+
+    closed = home.request("POST", f"{path}/answer", {"answer": "We have corrected your income."}).json()
+    assert closed["closed_at"] and closed["answered_by"] == "all"
+    assert talk.history()[-1]["reviewer"] and "We have corrected your income." in talk.history()[-1]["text"]
+    assert not talk.say("what was decided?")["under_review"]
+
+
+@pytest.mark.parametrize(
+    ("key", "system", "status"), [("all", "private", 200), ("narrow", "loans", 200), ("narrow", "private", 401)]
+)
+def test_a_key_keeps_its_systems(home, key, system, status):
+    assert home.request("POST", "/api/cases", {"system": system, "values": REFUSED}, key).status_code == status
+
+
+@pytest.mark.parametrize("key", ["narrow", "revoked"])
+def test_a_key_without_the_scope_or_a_revoked_one_is_refused(home, key):
+    assert home.request("GET", "/api/reviews", key=key).status_code == 401
