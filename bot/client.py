@@ -26,8 +26,7 @@ class Conversation:
         language: str | None = None,
     ) -> None:
         self._http = httpx.Client(base_url=url, timeout=TURN_SECONDS)
-        chosen = {"language": language} if language else {}  # an earlier release would refuse the field
-        opened = self._post("/api/conversations", {"system": system, "case": case, "link": link, **chosen})
+        opened = self._post("/api/conversations", {"system": system, "case": case, "link": link, "language": language})
         self._http.headers["Authorization"] = f"Bearer {opened['token']}"
         self.id: str = opened["id"]
         self.greeting: list[dict[str, Any]] = opened["messages"]

@@ -24,7 +24,7 @@ class Situation:
 
     @property
     def advice(self) -> list[dict[str, Any]]:
-        return self.state.advice or []
+        return self.state.advice
 
     @property
     def follows_advice(self) -> bool:
@@ -42,10 +42,6 @@ def situation_of(state: State, system: System | None, services: Services) -> Sit
     if system.name != state.system:
         state = state.model_copy(deep=True)
         state.switch_to(system.name, None)
-    if state.advice is None and state.explanations:  # stored before the state held it
-        told = services.store.explanation(state.explanations[-1])
-        advice = [{one["feature"]: one["needed"] for one in way["changes"]} for way in told.get("alternatives", [])]
-        state = state.model_copy(update={"advice": advice})
     point = (state.record(system) or {}) | state.details
     text = (system.text_of(point) if point else "") if system.textual else None
     answers = services.catalogue.description(system.name, state.language).answers

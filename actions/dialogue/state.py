@@ -1,4 +1,4 @@
-"""What a conversation remembers from turn to turn. It is stored, so fields may be added but not changed."""
+"""What a conversation remembers from turn to turn. It is stored, so a field that changes needs a migration."""
 
 import math
 from collections.abc import Mapping
@@ -92,7 +92,7 @@ class State(BaseModel):
     own_case: str | None = None
     """Once a question has named another case: the one that was theirs, or "" if there was none."""
     decided: Decided | None = None
-    """The case's record. An earlier Askwhy stored none for a case of the system's table."""
+    """The case's record. Without one, the case is a row of the system's table, which the model decided."""
     other_outcomes: list[str] = []
     """What earlier versions gave the case instead, where nothing records which version decided."""
     details: dict[str, Any] = {}
@@ -112,8 +112,8 @@ class State(BaseModel):
     steps: list[Step] = []
     """What can be undone, the latest last."""
     in_force: list[InForce] = []
-    advice: list[dict[str, Any]] | None = None
-    """The options that were last advised, each with its new values. None if it was stored without them."""
+    advice: list[dict[str, Any]] = []
+    """The options that were last advised, each with its new values."""
 
     explanations: list[str] = []
     """The ids of those that were shown, the latest last."""
@@ -137,10 +137,10 @@ class State(BaseModel):
     """The context form's questions that are answered, skipped or beside the point."""
     gathered: dict[str, Any] = {}
     """The details form's answers so far."""
-    waiting: dict[str, Any] | None = None
-    """The question to be answered once a form is done, as a button would ask it."""
-    proposal: dict[str, Any] | None = None
-    """The button that "yes" presses."""
+    waiting: Request | None = None
+    """The question to be answered once a form is done."""
+    proposal: Request | None = None
+    """What "yes" would ask for."""
     offered: dict[str, Request] = {}
     """After "which of these do you mean?": what each feature's name would ask."""
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from actions.dialogue.cases import Case, find_case
 from actions.dialogue.services import Services
-from actions.dialogue.situation import Situation, situation_of
 from actions.dialogue.state import State
 from actions.replies.charts import Chart
 from actions.replies.explanations import explanation_message
@@ -125,9 +124,6 @@ class Turn:
             yield
         finally:
             state.version = own.versions.key
-
-    def situation(self) -> Situation:
-        return situation_of(self.state, self.system if self.state.system else None, self.services)
 
     def spend_what_if(self) -> bool:
         """Counts this turn as trying the model on values of the person's choice. False if they have no tries left."""

@@ -7,7 +7,6 @@ from actions.handlers.limits import keep_only
 from actions.handlers.policy_decisions import say_if_versions_differ
 from actions.replies.message import Button
 from actions.requests.request import Request
-from actions.resolver.buttons import request_of
 from explain_engine.needs.translation import PAPERS_TABLE, Table
 
 FORM = "context_form"
@@ -64,7 +63,7 @@ def take_choices(turn: Turn) -> bool:
 def ask_first(turn: Turn, needs: str) -> None:
     """Keeps the request waiting, and asks only for the system or the case that it lacks."""
     state = turn.state
-    state.waiting = Button(label="", intent=turn.request.intent, request=turn.request).model_dump(mode="json")
+    state.waiting = turn.request
     state.settled = [name for name in QUESTIONS if name not in ("system", needs)]
     state.focus = "local" if needs == "case" else None
     state.form = FORM
@@ -104,8 +103,7 @@ def continue_form(turn: Turn) -> None:
     state.form = FORM if _next_question(turn) else None
     if state.form:
         return
-    waiting = state.waiting and request_of(Button(**state.waiting), turn.situation)
-    state.waiting = state.asking = None
+    waiting, state.waiting, state.asking = state.waiting, None, None
     if state.focus == "local" and not turn.has_case:
         turn.say("context.no_case")
         waiting = None

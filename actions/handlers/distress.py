@@ -31,4 +31,4 @@ def comfort(turn: Turn) -> None:
     turn.offer(button)
     if state.form != "review_form":
         state.form = None
-        state.proposal = button.model_dump(mode="json")
+        state.proposal = button.request

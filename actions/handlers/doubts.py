@@ -25,7 +25,7 @@ def unclear(turn: Turn) -> None:
     buttons = [renderer.button(request, label) for label, request in guesses.items()]
     turn.offer(*buttons, *(step for step in ("help", "contest") if step not in guesses))
     if len(guesses) == 1:
-        turn.state.proposal = buttons[0].model_dump(mode="json")
+        turn.state.proposal = buttons[0].request
 
 
 def ask_back(turn: Turn, question: Question) -> None:

@@ -38,7 +38,7 @@ def offer_language(turn: Turn) -> None:
     if written in _on_offer(turn):
         buttons = [_switch_to(written), renderer.button("contest")]
         turn.messages.append(Message(text=renderer.text("talk.offer_language"), buttons=buttons))
-        state.proposal = buttons[0].model_dump(mode="json")
+        state.proposal = buttons[0].request
         return
     names = [str(renderer.language.babel.languages[code]) for code in _on_offer(turn)]
     others = [_switch_to(code) for code in _on_offer(turn) if code != state.language]

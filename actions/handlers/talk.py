@@ -51,6 +51,5 @@ def out_of_scope(turn: Turn) -> None:
 
 def propose(turn: Turn, request: Request, label: str | None = None) -> None:
     """Offers a request as a button, which "yes" presses too."""
-    button = turn.renderer.button(request, label)
-    turn.state.proposal = button.model_dump(mode="json")
-    turn.offer(button, turn.renderer.button("deny", "no"))
+    turn.state.proposal = request
+    turn.offer(turn.renderer.button(request, label), turn.renderer.button("deny", "no"))

@@ -3,7 +3,6 @@
 from pydantic import BaseModel
 
 from actions.replies.charts import Chart
-from actions.requests.reading import Clause
 from actions.requests.request import Request
 
 
@@ -11,11 +10,7 @@ class Button(BaseModel):
     """Pressing it makes its request. A client sees only its label, and an id."""
 
     label: str
-    intent: str
-    request: Request | None = None
-    """None where the intent says it all."""
-    reading: Clause | None = None
-    """What a button stored with schema 0002 has in place of a request."""
+    request: Request
 
 
 class Link(BaseModel):

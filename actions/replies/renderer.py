@@ -73,8 +73,8 @@ class ReplyRenderer:
 
     def button(self, step: str | Request, label: str | None = None, /, **values: Any) -> Button:
         """Make a button for an intent or a request, labelled by buttons.LABEL, which by default is the intent's own."""
-        intent, request = (step, None) if isinstance(step, str) else (step.intent, step)
-        return Button(label=self.text(f"buttons.{label or intent}", **values), intent=intent, request=request)
+        request = Request(intent=step) if isinstance(step, str) else step
+        return Button(label=self.text(f"buttons.{label or request.intent}", **values), request=request)
 
     def label(self, feature: str) -> str:
         return (

@@ -93,7 +93,7 @@ class Mention(BaseModel):
 
 
 class Clause(BaseModel):
-    """A part of a message that may ask something of its own. Older buttons store one, so fields may only be added."""
+    """A part of a message that may ask something of its own."""
 
     text: str = ""
     """As typed."""

@@ -37,7 +37,7 @@ def _without_charts(turn: Turn) -> None:
             message.text += f"\n\n{message.chart.alt}"
         message.chart = None
     buttons = turn.messages[-1].buttons
-    if not turn.state.form and all(button.intent != "contest" for button in buttons):
+    if not turn.state.form and all(button.request.intent != "contest" for button in buttons):
         buttons.append(turn.renderer.button("contest"))
 
 

@@ -97,7 +97,7 @@ def _remember_the_topic(turn: Turn) -> None:
     state.showing = turn.shown is not None
     if turn.shown is not None and turn.shown.format == "counterfactual" and request.variant != "margin":
         # "Not below 8000" is about what was just advised.
-        advised = [name for way in state.advice or () for name in way]
+        advised = [name for way in state.advice for name in way]
         state.topic, state.features = "what_to_change", list(dict.fromkeys([*request.features, *advised]))
         if state.scenario and not follows_advice:
             turn.add("what_if.not_in_advice")

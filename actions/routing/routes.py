@@ -30,8 +30,6 @@ from actions.handlers.groups import errors, fairness, figures
 from actions.handlers.groups import reasons as group_reasons
 from actions.handlers.reliability import how_reliable
 from actions.handlers.what_if import what_if
-from actions.replies.message import Button
-from actions.resolver.buttons import request_of
 
 Handler = Callable[[Turn], None]
 
@@ -58,7 +56,8 @@ def _out_of_scope(turn: Turn) -> None:
 
 
 def _accept_proposal(turn: Turn) -> None:
-    turn.follow_with(request_of(Button(**turn.state.proposal or {}), turn.situation))
+    assert turn.state.proposal is not None  # Rasa's rules choose this action only then
+    turn.follow_with(turn.state.proposal)
 
 
 ROUTES = {

@@ -52,7 +52,7 @@ class Erasure:
             conversations = set(session.scalars(union(on_it, by_link)))
             # Under a case's link, another id is only refused, so nothing of that case is there.
             comparing = select(TurnRow).filter_by(system=system).where(TurnRow.state["access"].as_string() != "case")
-            compares = (TurnRow.intent == "compare") | cast(TurnRow.reading, Text).contains('"compare"')
+            compares = cast(TurnRow.reading, Text).contains('"compare"')
             for turn in session.scalars(comparing.where(compares)):
                 if any(is_erased(system, typed) for typed in named_cases(turn)):
                     conversations.add(turn.conversation_id)

@@ -12,8 +12,7 @@ IsErased = Callable[[str | None, str | None], bool]
 
 
 def named_cases(turn: TurnRow) -> list[str]:
-    requests = turn.reading.get("resolution", {}).get("requests", [turn.reading])
-    return [case for request in requests for case in request.get("cases", [])]
+    return [case for request in turn.reading["resolution"]["requests"] for case in request["cases"]]
 
 
 def keep_only(session: Session, conversation: str, reviews: Collection[ReviewRow], is_erased: IsErased) -> None:

@@ -107,7 +107,7 @@ class TurnRow(Row):
     text: Mapped[str | None]
     """The person's own words, or a button's label. None for the opening turn."""
     reading: Mapped[dict[str, Any]]
-    """What the message was resolved to. With schema 0002, it was the reader's one clause."""
+    """What the message was resolved to."""
     intent: Mapped[str | None]
     """That of the first request."""
     messages: Mapped[list[Any]] = mapped_column(default=list)

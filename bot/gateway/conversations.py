@@ -131,7 +131,7 @@ class Conversations:
             if refusal.language is None and not isinstance(refusal, Unavailable):
                 with suppress(*OUTAGES):
                     last = await asyncio.to_thread(self.services.store.last_turn, conversation)
-                    refusal.language = last.state.get("language") if last else None
+                    refusal.language = last.state["language"] if last else None
             raise
 
     async def _go_on(self, conversation: str, key: str | None, hear: Callable[[TurnRow], UserInput]) -> dict[str, Any]:

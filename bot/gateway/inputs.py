@@ -13,11 +13,9 @@ from actions.dialogue.situation import Situation, situation_of
 from actions.dialogue.state import State
 from actions.languages.folders import ENGLISH
 from actions.languages.language import language_of
-from actions.replies.message import Button
 from actions.replies.templates import capital
 from actions.requests.reading import Reading
 from actions.requests.request import Question, Request, Resolution
-from actions.resolver.buttons import request_of
 from actions.store.tables import TurnRow
 from actions.systems.description import Description, Translation
 from actions.systems.newer_words import with_newer_words
@@ -73,10 +71,8 @@ class Inputs:
             raise BadInput(Worded("no_button"))
         if offering.system not in (None, last.system):
             raise BadInput(Worded("other_system"))
-        pressed, state = views.buttons(offering)[int(parts[2])], State(**last.state)
-        request = request_of(pressed, lambda: situation_of(state, self._system(state), self._services))
-        if _is_out_of_date(pressed, request, offering, last):
-            request = OUT_OF_DATE
+        pressed = views.buttons(offering)[int(parts[2])]
+        request = OUT_OF_DATE if _is_out_of_date(pressed.request, offering, last) else pressed.request
         values = {change.feature: change.set for change in request.changes if change.set is not None}
         return UserInput(pressed.label, Resolution(requests=[request], features=request.features, values=values))
 
@@ -112,14 +108,15 @@ def _names_of(description: Description, language: str) -> tuple[str, ...]:
 
 
 def _proposed_language(state: State) -> str | None:
-    request = Button(**state.proposal).request if state.proposal else None
+    request = state.proposal
     return request.choices["language"] if request and request.intent == "set_language" else None
 
 
-def _is_out_of_date(pressed: Button, request: Request, offering: TurnRow, last: TurnRow) -> bool:
+def _is_out_of_date(request: Request, offering: TurnRow, last: TurnRow) -> bool:
     """An earlier "yes" must not answer a later question, nor one case's advice be tried on another."""
-    if pressed.intent in ("affirm", "deny", "skip"):
-        return any(offering.state.get(name) != last.state.get(name) for name in ("form", "asking", "proposal"))
+    if request.intent in ("affirm", "deny", "skip"):
+        then, now = State(**offering.state), State(**last.state)
+        return (then.form, then.asking, then.proposal) != (now.form, now.asking, now.proposal)
     return bool(request.changes or request.limits) and offering.case_id != last.case_id
 
 

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from actions.dialogue.drafts import Progress
 from actions.dialogue.state import State
 from actions.errors import UserFacingError
 from actions.languages.folders import ENGLISH
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.templates import capital
-from actions.requests.request import DISTRESS
+from actions.requests.request import DISTRESS, Request, Resolution
 from actions.store.repository import Store
 from actions.store.tables import ReviewRow, TurnRow
 from actions.systems.catalogue import Catalogue
@@ -83,6 +84,7 @@ class ReviewService:
             message = Message(text=renderer.text("review.answer", reference=review.reference, answer=answer))
             turns.append(turn := next_turn(last.conversation_id, last.number + 1, last.state | {"under_review": False}))
             turn.intent, turn.messages, turn.answered = ANSWER, [message.model_dump()], True
+            turn.reading = Progress(resolution=Resolution(requests=[Request(intent=ANSWER)]), agenda=[]).model_dump()
         if not self.store.reviews.close(review, answer, by, turns):
             raise BadInput(
                 f"Request {review.reference} has been {'withdrawn' if review.withdrawn else 'answered'} already."

@@ -6,7 +6,6 @@ from typing import Any
 
 from actions.languages.folders import ENGLISH
 from actions.replies.message import Button
-from actions.requests.reading import Clause
 from actions.requests.request import Request, Resolution
 from actions.store.tables import TurnRow
 
@@ -20,21 +19,21 @@ def reply(turn: TurnRow) -> dict[str, Any]:
     first = sum(len(message["buttons"]) for message in turn.messages)
     in_force = [
         {"id": f"{turn.number}-{place}", **{name: one[name] for name in ("kind", "text", "label")}}
-        for place, one in enumerate(turn.state.get("in_force", []), first)
+        for place, one in enumerate(turn.state["in_force"], first)
     ]
     return {
         "system": turn.system,
         "case": turn.case_id,
         "messages": messages(turn),
-        "under_review": turn.state.get("under_review", False),
+        "under_review": turn.state["under_review"],
         "in_force": in_force,
-        "language": turn.state.get("language", ENGLISH),
-        "languages": turn.state.get("languages", [ENGLISH]),
+        "language": turn.state["language"],
+        "languages": turn.state["languages"],
     }
 
 
 def messages(turn: TurnRow) -> list[dict[str, Any]]:
-    places, language = count(), turn.state.get("language", ENGLISH)
+    places, language = count(), turn.state["language"]
     return [
         {
             # A link is the last paragraph too, for a client that shows only text.
@@ -58,11 +57,11 @@ def outline(explanation: dict[str, Any]) -> dict[str, Any]:
 def buttons(turn: TurnRow) -> list[Button]:
     """In the order of their ids: the next steps, and then those that remove what is in force."""
     steps = [button for message in turn.messages for button in message["buttons"]]
-    return [Button(**button) for button in (*steps, *turn.state.get("in_force", []))]
+    return [Button(**button) for button in (*steps, *turn.state["in_force"])]
 
 
 def understood(turn: TurnRow) -> dict[str, Any]:
-    resolution = Resolution(**turn.reading["resolution"]) if "resolution" in turn.reading else _of_one_clause(turn)
+    resolution = Resolution(**turn.reading["resolution"])
     return {
         "intent": turn.intent,
         "features": resolution.features,
@@ -75,20 +74,6 @@ def understood(turn: TurnRow) -> dict[str, Any]:
 def _request(request: Request) -> dict[str, Any]:
     told = request.model_dump(mode="json", include={"intent", "cases", "group", "any", "features"})
     return told | {"changes": [change.model_dump(mode="json", exclude_none=True) for change in request.changes]}
-
-
-def _of_one_clause(turn: TurnRow) -> Resolution:
-    """For a turn that was stored with schema 0002, or that a reviewer has added."""
-    mentions = Clause(**turn.reading).mentions
-    values: dict[str, Any] = {}
-    for mention in mentions:
-        if len(mention.features) == 1 and mention.value is not None:
-            name = mention.features[0]
-            # "Half" and "not married" stand for a value only in the light of the case.
-            value = turn.state["scenario"].get(name) if mention.relation in ("plus", "times", "not") else mention.value
-            values |= {} if value is None else {name: value}
-    features = list(dict.fromkeys(name for mention in mentions for name in mention.features))
-    return Resolution(requests=[Request(intent=turn.intent or "", features=features)], features=features, values=values)
 
 
 def history(turns: Sequence[TurnRow]) -> list[dict[str, Any]]:

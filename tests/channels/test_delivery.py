@@ -5,6 +5,7 @@ import json
 import pytest
 
 from actions.replies.message import Button
+from actions.requests.request import Request
 from actions.store.chats import MOST_WAITING
 from tests.channels.stand_in import ONLY_TEXT, Person
 from tests.running import ROOT, until
@@ -91,7 +92,7 @@ def test_what_was_sent_is_not_sent_again_while_the_database_cannot_record_it(ser
 
 def test_a_long_text_arrives_whole_in_several_messages(office, applicant):
     text = "\n\n".join(["<&> " * 900 + "end.", "😀" * 2500, "x" * 5000, "The last words."])
-    office.add_reply(applicant, text=text, buttons=[Button(label="Why?", intent="why")])
+    office.add_reply(applicant, text=text, buttons=[Button(label="Why?", request=Request(intent="why"))])
     replies = applicant.waits_for("The last words.")
     assert "".join(replies.text.split()) == "".join(text.split())
     assert [list(message.buttons) for message in replies] == [[]] * (len(replies) - 1) + [["Why?"]]
@@ -99,7 +100,7 @@ def test_a_long_text_arrives_whole_in_several_messages(office, applicant):
 
 def test_many_buttons_all_arrive_and_the_last_one_works(office, applicant):
     labels = [f"Choice {number} <&>" for number in range(120)]
-    buttons = [Button(label=label, intent="why") for label in ["R&D " * 40, *labels]]
+    buttons = [Button(label=label, request=Request(intent="why")) for label in ["R&D " * 40, *labels]]
     office.add_reply(applicant, text="Choose", buttons=buttons)
     shown = [label for message in applicant.replies() for label in message.buttons]
     assert (shown[0][:8], shown[1:]) == ("R&D R&D ", labels)

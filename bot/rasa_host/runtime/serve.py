@@ -32,7 +32,7 @@ from rasa.core.agent import Agent
 from rasa.core.channels.channel import UserMessage
 from rasa.core.tracker_store import SQLTrackerStore, TrackerStore
 from rasa.engine.constants import PLACEHOLDER_MESSAGE, PLACEHOLDER_TRACKER
-from rasa.shared.core.events import ActiveLoop, Event
+from rasa.shared.core.events import Event
 from rasa.shared.core.training_data.story_reader.yaml_story_reader import YAMLStoryReader
 from rasa.shared.nlu.training_data.message import Message
 from rasa.utils.endpoints import EndpointConfig
@@ -91,13 +91,6 @@ class Trackers(SQLTrackerStore):  # type: ignore[misc]
 
         sqlalchemy.event.listen(self.engine, "connect", configure)
         self.sessionmaker = sqlalchemy.orm.sessionmaker(bind=self.engine)
-
-    async def retrieve(self, sender_id: str) -> Any:
-        """Ends a form that a tracker of schema 0002 has open. The model has none, and our state carries it on."""
-        tracker = await super().retrieve(sender_id)
-        if tracker is not None and tracker.active_loop_name:
-            tracker.update(ActiveLoop(None))
-        return tracker
 
     def check(self) -> None:
         with self.engine.connect() as connection:
