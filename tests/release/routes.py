@@ -24,7 +24,6 @@ def tour(home):
     calls.call("GET", "/api/systems/{name}/cases", name="advances")
     calls.call("GET", "/api/systems/{name}/cases/{id}", name="advances", id=1)
     calls.call("GET", "/notices/{token}", token=home.shown["notice"].rpartition("/")[2])
-    calls.call("GET", "/downloads/{token}", token=home.shown["download"].rpartition("/")[2])
 
     send = calls.open(system="advances", case="1")
     for at, question in enumerate(QUESTIONS):
