@@ -13,6 +13,8 @@ from actions.systems.errors import ModelUnavailable, NoAnswer
 from actions.systems.models.bands import Bands
 from actions.systems.models.inputs import Input, Inputs
 from actions.systems.models.policies import Policies
+from actions.systems.models.portable.expectations import expectations_of
+from actions.systems.models.process import ModelProcess
 from explain_engine.reading.models import behind, read_model
 from explain_engine.reading.structures import Reading, Unreadable
 
@@ -71,6 +73,11 @@ class Adapter:
             return reading._replace(signs=np.where(self._favoured == self.bands.rises, 1, -1).tolist())
         is_of_the_first = self._layout.gives == "probabilities" and self.cutoff is not None and self.cutoff[0] == 0
         return reading._replace(signs=(1, -1)) if is_of_the_first else reading
+
+    def estimator(self) -> str:
+        """Name the class of the model, wherever it runs."""
+        model = self._model
+        return (model.expectations() if isinstance(model, ModelProcess) else expectations_of(model)).estimator
 
     def modelled(self, features: pd.DataFrame) -> NDArray[Any]:
         if self.bands is not None:

@@ -22,7 +22,7 @@ CENTRES = ("mean_", "center_", "data_max_", "statistics_")
 
 @dataclass(frozen=True)
 class Expectations:
-    """All empty for a function or a remote model."""
+    """Of a function or a remote model, it says nothing of use."""
 
     names: list[str] = field(default_factory=list)
     count: int | None = None
@@ -32,15 +32,19 @@ class Expectations:
     sizes: dict[str, float] = field(default_factory=dict)
     """By column, about how large its numbers were."""
     is_estimator: bool = False
+    estimator: str = ""
+    """Its class and library, as in "RandomForestClassifier (sklearn)". Of a pipeline, those of the last step."""
 
 
 def expectations_of(model: Any) -> Expectations:
     is_estimator = isinstance(model, Native) or hasattr(model, "fit")
     if not (isinstance(model, Native) or hasattr(model, "get_params")):
-        return Expectations(_names(model), is_estimator=is_estimator)
+        return Expectations(_names(model), is_estimator=is_estimator, estimator=_estimator(model))
     _check_fitted(model)
     names = _names(model)
-    expected = Expectations(names, getattr(model, "n_features_in_", None), is_estimator=is_estimator)
+    expected = Expectations(
+        names, getattr(model, "n_features_in_", None), is_estimator=is_estimator, estimator=_estimator(model)
+    )
     for part, columns in _parts(model, names):
         categories = {columns[at]: levels for at, levels in _boosters_categories(part).items() if at < len(columns)}
         expected.categorical.update(categories)
@@ -49,6 +53,15 @@ def expectations_of(model: Any) -> Expectations:
         expected.levels.update({**categories, **expected.levels})
         expected.sizes.update({**_sizes(part, columns), **expected.sizes})
     return expected
+
+
+def _estimator(model: Any) -> str:
+    if hasattr(model, "steps"):
+        return _estimator(model.steps[-1][1])
+    if hasattr(model, "best_estimator_"):
+        return _estimator(model.best_estimator_)
+    model = model.native if isinstance(model, Native) else model
+    return f"{type(model).__name__} ({type(model).__module__.partition('.')[0]})"
 
 
 def _check_fitted(model: Any) -> None:
