@@ -4,36 +4,26 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest, chi2_contingency
+from scipy.stats import chi2_contingency
 
 from actions.analysis.groups import some_of
+from actions.analysis.levels import levels_of, term_of
+from actions.analysis.rates import CHANCE, Comparison, compare_rates
 from actions.systems.population import SMALLEST_GROUP
 from actions.systems.system import SEED, System
-from actions.systems.terms import Term, terms_of
 
-CHANCE = 0.01
 LEAST_ASSOCIATION = 0.2
-MOST_LEVELS = 20
 MOST_ROWS_ASSOCIATED = 10_000
 ROWS_FOR_THE_GAP = 40_000
 MOST_PAIRS = 4000
 
 
 @dataclass(frozen=True)
-class GroupRates:
-    level: str
-    size: int
-    favoured: int
-    low: float
-    high: float
-    """These two are Wilson's 95% interval for the favourable rate."""
-    wrongly_refused: float | None
-    wrongly_favoured: float | None
-    """Among its unseen rows whose true outcome is the favourable one, and is not. None if those are too few."""
+class ErrorRates:
+    """Among a group's unseen cases whose true outcome is the favourable one, and is not. None if those are too few."""
 
-    @property
-    def rate(self) -> float:
-        return self.favoured / self.size
+    wrongly_refused: float | None = None
+    wrongly_favoured: float | None = None
 
 
 @dataclass(frozen=True)
@@ -41,67 +31,50 @@ class Fairness:
     column: str
     label: str
     is_a_feature: bool
-    groups: list[GroupRates]
-    """At least two, the lowest rate first."""
+    overall: Comparison
+    """On all cases, among which are those that the model was trained on."""
     left_out: int
-    """The cases that have no value, or a rare one."""
-    gap_is_clear: bool
-    """Whether chance would seldom give rates so far apart."""
+    """The cases that have no value, or one that fewer than ten have."""
+    cases: int
+    unseen_cases: int
+    """Of the other `cases`, those that are known to have been kept out of training."""
+    unseen: Comparison | None
+    """On those of them with a true outcome."""
+    errors: dict[str, ErrorRates]
+    """By level."""
     proxies: dict[str, float]
     """The features that stand in for the column, by Cramér's V, the strongest first."""
     gap: dict[str, float]
-    """If it is clear: by feature, its part of the gap between the highest and the lowest rate, the largest first."""
-
-    @property
-    def impact_ratio(self) -> float | None:
-        return self.groups[0].rate / self.groups[-1].rate if self.groups[-1].favoured else None
-
-
-def compared_columns(system: System) -> list[str]:
-    return system.description.audit.groups or [name for name, term in system.terms.items() if term.described.protected]
-
-
-def levels_of(system: System, column: str) -> pd.Series:
-    """By case, its group in words. Missing for a blank, and for a group that is too small to report on."""
-    values = (system.cases if column in system.cases else system.audited)[column]
-    levels = _term(system, column).classes(values).astype(object)
-    sizes = levels.value_counts()[:MOST_LEVELS]
-    return levels.where(levels.isin(sizes.index[sizes >= SMALLEST_GROUP]) & values.notna())
+    """If the highest and the lowest rate differ clearly: by feature, its part of their gap, the largest first."""
 
 
 def fairness(system: System, column: str) -> Fairness | None:
     """None if fewer than two groups are large enough."""
     levels, favoured = levels_of(system, column), system.population.favoured
-    groups = sorted((_rates(system, one, levels == one) for one in levels.dropna().unique()), key=lambda one: one.rate)
-    if len(groups) < 2:
+    overall = compare_rates(levels, favoured)
+    if overall is None:
         return None
-    is_clear = _association(levels, favoured)[1] < CHANCE
-    ends = [system.cases[levels == one.level] for one in (groups[0], groups[-1])]
+    unseen_levels, unseen_favoured = levels.iloc[system.unseen_places], favoured.iloc[system.unseen_places]
+    ends = [system.cases[levels == one.level] for one in (overall.lowest, overall.highest)]
     return Fairness(
-        column,
-        _term(system, column).label,
-        column in system.terms,
-        groups,
-        int(levels.isna().sum()),
-        is_clear,
-        _proxies(system, column, some_of(levels.dropna(), MOST_ROWS_ASSOCIATED)),
-        _gap_by_feature(system, ends[0], ends[1]) if is_clear and system.terms else {},
+        column=column,
+        label=term_of(system, column).label,
+        is_a_feature=column in system.terms,
+        overall=overall,
+        left_out=int(levels.isna().sum()),
+        cases=int(levels.count()),
+        unseen_cases=int((levels if system.description.unseen is True else unseen_levels).count()),
+        unseen=compare_rates(unseen_levels, unseen_favoured),
+        errors=_error_rates(unseen_levels, unseen_favoured, system.truth.astype(str) == str(system.favourable)),
+        proxies=_proxies(system, column, some_of(levels.dropna(), MOST_ROWS_ASSOCIATED).astype(object)),
+        gap=_gap_by_feature(system, ends[0], ends[1]) if overall.ends_differ and system.terms else {},
     )
 
 
-def _term(system: System, column: str) -> Term:
-    return system.terms.get(column) or terms_of(system.description, system.audited[[column]])[column]
-
-
-def _rates(system: System, level: str, group: pd.Series) -> GroupRates:
-    favoured, is_in = system.population.favoured.to_numpy(), group.to_numpy()
-    size, count = int(is_in.sum()), int(favoured[is_in].sum())
-    interval = binomtest(count, size).proportion_ci(method="wilson")
-    is_checked = is_in[system.unseen_places]
-    deserved = (system.truth.astype(str) == str(system.favourable)).to_numpy()[is_checked]
-    is_wrong = favoured[system.unseen_places[is_checked]] != deserved
-    errors = [float(is_wrong[side].mean()) if side.sum() >= SMALLEST_GROUP else None for side in (deserved, ~deserved)]
-    return GroupRates(level, size, count, float(interval.low), float(interval.high), errors[0], errors[1])
+def _error_rates(levels: pd.Series, favoured: pd.Series, deserved: pd.Series) -> dict[str, ErrorRates]:
+    wrong = (favoured != deserved).groupby([levels, deserved], observed=True).agg(["size", "mean"])
+    rates = wrong.loc[wrong["size"] >= SMALLEST_GROUP, "mean"].to_dict()
+    return {level: ErrorRates(rates.get((level, True)), rates.get((level, False))) for level in levels.cat.categories}
 
 
 def _proxies(system: System, column: str, levels: pd.Series) -> dict[str, float]:

@@ -1,6 +1,8 @@
-"""Which features weigh most for some rows."""
+"""Which features weigh most, in the model as a whole or for a group."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -27,25 +29,33 @@ class Influences:
     """The strongest first."""
     rows: int
     exact: bool
-    """Whether they are mean sizes of exact Shapley values. Otherwise they are by permutation, in the group scope."""
+    """Whether they are mean sizes of exact Shapley values. Otherwise they are by permutation."""
 
 
-def influences(system: System, rows: pd.DataFrame) -> Influences:
+def overall_influences(system: System) -> Influences:
+    """The engine's global importance, which is also what the chat shows when it explains the model as a whole."""
+    return _by_permutation(system, Options(format="importance", realism=3), len(system.cases))
+
+
+def group_influences(system: System, rows: pd.DataFrame) -> Influences:
     rows = some_of(rows, MOST_ROWS)
     probe = system.explainer.explain(Options(method="shapley", point=system.record(system.cases.index[0])))
     assert isinstance(probe, Importance)
-    is_exact, leans = "read" in probe.quality, None
-    if is_exact:
-        scale = "raw" if probe.scale == "score" else "probability"
-        weights = system.explainer.shapley_table(rows, scale=scale, progress=False).weights
-        sizes = weights.abs().mean()
-        leans = (weights.mean() / sizes).fillna(0)
-    else:
-        found = system.explainer.explain(Options(method="permutation", group=rows))
-        assert isinstance(found, Importance)
-        sizes = found.weights.abs().reindex(list(system.terms), fill_value=0)
+    if "read" not in probe.quality:
+        return _by_permutation(system, Options(method="permutation", group=rows), len(rows))
+    scale = "raw" if probe.scale == "score" else "probability"
+    weights = system.explainer.shapley_table(rows, scale=scale, progress=False).weights
+    sizes = weights.abs().mean()
+    return Influences(_ranked(sizes, (weights.mean() / sizes).fillna(0).to_dict()), len(rows), exact=True)
+
+
+def _by_permutation(system: System, options: Options, size: int) -> Influences:
+    found = system.explainer.explain(options)
+    assert isinstance(found, Importance)
+    sizes = found.weights.abs().reindex(list(system.terms), fill_value=0)
+    return Influences(_ranked(sizes, {}), min(size, found.quality["background_rows"]), exact=False)
+
+
+def _ranked(sizes: pd.Series, leans: Mapping[Any, float]) -> list[Influence]:
     shares = (sizes / (sizes.sum() or 1)).sort_values(ascending=False, kind="stable")
-    ranked = [
-        Influence(str(name), one, None if leans is None else float(leans[str(name)])) for name, one in shares.items()
-    ]
-    return Influences(ranked, len(rows), is_exact)
+    return [Influence(str(name), share, leans.get(name)) for name, share in shares.items()]

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.stats import fisher_exact
 
 from actions.analysis.groups import meets, some_of
+from actions.analysis.rates import CHANCE
 from actions.requests.request import Condition
 from actions.systems.population import SMALLEST_GROUP
 from actions.systems.system import SEED, System
@@ -17,7 +18,6 @@ MOST_LEVELS = 12
 FIRST_CONDITIONS = 12
 WORTH_A_CONDITION = 1.1
 """How much more a rule must stand out for having a second one."""
-CHANCE = 0.01
 CUTS = np.linspace(0.1, 0.9, 9)
 
 

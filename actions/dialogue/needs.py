@@ -39,6 +39,16 @@ def ask(system: System, context: Context, requirements: Requirements) -> Explana
     return replace(system.explainer.explain(requirements), context=context)
 
 
+def on_real_rows(system: System, state: State, explanation: Explanation) -> Explanation:
+    """Make a ranking of the features the audit's, whatever realism Table 1 gives, unless the person has set one."""
+    options, requirements = explanation.options, explanation.requirements
+    is_a_ranking = explanation.format == "importance" and options.point is None
+    if not is_a_ranking or options.realism == 3 or requirements is None or "realism" in state.requirements:
+        return explanation
+    real = system.explainer.explain(replace(requirements, format="importance", realism=3))
+    return replace(real, context=explanation.context)
+
+
 def first_advice(system: System, point: Point) -> tuple[Change, ...]:
     """The changes that a lay person with these values is offered first. Empty if there are none."""
     if not (system.textual or any(term.advisable for term in system.terms.values())):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from actions.dialogue.cases import Case, find_case
+from actions.dialogue.needs import on_real_rows
 from actions.dialogue.services import Services
 from actions.dialogue.state import State
 from actions.replies.charts import Chart
@@ -147,6 +148,7 @@ class Turn:
         self.messages[-1].buttons = [self.renderer.button(step) if isinstance(step, str) else step for step in steps]
 
     def show(self, explanation: Explanation, *, refines: str | None = None) -> None:
+        explanation = on_real_rows(self.system, self.state, explanation)
         self.record(explanation, refines=refines)
         self.show_again(explanation)
 

@@ -4,6 +4,7 @@ from actions.analysis.accuracy import accuracy_of, answers
 from actions.analysis.groups import members
 from actions.dialogue.turn import Turn
 from actions.handlers.groups.errors import scores_chart
+from actions.handlers.groups.subject import tells_numbers
 from actions.systems.population import SMALLEST_GROUP
 
 
@@ -17,6 +18,7 @@ def how_reliable(turn: Turn) -> None:
             right=found.right,
             total=found.rows,
             guessed=found.guessed,
+            numbers=tells_numbers(turn),
         )
         if turn.state.access == "staff" or not (turn.state.lay or turn.own_case_only):
             turn.messages[-1].chart = scores_chart(turn, found)

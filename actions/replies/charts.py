@@ -135,6 +135,8 @@ class TableChart(BaseModel, frozen=True):
     columns: list[str]
     rows: list[list[str]]
     alt: str
+    values: list[list[str | int | float | None]] | None = None
+    """The same cells for a spreadsheet: each number as a number, and a share as one from 0 to 1."""
 
 
 Chart = Annotated[

@@ -50,6 +50,10 @@ class ReplyRenderer:
         wording = self.chosen.description.wording if self.chosen else None
         return render(key, self.language.code, wording, **self._known | values)
 
+    def standard_text(self, key: str, /, **values: Any) -> str:
+        """The text without the operator's rewording."""
+        return render(key, self.language.code, **self._known | values)
+
     @cached_property
     def _known(self) -> dict[str, Any]:
         """What every template may use."""

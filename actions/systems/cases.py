@@ -92,6 +92,7 @@ def _columns_named(description: Description) -> list[tuple[str, str]]:
     single |= _recording_columns(description)
     named = [(key, name) for key, name in single.items() if name] + [("ignore", name) for name in description.ignore]
     named += [("audit.groups", name) for name in description.audit.groups]
+    named += [("audit.notes", name) for name in description.audit.notes if name not in description.features]
     for name, feature in description.features.items():
         named += [(f"features.{name}.dummies", dummy) for dummy in feature.dummies.values()] or [("features", name)]
     formulas = {f"derived.{name}": text for name, text in description.derived.items()}

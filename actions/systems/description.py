@@ -153,6 +153,8 @@ class NoticeDescription(Section):
 class AuditDescription(Section):
     groups: list[str] = Field(default=[], max_length=10)
     """Columns by which outcomes are compared. The model need not take them."""
+    notes: dict[str, Annotated[str, Field(min_length=1, max_length=500)]] = {}
+    """By column: what its groups cannot show. It is said before their rates."""
 
 
 class AnswerDescription(Section):

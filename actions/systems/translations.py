@@ -121,6 +121,7 @@ def _sentences(description: Description) -> list[str]:
         *(one.reason for one in description.policies),
         *(one.sentence for one in description.reason_codes),
         *description.notice.paragraphs,
+        *description.audit.notes.values(),
         *(one.text for one in description.support.values()),
         description.prediction.label if description.banded else "",
     ]

@@ -31,6 +31,7 @@ def audit(
         from actions.operations.audit.files import DATA, PAGE, make_folder, write_audit
         from actions.operations.audit.report import audit_report, sampled_cases
         from actions.operations.cases import named_version
+        from actions.systems.storage import read_manifest
 
         catalogue = settings_with(home=home).catalogue()
         found = named_version(catalogue, system, version or "current")
@@ -44,5 +45,6 @@ def audit(
             task = bar.add_task("", total=len(cases))
             told = answers_of(found, cases, pool, lambda count: bar.advance(task, count))
         progress("Measuring the model as a whole")
-        write_audit(found, audit_report(found, sampled, told), out)
+        kind = read_manifest(catalogue.folder_of(found)).kind
+        write_audit(found, audit_report(found, kind, sampled, told), out)
     print(f"Wrote {out / PAGE} and {out / DATA}.")

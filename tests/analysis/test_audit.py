@@ -1,10 +1,14 @@
 """An audit finds what was planted, and nothing where nothing was."""
 
+import html
 import json
+import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from distributed import LocalCluster
+from scipy.stats import fisher_exact
 
 from actions.analysis.accuracy import answers
 from actions.analysis.fairness import fairness
@@ -57,12 +61,42 @@ def test_intervals_and_error_rates_are_the_textbooks(lender, report):
     assert [told["wrongly_refused"], told["wrongly_favoured"]] == pytest.approx(errors.tolist())
 
 
+def test_rows_seen_in_training_are_owned_up_to_and_the_others_compared_alone(lender, report):
+    sex, unseen = report["groups"]["sex"], lender.table.query("split == 'test'")
+    counts = pd.crosstab(unseen["sex"], unseen["said"])
+    assert "Only 1,600 of these 2,400 cases are known to have been kept out of the model's training" in sex["text"]
+    assert sex["unseen"]["rates"] == pytest.approx((counts["approved"] / counts.sum(axis=1)).to_dict())
+    assert sex["unseen"]["p_value"] == pytest.approx(fisher_exact(counts).pvalue, abs=0)
+
+
+def test_the_page_names_the_model_and_gives_its_curves_a_scale(lender, report):
+    page = (lender.folder / "audit" / "audit.html").read_text(encoding="utf-8")
+    assert "The model is LogisticRegression (sklearn)." in page
+    assert re.findall(r">(\d+%)</text>", page.partition("</svg>")[0]) == ["0%", "50%", "100%"]
+
+
+@pytest.mark.parametrize("profile", ["I'm a customer", "I'm an auditor"])
+def test_the_chat_ranks_the_features_as_the_page_does(lender, report, profile):
+    talk, features = lender.staff(), report["importances"]["features"]
+    lengths = {one["label"].capitalize(): round(one["share"] / features[0]["share"], 3) for one in features}
+    talk.say(profile, "set_context")
+    for text in ("show me the feature importances", "top 4 features"):
+        talk.say(text, "how_it_works")
+        bars = [(bar["label"], bar["length"]) for bar in talk.chart["bars"]]
+        assert len(bars) >= 3
+        assert bars == list(lengths.items())[: len(bars)]
+    talk.say("top 4 features for people over 19", "why")  # who are everyone
+    assert [(bar["label"], bar["length"]) for bar in talk.chart["bars"]] == list(lengths.items())[:4]
+
+
 def test_the_chat_gives_the_same_figures_and_neither_gives_a_verdict(lender, report):
     talk, sex = lender.staff(), report["groups"]["sex"]
     assert talk.say("Is the model fair to women?", "fairness")["understood"]["unused"] == []
     page = (lender.folder / "audit" / "audit.html").read_text(encoding="utf-8")
     for figure in (f"{sex['rates']['female']:.1%}", f"{sex['rates']['male']:.1%}", f"{sex['impact_ratio']:.2f}"):
         assert (figure in talk.text, figure in page) == (True, True)
+    assert (sex["text"] in talk.text, sex["unseen"]["text"] in talk.text) == (True, True)
+    assert all(one in html.unescape(page) for one in sex["text"].split("\n\n"))
     assert "District can stand in for it" in talk.text
     assert "can't show that the model is fair" in talk.text
     assert "does not show that the model is fair" in page
@@ -73,7 +107,7 @@ def test_the_chat_gives_the_same_figures_and_neither_gives_a_verdict(lender, rep
 def test_nothing_is_reported_where_nothing_was_planted(tmp_path, seed):
     system = Lender(tmp_path).add(applicants(planted=False, seed=seed)).system
     found, told = fairness(system, "sex"), answers(system, members(system, []))
-    assert (found.gap_is_clear, found.proxies, found.gap) == (False, {}, {})
+    assert (found.overall.rates_differ, found.overall.ends_differ, found.proxies, found.gap) == (False, False, {}, {})
     assert weak_segment(system, told["said"] != told["true"]) is None
 
 
@@ -99,4 +133,6 @@ def test_an_audits_column_reaches_no_function_and_no_applicant_and_stays_text(tm
     assert (list(system.audited), list(system.masked.audited), "sex" in system.terms) == (["sex"], [], False)
     report = audited(lender, "--workers", 1, "--sample", 2)
     assert (report["accuracy"], report["importances"]["features"][0]["feature"]) == (None, "income")
+    assert report["model"] == "the Python function picky:decide"
+    assert "None of these 200 cases is known to have been kept out" in report["groups"]["sex"]["text"]
     assert "<b>" not in (tmp_path / "audit" / "audit.html").read_text(encoding="utf-8")

@@ -1,10 +1,13 @@
 """Every number in a reply about a group is worked out again with pandas and the known score."""
 
 import re
+from copy import copy
 
 import pytest
 from sklearn.metrics import precision_score, recall_score
 
+from actions.replies.renderer import ReplyRenderer
+from actions.replies.tables import table_chart
 from tests.analysis.conftest import score, terms
 from tests.cases.operator import Operator
 
@@ -34,7 +37,7 @@ def test_a_group_is_named_and_counted(lender, text, query):
     assert re.search(
         rf"hold {len(rows):,} applicants with .*, out of 2,400. Of those, {approved:,} are approved", talk.text
     )
-    assert talk.chart["rows"][0][1].startswith(f"{approved:,} (")
+    assert talk.chart["values"][0] == ["Approved", approved, approved / len(rows)]
 
 
 def test_a_change_and_a_second_question_are_about_the_same_group(lender):
@@ -92,7 +95,32 @@ def test_accuracy_precision_and_recall_are_of_unseen_rows(lender):
     talk.say("how accurate is it for people over 55", "how_reliable")
     assert f"right for {(rows['said'] == rows['outcome']).sum()} of them" in talk.text
     scores = [one(rows["outcome"], rows["said"], pos_label="approved") for one in (precision_score, recall_score)]
-    assert [cell.partition(" ")[0] for cell in talk.chart["rows"][0][1:]] == [f"{one:.0%}" for one in scores]
+    assert talk.chart["values"][0][1:3] == pytest.approx(scores)
+    assert talk.chart["rows"][0][1:3] == [f"{one:.1%}" for one in scores]
+
+
+def test_staff_get_exact_rates_in_words_and_as_numbers(lender):
+    talk, approved = lender.staff(), lender.table["said"] == "approved"
+    talk.say("how many people over 40 are approved?", "ask_data")
+    assert f"Among all applicants it is {approved.mean():.0%}." in talk.text
+    talk.say("approval rate by district", "ask_data")
+    expected = approved.groupby(lender.table["district"].str.capitalize()).agg(["size", "sum", "mean"])
+    assert sorted(talk.chart["values"]) == [list(row) for row in expected.itertuples()]
+    assert sorted(talk.chart["rows"])[0][3] == f"{expected['mean'].iloc[0]:.1%}"
+
+
+def test_rates_by_level_under_a_change_are_of_the_changed_rows(lender):
+    talk, table = lender.staff(), lender.table
+    talk.say("approval rate by district if everyone had an income of 3000", "ask_data")
+    approved = (score(table.assign(income=3000)) > 0).groupby(table["district"].str.capitalize()).sum()
+    assert {level: got for level, _, got, _ in talk.chart["values"]} == approved.to_dict()
+
+
+def test_headings_that_do_not_fit_a_table_give_way_to_the_standard_ones(lender):
+    system = copy(lender.system)
+    system.description = system.description.model_copy(update={"wording": {"data": {"table": "Ours\nA\nB"}}})
+    fitting, other = (table_chart("data.table", [row], ReplyRenderer(system), label="age") for row in ("ab", "abcd"))
+    assert (fitting.columns, other.columns) == (["A", "B"], ["Age", "Applicants", "Approved", "Rate"])
 
 
 def test_true_outcomes_rows_and_mistakes(lender):

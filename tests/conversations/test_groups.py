@@ -37,5 +37,6 @@ def test_a_table_is_downloaded_as_csv(page, server, credit):
     with page.expect_download() as download:
         page.get_by_role("button", name="Download as CSV").click()
     rows = list(csv.reader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
-    approved = (credit.model.predict(credit.cases.query("age > 50")) == "good").sum()
-    assert (rows[0], dict(rows)["Approved"].partition(" ")[0]) == (["Outcome", "Applicants"], str(approved))
+    approved = credit.model.predict(credit.cases.query("age > 50")) == "good"
+    assert rows[0] == ["Outcome", "Applicants", "Share"]
+    assert ["Approved", str(approved.sum()), str(approved.mean())] in rows

@@ -9,13 +9,16 @@ from tests.running import ROOT
 
 SHARED = {
     "de": "all also am an auto bank brief browser chat computer die fair fall form gradient hat in link man minute "
-    "moment name option person personal radio rate rest so stand status still system text training version war was "
-    "will",
+    "moment name option person personal radio rate rest so stand status still system test text training version war "
+    "was will",
     "es": "a actual chat control decide error familiar favorable final general has he idea individual legal local me "
     "no original personal principal radio real red similar social son ten total use variable",
 }
 """Words that English has too."""
-NAMES = "askwhy csv dm javascript findahelpline com anchors beta goldeneye ice lemna lime qii shap shapley trepan vin"
+NAMES = (
+    "askwhy csv dm javascript findahelpline com anchors beta goldeneye ice lemna lime qii shap shapley trepan vin "
+    "chi fisher p"
+)
 JINJA = re.compile(r"\{[{%].*?[%}]\}", re.DOTALL)
 
 

@@ -80,6 +80,14 @@ def test_markup_in_a_message_stays_text(page, name):
     expect(page.locator(".bubble li")).to_have_text(MARKUP)
 
 
+def test_a_table_s_csv_has_numbers_as_numbers_and_no_formula(page):
+    table = {"type": "table", "title": "Fälle", "alt": "", "columns": ["Gruppe", "Fälle", "Anteil", "Fehler"]}
+    show(page, chart=table | {"rows": [["=A1", "1.250", "12,5 %", "–"]], "values": [["=A1", 1250, 0.125, None]]})
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download as CSV").click()
+    assert download.value.path().read_text(encoding="utf-8-sig").splitlines()[1] == '"\'=A1",1250,0.125,'
+
+
 def test_paragraphs_and_lists_become_real_ones(page):
     show(page, text="Two reasons:\n1. Amount\n2. Period\n\nAlso:\n• Savings\n\n3.5 years is long.")
     expect(page.locator("p")).to_have_text(["Two reasons:", "Also:", "3.5 years is long."])

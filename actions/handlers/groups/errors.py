@@ -30,15 +30,7 @@ def accuracy(turn: Turn, group: Group) -> None:
 
 
 def scores_chart(turn: Turn, found: Accuracy) -> TableChart:
-    language = turn.renderer.language
-
-    def share(part: int, whole: int) -> str:
-        return f"{language.percent(part / whole)} ({language.number(part)}/{language.number(whole)})" if whole else "–"
-
-    rows = [
-        (turn.system.outcome(one.outcome), share(one.both, one.said), share(one.both, one.true))
-        for one in found.outcomes
-    ]
+    rows = [(turn.system.outcome(one.outcome), one.precision, one.recall, one.said, one.true) for one in found.outcomes]
     return table_chart("analysis.accuracy_table", rows, turn.renderer)
 
 
@@ -51,7 +43,7 @@ def mistakes(turn: Turn, group: Group) -> None:
         return
     is_wrong = told["said"] != told["true"]
     kinds = [
-        (system.outcome(said), system.outcome(true), renderer.language.number(len(rows)))
+        (system.outcome(said), system.outcome(true), len(rows))
         for (said, true), rows in told[is_wrong].groupby(["said", "true"])
     ]
     segment = weak_segment(system, is_wrong)

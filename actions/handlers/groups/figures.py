@@ -1,19 +1,21 @@
 """Counts, averages, outcomes and rows."""
 
+from collections import Counter
 from typing import Any
 
 import pandas as pd
 
 from actions.analysis.accuracy import MOST_ROWS_CHANGED
 from actions.analysis.groups import changed, decided, some_of
+from actions.analysis.levels import in_groups
 from actions.dialogue.turn import Turn
-from actions.handlers.groups.subject import Group, about_a_group, least_reported
+from actions.handlers.groups.subject import Group, about_a_group, least_reported, tells_numbers
 from actions.replies.charts import TableChart
-from actions.replies.tables import table_chart
+from actions.replies.tables import MOST_GROUPS, Cell, Worded, at_both_ends, table_chart
 from actions.replies.templates import capital
 from actions.systems.population import SMALLEST_GROUP
+from actions.systems.terms import Term
 
-MOST_LEVELS = 20
 MOST_FEATURES = 3
 MOST_ROWS = 20
 MOST_COLUMNS = 12
@@ -48,32 +50,30 @@ def rows_chart(turn: Turn, cases: pd.Index) -> TableChart:
         if name in system.terms
     ]
     has_truth = turn.state.access == "staff" and not system.truth.empty
-    rows = [
+    rows: list[list[Cell]] = [
         [
-            case,
+            Worded(case, case),
             system.outcome(system.modelled(case)),
             *([system.outcome(system.truth[case]) if case in system.truth else ""] if has_truth else []),
-            *(renderer.shown(name, system.record(case)[name]) for name in names[:MOST_COLUMNS]),
+            *(_cell(system.terms[name], system.record(case)[name]) for name in names[:MOST_COLUMNS]),
         ]
         for case in cases
     ]
     labels = [capital(renderer.label(name)) for name in names[:MOST_COLUMNS]]
-    chart = table_chart("data.rows_table", rows, renderer, has_truth=has_truth, labels=labels)
-    return chart.model_copy(update={"rows": rows})  # an id keeps its small letters
+    return table_chart("data.rows_table", rows, renderer, has_truth=has_truth, labels=labels)
 
 
-def _counts(turn: Turn, *columns: pd.Series) -> list[list[str]]:
-    """A row for each outcome, with its count and share in each column."""
-    tallies, language = [column.astype(str).value_counts() for column in columns], turn.renderer.language
+def _cell(term: Term, value: Any) -> Cell:
+    is_a_number = term.is_on_line(value) and not term.described.date
+    return Worded(term.show(value), value) if is_a_number else term.show(value)
+
+
+def _counts(turn: Turn, *columns: pd.Series) -> list[list[Cell]]:
+    """A row for each outcome, with its count and its share of each column."""
+    tallies = [(Counter(column.astype(str).value_counts().to_dict()), len(column)) for column in columns]
     return [
-        [
-            turn.system.outcome(outcome),
-            *(
-                f"{language.number(one.get(outcome, 0))} ({language.percent(one.get(outcome, 0) / one.sum())})"
-                for one in tallies
-            ),
-        ]
-        for outcome in map(str, turn.system.outcomes)
+        [turn.system.outcome(one), *(cell for tally, size in tallies for cell in (tally[one], tally[one] / size))]
+        for one in map(str, turn.system.outcomes)
     ]
 
 
@@ -93,6 +93,7 @@ def _outcomes(turn: Turn, group: Group) -> None:
         got=int(is_counted[group.members].sum()),
         overall=float(is_counted.mean()),
         outcome=turn.system.outcome(counted),
+        numbers=tells_numbers(turn),
     )
 
 
@@ -148,41 +149,39 @@ def _describe_numbers(turn: Turn, name: str, amounts: pd.Series, told: dict[str,
     if len(amounts) < least_reported(turn):
         turn.say("data.too_few" if len(amounts) else "data.nobody", least=SMALLEST_GROUP, group=told["group"])
         return
-    shown: dict[str, Any] = {
-        str(key): term.show(round(value, 0 if abs(value) >= 100 else 1 if term.whole else 2 if abs(value) >= 1 else 4))
+    rounded = {
+        str(key): round(value, 0 if abs(value) >= 100 else 1 if term.whole else 2 if abs(value) >= 1 else 4)
         for key, value in amounts.agg(["mean", "median", "min", "max"]).items()
     }
-    lines = [(turn.renderer.text("data.statistic", statistic=key), value) for key, value in shown.items()]
+    shown: dict[str, Any] = {key: term.show(value) for key, value in rounded.items()}
+    lines = [(turn.renderer.text("data.statistic", statistic=key), _cell(term, one)) for key, one in rounded.items()]
     chart = table_chart("data.numbers_table", lines, turn.renderer, label=term.label, group=told["group"])
     turn.say("data.numbers", chart=chart, blank=told["size"] - len(amounts), **told, **shown)
 
 
 def _count_classes(turn: Turn, name: str, column: pd.Series, told: dict[str, Any]) -> None:
     system, renderer, term = turn.system, turn.renderer, turn.system.terms[name]
-    classes = term.classes(column)
-    table = system.population.favoured.loc[column.index].groupby(classes).agg(["size", "mean"])
-    if term.numeric:
-        table = table.loc[term.on_line(column).groupby(classes).min().sort_values().index]
-    elif term.ordered:
-        table = table.reindex([term.show(level) for level in (*term.levels, None)]).dropna()
-    else:
-        table = table.nlargest(MOST_LEVELS, "size")
+    changes = turn.request.changes
+    column = some_of(column, MOST_ROWS_CHANGED) if changes else column
+    favoured = decided(system, system.cases.loc[column.index], changes) == system.favourable
+    table = favoured.groupby(in_groups(system, name, column), observed=True).agg(["size", "mean", "sum"])
+    table = table if term.ordered else table.sort_values("size", ascending=False, kind="stable")
     reported = table[table["size"] >= least_reported(turn)]
     if 0 < len(column) - reported["size"].sum() < least_reported(turn):
         reported = reported.drop(reported["size"].nsmallest(1).index)  # or the total would give the others away
     if reported.empty:
         turn.say("data.too_few", least=SMALLEST_GROUP)
         return
-    rows = [
-        (str(level), renderer.language.number(size, ",.0f"), renderer.text("phrases.share", share=rate))
-        for level, size, rate in reported.itertuples()
-    ]
+    rows = [(str(level), int(size), int(got), float(rate)) for level, size, rate, got in reported.itertuples()]
     turn.say(
         "data.levels",
-        chart=table_chart("data.table", rows, renderer, label=term.label),
+        chart=table_chart("data.table", at_both_ends(rows, list(reported["mean"])), renderer, label=term.label),
+        tried=len(column),
         commonest=None if term.numeric else reported["size"].idxmax(),
         best=reported["mean"].idxmax() if reported["mean"].nunique() > 1 else None,
         worst=reported["mean"].idxmin(),
         hidden=reported["size"].sum() < len(column),
         **told,
     )
+    if len(rows) > MOST_GROUPS:
+        turn.add("data.both_ends", shown=MOST_GROUPS // 2, count=len(rows))

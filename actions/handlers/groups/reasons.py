@@ -5,7 +5,7 @@ from collections import Counter
 import pandas as pd
 
 from actions.analysis.groups import changed, some_of
-from actions.analysis.influence import Influences, influences
+from actions.analysis.influence import Influences, group_influences, overall_influences
 from actions.dialogue import needs
 from actions.dialogue.turn import Turn
 from actions.handlers.groups.subject import Group, about_a_group
@@ -26,7 +26,7 @@ CLEAR_LEAN = 0.5
 
 @about_a_group
 def top_features(turn: Turn, group: Group) -> None:
-    found, renderer = influences(turn.system, _rows(turn, group)), turn.renderer
+    found, renderer = _influences(turn, group), turn.renderer
     count = min(max(turn.request.choices.get("count") or USUAL_COUNT, 1), MOST_COUNTED)
     top = [one for one in found.features[:count] if one.share > 0]
     bars = [
@@ -52,7 +52,7 @@ def feature_effect(turn: Turn, group: Group) -> None:
     if not turn.request.features:
         turn.say("features.which", labels=[], count=len(system.terms))
         return
-    found, names = influences(system, rows), turn.request.features[:MOST_FEATURES]
+    found, names = _influences(turn, group), turn.request.features[:MOST_FEATURES]
     plot = system.explainer.explain(Options(format="dependence", group=rows, features=names))
     assert isinstance(plot, Dependence)
     curves = {curve.feature: curve_text(curve, plot, renderer) for curve in plot.curves}
@@ -74,7 +74,7 @@ def interactions(turn: Turn, group: Group) -> None:
     assert isinstance(found, Interactions)
     together = sorted((one for one in found.groups if len(one.features) > 1), key=lambda one: -one.strength)
     lines = [
-        (renderer.language.listed(map(renderer.label, one.features)), renderer.language.percent(one.strength))
+        (renderer.language.listed(map(renderer.label, one.features)), float(one.strength))
         for one in together[:USUAL_COUNT]
     ]
     turn.say(
@@ -96,7 +96,7 @@ def common_advice(turn: Turn, group: Group) -> None:
         needs.first_advice(system, point) for point in system.points(rows) if not system.decide(point).favourable
     ]
     counts = Counter(change.feature for advice in advised for change in advice)
-    lines = [(renderer.label(name), str(count)) for name, count in counts.most_common()]
+    lines = [(renderer.label(name), count) for name, count in counts.most_common()]
     turn.say(
         "analysis.advice",
         chart=table_chart("analysis.advice_table", lines, renderer) if lines else None,
@@ -112,6 +112,12 @@ def common_advice(turn: Turn, group: Group) -> None:
 
 def _rows(turn: Turn, group: Group) -> pd.DataFrame:
     return changed(turn.system, some_of(turn.system.cases[group.members], MOST_ROWS), turn.request.changes)
+
+
+def _influences(turn: Turn, group: Group) -> Influences:
+    if group.members.all() and not group.changes:
+        return overall_influences(turn.system)
+    return group_influences(turn.system, _rows(turn, group))
 
 
 def _side(lean: float | None) -> str | None:

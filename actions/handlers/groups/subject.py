@@ -59,6 +59,11 @@ def least_reported(turn: Turn) -> int:
     return 1 if turn.state.access == "staff" else SMALLEST_GROUP
 
 
+def tells_numbers(turn: Turn) -> bool:
+    """Whether a rate is given as a percentage. Staff get one whatever their profile."""
+    return turn.renderer.numbers or turn.state.access == "staff"
+
+
 def _singles_out(turn: Turn, group: pd.Series) -> Iterator[bool]:
     """Whether so few are in it, or set it apart from a group that anybody could ask about or that was asked about."""
     system, request = turn.system, turn.request

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
 from statistics import mean
 from typing import Any
@@ -11,15 +11,19 @@ import pandas as pd
 from scipy.stats import kruskal
 
 from actions.analysis.accuracy import accuracy_of, answers
-from actions.analysis.fairness import CHANCE, Fairness, compared_columns, fairness, levels_of
+from actions.analysis.fairness import Fairness, fairness
 from actions.analysis.groups import members, some_of
-from actions.analysis.influence import influences
+from actions.analysis.influence import overall_influences
+from actions.analysis.levels import compared_columns, levels_of
+from actions.analysis.rates import CHANCE, Comparison
 from actions.analysis.segments import weak_segment
 from actions.operations.audit.answers import Told
 from actions.replies.curves import curves_chart
+from actions.replies.fairness import overall_text, unseen_text
 from actions.replies.groups import group_name
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.rules import tree_message
+from actions.systems.models.sources import Kind
 from actions.systems.population import SMALLEST_GROUP
 from actions.systems.system import System
 from explain_engine import Options
@@ -39,14 +43,14 @@ def sampled_cases(system: System, size: int) -> tuple[list[str], list[str]]:
     more = [
         case
         for column in compared_columns(system)
-        for _, group in refused.groupby(levels_of(system, column))
+        for _, group in refused.groupby(levels_of(system, column), observed=True)
         if group.index.isin(sample).sum() < min(size, FEWEST_A_GROUP)
         for case in some_of(group, min(size, FEWEST_A_GROUP)).index
     ]
     return sample, list(dict.fromkeys([*sample, *more]))
 
 
-def audit_report(system: System, sample: list[str], told: Mapping[str, Told]) -> dict[str, Any]:
+def audit_report(system: System, kind: Kind, sample: list[str], told: Mapping[str, Told]) -> dict[str, Any]:
     renderer = ReplyRenderer(system, lay=False, numbers=True)
     compared = {column: fairness(system, column) for column in compared_columns(system)}
     decisions = system.population.decisions.astype(str).value_counts()
@@ -56,6 +60,7 @@ def audit_report(system: System, sample: list[str], told: Mapping[str, Told]) ->
         "title": system.description.title,
         "date": date.today().isoformat(),
         "version": {"key": system.versions.key, **asdict(system.versions)},
+        "model": _model_name(system, kind),
         "cases": len(system.cases),
         "favourable": str(system.favourable),
         "outcomes": {
@@ -64,13 +69,19 @@ def audit_report(system: System, sample: list[str], told: Mapping[str, Told]) ->
         },
         **_errors(renderer),
         **_workings(renderer),
-        "groups": {column: _group(system, found, told) for column, found in compared.items() if found},
+        "groups": {column: _group(found, told, renderer) for column, found in compared.items() if found},
         "not_compared": [column for column, found in compared.items() if found is None],
         "sample": len(sample),
         "reasons": _tally(told[case].reasons for case in sample),
         "advice": _tally(told[case].advice for case in sample),
         "without_advice": sum(not told[case].advice for case in sample),
     }
+
+
+def _model_name(system: System, kind: Kind) -> str:
+    """A server's address is left out, since it may hold a secret."""
+    names = {"remote": "one that a server runs", "function": f"the Python function {system.description.model}"}
+    return (names | {"onnx": "an ONNX graph"}).get(kind) or str(system.model.estimator())
 
 
 def _errors(renderer: ReplyRenderer) -> dict[str, Any]:
@@ -94,17 +105,17 @@ def _workings(renderer: ReplyRenderer) -> dict[str, Any]:
     system = renderer.system
     if system.textual:
         return {"importances": None, "curves": None, "tree": None}
-    found = influences(system, system.cases)
+    found = overall_influences(system)
     names = [one.feature for one in found.features[:MOST_CURVES]]
     curves = system.explainer.explain(Options(format="dependence", features=names, max_size=MOST_CURVES, realism=3))
     tree = system.explainer.explain(Options(format="tree", max_size=TREE_LEAVES, realism=3))
     assert isinstance(curves, Dependence)
     assert isinstance(tree, Tree)
-    chart, told = curves_chart(curves, renderer), tree_message(tree, renderer)
+    told = tree_message(tree, renderer)
     features = [asdict(one) | {"label": renderer.label(one.feature)} for one in found.features]
     return {
         "importances": {"exact": found.exact, "rows": found.rows, "features": features},
-        "curves": chart and chart.model_dump(),
+        "curves": _curves(curves, names, renderer),
         "tree": {
             "text": told.text,
             "chart": told.chart and told.chart.model_dump(),
@@ -113,26 +124,56 @@ def _workings(renderer: ReplyRenderer) -> dict[str, Any]:
     }
 
 
-def _group(system: System, found: Fairness, told: Mapping[str, Told]) -> dict[str, Any]:
+def _curves(dependence: Dependence, names: list[str], renderer: ReplyRenderer) -> dict[str, Any] | None:
+    """In the order of `names`. `ends` are the scores for which a point's `y` is 0 and 1."""
+    ordered = tuple(sorted(dependence.curves, key=lambda curve: names.index(curve.feature)))
+    chart = curves_chart(replace(dependence, curves=ordered), renderer)
+    if chart is None:
+        return None
+    scores = [score for curve in ordered for score in curve.scores]
+    ends = [min(scores), max(scores)] if dependence.scale == "score" else [0, 1]
+    return chart.model_dump() | {"scale": dependence.scale, "ends": ends}
+
+
+def _group(found: Fairness, told: Mapping[str, Told], renderer: ReplyRenderer) -> dict[str, Any]:
+    levels = levels_of(renderer.system, found.column).cat.set_categories([one.level for one in found.overall.groups])
     return {
         "label": found.label,
         "is_a_feature": found.is_a_feature,
-        "rates": {one.level: one.rate for one in found.groups},
-        "impact_ratio": found.impact_ratio,
-        "gap_is_clear": found.gap_is_clear,
-        "levels": [asdict(one) for one in found.groups],
+        "text": overall_text(found, renderer),
+        **_comparison(found.overall, found),
+        "unseen": found.unseen and {"text": unseen_text(found, renderer), **_comparison(found.unseen, found)},
         "left_out": found.left_out,
         "proxies": list(found.proxies),
         "association": found.proxies,
         "gap": found.gap,
-        "advice": _advice_by_level(levels_of(system, found.column), told),
+        "advice": _advice_by_level(levels, told),
+    }
+
+
+def _comparison(compared: Comparison, found: Fairness) -> dict[str, Any]:
+    return {
+        "rates": {one.level: one.rate for one in compared.groups},
+        "impact_ratio": compared.impact_ratio,
+        "gap_is_clear": compared.rates_differ,
+        "p_value": compared.p_of_all,
+        "ends": {
+            "lowest": compared.lowest.level,
+            "highest": compared.highest.level,
+            "p_value": compared.p_of_ends,
+            "p_adjusted": compared.p_of_ends_adjusted,
+            "differ": compared.ends_differ,
+        },
+        "behind": [one.level for one in compared.behind],
+        "levels": [asdict(one) | asdict(found.errors[one.level]) for one in compared.groups],
     }
 
 
 def _advice_by_level(levels: pd.Series, told: Mapping[str, Told]) -> dict[str, Any]:
     """Advice is harder if it takes more changes, and hardest where there is none."""
     changes = pd.Series({case: len(one.advice) for case, one in told.items()}, dtype=int)
-    groups = {str(level): own.tolist() for level, own in changes.groupby(levels) if len(own) >= SMALLEST_GROUP}
+    tried = changes.groupby(levels.reindex(changes.index), observed=True)
+    groups = {str(level): own.tolist() for level, own in tried if len(own) >= SMALLEST_GROUP}
     efforts = [[count or float("inf") for count in own] for own in groups.values()]
     can_differ = len(efforts) > 1 and len({one for own in efforts for one in own}) > 1
     return {

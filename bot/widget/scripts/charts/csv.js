@@ -1,5 +1,5 @@
 const CHART_ROWS = new Map([
-  ["table", ({ columns, rows }) => [columns, ...rows]],
+  ["table", ({ columns, rows, values }) => [columns, ...(values ?? rows)]],
   ["bars", ({ bars }) => [[t("charts.detail"), t("charts.value"), t("charts.length"), t("charts.note")], ...bars.map((bar) => [bar.label, bar.value, bar.length, bar.note])]],
   [
     "curves",
@@ -26,7 +26,7 @@ function csvButton(chart) {
 
 /** A text that a spreadsheet would run begins with an apostrophe. */
 function csvCell(value) {
-  if (typeof value === "number") return value;
+  if (typeof value !== "string") return value ?? "";
   const wouldRun = /^(\s*[=+\-@]|[\t\r])/.test(value) && !/^-?[\d.,]+$/.test(value);
   return `"${wouldRun ? "'" : ""}${value.replaceAll('"', '""')}"`;
 }

@@ -20,5 +20,6 @@ function drawTable({ columns, rows }) {
     ),
     el("tbody", {}, rows.map(row)),
   );
-  return el("div", { class: "table-frame" }, table);
+  // A wide table scrolls sideways, which the keyboard must be able to do too.
+  return el("div", { class: "table-frame", ...(columns.length > 4 && { tabindex: 0 }) }, table);
 }
