@@ -7,6 +7,7 @@ from actions.replies.renderer import ReplyRenderer
 from actions.replies.tables import MOST_GROUPS, at_both_ends, table_chart
 
 MOST_NAMED = 3
+MOST_BEHIND = 10
 LEAST_PART = 0.005
 """Of a gap, in the rate's own unit."""
 LEAST_P = 0.001
@@ -68,7 +69,7 @@ def _rates_text(compared: Comparison, renderer: ReplyRenderer) -> str:
     return renderer.text(
         "analysis.rates",
         compared=compared,
-        behind=compared.behind[:MOST_NAMED],
+        behind=compared.behind[:MOST_BEHIND],
         p_of_ends=p_value(compared.p_of_ends),
         p_adjusted=p_value(compared.p_of_ends_adjusted),
         p_of_all=p_value(compared.p_of_all),
