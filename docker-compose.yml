@@ -1,4 +1,5 @@
 # Copy .env.example to .env and fill it in, then: docker compose up --detach --build --wait
+# It needs Docker Compose 2.24 or later.
 name: askwhy
 
 x-askwhy: &askwhy

@@ -41,17 +41,15 @@ def url_of(bound: socket.socket) -> str:
 
 
 @contextmanager
-def serving(portal: BlockingPortal, app: ASGIApp, bound: socket.socket, proxies: str = "") -> Iterator[None]:
-    """Only the `proxies` are believed about whose request it is."""
+def serving(portal: BlockingPortal, app: ASGIApp, bound: socket.socket) -> Iterator[None]:
     server = uvicorn.Server(
         uvicorn.Config(
             app,
             log_config=None,
-            access_log=False,  # a notice's address is a secret
+            access_log=False,  # a path may hold a case's id, or a token
             timeout_graceful_shutdown=SECONDS_TO_FINISH,
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
-            proxy_headers=bool(proxies),
-            forwarded_allow_ips=proxies,
+            proxy_headers=False,
         )
     )
     served = portal.start_task_soon(server.serve, [bound])

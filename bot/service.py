@@ -12,7 +12,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from anyio.from_thread import start_blocking_portal
-from fastapi import APIRouter, FastAPI
+from fastapi import APIRouter
+from starlette.types import ASGIApp
 
 from actions.dialogue.services import Services
 from actions.dialogue.state import State
@@ -25,11 +26,13 @@ from bot.gateway.app import public_app
 from bot.gateway.conversation_routes import conversation_routes
 from bot.gateway.conversations import Conversations
 from bot.gateway.demo_routes import demo_routes
+from bot.gateway.document_routes import document_routes
 from bot.gateway.health_routes import health_routes
 from bot.gateway.inputs import Inputs
 from bot.gateway.metrics import Metrics
 from bot.gateway.operator_routes import operator_routes
 from bot.gateway.page_routes import page_routes
+from bot.gateway.proxies import BehindProxies
 from bot.gateway.quotas import Quotas
 from bot.gateway.review_routes import review_routes
 from bot.gateway.review_service import ReviewService
@@ -68,6 +71,8 @@ def running(settings: Settings, progress: Callable[[str], None], *, with_channel
         public = stack.enter_context(listener(settings.host, settings.port))
         internal = stack.enter_context(inner_listener(settings.actions_url, "ASKWHY_ACTIONS_URL"))
         settings = settings.model_copy(update={"port": public.getsockname()[1]})
+        if settings.lacks_public_url:
+            logger.warning("Askwhy listens on %s, but %s", settings.host, settings.without_public_url)
         secret = settings.rasa_secret.get_secret_value() if settings.rasa_secret else secrets.token_urlsafe(32)
         rasa = RasaServer(secret, settings.rasa_url or "")
         conversations = _conversations(settings, rasa, progress)
@@ -80,8 +85,8 @@ def running(settings: Settings, progress: Callable[[str], None], *, with_channel
         stack.enter_context(serving(portal, action_app(actions.executor, secret), internal))
         # Stopped in the reverse order, so that the last turns still have Rasa and the actions.
         later = stack.enter_context(ExitStack())
-        app = _public_app(conversations, settings, channels.router if channels else APIRouter())
-        stack.enter_context(serving(portal, app, public, settings.trusted_proxies))
+        app = web_app(conversations, settings, channels.router if channels else APIRouter())
+        stack.enter_context(serving(portal, app, public))
 
         if settings.rasa_url:
             dialogue = portal.start_task_soon(rasa.watch)
@@ -129,10 +134,11 @@ def _conversations(settings: Settings, rasa: RasaServer, progress: Callable[[str
     return Conversations(services, Inputs(services), turns, Quotas(settings.messages_per_minute))
 
 
-def _public_app(conversations: Conversations, settings: Settings, channels: APIRouter) -> FastAPI:
+def web_app(conversations: Conversations, settings: Settings, channels: APIRouter) -> ASGIApp:
     services, turns = conversations.services, conversations.turns
     routers = [
         conversation_routes(conversations, settings.origins),
+        document_routes(services, conversations.quotas, settings.name),
         operator_routes(services.store, services.catalogue, turns.metrics, settings),
         review_routes(ReviewService(services.store, services.catalogue, turns.limiter), settings),
         unclear_routes(services.store),
@@ -141,7 +147,7 @@ def _public_app(conversations: Conversations, settings: Settings, channels: APIR
         health_routes(services.store, turns.rasa),
         channels,
     ]
-    return public_app(routers, turns.metrics, settings)
+    return BehindProxies(public_app(routers, turns.metrics, settings), settings)
 
 
 def _load_systems(conversations: Conversations) -> None:

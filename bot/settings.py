@@ -104,6 +104,30 @@ class Settings(BaseSettings):
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
         return (self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}").rstrip("/")
 
+    @property
+    def lacks_public_url(self) -> bool:
+        """Whether other machines can reach the gateway, and nothing says at which address."""
+        return self.public_url is None and not re.fullmatch(r"localhost|127(\.\d+){3}|::1", self.host)
+
+    @property
+    def without_public_url(self) -> str:
+        """The end of a warning."""
+        return f"ASKWHY_PUBLIC_URL is not set, so links begin with {self.url}. Set it to the address that people use."
+
+    def note_public_url(self) -> None:
+        """Leave the server's public address in the home, for commands that are run without its settings."""
+        noted = self.private_home() / "public_url"
+        if self.public_url:
+            noted.write_text(self.public_url, "utf-8")
+        else:
+            noted.unlink(missing_ok=True)
+
+    def with_noted_public_url(self) -> "Settings":
+        noted = self.home / "public_url"
+        if self.public_url or not noted.is_file():
+            return self
+        return self.model_copy(update={"public_url": noted.read_text("utf-8")})
+
     def private_home(self) -> Path:
         """Make the home, or the one that is there, a folder that only its owner can enter."""
         try:

@@ -75,6 +75,12 @@ def metrics(server, key):
     )
 
 
+def fetch(address, client=httpx):
+    """A notice or a download, as its page asks for it."""
+    path, _, token = address.partition("#")
+    return client.get(path, headers={"Authorization": f"Bearer {token}"})
+
+
 @contextmanager
 def site(folder):
     """An operator's own web site, which is another origin."""

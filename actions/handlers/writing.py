@@ -30,7 +30,7 @@ def in_writing(turn: Turn) -> None:
     notice, token = notice_of(turn.system.for_its_people, state.case, decided, sender), new_token()
     turn.rows_to_save.append(NoticeRow(turn_id=turn.id, token_hash=hashed(token), content=notice.model_dump()))
     turn.say("notice.offer")
-    turn.messages[-1].link = Link(label=turn.renderer.text("notice.open"), url=f"{turn.services.url}/notices/{token}")
+    turn.messages[-1].link = Link(label=turn.renderer.text("notice.open"), url=f"{turn.services.url}/notices/#{token}")
     turn.offer("why", "contest")
 
 
@@ -39,6 +39,6 @@ def download(turn: Turn) -> None:
     turn.rows_to_save.append(DownloadRow(turn_id=turn.id, token_hash=hashed(token)))
     turn.say("process.download")
     turn.messages[-1].link = Link(
-        label=turn.renderer.text("process.open_download"), url=f"{turn.services.url}/downloads/{token}"
+        label=turn.renderer.text("process.open_download"), url=f"{turn.services.url}/downloads/#{token}"
     )
     talk.offer_start(turn)

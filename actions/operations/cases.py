@@ -29,8 +29,22 @@ class SentCase:
     language: str | None = None
 
 
-def post_case(store: Store, catalogue: Catalogue, name: str, sent: SentCase) -> tuple[CaseRow, list[str]]:
-    """Record a case that the operator sends, and list what they might not expect. Sending it again is harmless."""
+@dataclass(frozen=True)
+class CheckedCase:
+    """A sent case that has been read, and put to the model of the version that decided it."""
+
+    system: System
+    id: str
+    decided: Decided
+    modelled: Any
+    row: CaseRow | None
+    """The one that is recorded under its id already."""
+    language: str | None
+    warnings: list[str]
+
+
+def check_case(store: Store, catalogue: Catalogue, name: str, sent: SentCase) -> CheckedCase:
+    """The first half of posting a case, which calls the model and stores nothing."""
     system = catalogue.get(name)
     named = sent.case if sent.case is not None else ValueReader(system).id_among(sent.values)
     case = new_reference() if named is None else named.strip()
@@ -45,18 +59,23 @@ def post_case(store: Store, catalogue: Catalogue, name: str, sent: SentCase) -> 
     decided = Decided(values=values, decision=decision, reasons=reasons, modelled=modelled)
     if known and known.row is None:
         decided = reconciled(system, known, case, decided)
-    row = known.row if known and known.row else _record(store, Case(name, case, system.versions.key, decided))
+    warnings = [f"values.{warning}" for warning in reader.warnings(values)]
+    return CheckedCase(system, case, decided, modelled, known.row if known else None, sent.language, warnings)
+
+
+def post_case(store: Store, catalogue: Catalogue, checked: CheckedCase) -> tuple[CaseRow, list[str]]:
+    """Record a checked case, and list what the operator might not expect. Sending it again is harmless."""
+    system, case, decided, language = checked.system, checked.id, checked.decided, checked.language
+    row = checked.row or _record(store, Case(system.name, case, system.versions.key, decided))
     # The row may be another request's, which came first, and so may the decision.
     if (merged := reconciled(system, Case.recorded(row), case, decided)) != Decided(**row.decided):
         row = store.links.add_decision(row, merged.model_dump(mode="json"))
         reconciled(system, Case.recorded(row), case, decided)
-    warnings = [f"values.{warning}" for warning in reader.warnings(values)]
-    if sent.language:
-        store.links.set_language(row, sent.language)
-    if sent.language not in (None, ENGLISH, *catalogue.description(name).languages):
-        warnings.append(
-            f"language: the description has no [languages.{sent.language}], so its labels stay as they are."
-        )
+    warnings, modelled = [*checked.warnings], checked.modelled
+    if language:
+        store.links.set_language(row, language)
+    if language not in (None, ENGLISH, *catalogue.description(system.name).languages):
+        warnings.append(f"language: the description has no [languages.{language}], so its labels stay as they are.")
     if not merged.reasons and merged.outcome not in (None, modelled):
         warnings.append(
             f"decision: the model answers “{system.outcome(modelled)}”, so the person is told the recorded decision "

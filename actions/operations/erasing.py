@@ -1,6 +1,7 @@
 """Finds what is stored of a case, whose id may be in any spelling."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 
 from actions.dialogue.cases import find_case
 from actions.errors import UserFacingError
@@ -10,18 +11,35 @@ from actions.systems.catalogue import Catalogue
 from actions.systems.ids import id_key
 
 
-def stored_of_case(store: Store, catalogue: Catalogue, system: str | None, typed: str) -> ToErase:
+@dataclass(frozen=True)
+class StoredCase:
+    system: str
+    id: str
+    rows: ToErase
+    """Those of the database."""
+    tables: int
+    """How many of the system's versions have the id in their table."""
+
+
+def stored_of_case(store: Store, catalogue: Catalogue, system: str | None, typed: str) -> StoredCase | None:
     """The system is needed only if several have something under that id."""
-    found = {name: _stored(store, catalogue, name, typed) for name in ([system] if system else store.erasure.systems())}
-    found = {name: one for name, one in found.items() if one.conversations or one.cases}
+    names = [system] if system else sorted({*store.erasure.systems(), *catalogue.stored_names()})
+    each = (_stored(store, catalogue, name, typed) for name in names)
+    found = [one for one in each if one.rows.conversations or one.rows.cases or one.tables]
     if len(found) > 1:
-        raise UserFacingError(f"Several systems have a case “{typed}”. Name one with --system: {', '.join(found)}.")
-    return next(iter(found.values()), ToErase([]))
+        listed = ", ".join(one.system for one in found)
+        raise UserFacingError(f"Several systems have a case “{typed}”. Name one with --system: {listed}.")
+    return next(iter(found), None)
 
 
-def _stored(store: Store, catalogue: Catalogue, system: str, typed: str) -> ToErase:
+def rows_of_case(store: Store, system: str, case: str) -> ToErase:
+    return store.erasure.of_case(system, case, lambda other: id_key(other) == id_key(case))
+
+
+def _stored(store: Store, catalogue: Catalogue, system: str, typed: str) -> StoredCase:
     case = None
-    with suppress(UserFacingError):  # erasure must not depend on a system that is damaged or gone
-        case = find_case(store, catalogue, system, typed)
+    if system in store.erasure.systems():  # otherwise only its tables can have the id, and it need not be loaded
+        with suppress(UserFacingError):  # erasure must not depend on a system that is damaged or gone
+            case = find_case(store, catalogue, system, typed)
     own = case.id if case else typed.strip()
-    return store.erasure.of_case(system, own, lambda other: id_key(other) == id_key(own))
+    return StoredCase(system, own, rows_of_case(store, system, own), len(catalogue.tables_with(system, own)))

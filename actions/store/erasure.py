@@ -1,10 +1,10 @@
 """Removes conversations and cases from every table, and from the database's files."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Engine, Select, Text, cast, delete, exists, func, select, union
+from sqlalchemy import CompoundSelect, Engine, Select, Text, cast, delete, exists, func, or_, select, union
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
@@ -12,8 +12,18 @@ from actions.errors import UserFacingError
 from actions.store.database import failure_cause
 from actions.store.links import in_force
 from actions.store.reviews import requested
-from actions.store.shared_conversations import IsErased, keep_only, named_cases
-from actions.store.tables import CaseRow, ConversationRow, EventRow, LinkRow, ReviewRow, TurnRow
+from actions.store.shared_conversations import IsErased, keep_only, shown_cases
+from actions.store.tables import (
+    CaseRow,
+    ConversationRow,
+    DownloadRow,
+    ErasedTokenRow,
+    EventRow,
+    LinkRow,
+    NoticeRow,
+    ReviewRow,
+    TurnRow,
+)
 from actions.store.tracker import rasa_sender
 
 
@@ -24,6 +34,8 @@ class ToErase:
     """Row ids."""
     is_erased: IsErased | None = None
     """If a case is erased: tells it from those whose open requests stay."""
+    is_routine: bool = False
+    """Whether retention erases it, which nobody has asked for and is waiting to hear of."""
 
 
 class Erasure:
@@ -40,7 +52,7 @@ class Erasure:
             return sorted(filter(None, session.scalars(union(select(CaseRow.system), select(TurnRow.system)))))
 
     def of_case(self, system: str, case: str, is_its_id: Callable[[str], bool] = lambda _: False) -> ToErase:
-        """The case, and each conversation that was on it or compared it. `is_its_id` knows its other spellings."""
+        """The case, and each conversation that was on it or showed it. `is_its_id` knows its other spellings."""
 
         def is_erased(own_system: str | None, typed: str | None) -> bool:
             return own_system == system and typed is not None and (typed == case or is_its_id(typed))
@@ -51,10 +63,10 @@ class Erasure:
             by_link = select(ConversationRow.id).join(LinkRow).where(LinkRow.case_row_id.in_(cases))
             conversations = set(session.scalars(union(on_it, by_link)))
             # Under a case's link, another id is only refused, so nothing of that case is there.
-            comparing = select(TurnRow).filter_by(system=system).where(TurnRow.state["access"].as_string() != "case")
-            compares = cast(TurnRow.reading, Text).contains('"compare"')
-            for turn in session.scalars(comparing.where(compares)):
-                if any(is_erased(system, typed) for typed in named_cases(turn)):
+            on_others = select(TurnRow).filter_by(system=system).where(TurnRow.state["access"].as_string() != "case")
+            asks = (cast(TurnRow.reading, Text).contains(f'"{word}"') for word in ("compare", "mistakes", "rows"))
+            for turn in session.scalars(on_others.where(or_(*asks))):
+                if any(is_erased(system, typed) for typed in shown_cases(turn)):
                     conversations.add(turn.conversation_id)
         return ToErase(sorted(conversations), cases, is_erased)
 
@@ -74,6 +86,7 @@ class Erasure:
             return ToErase(
                 session.scalars(select(ConversationRow.id).where(idle)).all(),
                 session.scalars(select(CaseRow.id).where(CaseRow.created_at < moment, ~needed)).all(),
+                is_routine=True,
             )
 
     def open_reviews(self, to_erase: ToErase) -> int:
@@ -94,8 +107,15 @@ class Erasure:
                 if to_erase.is_erased and (spared := [one for one in waiting if _is_spared(one, to_erase)]):
                     keep_only(session, conversation, spared, to_erase.is_erased)
                     whole.remove(conversation)
+            if not to_erase.is_routine:
+                for token_hash in session.scalars(_tokens(whole, to_erase.cases)).all():
+                    session.merge(ErasedTokenRow(token_hash=token_hash, with_case=to_erase.is_erased is not None))
             session.execute(delete(ConversationRow).where(ConversationRow.id.in_(whole)))
             session.execute(delete(CaseRow).where(CaseRow.id.in_(to_erase.cases)))
+
+    def erased_token(self, token_hash: str) -> ErasedTokenRow | None:
+        with Session(self._engine) as session:
+            return session.get(ErasedTokenRow, token_hash)
 
     def purge_files(self) -> None:
         """Rewrites SQLite's files, in whose free pages and write-ahead log deleted rows linger."""
@@ -114,6 +134,16 @@ class Erasure:
             raise UserFacingError(
                 "The rows are erased, but a long reader keeps a copy in the database's -wal file until it ends."
             )
+
+
+def _tokens(conversations: Collection[str], cases: Collection[str]) -> CompoundSelect[str]:
+    """The hash of each token that opens one of these."""
+    made_there = TurnRow.conversation_id.in_(conversations)
+    return union(
+        select(ConversationRow.token_hash).where(ConversationRow.id.in_(conversations)),
+        select(LinkRow.token_hash).where(LinkRow.case_row_id.in_(cases)),
+        *(select(row.token_hash).join(TurnRow).where(made_there) for row in (NoticeRow, DownloadRow)),
+    )
 
 
 def _under_review() -> Select[str]:

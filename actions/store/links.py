@@ -107,5 +107,9 @@ def in_force() -> ColumnElement[bool]:
     return LinkRow.revoked_at.is_(None) & (LinkRow.expires_at > now())
 
 
+def link_hash(link: str | Digest) -> str:
+    return link.token_hash if isinstance(link, Digest) else hashed(link.strip()[-TOKEN_LENGTH:])
+
+
 def _is(link: str | Digest) -> ColumnElement[bool]:
-    return LinkRow.token_hash == (link.token_hash if isinstance(link, Digest) else hashed(link.strip()[-TOKEN_LENGTH:]))
+    return LinkRow.token_hash == link_hash(link)

@@ -15,6 +15,16 @@ def named_cases(turn: TurnRow) -> list[str]:
     return [case for request in turn.reading["resolution"]["requests"] for case in request["cases"]]
 
 
+def shown_cases(turn: TurnRow) -> list[str]:
+    """The ids that a turn names, and those of the rows that its reply lists."""
+    requests = turn.reading["resolution"]["requests"]
+    lists_rows = any(
+        one["intent"] == "mistakes" or one.get("choices", {}).get("statistic") == "rows" for one in requests
+    )
+    charts = [message["chart"] for message in turn.messages if lists_rows and message["chart"]]
+    return [*named_cases(turn), *(row[0] for chart in charts if chart["type"] == "table" for row in chart["rows"])]
+
+
 def keep_only(session: Session, conversation: str, reviews: Collection[ReviewRow], is_erased: IsErased) -> None:
     """Delete every turn but those that are about the requests' cases alone."""
     turns = session.scalars(select(TurnRow).filter_by(conversation_id=conversation).order_by(TurnRow.number)).all()
@@ -22,7 +32,7 @@ def keep_only(session: Session, conversation: str, reviews: Collection[ReviewRow
     kept = []
     for before, turn in zip([turns[0], *turns], turns, strict=False):
         # A turn that moves on from the case may first have answered about it.
-        touched = [(before.system, before.case_id), *((turn.system, case) for case in named_cases(turn))]
+        touched = [(before.system, before.case_id), *((turn.system, case) for case in shown_cases(turn))]
         is_clean = (turn.system, turn.case_id) in spared and not any(is_erased(*one) for one in touched)
         if is_clean or turn.id in filing:
             turn.state = turn.state | {"own_case": "", "explanations": [], "showing": False}

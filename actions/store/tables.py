@@ -185,6 +185,16 @@ class DownloadRow(SecretRow):
     turn_id: Mapped[str] = mapped_column(ForeignKey("turns.id", ondelete="CASCADE"), index=True)
 
 
+class ErasedTokenRow(Base):
+    """The token of something that an operator has erased. It says nothing of whose it was, or of when."""
+
+    __tablename__ = "erased_tokens"
+
+    token_hash: Mapped[str] = mapped_column(String(64), primary_key=True)
+    with_case: Mapped[bool]
+    """Whether the whole case was erased, and not only a conversation."""
+
+
 class ChatRow(Row):
     """A conversation that is held in a platform's chat, and how much of it has been sent there."""
 

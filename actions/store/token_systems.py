@@ -3,12 +3,10 @@
 from sqlalchemy import CompoundSelect, select, union_all
 
 from actions.store.tables import ConversationRow, DownloadRow, LinkRow, NoticeRow, Sessions, TurnRow
-from actions.store.tokens import hashed
 
 
-def system_of_token(sessions: Sessions, token: str, conversation: str | None = None) -> str | None:
-    """The token is a link's, a notice's, a download's, or that of `conversation`. None if it is unknown, or erased."""
-    digest = hashed(token)
+def system_of_token(sessions: Sessions, digest: str, conversation: str | None = None) -> str | None:
+    """By the hash of a link's, a notice's, a download's or `conversation`'s token. None if it is unknown, or erased."""
     query: CompoundSelect[str] = union_all(
         select(LinkRow.system).where(LinkRow.token_hash == digest),
         select(LinkRow.system)

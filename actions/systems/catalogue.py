@@ -14,10 +14,11 @@ from filelock import FileLock
 
 from actions.languages.folders import ENGLISH
 from actions.systems.description import Description
+from actions.systems.erased_ids import erase_id, ids_stamp, listed_id
 from actions.systems.errors import DescriptionError, UnknownName
 from actions.systems.history import VersionOutcome, added_at, changed_outcomes
 from actions.systems.preparing import Candidate, digest, prepare
-from actions.systems.storage import ENVIRONMENTS, MANIFEST, read_manifest, read_version, write_version
+from actions.systems.storage import ENVIRONMENTS, MANIFEST, read_manifest, read_version, remove_drafts, write_version
 from actions.systems.system import System
 from actions.systems.translations import translated_description
 
@@ -34,7 +35,7 @@ logger = logging.getLogger(__name__)
 
 
 class Catalogue:
-    """A version lives in `systems/NAME/KEY/` and never changes. `systems/index.json` names the current ones."""
+    """A version lives in `systems/NAME/KEY/`, where only an erasure changes it. `index.json` names the current ones."""
 
     def __init__(self, home: Path, *, demos: bool | None = None) -> None:
         """By default the built-in systems are offered only while no other has been added.
@@ -49,7 +50,8 @@ class Catalogue:
         self._up_to_date: set[str] = set()
         self._current: dict[str, System] = {}
         self._earlier: LRUCache[tuple[str, str], System] = LRUCache(EARLIER_VERSIONS_IN_MEMORY)
-        self._described = lru_cache(DESCRIPTIONS_IN_MEMORY)(self._description)
+        self._stamps: dict[tuple[str, str], object] = {}
+        self._descriptions = lru_cache(DESCRIPTIONS_IN_MEMORY)(self._read_description)
         self._changed = lru_cache(COMPARISONS_IN_MEMORY)(self._changed_outcomes)
         self._memory = Lock()
         self._loading: dict[str, Lock] = {}
@@ -64,6 +66,10 @@ class Catalogue:
         """List the systems on offer, private ones too. None is loaded."""
         added = self._added()
         return [*(self._built_in if self._demos or not added else ()), *added]
+
+    def stored_names(self) -> list[str]:
+        """List the systems that have a folder, whatever the index says."""
+        return [folder.name for folder in self._folder.glob("[!.]*/")]
 
     def check_name(self, name: str) -> None:
         if name not in (*self._built_in, *self._added()):
@@ -124,16 +130,17 @@ class Catalogue:
             raise _unknown(name, [] if version else self.names())
         current = offered[name]["version"]
         key = version or current
-        if (system := self._remembered(name, key, current)) is not None:
-            return system
         if not (KEY.fullmatch(key) and (self._folder / name / key).is_dir()):
             raise UnknownName(f"The version of “{name}” that decided this case is no longer here.")
+        if (system := self._remembered(name, key, current)) is not None:
+            return system
         with self._loading.setdefault(name, Lock()):
             if (system := self._remembered(name, key, current)) is None:
+                stamp = ids_stamp(self._folder / name / key)
                 system = read_version(self._folder / name / key)
                 system.model.on_call = lambda rows: self.on_model_call(name, rows)
                 with self._memory:
-                    self._earlier[name, key] = system
+                    self._earlier[name, key], self._stamps[name, key] = system, stamp
             return self._remembered(name, key, current) or system
 
     def folder_of(self, system: System) -> Path:
@@ -151,6 +158,18 @@ class Catalogue:
             draft.replace(self._folder / "index.json")
         return candidate.system
 
+    def tables_with(self, name: str, case: str) -> list[Path]:
+        """The folders of the versions whose tables have this id. Those of a built-in system are nobody's."""
+        folders = [self._folder / name / key for key in self.versions(name) if name not in BUILT_IN_NAMES]
+        return [folder for folder in folders if listed_id(folder, case) is not None]
+
+    def erase_id(self, name: str, case: str) -> None:
+        """Take an id out of every version's table, and remove any copy that a killed `add` has left."""
+        with FileLock(self._folder / "index.lock"):
+            remove_drafts(self._folder)
+            for folder in self.tables_with(name, case):
+                erase_id(folder, case)
+
     def _add_built_in(self, name: str) -> None:
         """Train and register a built-in system, and again whenever its files or the library that trains it change."""
         files = sorted(file for file in (BUILT_IN / name).iterdir() if file.is_file())
@@ -163,12 +182,15 @@ class Catalogue:
 
     def _remembered(self, name: str, key: str, current: str) -> System | None:
         """Find a version in memory. The current one always stays there, and earlier ones only while they are in use."""
+        stamp = ids_stamp(self._folder / name / key)
         with self._memory:
             held = self._current.get(name)
             if held is not None and held.versions.key != current:
                 self._earlier[name, held.versions.key] = self._current.pop(name)
             if (name, current) in self._earlier:
                 self._current[name] = self._earlier.pop((name, current))
+            if self._stamps.get((name, key)) != stamp:  # an id has been erased since it was read
+                return None
             return self._current.get(name) if key == current else self._earlier.get((name, key))
 
     def _index(self) -> Index:
@@ -196,7 +218,10 @@ class Catalogue:
         earlier = [self._folder / name / one for one in keys if one in by_cases.values()]
         return changed_outcomes(self._folder / name / key, earlier) if earlier else {}
 
-    def _description(self, name: str, key: str) -> Description | None:
+    def _described(self, name: str, key: str) -> Description | None:
+        return self._descriptions(name, key, ids_stamp(self._folder / name / key))
+
+    def _read_description(self, name: str, key: str, _stamp: object) -> Description | None:
         try:
             return read_manifest(self._folder / name / key).description
         except DescriptionError as error:

@@ -8,6 +8,8 @@ from explain_engine.model.lazy import cached_property
 
 PARTS = re.compile(r"\d+|[^\d\s._/\\:#@\-\u2010-\u2015\u2212]+")
 LONGEST_ID = 300
+ERASED = "(erased) "
+"""The start of what stands in a stored table in place of an erased id. It opens nothing."""
 
 
 def id_key(case: str) -> str:
@@ -33,7 +35,8 @@ class KnownIds:
 
     def __call__(self, typed: str) -> str | None:
         typed = typed.strip()
-        return typed if typed in self._ids else self._by_key.get(id_key(typed))
+        found = typed if typed in self._ids else self._by_key.get(id_key(typed))
+        return None if found is None or found.startswith(ERASED) else found
 
     @cached_property
     def _by_key(self) -> dict[str, str | None]:

@@ -54,8 +54,7 @@ def write_version(version: Version, folder: Path) -> None:
     A version that is there already is never touched. The caller must be the only writer under `systems`: any draft
     there was then left by a process that was killed, and is removed.
     """
-    for abandoned in folder.parents[1].glob(f"*/{DRAFT_PREFIX}*"):
-        shutil.rmtree(abandoned, ignore_errors=True)
+    remove_drafts(folder.parents[1])
     if folder.exists():
         return
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -74,6 +73,11 @@ def write_version(version: Version, folder: Path) -> None:
         draft.rename(folder)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def remove_drafts(systems: Path) -> None:
+    for abandoned in systems.glob(f"*/{DRAFT_PREFIX}*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -209,7 +210,12 @@ class System:
     @property
     def example(self) -> str:
         """The case to show a newcomer: the one that the description names, or else the first unfavourable one."""
-        return self.find(self.description.example or "") or str(self.population.favoured.idxmin())
+        if named := self.find(self.description.example or ""):
+            return named
+        favoured = self.population.favoured
+        return str(
+            next(filter(self.find, map(str, chain(favoured.index[~favoured], favoured.index))), favoured.idxmin())
+        )
 
     def text_of(self, point: Mapping[str, Any]) -> str:
         return str(point[self.description.text or ""] or "")

@@ -14,7 +14,7 @@ def with_notice_inline(message: Mapping[str, Any], store: Store, public_url: str
     site, route, token = message["link"]["url"].rpartition(ROUTE) if message.get("link") else ("", "", "")
     if not route or (public_url and site == public_url.rstrip("/")):
         return message
-    stored = store.notice(token)
+    stored = store.notice(token.removeprefix("#"))
     return {**message, "text": notice_text(Notice(**stored)), "link": None} if stored else message
 
 

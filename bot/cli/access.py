@@ -36,7 +36,7 @@ def link(
     with plain_errors():
         if case is None and not staff:
             raise UserFacingError("Name the case. Only a link made with --staff goes without one.")
-        settings = settings_with(home=home, link_days=days)
+        settings = settings_with(home=home, link_days=days).with_noted_public_url()
         from actions.operations.cases import link_url, record_case
 
         catalogue, store = settings.catalogue(), settings.store()
@@ -44,6 +44,8 @@ def link(
         row = None if case is None else record_case(store, catalogue, system, case, version)
         token = store.links.issue(system, row, settings.link_days, staff=staff, language=language)
         print(link_url(settings.url, token))
+        if settings.lacks_public_url:
+            typer.echo(settings.without_public_url, err=True)
 
 
 @commands.command()

@@ -50,7 +50,9 @@ def export(conversation_id: str, home: Home = None) -> None:
 @commands.command()
 def erase(
     conversation: Annotated[str | None, typer.Option(help="Its id.")] = None,
-    case: Annotated[str | None, typer.Option(help="Its id. Its links and every conversation on it go too.")] = None,
+    case: Annotated[
+        str | None, typer.Option(help="Its id. Its links and conversations go too, and no stored table keeps the id.")
+    ] = None,
     system: Annotated[str | None, typer.Option(help="The case's, if several systems have that id.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
     home: Home = None,
@@ -63,14 +65,15 @@ def erase(
         from bot.gateway.turn_limiter import Overloaded, TurnLimiter
 
         settings = settings_with(home=home)
-        store = settings.store()
+        store, stored = settings.store(), None
         find = partial(store.erasure.of_conversation, conversation or "")
         if case:
-            from actions.operations.erasing import stored_of_case
+            from actions.operations.erasing import rows_of_case, stored_of_case
 
-            find = partial(stored_of_case, store, settings.catalogue(), system, case)
+            if stored := stored_of_case(store, settings.catalogue(), system, case):
+                find = partial(rows_of_case, store, stored.system, stored.id)
         to_erase = find()
-        if not (to_erase.conversations or to_erase.cases):
+        if not (to_erase.conversations or stored):
             store.erasure.purge_files()  # an earlier run may have deleted the rows, and then met a full disk
             raise UserFacingError(f"Nothing is stored under “{conversation or case}”.")
         counts = {
@@ -78,11 +81,17 @@ def erase(
             "recorded case": len(to_erase.cases),
             "open review": store.erasure.open_reviews(to_erase),
         }
-        what = ", ".join(with_count(count, noun) for noun, count in counts.items() if count)
+        parts = [with_count(count, noun) for noun, count in counts.items() if count]
+        in_tables = [f"its id in {with_count(stored.tables, 'stored table')}"] if stored and stored.tables else []
+        what = ", ".join([*parts, *in_tables])
         if not yes:
             typer.confirm(f"This erases {what}, and cannot be undone. Go on?", abort=True)
+        if stored and stored.tables:  # first, so that the id opens no new conversation meanwhile
+            settings.catalogue().erase_id(stored.system, stored.id)
         try:
             asyncio.run(erasing.erase(store, TurnLimiter(store.locks), find))
         except Overloaded:
             raise UserFacingError("A turn of a conversation has not ended. Erase again in a minute.") from None
     print(f"Erased {what}.")
+    if in_tables:
+        print("Remove its row from your own table too, or a later `askwhy add` will store it again.")

@@ -29,6 +29,7 @@ def serve(
 
         start_logging(logging.INFO)
         with running(settings, progress) as service:
+            settings.note_public_url()
             print(f"Askwhy is ready at {service.url}", flush=True)
             service.wait()
 

@@ -19,7 +19,7 @@ from actions.systems.values import BadValues
 from bot.gateway.bodies import accepted_language
 from bot.gateway.metrics import Metrics
 from bot.gateway.page_routes import PRIVATE_PAGE_HEADERS
-from bot.gateway.refusals import BadInput, NotAdmitted, Refusal, Unavailable, Worded, not_found
+from bot.gateway.refusals import BadInput, Erased, NotAdmitted, Refusal, Unavailable, Worded, not_found
 from bot.gateway.turn_limiter import Overloaded
 from bot.settings import Settings
 from bot.widget.assets import error_page
@@ -46,7 +46,8 @@ def public_app(routers: list[APIRouter], metrics: Metrics, settings: Settings) -
         headers |= {"Retry-After": str(refusal.retry_after)} if refusal.retry_after else {}
         if _expects_a_page(request):
             return page(refusal.status, refusal, accepted_language(request), headers)
-        return JSONResponse({"detail": refusal.told(accepted_language(request))}, refusal.status, headers)
+        body = {"detail": refusal.told(accepted_language(request))}
+        return JSONResponse(body | {"erased": True} if isinstance(refusal, Erased) else body, refusal.status, headers)
 
     async def no_such_route(request: Request, error: Exception) -> Response:
         assert isinstance(error, HTTPException)

@@ -8,16 +8,17 @@ from dataclasses import dataclass
 from actions.dialogue.services import Services
 from actions.errors import UserFacingError
 from actions.store.token_systems import system_of_token
-from bot.gateway.refusals import NotFound, Refusal, Worded
+from actions.store.tokens import hashed
+from bot.gateway.refusals import Erased, NotFound, Refusal, Worded
 
 
 @dataclass(frozen=True)
 class ClosedAccess:
     services: Services
 
-    async def refusal(self, why: str, token: str, **values: str) -> NotFound:
-        """With the contact of the system that the token was for. `why` names the wording."""
-        return await asyncio.to_thread(self._refusal, why, token, **values)
+    async def refusal(self, why: str, token_hash: str, **values: str) -> NotFound:
+        """With the contact of the system that the token was for. `why` names the wording, unless it was erased."""
+        return await asyncio.to_thread(self._refusal, why, token_hash, **values)
 
     @asynccontextmanager
     async def noticing(self, conversation: str, token: str | None = None) -> AsyncIterator[None]:
@@ -30,8 +31,9 @@ class ClosedAccess:
                 raise
             raise refusal from None
 
-    def _refusal(self, why: str, token: str, **values: str) -> NotFound:
-        return self._naming_contact(why, system_of_token(self.services.store.sessions, token), **values)
+    def _refusal(self, why: str, token_hash: str, **values: str) -> NotFound:
+        system = system_of_token(self.services.store.sessions, token_hash)
+        return self._if_erased(token_hash) or self._naming_contact(why, system, **values)
 
     def _if_closed(self, conversation: str, token: str | None) -> NotFound | None:
         store, system = self.services.store, None
@@ -39,8 +41,16 @@ class ClosedAccess:
             # An erasure deletes the turns and the conversation in one transaction, so this sees both gone.
             if store.admits(conversation, token):
                 return None
-            system = system_of_token(store.sessions, token, conversation) if token else None
+            if token and (erased := self._if_erased(hashed(token))):
+                return erased
+            system = system_of_token(store.sessions, hashed(token), conversation) if token else None
         return self._naming_contact("no_link" if system else "no_conversation", system)
+
+    def _if_erased(self, token_hash: str) -> Erased | None:
+        erased = self.services.store.erasure.erased_token(token_hash)
+        if erased is None:
+            return None
+        return Erased(Worded("case_erased" if erased.with_case else "erased", helped_by=self.services.contact))
 
     def _naming_contact(self, why: str, system: str | None, **values: str) -> NotFound:
         contact = ""

@@ -16,10 +16,12 @@ from actions.errors import UserFacingError
 from actions.languages.folders import ENGLISH, preferred
 from actions.requests.request import Request, Resolution
 from actions.store.database import OUTAGES
+from actions.store.links import link_hash
 from actions.store.tables import TurnRow
 from actions.store.tokens import Digest
 from actions.systems.errors import UnknownName
 from bot.gateway import views
+from bot.gateway.closed_access import ClosedAccess
 from bot.gateway.inputs import Inputs
 from bot.gateway.quotas import Quotas
 from bot.gateway.refusals import BadInput, NotFound, Refusal, TooLong, Unavailable, Worded, not_found
@@ -53,8 +55,13 @@ class Conversations:
     ) -> dict[str, Any]:
         """`accepted` lists the browser's or the platform's languages, which count only where one is on offer."""
         with self._serving():
-            state, link_id = await asyncio.to_thread(self._first_state, system, case, link)
-            await asyncio.to_thread(self._choose_language, state, language, accepted)
+            try:
+                state, link_id = await asyncio.to_thread(self._first_state, system, case, link)
+                await asyncio.to_thread(self._choose_language, state, language, accepted)
+            except (NotFound, UnknownName):
+                if link is None:
+                    raise
+                raise await ClosedAccess(self.services).refusal("no_link", link_hash(link)) from None
         with self._refusing(state), self.turns.limiter.admit_request():
             if not self.turns.rasa.ready:
                 raise DialogueUnavailable("Rasa is not running.")

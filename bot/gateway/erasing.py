@@ -24,6 +24,7 @@ async def erase(store: Store, limiter: TurnLimiter, find: Callable[[], ToErase])
                 await asyncio.to_thread(store.erasure.erase, replace(found, conversations=some, cases=()))
         done.update(waiting)
     for at in range(0, len(found.cases), AT_ONCE):
-        await asyncio.to_thread(store.erasure.erase, ToErase([], found.cases[at : at + AT_ONCE]))
+        cases = found.cases[at : at + AT_ONCE]
+        await asyncio.to_thread(store.erasure.erase, replace(found, conversations=(), cases=cases))
     if done or found.cases:
         await asyncio.to_thread(store.erasure.purge_files)

@@ -1,19 +1,21 @@
 """Recording cases and reading the metrics, for an operator's key."""
 
+import asyncio
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import Field, StrictBool, StrictFloat, StrictInt
 
-from actions.operations.cases import SentCase, link_url, post_case
+from actions.operations.cases import SentCase, check_case, link_url, post_case
 from actions.store.repository import Store
 from actions.store.tables import KeyRow
 from actions.systems.catalogue import Catalogue
 from bot.gateway.bodies import Body, LanguageCode, Name, Text
 from bot.gateway.metrics import Metrics
+from bot.gateway.model_work import ModelTooSlow, ModelWork
 from bot.gateway.operator_keys import check_scope, key_with_scope
-from bot.gateway.refusals import NotAdmitted
+from bot.gateway.refusals import NotAdmitted, PostTimedOut
 from bot.settings import Settings
 
 Value = StrictBool | StrictInt | StrictFloat | Text | None
@@ -31,16 +33,21 @@ class Case(Body):
 
 def operator_routes(store: Store, catalogue: Catalogue, metrics: Metrics, settings: Settings) -> APIRouter:
     router, recorder = APIRouter(), Depends(key_with_scope(store, "cases"))
+    models = ModelWork(settings.answer_seconds)
 
     @router.post("/api/cases")
-    def record_case(case: Case, request: Request, key: Annotated[KeyRow, recorder]) -> dict[str, Any]:
+    async def record_case(case: Case, request: Request, key: Annotated[KeyRow, recorder]) -> dict[str, Any]:
         if key.systems and case.system not in key.systems:
             raise NotAdmitted(f"The key “{key.name}” is only for: {', '.join(key.systems)}.")
         if case.staff:
             check_scope(key, "staff")
         sent = SentCase(case.values, case.case, case.decision, case.reasons, case.language)
-        row, warnings = post_case(store, catalogue, case.system, sent)
-        token = store.links.issue(row.system, row, settings.link_days, staff=case.staff)
+        try:
+            checked = await models.run(case.system, lambda: check_case(store, catalogue, case.system, sent))
+        except ModelTooSlow:
+            raise PostTimedOut(case.system, settings.answer_seconds) from None
+        row, warnings = await asyncio.to_thread(post_case, store, catalogue, checked)
+        token = await asyncio.to_thread(store.links.issue, row.system, row, settings.link_days, staff=case.staff)
         return {
             "case": row.case_id,
             "link": link_url((settings.public_url or str(request.base_url)).rstrip("/"), token),

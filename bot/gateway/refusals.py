@@ -42,6 +42,10 @@ class NotFound(Refusal):
     status = 404
 
 
+class Erased(NotFound):
+    pass
+
+
 class TooLong(Refusal):
     status = 413
 
@@ -59,6 +63,16 @@ class Unavailable(Refusal):
 
     def __init__(self, contact: str = "", why: str = "unavailable") -> None:
         super().__init__(Worded(why, contact=contact), retry_after=2)
+
+
+class PostTimedOut(Refusal):
+    status = 503
+
+    def __init__(self, system: str, seconds: float) -> None:
+        told = (
+            f"The model of “{system}” did not answer within {seconds:g} s. Nothing was stored, so post the case again."
+        )
+        super().__init__(told, retry_after=2)
 
 
 def not_found(error: UnknownName) -> NotFound:

@@ -9,6 +9,7 @@ from actions.operations.cases import link_url
 from actions.store.tables import KeyRow, ReviewRow
 from bot.gateway.bodies import Body, Name, Text
 from bot.gateway.export import review_summary
+from bot.gateway.model_work import ModelTooSlow, ModelWork
 from bot.gateway.operator_keys import key_with_scope
 from bot.gateway.refusals import NotFound
 from bot.gateway.review_service import ReviewService
@@ -20,7 +21,7 @@ class Answer(Body):
 
 
 def review_routes(review_service: ReviewService, settings: Settings) -> APIRouter:
-    router, store = APIRouter(), review_service.store
+    router, store, models = APIRouter(), review_service.store, ModelWork(settings.answer_seconds)
     reviewer = Depends(key_with_scope(store, "reviews"))
 
     def review_for(reference: str, key: Annotated[KeyRow, reviewer]) -> ReviewRow:
@@ -31,11 +32,15 @@ def review_routes(review_service: ReviewService, settings: Settings) -> APIRoute
 
     @router.get("/api/reviews")
     def reviews(key: Annotated[KeyRow, reviewer], closed: bool = False, search: Name | None = None) -> dict[str, Any]:
-        return {"reviews": [review_summary(one) for one in review_service.listed(key.systems, search, closed=closed)]}
+        listed = review_service.listed(key.systems, search, closed=closed)
+        return {"reviews": [review_summary(one) for one in listed], "systems": key.systems}
 
     @router.get("/api/reviews/{reference}")
-    def evidence(review: Annotated[ReviewRow, Depends(review_for)]) -> dict[str, Any]:
-        return review_service.evidence(review)
+    async def evidence(review: Annotated[ReviewRow, Depends(review_for)]) -> dict[str, Any]:
+        try:
+            return await models.run(review.system, lambda: review_service.evidence(review))
+        except ModelTooSlow:
+            return await asyncio.to_thread(review_service.evidence, review, with_record=False)
 
     @router.post("/api/reviews/{reference}/answer")
     async def answer(

@@ -40,11 +40,12 @@ class ReviewService:
             return self.store.reviews.search(systems, id_key(search).split() or [search], MOST_LISTED)
         return self.store.reviews.closed(systems, MOST_LISTED) if closed else self.store.reviews.open(systems)
 
-    def evidence(self, review: ReviewRow) -> dict[str, Any]:
+    def evidence(self, review: ReviewRow, *, with_record: bool = True) -> dict[str, Any]:
+        """Only the record needs the model."""
         conversations = [audit_export(self.store, one) for one in self.store.reviews.conversations(review)]
         later = self._later_turns(review)
         return review_summary(review) | {
-            "record": self._record(review, later),
+            "record": self._record(review, later) if with_record else None,
             "added": [{"text": turn.text, "at": moment(turn.created_at)} for turn in later if _adds_to_it(turn)],
             "conversations": conversations,
             **self.reach(review),

@@ -93,7 +93,7 @@ def downloaded(cache: BuildCache, model: str, revision: str, files: tuple[str, .
             folder,
             {"HF_HOME": str(folder / ".cache"), "HF_HUB_DISABLE_PROGRESS_BARS": "1", "HF_HUB_DISABLE_TELEMETRY": "1"},
             failure=f"The language model {model} could not be downloaded",
-            advice="Check the connection to huggingface.co, or set HF_ENDPOINT to a mirror, and start again.",
+            advice="Check the connection to huggingface.co and *.hf.co, or set HF_ENDPOINT to a mirror. Start again.",
         )
 
     return cache.get("embedding", (model, revision, files), files[-1], download)

@@ -58,6 +58,7 @@ def served_files(name: str, colour: str, contact: str) -> dict[str, tuple[str, s
     operator = f"const OPERATOR = {json.dumps({'name': name, 'colour': colour, 'contact': contact})};\n"
     served = {
         "/widget.js": (widget_script(f"{operator}embed(document.currentScript, OPERATOR);"), "text/javascript"),
+        "/opener.js": (_scoped(_read("scripts/dom.js", "scripts/language.js", "pages/opener.js")), "text/javascript"),
         "/review": (_template("pages/review.html").render(name=name), "text/html"),
         "/review.css": (_page_styles("review"), "text/css"),
         "/review.js": (_scoped(_read(*_REVIEW_SCRIPTS)), "text/javascript"),
@@ -77,6 +78,11 @@ def error_page(name: str, heading: str, message: str, language: str) -> str:
     return _template("pages/error.html").render(
         name=name, heading=heading, message=message, language=language, styles=_page_styles()
     )
+
+
+def opener_page(name: str) -> str:
+    """The page that fetches a notice or a download with the token in its own address's fragment."""
+    return _template("pages/opener.html").render(name=name, languages=_languages(), styles=_page_styles())
 
 
 @cache

@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from actions.operations.cases import SentCase, post_case, record_case
+from actions.operations.cases import SentCase, check_case, post_case, record_case
 from actions.operations.checking import check_system
 from tests.systems.workbench import Workbench
 from tests.without_rasa import Askwhy
@@ -70,7 +70,8 @@ class Operator(Workbench):
         return self
 
     def post(self, case, values=REFUSED, decision=None, reasons=()):
-        return post_case(self.store, self.systems, "loans", SentCase(values, case, decision, reasons))
+        checked = check_case(self.store, self.systems, "loans", SentCase(values, case, decision, reasons))
+        return post_case(self.store, self.systems, checked)
 
     def link(self, case=None, version=None, *, staff=False):
         row = case and record_case(self.store, self.systems, "loans", case, version)

@@ -1,16 +1,24 @@
-"""Erasing one case, where staff have looked at several."""
+"""Erasing one case: from the conversations of staff, from the stored tables, and what its person is told."""
 
 import json
 
+import pandas as pd
+import pytest
 from sqlalchemy import select
 
 from actions.store.tables import Base
-from tests.cases.operator import REFUSED
+from actions.systems.errors import UnknownCase
+from actions.systems.history import added_at
+from tests.cases.operator import REFUSED, Operator
+from tests.routes import client_of
+from tests.running import fetch
 
 
 def everything(store):
     with store.sessions() as session:
-        return json.dumps([list(map(str, session.execute(select(one)))) for one in Base.metadata.tables.values()])
+        return json.dumps(
+            [[str(tuple(row)) for row in session.execute(select(one))] for one in Base.metadata.tables.values()]
+        )
 
 
 def test_an_open_request_on_another_case_stays_and_nothing_of_the_erased_one(operator):
@@ -36,3 +44,74 @@ def test_a_conversation_that_only_compared_with_the_case_goes_too(operator):
     operator.talk("H0001", staff=True).say("compare with application A-1", "compare")
     operator.run("erase", "--case", "A-1", "--yes")
     assert "717.25" not in everything(operator.store)
+
+
+def test_a_conversation_that_listed_the_row_goes_and_one_that_listed_others_stays(operator):
+    listing, other = operator.talk(staff=True), operator.talk(staff=True)
+    listing.say("list the applications with pay under 3000", "ask_data")
+    other.say("list the applications with pay over 3000", "ask_data")
+    case, kept = listing.chart["rows"][0][0], other.chart["rows"][0][0]
+    operator.run("erase", "--case", case, "--yes")
+    assert (case in everything(operator.store), kept in everything(operator.store)) == (False, True)
+
+
+def test_a_row_of_the_table_loses_its_id_in_every_version_and_other_cases_replay(tmp_path):
+    operator = Operator(tmp_path).add(example="h0005").add(4000, example="h0005")
+    versions = [operator.home / "systems" / "loans" / key for key in operator.systems.versions("loans")]
+    added, other = list(map(added_at, versions)), operator.talk("H0006", version="current")
+    explanation = other.say("why", "why")["explanation"]["id"]
+    (killed := operator.home / "systems" / "loans" / ".adding-1").mkdir()
+
+    assert operator.run("erase", "--case", "h-0005", "--yes").stdout.startswith("Erased its id in 2 stored tables.")
+    for command in ("explain", "link"):
+        for version in ([], ["--version", versions[1].name]):
+            assert "There is no application" in operator.run(command, "loans", "H0005", *version).stderr
+    tables = [pd.read_parquet(file).to_csv() for file in operator.home.rglob("*.parquet")]
+    stored = " ".join([*tables, *(file.read_text() for file in operator.home.rglob("*.json"))]).upper()
+    assert ("H0005" in stored, "H0006" in stored, killed.exists()) == (False, True, False)
+    assert list(map(added_at, versions)) == added
+    assert operator.run("replay", explanation).exit_code == 0
+    assert "Nothing is stored" in operator.run("erase", "--case", "H0005", "--yes").stderr
+
+    running = operator.systems.get("loans")  # this catalogue had the system in memory, as a server's has
+    assert operator.systems.description("loans").example is None
+    for typed in ("H0005", running.cases.index[4]):
+        with pytest.raises(UnknownCase):
+            operator.link(typed)
+
+
+def test_a_public_system_lists_its_cases_without_the_erased_one(tmp_path):
+    operator = Operator(tmp_path).add()
+    operator.file.write_text(f"public = true\n{operator.file.read_text()}")
+    operator.run("add", operator.file, "--sample", 0)
+    client = client_of(operator.askwhy)
+
+    def listed():
+        return [one["id"] for one in client.get("/api/systems/loans/cases").json()["cases"]]
+
+    first, *others = listed()
+    operator.run("erase", "--case", first, "--yes")
+    assert set(listed()) == set(others)
+
+
+@pytest.mark.parametrize("what", ["case", "conversation"])
+def test_whoever_holds_an_address_of_what_was_erased_is_told_that_it_is_done(operator, what):
+    operator.post("A-1")
+    client, link = client_of(operator.askwhy), {"link": operator.link("A-1")}
+    opened = client.post("/api/conversations", json=link).json()
+    own, offers = f"/api/conversations/{opened['id']}", []
+    for intent in ("in_writing", "download"):
+        operator.askwhy.rasa.labels = [intent]
+        reply = client.post(
+            f"{own}/messages", json={"text": "please"}, headers={"Authorization": f"Bearer {opened['token']}"}
+        )
+        offers.append(reply.json()["messages"][0]["link"]["url"])
+    assert [fetch(address, client).status_code for address in offers] == [200, 200]
+
+    operator.run("erase", f"--{what}", {"case": "A-1", "conversation": opened["id"]}[what], "--yes")
+    told = {"case": "Your case and its conversations have been erased", "conversation": "conversation has been erased"}
+    for address in (f"{own}#{opened['token']}", *offers):
+        response = fetch(address, client)
+        assert (response.status_code, told[what] in response.text) == (404, True)
+    again = client.post("/api/conversations", json=link)
+    assert (again.status_code, told["case"] in again.text) == {"case": (404, True), "conversation": (200, False)}[what]

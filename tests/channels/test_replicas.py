@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from tests.channels.stand_in import Person
-from tests.running import Server, new_home, until, with_demos
+from tests.running import Server, fetch, new_home, until, with_demos
 
 WHY = "why was I rejected"
 REASONS = "counted most against"
@@ -67,7 +67,7 @@ def test_without_a_public_address_the_written_notice_is_sent_itself(service, rep
         person = office.admit(Person(platform))
         (sent,) = person.say("Can I have this in writing?")
     stored = office.store.last_turn(office.conversation(person)).messages[-1]["link"]["url"]
-    page = html.unescape(re.sub(r"<[^>]*>", " ", httpx.get(stored).text.partition("<body>")[2]))
+    page = html.unescape(re.sub(r"<[^>]*>", " ", fetch(stored).text.partition("<body>")[2]))
     assert re.sub(r"(?m)^(\d\.|•) |:", "", sent.text).split() == page.replace(":", "").split()
     assert ("10,722 DM" in sent.text, sent.links, "Ask for a person" in sent.buttons) == (True, {}, True)
 

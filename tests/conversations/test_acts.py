@@ -1,7 +1,8 @@
 """Nothing is sent, corrected, dropped or erased unless the person meant it."""
 
-import httpx
 import pytest
+
+from tests.running import fetch
 
 TO_THE_DISPUTE = ("I want a person to look at this",)
 TO_THE_CONFIRMATION = (*TO_THE_DISPUTE, "The decision is unfair to me")
@@ -56,7 +57,7 @@ def test_erasure_reaches_the_operator(after):
 def test_the_conversation_can_be_downloaded(after, server):
     talk = after("why was I rejected")
     message = talk.say("I want to download this conversation")["messages"][0]
-    assert "why was I rejected" in httpx.get(httpx.URL(server.url).join(message["link"]["url"])).text
+    assert "why was I rejected" in fetch(message["link"]["url"]).text
 
 
 def test_a_request_can_be_asked_about_and_withdrawn(after):

@@ -65,6 +65,7 @@ def journeys(server, browser):
         notice = page.locator("a[href*='/notices/']").get_attribute("href")
         say(page, {"en": "withdraw my request", "de": "Anfrage zurückziehen", "es": "retirar mi petición"}[code])
         page.goto(notice)
+        expect(page.get_by_role("heading", level=1)).to_be_visible()
         found[code] = replies, chat, page.evaluate(ALL_TEXT)
         page.close()
     return found

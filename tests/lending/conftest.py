@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from actions.operations.cases import SentCase, post_case
+from actions.operations.cases import SentCase, check_case, post_case
 from actions.operations.checking import check_system
 from tests.cases.operator import Operator
 
@@ -87,7 +87,8 @@ class Lending(Operator):
         return self
 
     def person(self, **values):
-        row, _ = post_case(self.store, self.systems, "loans", SentCase(SOUND | values))
+        checked = check_case(self.store, self.systems, "loans", SentCase(SOUND | values))
+        row, _ = post_case(self.store, self.systems, checked)
         return self.talk(row.case_id)
 
 

@@ -90,4 +90,4 @@ def test_from_a_private_link_through_a_dispute_and_its_answer_to_erasure(page, b
     assert server.run("erase", "--case", "case-quokka", "--yes").returncode == 0
     assert found() == set()
     page.reload()
-    expect(page.get_by_text("This link is not valid")).to_be_visible()
+    expect(page.get_by_text("Your case and its conversations have been erased")).to_be_visible()

@@ -1,13 +1,10 @@
 """The routes, when an erasure or a fault overtakes a request that was already let in."""
 
 import pytest
-from fastapi.testclient import TestClient
 from sqlalchemy import delete
 
 from actions.store.tables import ConversationRow
-from bot.gateway.app import public_app
-from bot.gateway.conversation_routes import conversation_routes
-from bot.settings import Settings
+from tests.routes import client_of
 from tests.without_rasa import Askwhy
 
 
@@ -18,10 +15,7 @@ def askwhy(tmp_path):
 
 @pytest.fixture
 def client(askwhy):
-    routes, metrics = conversation_routes(askwhy.conversations, []), askwhy.conversations.turns.metrics
-    return TestClient(
-        public_app([routes], metrics, Settings(contact="help@example.org")), raise_server_exceptions=False
-    )
+    return client_of(askwhy, contact="help@example.org")
 
 
 @pytest.fixture
@@ -31,7 +25,7 @@ def addresses(askwhy, client):
     own, client.headers["Authorization"] = f"/api/conversations/{opened['id']}", f"Bearer {opened['token']}"
     askwhy.rasa.labels = ["download"]
     offer = client.post(f"{own}/messages", json={"text": "download this conversation"}).json()
-    offered = offer["messages"][0]["link"]["url"].removeprefix("http://askwhy.test")
+    offered = offer["messages"][0]["link"]["url"].removeprefix("http://askwhy.test").replace("#", "")
     return {"history": own, "case": f"{own}/case", "download": f"{own}/download", "offered": offered}
 
 

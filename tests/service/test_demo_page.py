@@ -49,6 +49,33 @@ def test_the_page_follows_the_chat_to_another_case_and_another_system(page, serv
     expect(Chat(page).log.locator("[data-from=person]")).to_have_count(0)
 
 
+def test_asking_about_a_case_that_has_a_chat_keeps_both_chats(page, server):
+    said = page.get_by_role("log").locator("[data-from=person]")
+    page.goto(f"{server.url}/?case=3")
+    Chat(page).say("show my details")
+    page.goto(f"{server.url}/?case=286")
+    Chat(page).say("what about application 3")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Application 3")
+    page.reload()
+    expect(said).to_contain_text(["show my details", "what about application 3"])
+
+    page.get_by_role("textbox", name="Your message").fill("what about application 5")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Application 5", timeout=PATIENCE_MS)
+    page.goto(f"{server.url}/?case=3")
+    expect(said).to_have_count(1)
+    expect(said).to_contain_text("show my details")
+
+
+def test_an_erased_conversation_is_said_to_be_so_when_the_page_opens_again(page, server):
+    page.goto(server.url)
+    Chat(page)
+    erased = page.evaluate("JSON.parse(Object.values(localStorage)[0]).id")
+    server.run("erase", "--conversation", erased, "--yes")
+    page.reload()
+    expect(Chat(page).log.locator(".notice")).to_have_text("This conversation has been erased.")
+
+
 def test_on_a_phone_an_answer_starts_on_the_screen(page, server):
     page.set_viewport_size(PHONE)
     page.goto(server.url)

@@ -19,7 +19,7 @@ from bot.settings import Settings
 from tests.browsing import PATIENCE_MS, PHONE, Chat, assert_accessible
 from tests.postgres import free_port
 from tests.proxy import NO_NGINX, nginx_program, running_nginx
-from tests.running import Server, new_home, site, until, with_demos
+from tests.running import Server, fetch, new_home, site, until, with_demos
 from tests.serving import served
 
 NAME, CONTACT, SECRET = "Quokka & <Sons>", "help@quokka.example", "a secret of the ticket system"
@@ -106,10 +106,17 @@ def test_a_link_its_notice_and_its_download_work_over_https_under_the_public_add
         expect(notice.value.get_by_role("heading", level=1)).to_contain_text("286")
         chat.say("I want to download this conversation")
         download = chat.log.get_by_role("link").last.get_attribute("href")
+        with page.expect_download() as saved:
+            page.goto(f"{download}).")
+        assert "can I have this in writing" in saved.value.path().read_text()
+        assert_accessible(page)
+        tokens = [address.partition("#")[2] for address in (link, notice.value.url, download)]
+    assert [len(token) for token in tokens] == [40] * 3
+    assert not [url for url in requested if any(token in url.partition("#")[0] for token in tokens)]
     assert all(url.startswith(f"{deployed.url}/") for url in [*requested, download])
 
     with httpx.Client(verify=ssl.create_default_context(cafile=certificate)) as client:
-        assert "can I have this in writing" in client.get(f"{download}).").text
+        assert "can I have this in writing" in fetch(download, client).text
         erased = client.get(f"{deployed.url}/notices/{'0' * 40}")
     assert (erased.status_code, erased.headers["Content-Type"]) == (404, "text/html; charset=utf-8")
     assert CONTACT in erased.text

@@ -90,3 +90,17 @@ def test_like_messages_are_grouped_lead_to_their_conversation_and_are_marked_as_
     expect(desk.locator("tbody tr")).to_have_text([re.compile("football")])
     desk.get_by_role("link", name="Show those that are done").click()
     expect(desk.locator("tbody tr")).to_have_text([re.compile("takehome")])
+
+
+def test_a_draft_goes_with_its_erased_request_and_all_go_at_signing_out(server, lender, desk):
+    references = [request_review(server.open(link=lender.link(case=case))) for case in ("LN-erased", "LN-kept")]
+    for reference in references:
+        desk.goto(f"{server.url}/review#{reference}")
+        expect(desk.get_by_role("heading", name=f"Request {reference}")).to_be_visible()
+        desk.get_by_label("Your answer").fill("About your divorce")
+    server.run("erase", "--case", "LN-erased", "--system", lender.name, "--yes")
+    desk.get_by_role("link", name="Open requests").click()
+    expect(desk.get_by_role("heading", name="Open requests")).to_be_visible()
+    assert desk.evaluate("Object.keys(localStorage)") == [f"askwhy:draft:{references[1]}"]
+    desk.get_by_role("button", name="Sign out").click()
+    assert desk.evaluate("localStorage.length + sessionStorage.length") == 0

@@ -7,6 +7,7 @@ import httpx
 import pytest
 
 from tests.lender import Lender
+from tests.running import fetch
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +101,7 @@ def test_a_policy_decision_is_told_in_the_operators_words_and_never_explained(se
     for text in ("why", "what could I change", "what if my income were 90000", "simpler", "did my debt matter"):
         assert talk.say(text)["explanation"] is None
         assert "You are under 18." in talk.text
-    assert "You are under 18." in httpx.get(talk.say("can I have this in writing")["messages"][0]["link"]["url"]).text
+    assert "You are under 18." in fetch(talk.say("can I have this in writing")["messages"][0]["link"]["url"]).text
 
 
 def test_a_decision_that_the_model_did_not_make_is_not_explained(server, lender):

@@ -14,6 +14,7 @@ import pytest
 from bot.maintenance import announce_reviews
 from bot.settings import Settings
 from tests.lender import Lender
+from tests.running import fetch
 from tests.serving import served
 
 
@@ -138,7 +139,7 @@ def test_a_notice_has_the_chats_reasons_and_advice(server):
     reasons = re.findall(r"^\d\. (Your [^.]*\.)", talk.text, re.MULTILINE)
     talk.say("what could I change")
     advice = talk.text.splitlines()[0]
-    page = unescape(httpx.get(talk.say("Can I have this in writing?")["messages"][0]["link"]["url"]).text)
+    page = unescape(fetch(talk.say("Can I have this in writing?")["messages"][0]["link"]["url"]).text)
     assert re.findall("<li>(.*)</li>", page)[:5] == [*reasons[:4], advice]
     assert all(part in page for part in ("was rejected", "How to contest it", f"{date.today():%B %Y}", "model version"))
 
@@ -146,6 +147,6 @@ def test_a_notice_has_the_chats_reasons_and_advice(server):
 def test_a_notice_keeps_text_as_text_and_goes_with_its_link(server, lender):
     link = lender.link(case="<i>9</i>", reasons=["<script>alert(1)</script>"])
     url = server.open(link=link).say("can I print this")["messages"][0]["link"]["url"]
-    assert not re.search("<i>|<script>", httpx.get(url).raise_for_status().text)
+    assert not re.search("<i>|<script>", fetch(url).raise_for_status().text)
     server.run("revoke", link)
-    assert httpx.get(url).status_code == 404
+    assert fetch(url).status_code == 404

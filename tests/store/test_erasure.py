@@ -7,7 +7,18 @@ from actions.errors import UserFacingError
 from actions.operations.erasing import stored_of_case
 from actions.store.database import open_database
 from actions.store.repository import Store, explanation_row
-from actions.store.tables import Base, CaseRow, ConversationRow, EventRow, NoticeRow, ReviewRow, TurnRow, new_id, now
+from actions.store.tables import (
+    Base,
+    CaseRow,
+    ConversationRow,
+    ErasedTokenRow,
+    EventRow,
+    NoticeRow,
+    ReviewRow,
+    TurnRow,
+    new_id,
+    now,
+)
 from actions.store.tracker import rasa_sender
 from actions.systems.catalogue import Catalogue
 
@@ -56,10 +67,12 @@ def conversed(store, case, *, link=None, system="loans", review=None, at=LONG_AG
 
 
 def counts(store):
+    """Of every table but that of erased tokens, which is all that an erasure leaves."""
     with store.sessions() as session:
         return {
             name: session.scalar(select(func.count()).select_from(table))
             for name, table in Base.metadata.tables.items()
+            if name != "erased_tokens"
         }
 
 
@@ -87,7 +100,7 @@ def test_an_id_that_two_systems_have_needs_its_system(store, tmp_path):
     _, other = conversed(store, "1"), conversed(store, "1", system="cards")
     with pytest.raises(UserFacingError, match="cards, loans"):
         stored_of_case(store, Catalogue(tmp_path), None, "1")
-    assert stored_of_case(store, Catalogue(tmp_path), "cards", "1").conversations == [other]
+    assert stored_of_case(store, Catalogue(tmp_path), "cards", "1").rows.conversations == [other]
 
 
 def test_retention_spares_what_is_recent_or_under_review_and_a_link_in_force(store):
@@ -105,3 +118,4 @@ def test_retention_spares_what_is_recent_or_under_review_and_a_link_in_force(sto
     with store.sessions() as session:
         assert set(session.scalars(select(ConversationRow.id))) == set(spared)
         assert set(session.scalars(select(CaseRow.case_id))) == {"disputed", "recent", "valid"}
+        assert session.scalars(select(ErasedTokenRow)).all() == []

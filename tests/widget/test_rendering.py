@@ -22,11 +22,11 @@ FLOAT = """
 window.float = (charts, colour) => {
   const conversation = new Conversation("", {});
   conversation.inForce = ["limit", "what_if"].map((kind) => ({ kind, text: kind, label: `Remove ${kind}` }));
-  conversation.open = async () => [
+  conversation.open = async () => ({ before: [], messages: [
     { from: "person", text: "Why?" },
     ...charts.map((chart) => ({ text: "Because:\\n1. Amount", chart })),
     { text: "Here it is.", link: { label: "Open", url: "about:blank" }, buttons: [{ label: "More" }] },
-  ];
+  ] });
   mount(new Chat(conversation), null, { name: "Bank", colour });
 };
 """

@@ -6,12 +6,13 @@ const LONGEST_PAUSE_MS = 3_000;
 const OUTAGES = [0, 502, 503, 504];
 
 class Refusal extends Error {
-  constructor(status, detail) {
+  constructor(status, detail, isErased = false) {
     const fallback = OUTAGES.includes(status)
       ? t("widget.unreachable")
       : t("widget.failed");
     super(typeof detail === "string" && detail ? detail : fallback);
     this.status = status;
+    this.isErased = isErased;
   }
 
   get isOutage() {
@@ -64,7 +65,7 @@ async function attempt(url, body, token) {
     throw new Refusal(0);
   }
   const reply = parseJson(text);
-  if (!response.ok || !reply) throw new Refusal(response.status, reply?.detail);
+  if (!response.ok || !reply) throw new Refusal(response.status, reply?.detail, reply?.erased);
   return reply;
 }
 

@@ -115,9 +115,10 @@ class Chat {
     this.failure?.notice.remove();
     this.failure = null;
     try {
-      const messages = await this.waitFor(t("widget.opening"), (options) => this.conversation.open(options));
+      const { before, messages, erasure } = await this.waitFor(t("widget.opening"), (options) => this.conversation.open(options));
       const latest = messages.findLastIndex(({ from }) => from === "person") + 1;
-      this.transcript.restore(messages.slice(0, latest));
+      if (erasure) this.transcript.addNotice(erasure.message);
+      this.transcript.restore([...before, ...messages.slice(0, latest)]);
       this.showReply(messages.slice(latest));
     } catch (error) {
       if (!(error instanceof Refusal)) return rethrowUnlessAborted(error);

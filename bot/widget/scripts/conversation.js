@@ -9,6 +9,8 @@ class Conversation {
     this.access = null;
     // Conversations that the person left with a request open. The reviewer's answer will be added to those.
     this.earlier = [];
+    // What was saved under this topic before the conversation moved to it. It may hold one of its own.
+    this.displaced = null;
     this.isUnderReview = false;
     this.inForce = [];
     // The `{system, case, language}` that it is about now, which a question can change.
@@ -24,17 +26,39 @@ class Conversation {
     return `askwhy:${JSON.stringify([this.base, system, caseId, link])}`;
   }
 
-  /** The messages so far: those of the remembered conversation, or the greeting of a new one. */
+  /** What is saved under this topic: `{id, token, earlier, displaced}`, or null. */
+  get saved() {
+    return parseJson(withStorage((storage) => storage.getItem(this.storageKey)));
+  }
+
+  set saved(kept) {
+    withStorage((storage) => (kept ? storage.setItem(this.storageKey, JSON.stringify(kept)) : storage.removeItem(this.storageKey)));
+  }
+
+  /** The displaced conversations, the oldest first. */
+  get allDisplaced() {
+    const chain = (saved) => (saved ? [...chain(saved.displaced), saved] : []);
+    return chain(this.displaced);
+  }
+
+  /**
+   * Gives `messages`: those of the remembered conversation, or the greeting of a new one. `before` has those of the
+   * displaced conversations, and `erasure` is the refusal that says so if the remembered one has been erased.
+   */
   async open(options) {
-    const { id, token, earlier } = parseJson(withStorage((storage) => storage.getItem(this.storageKey))) ?? {};
+    const { id, token, earlier, displaced } = this.saved ?? {};
     this.earlier = earlier ?? this.earlier;
+    this.displaced = displaced ?? null;
+    let erasure = null;
     if (id && token) {
       try {
         const history = await this.request(this.url(id), { ...options, token });
+        const before = await this.displacedMessages(options);
         this.access = { id, token };
-        return this.messagesOf(history);
+        return { before, messages: this.messagesOf(history) };
       } catch (error) {
         if (!error.isAboutAccess) throw error;
+        if (error.isErased) erasure = error;
         this.forget();
       }
     }
@@ -42,7 +66,19 @@ class Conversation {
     const opened = await this.request(`${this.base}api/conversations`, { ...options, body });
     this.access = { id: opened.id, token: opened.token };
     this.save();
-    return this.messagesOf(opened);
+    return { before: [], messages: this.messagesOf(opened), erasure };
+  }
+
+  async displacedMessages(options) {
+    const said = [];
+    for (const { id, token } of this.allDisplaced.filter(({ id }) => id)) {
+      const { messages } = await this.request(this.url(id), { ...options, token }).catch((error) => {
+        if (!error.isAboutAccess) throw error;
+        return { messages: [] };
+      });
+      if (messages.some(({ from }) => from === "person")) said.push(...messages);
+    }
+    return said;
   }
 
   /** What is stored: the history, or with `part`, its "/download" or its "/case". */
@@ -77,7 +113,9 @@ class Conversation {
   /** Makes way for a new conversation, and keeps hold only of those that still await an answer. */
   leave() {
     const own = this.isOpen && this.isUnderReview ? [this.access] : [];
-    this.earlier = [...this.earlier.filter(({ isSettled }) => !isSettled), ...own];
+    const displaced = this.allDisplaced.flatMap(({ id, token, earlier }) => [...earlier, ...(id ? [{ id, token }] : [])]);
+    this.earlier = [...[...displaced, ...this.earlier].filter(({ isSettled }) => !isSettled), ...own];
+    this.displaced = null;
     this.forget();
   }
 
@@ -87,17 +125,17 @@ class Conversation {
     this.save();
   }
 
-  /** Remembers the conversation under another topic from now on. */
+  /** Remembers the conversation under another topic from now on, and keeps the one that is saved there with it. */
   moveTo(topic) {
-    withStorage((storage) => storage.removeItem(this.storageKey));
+    this.saved = this.displaced;
     this.topic = topic;
+    this.displaced = this.saved;
     this.save();
   }
 
   save() {
-    const kept = JSON.stringify({ ...this.access, earlier: this.earlier });
     const isEmpty = !this.isOpen && this.earlier.length === 0;
-    withStorage((storage) => (isEmpty ? storage.removeItem(this.storageKey) : storage.setItem(this.storageKey, kept)));
+    this.saved = isEmpty ? this.displaced : { ...this.access, earlier: this.earlier, displaced: this.displaced };
   }
 
   /** The same without the case, or else without the system. Null if there is nothing to leave out. */

@@ -1,17 +1,31 @@
-// An unsent answer stays in this browser until its request is closed or gone, and for a month at most.
+// An unsent answer stays in this browser until its request is closed or erased, the reviewer signs out, or a month is up.
 
 const DRAFT = "askwhy:draft:";
 const DRAFT_MS = 30 * 24 * 3600 * 1000;
+const DRAFT_CHECK_MS = 60_000;
 
 const drafts = {
   get: (reference) => parseJson(localStorage.getItem(DRAFT + reference))?.text ?? "",
   remove: (reference) => localStorage.removeItem(DRAFT + reference),
-  set(reference, text) {
-    if (text) localStorage.setItem(DRAFT + reference, JSON.stringify({ text, at: Date.now() }));
+  set({ reference, system }, text) {
+    if (text) localStorage.setItem(DRAFT + reference, JSON.stringify({ text, system, at: Date.now() }));
     else this.remove(reference);
   },
-  removeOld() {
-    const isOld = (name) => name.startsWith(DRAFT) && parseJson(localStorage.getItem(name))?.at < Date.now() - DRAFT_MS;
-    for (const name of Object.keys(localStorage).filter(isOld)) localStorage.removeItem(name);
+  all: () =>
+    Object.keys(localStorage)
+      .filter((name) => name.startsWith(DRAFT))
+      .map((name) => ({ ...parseJson(localStorage.getItem(name)), reference: name.slice(DRAFT.length) })),
+  removeWhere(isDone) {
+    for (const { reference } of this.all().filter(isDone)) this.remove(reference);
+  },
+  /** A key for some systems only says nothing of a draft that was written under another key. */
+  async removeUnneeded() {
+    this.removeWhere(({ at }) => at < Date.now() - DRAFT_MS);
+    if (this.all().length === 0 || !sessionStorage.getItem(KEY)) return;
+    const asked = Date.now();
+    const { reviews, systems } = await call("reviews");
+    const open = new Set(reviews.map(({ reference }) => reference));
+    const isInReach = (system) => systems.length === 0 || systems.includes(system);
+    this.removeWhere(({ reference, system, at }) => at <= asked && isInReach(system) && !open.has(reference));
   },
 };

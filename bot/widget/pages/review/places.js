@@ -26,6 +26,7 @@ async function show() {
   const [name, detail = ""] = place.split("/");
   announce("");
   try {
+    await drafts.removeUnneeded();
     const shown = await (!sessionStorage.getItem(KEY) ? signIn() : PLACES.has(name) ? PLACES.get(name)(detail) : requestView(name));
     if (place === location.hash.slice(1)) view.replaceChildren(shown);
   } catch (error) {
@@ -40,8 +41,10 @@ async function show() {
 
 document.getElementById("leave").addEventListener("click", () => {
   sessionStorage.removeItem(KEY);
+  drafts.removeWhere(() => true);
   show();
 });
 window.addEventListener("hashchange", show);
-drafts.removeOld();
+// A desk that is left open must not keep the draft of a request that has been erased. A failure waits for the next look.
+setInterval(() => drafts.removeUnneeded().catch(() => {}), DRAFT_CHECK_MS);
 show();

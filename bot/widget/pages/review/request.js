@@ -2,11 +2,7 @@ const CANNOT_SEE = "They cannot see an answer, because their link has expired or
 
 async function requestView(reference) {
   const path = `reviews/${encodeURIComponent(reference)}`;
-  const review = await call(path).catch((error) => {
-    if (error.status === 404) drafts.remove(reference);
-    throw error;
-  });
-  if (review.closed_at) drafts.remove(review.reference);
+  const review = await call(path);
   const summary = card(
     el("p", { class: "eyebrow" }, caseOf(review), " · ", when(review.requested_at)),
     title(`Request ${review.reference}`),
@@ -24,14 +20,15 @@ async function requestView(reference) {
   return el("div", { class: "columns" }, el("div", {}, summary, review.record && record(review.record)), el("div", {}, transcripts));
 }
 
-function answerForm({ reference }, path) {
-  const field = el("textarea", { id: "answer", required: true, on: { input: () => drafts.set(reference, field.value) } });
-  field.value = drafts.get(reference);
-  return form("Your answer", field, "Answer and close", async (answer) => {
+function answerForm(review, path) {
+  const field = el("textarea", { id: "answer", required: true, on: { input: () => drafts.set(review, field.value) } });
+  field.value = drafts.get(review.reference);
+  const answering = form("Your answer", field, "Answer and close", async (answer) => {
     const { can_be_read } = await call(`${path}/answer`, { answer });
     await show();
     announce(can_be_read ? "The answer is in their conversation, and the request is closed." : `The request is closed. ${CANNOT_SEE}`);
   });
+  return [answering, el("p", { class: "eyebrow" }, "A draft is kept in this browser until you send it or sign out.")];
 }
 
 function closing({ withdrawn, answered_by, answer, closed_at }) {

@@ -1,0 +1,59 @@
+"""The notices and downloads that a reply offers.
+
+The address of one is `/notices/#TOKEN`, whose fragment reaches no proxy's log. The page there asks for the same path
+with the token in a header. People also hold addresses with the token in the path, which must keep opening.
+"""
+
+import asyncio
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse, JSONResponse
+
+from actions.dialogue.services import Services
+from actions.notices.notice import Notice
+from actions.notices.page import notice_page
+from actions.store.tokens import hashed
+from bot.gateway.bodies import Bearer, client_address, token_in
+from bot.gateway.closed_access import ClosedAccess
+from bot.gateway.export import own_export
+from bot.gateway.page_routes import PRIVATE_PAGE_HEADERS
+from bot.gateway.quotas import Quotas
+from bot.widget.assets import opener_page
+
+OPENER_POLICY = f"{PRIVATE_PAGE_HEADERS['Content-Security-Policy']}; script-src 'self'; connect-src 'self'"
+
+
+def document_routes(services: Services, quotas: Quotas, name: str) -> APIRouter:
+    router, store, closed, opener = APIRouter(), services.store, ClosedAccess(services), opener_page(name)
+
+    def presented(request: Request, bearer: Bearer) -> str:
+        quotas.request(client_address(request))
+        return token_in(request.path_params.get("token") or (bearer.credentials if bearer else ""))
+
+    def without_a_token() -> Response:
+        return HTMLResponse(opener, headers=PRIVATE_PAGE_HEADERS | {"Content-Security-Policy": OPENER_POLICY})
+
+    @router.get("/notices/")
+    @router.get("/notices/{token}")
+    async def notice(request: Request, bearer: Bearer) -> Response:
+        if not (token := presented(request, bearer)):
+            return without_a_token()
+        content = await asyncio.to_thread(store.notice, token)
+        if content is None:
+            raise await closed.refusal("gone", hashed(token), what="notice")
+        return HTMLResponse(notice_page(Notice(**content)), headers=PRIVATE_PAGE_HEADERS)
+
+    @router.get("/downloads/")
+    @router.get("/downloads/{token}")
+    async def download(request: Request, bearer: Bearer) -> Response:
+        if not (token := presented(request, bearer)):
+            return without_a_token()
+        conversation = await asyncio.to_thread(store.download, token)
+        if conversation is None:
+            raise await closed.refusal("gone", hashed(token), what="download")
+        async with closed.noticing(conversation):
+            exported = await asyncio.to_thread(own_export, store, conversation)
+        saved_as = {"Content-Disposition": 'attachment; filename="conversation.json"'}
+        return JSONResponse(exported, headers=PRIVATE_PAGE_HEADERS | saved_as)
+
+    return router
