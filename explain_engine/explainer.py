@@ -9,6 +9,7 @@ from typing import Any, cast
 import pandas as pd
 
 from explain_engine.choice import evaluation, refinement, tables
+from explain_engine.choice.claims import Claim
 from explain_engine.choice.inquiry import Inquiry, Mask, Setting
 from explain_engine.errors import ExplainError
 from explain_engine.exact.values import Backgrounds
@@ -128,11 +129,8 @@ class Explainer:
         return inquiry.costed(replace(refined, context=explanation.context))
 
     def replay(self, stored: Mapping[str, Any]) -> Explanation:
-        """Compute an explanation again from its `to_dict()`, with this explainer's seed."""
-        options = Options(**stored["options"])
-        if options.generator is not None or options.sampler not in (None, *SAMPLERS):
-            raise ExplainError("A sampler or generator that was given as an object is not stored. Compose it again.")
-        inquiry = Inquiry(replace(self._setting, edition=stored.get("edition", 1)))
+        """Compute an explanation again from its `to_dict()`, by today's methods and with this explainer's seed."""
+        options, inquiry = _stored_options(stored), self._inquiry()
         explanation = inquiry.costed((inquiry.evaluate if "generality" in stored["quality"] else inquiry.run)(options))
         if any(element["values"] for element in stored["requirements"].values()):
             rest = {"priorities": stored["priorities"], "actionable": stored["actionable"], "limits": options.limits}
@@ -142,6 +140,10 @@ class Explainer:
         assumed = self._table.translate(context)[1] if context else {}
         notes = {key: note for key, note in assumed.items() if key in stored["notes"]}
         return replace(explanation, context=context, notes={**notes, **explanation.notes})
+
+    def check(self, stored: Mapping[str, Any]) -> list[Claim]:
+        """Test on the model what an explanation's `to_dict()` claims, whichever edition of the methods made it."""
+        return self._inquiry().check(_stored_options(stored), stored)
 
     def run(self, name: str, point: Point | None = None, **options: Any) -> Explanation:
         """Run one method. The keywords are fields of `Options`, or the method's own parameters."""
@@ -251,6 +253,13 @@ class Explainer:
     def _run(self, options: Options) -> Explanation:
         inquiry = self._inquiry()
         return inquiry.costed(inquiry.run(options))
+
+
+def _stored_options(stored: Mapping[str, Any]) -> Options:
+    options = Options(**stored["options"])
+    if options.generator is not None or options.sampler not in (None, *SAMPLERS):
+        raise ExplainError("A sampler or generator that was given as an object is not stored. Compose it again.")
+    return options
 
 
 def _options(keywords: dict[str, Any], **fixed: Any) -> Options:

@@ -20,6 +20,7 @@ class RememberingExplainer:
         self._answers: LRUCache[str, Explanation] = LRUCache(REMEMBERED)
         self._lock = Lock()
         self.requirements, self.shapley_table = explainer.requirements, explainer.shapley_table
+        self.check = explainer.check
 
     def explain(self, question: Requirements | Options) -> Explanation:
         return self._once(_key(vars(question)), lambda: self._explainer.explain(question))

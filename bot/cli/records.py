@@ -17,19 +17,27 @@ commands = typer.Typer()
 
 @commands.command()
 def replay(explanation_id: str, home: Home = None) -> None:
-    """Compute a stored explanation again. Exits with 0 if it is the same."""
+    """Compute a stored explanation again, or check the claims of an earlier edition's. Exits with 0 if all is well."""
     with plain_errors():
         settings = settings_with(home=home)
         row = settings.store().explanation_row(explanation_id)
         if row is None:
             raise UserFacingError(f"There is no explanation “{explanation_id}”.")
-        from actions.operations.replay import replayed
+        from actions.operations.replay import checked, is_of_an_earlier_edition, replayed
 
-        differences = replayed(row, settings.catalogue())
+        catalogue = settings.catalogue()
+        differences = replayed(row, catalogue)
+        claims = checked(row, catalogue) if differences and is_of_an_earlier_edition(row) else None
     made = f"{row.system}, model version {row.model_version}, seed {row.seed}"
     if not differences:
         print(f"The same: {made}.")
         return
+    if claims is not None:
+        holds = all(claim.holds for claim in claims)
+        print(f"{'Its claims hold' if holds else 'A claim does not hold'}: {made}.")
+        print("An earlier edition of the methods made it, so it was not reproduced, but checked on its stored model.")
+        print_table(("Claim", "Holds"), [(claim.says, "yes" if claim.holds else "no") for claim in claims])
+        raise typer.Exit(0 if holds else 1)
     print(f"It differs: {made}. It was made by Askwhy {row.engine_version}, and this is {version('askwhy')}.")
     print_table(("Where", "Stored", "Now"), [(place, *map(json.dumps, values)) for place, *values in differences])
     raise typer.Exit(1)

@@ -1,6 +1,7 @@
 """One question being answered: every method that is run for it, and what they cost together."""
 
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from explain_engine.choice import evaluation
+from explain_engine.choice.claims import Check, Claim
 from explain_engine.choice.generality import with_generality
 from explain_engine.exact.values import Backgrounds
 from explain_engine.features.values import as_frame, as_record
@@ -19,8 +21,9 @@ from explain_engine.model.meter import Cost
 from explain_engine.needs.options import Options
 from explain_engine.needs.requirements import Requirements
 from explain_engine.results.explanation import Explanation
+from explain_engine.sampling.sampler import Sampler
 from explain_engine.scopes.population import Population, Tabular
-from explain_engine.scopes.scope import EDITION, Scope
+from explain_engine.scopes.scope import Scope
 
 Result = TypeVar("Result", bound=Explanation)
 
@@ -47,7 +50,6 @@ class Setting:
     grades: tuple[Any, ...] = ()
     prefers_exact: bool = False
     mask: Mask | None = None
-    edition: int = EDITION
 
 
 class Inquiry:
@@ -66,6 +68,12 @@ class Inquiry:
         self._population.check(requirements.limits, requirements.actionable)
         return evaluation.choose(requirements, self.evaluate, start, self._population)
 
+    def check(self, options: Options, stored: Mapping[str, Any]) -> list[Claim]:
+        filled, sampler, _ = resolved(self._labelled(options), self._population)
+        # No method draws from this stream, so the samples are fresh.
+        scope, rng = self._scope_for(filled, sampler), np.random.default_rng(self._setting.seed)
+        return Check(stored, scope, sampler, rng, lambda: self.run(options).to_dict()).claims()
+
     def costed(self, explanation: Result) -> Result:
         costs = [scope.meter.cost for scope in self._scopes.values()]
         return replace(explanation, cost=Cost(sum(cost.calls for cost in costs), sum(cost.rows for cost in costs)))
@@ -75,18 +83,7 @@ class Inquiry:
         options, sampler, generator = resolved(self._labelled(options), self._population)
         assert options.method is not None
         self._population.check(options.limits, options.features)
-        others, unit = brought_rows(options), sampler.traits.unit
-        # Candidates share a scope, and with it the model's answers, unless they code their rows differently.
-        mask = self._mask_for(options)
-        population = mask.population if mask else self._population
-        key = options.point is None, others is None, unit, mask is None
-        if key not in self._scopes:
-            group = None if options.group is None else as_frame(options.group)
-            point = None if options.point is None else as_record(options.point)
-            scope = self._scopes[key] = population.scope(setting.box, point, group, others, unit)
-            scope.edition, scope.grades = setting.edition, setting.grades
-            scope.backgrounds, scope.prefers_exact = setting.backgrounds, setting.prefers_exact
-        scope = self._scopes[key]
+        scope, mask = self._scope_for(options, sampler), self._mask_for(options)
         check_pair(sampler, generator, scope)
 
         # Each run starts its own stream, so nothing that ran before can shift it.
@@ -102,7 +99,21 @@ class Inquiry:
             notes["budget"] = budget.note
         decision = scope.decision if scope.local else None
         told = replace(result, method=options.method, options=options, decision=decision, notes=notes)
-        return replace(told, seed=setting.seed, edition=setting.edition), scope
+        return replace(told, seed=setting.seed), scope
+
+    def _scope_for(self, options: Options, sampler: Sampler) -> Scope:
+        """Candidates share a scope, and with it the model's answers, unless they code their rows differently."""
+        setting, mask = self._setting, self._mask_for(options)
+        others, unit = brought_rows(options), sampler.traits.unit
+        population = mask.population if mask else self._population
+        key = options.point is None, others is None, unit, mask is None
+        if key not in self._scopes:
+            group = None if options.group is None else as_frame(options.group)
+            point = None if options.point is None else as_record(options.point)
+            scope = self._scopes[key] = population.scope(setting.box, point, group, others, unit)
+            scope.grades, scope.backgrounds = setting.grades, setting.backgrounds
+            scope.prefers_exact = setting.prefers_exact
+        return self._scopes[key]
 
     def _labelled(self, options: Options) -> Options:
         """Name the values of whatever came as an array."""

@@ -55,7 +55,7 @@ class ParzenGradient(Generator):
         slopes = sorted(slopes if same.any() and not same.all() else [], key=lambda slope: -abs(slope.weight))
         quality = {**agreement_of(mimicked, same[: len(mimicked)]), "width": width}
         notes = caveats("Parzen window", quality["fidelity"], quality["baseline"])
-        if scope.edition > 1 and slopes and _contradicts(scope, slopes[0], drawn):
+        if slopes and _contradicts(scope, slopes[0], drawn):
             notes["rough"] = f"The model itself leans the other way along {slopes[0].feature}. Too few rows lie nearby."
         return Gradient(slopes=tuple(slopes[: options.max_size]), outcome=scope.outcome, quality=quality, notes=notes)
 

@@ -36,7 +36,7 @@ def importance(
     shown, left_out = ranked, []
     if options.max_size is not None:
         strongest = max((one.weight * _direction(scope) for one in ranked), default=0)
-        floor = NEGLIGIBLE * strongest if scope.local and scope.edition > 1 else 0
+        floor = NEGLIGIBLE * strongest if scope.local else 0
         ranked = [one for one in ranked if one.significant]
         worthy = [one for one in ranked if abs(one.weight) >= floor]
         principal = [one for one in worthy if one.weight * _direction(scope) > 0][:PRINCIPAL_REASONS]

@@ -89,7 +89,7 @@ class Growth:
         # A rule of a given size is one of several that are compared, so its figures need all the samples.
         # Real rows have their outcomes already, so nothing is saved by leaving some out.
         is_sized = bool(options.max_size) or options.min_size > 1
-        self._stops_early = scope.edition > 1 and not (is_sized or sampler.traits.selects)
+        self._stops_early = not (is_sized or sampler.traits.selects)
         self.most = options.max_size or MOST_CONDITIONS
         # A rule about the variants of one text makes no claim about other people's.
         about_others = sampler.traits.selects or not scope.schema.textual

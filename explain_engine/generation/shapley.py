@@ -42,9 +42,6 @@ class ShapleyValues(Generator):
     """At most. Fewer are used if the samples would not give each of them one order of the features, both ways."""
 
     def generate(self, scope: Scope, sampler: Sampler, options: Options, rng: Random) -> Importance:
-        if scope.edition == 1:
-            weights, errors, quality = self.sampled(scope, sampler, scope.outcome, rng)
-            return importance(scope, options, weights, errors, quality)
         try:
             exact = self._exact(scope, sampler)
         except Unreadable as cause:
@@ -65,7 +62,7 @@ class ShapleyValues(Generator):
         # A little over the samples is better than a background that is nearly, but not quite, the population.
         room = min(1.1 * samples, scope.budget.left)
         affordable = max(2, int(np.searchsorted(np.cumsum(np.maximum(2 * sizes - 1, 1)), room)))
-        if scope.edition > 1 and affordable < min(len(drawn), FEWEST_BACKGROUND_ROWS) and _is_wide(scope, samples):
+        if affordable < min(len(drawn), FEWEST_BACKGROUND_ROWS) and _is_wide(scope, samples):
             weights, errors, count = _screened(scope, drawn, toward, samples, rng)
             return weights, errors, {"background_rows": count, "exact": False}
         background, sizes = drawn[:affordable], sizes[:affordable]
@@ -74,11 +71,9 @@ class ShapleyValues(Generator):
             1 if every else min(-(-FEWEST_GAMES // len(background)), max(1, scope.budget.left // (2 * sizes.sum())))
         )
         games = _play(scope, np.repeat(background, repeats, axis=0), toward, samples, rng)
-        quality: dict[str, Any] = {"background_rows": len(background)}
-        if scope.edition > 1:
-            is_whole = sampler.traits.selects and len(background) == len(drawn) < self.background_rows
-            quality["exact"] = bool(every and is_whole)
-        return games.mean(axis=0), _errors(games) * (not quality.get("exact")), quality
+        is_whole = sampler.traits.selects and len(background) == len(drawn) < self.background_rows
+        quality = {"background_rows": len(background), "exact": bool(every and is_whole)}
+        return games.mean(axis=0), _errors(games) * (not quality["exact"]), quality
 
     def _exact(self, scope: Scope, sampler: Sampler) -> ExactValues:
         if scope.backgrounds is None or scope.schema.textual:

@@ -83,7 +83,7 @@ class Limit:
         return within
 
     def to_dict(self) -> dict[str, Any]:
-        """What is required appears only if it is set, so an explanation that was stored without it replays the same."""
+        """What is required, and a wait, appear only if they are set."""
         fields = asdict(self)
         unset = [name for name in ("at_least", "at_most", "none_of", "wait") if fields[name] in (None, ())]
         return {name: value for name, value in fields.items() if name not in unset}

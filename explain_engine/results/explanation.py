@@ -12,10 +12,13 @@ from explain_engine.model.meter import Cost
 from explain_engine.needs.context import Context
 from explain_engine.needs.options import Options
 from explain_engine.needs.requirements import Requirements
-from explain_engine.scopes.scope import EDITION, Scope
+from explain_engine.scopes.scope import Scope
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+EDITION = 3
+"""Of the methods. It is raised in a release in which any of them answers otherwise than in the one before."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -87,7 +90,7 @@ class Explanation(ABC):
                 "format": self.format,
                 "method": self.method,
                 "seed": self.seed,
-                **({"edition": self.edition} if self.edition > 1 else {}),
+                "edition": self.edition,
                 "size": self.size,
                 "features": self.features,
                 "decision": self.decision,

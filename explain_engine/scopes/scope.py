@@ -20,8 +20,6 @@ from explain_engine.model.meter import Meter, batch_size
 from explain_engine.model.outcome import Outcome
 
 Kind = Literal["point", "group", "population"]
-EDITION = 2
-"""Of the methods. An explanation replays by the one that it records, so an improved method keeps its earlier form."""
 
 
 class Scope:
@@ -45,7 +43,6 @@ class Scope:
         self.meter = Meter(box, schema)
         self.budget = Budget()
         self.notes: dict[str, str] = {}
-        self.edition = EDITION
         self.grades: tuple[Any, ...] = ()
         """The classes, the best first, if they have an order."""
         self.backgrounds: Backgrounds | None = None

@@ -44,6 +44,7 @@ def every_method(explainer, point, other):
         found = explainer.run(name, point if "point" in method.scopes else None, **given)
         stored = json.loads(json.dumps(found.to_dict(), allow_nan=False))
         assert explainer.replay(stored).to_dict() | {"cost": 0} == stored | {"cost": 0}, name
+        assert [claim for claim in explainer.check(stored) if not claim.holds] == [], name
         assert (repr(found), found._repr_html_()) != ("", "")
 
 

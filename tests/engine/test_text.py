@@ -110,6 +110,7 @@ def test_every_refinement_of_a_text_replays_from_json(keywords, profile, objecti
     for told in (first, *(keywords.refine(first, wish) for wish in WISHES)):
         if "unchanged" not in told.notes:
             assert keywords.replay(json.loads(json.dumps(told.to_dict(), allow_nan=False))) == told
+            assert [claim for claim in keywords.check(told.to_dict()) if not claim.holds] == []
 
 
 def test_a_text_of_one_word_gives_that_word_the_weight(spam, messages):

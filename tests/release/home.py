@@ -64,8 +64,7 @@ def lost(then, now, place=""):
 @contextmanager
 def reopened(folder, postgres=None):
     """Yields each release's `Home` by its schema."""
-    _restore_systems(new_home(folder) / "systems")
-    url = restored_database(folder, postgres)
+    url = restored(new_home(folder), postgres)
     with TelegramStandIn().running() as telegram, SlackStandIn().running() as slack:
         telegram.ids, port = count(UNUSED_IDS), free_port()
         own = {"port": port, "public_url": f"http://127.0.0.1:{port}", "database_url": url}
@@ -110,8 +109,9 @@ class ResumedTalk(Talk):
         return self._heard(self.post(button=self.old_buttons[label]))
 
 
-def restored_database(folder, postgres=None):
-    """The URL of a database of the last release, with its rows and those that were upgraded from the ones before."""
+def restored(folder, postgres=None):
+    """Returns the URL of the last release's database, with its own rows and the upgraded ones of those before."""
+    _restore_systems(folder / "systems")
     url = None
     for schema in SCHEMAS:
         upgraded = _rows_of(open_database(url, schema)) if url else []

@@ -77,13 +77,6 @@ def test_a_correction_holds_until_the_old_button_goes_back_to_the_record(home):
     assert explained(talk.say("why")) == (REFUSED, "rejected")
 
 
-def test_a_stored_explanation_is_refined(home):
-    talk, stored = home.resume("refined"), home.shown["export"]["explanations"][-1]
-    refined = talk.say("more detail")["explanation"]
-    assert (refined["parent"], refined["format"]) == (stored["id"], "importance")
-    assert refined["size"] > stored["size"]
-
-
 def test_yes_accepts_what_was_proposed(home):
     talk = home.resume("proposal")
     assert "What was decided?" in talk.old_buttons

@@ -1,10 +1,16 @@
 """What each release stored is read and replayed, but for the case "erasure", which another test erases."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import httpx
+import pytest
 
-from tests.release.home import REFUSED, frozen_rows, lost
+from actions.operations.replay import checked
+from bot.settings import Settings
+from tests.release.home import REFUSED, SCHEMAS, frozen_rows, lost, restored
+from tests.running import askwhy
 
 FORMATS = {"importance", "rule", "rule_set", "tree", "dependence", "counterfactual", "gradient", "interactions"}
 
@@ -25,12 +31,41 @@ def test_the_export_is_what_it_was(home):
     assert lost(then, now | {part: now[part][: len(then[part])] for part in ("turns", "explanations")}) == []
 
 
-def test_every_explanation_replays(home):
-    rows = [row for table, row in frozen_rows(home.schema) if table == "explanations" and row["case_id"] != "erasure"]
-    stored = {row["id"]: row["result"] for row in rows}
-    assert {result["format"] for result in stored.values()} == FORMATS
-    for explanation in stored:
-        assert home.run("replay", explanation).startswith("The same")
+def explanations(schema):
+    return [row for table, row in frozen_rows(schema) if table == "explanations" and row["case_id"] != "erasure"]
+
+
+def test_the_claims_of_every_explanation_hold_on_its_stored_model(home):
+    settings = Settings(home=home.server.home, database_url=home.server.settings["database_url"])
+    store, catalogue, rows = settings.store(), settings.catalogue(), explanations(home.schema)
+    assert {row["result"]["format"] for row in rows} == FORMATS
+    claims = [claim for row in rows for claim in checked(store.explanation_row(row["id"]), catalogue)]
+    assert len(claims) > len(rows) and [claim.says for claim in claims if not claim.holds] == []
+
+
+def test_a_stored_explanation_is_refined(home):
+    talk, stored = home.resume("refined"), home.shown["export"]["explanations"][-1]
+    refined = talk.press_old("More detail")["explanation"]
+    assert (refined["parent"], refined["format"]) == (stored["id"], "importance")
+    assert refined["size"] > stored["size"]
+
+
+@pytest.mark.parametrize("schema", SCHEMAS)
+@pytest.mark.parametrize(
+    ("needed", "status", "verdict"),
+    [(3700, 0, "The same"), (3800, 0, "Its claims hold"), (3600, 1, "A claim does not")],
+)
+def test_replay_checks_the_advice_of_an_earlier_edition_that_is_not_todays(schema, needed, status, verdict, tmp_path):
+    row = next(row for row in explanations(schema) if row["result"]["format"] == "counterfactual")
+    url = restored(tmp_path)
+    with closing(sqlite3.connect(url.removeprefix("sqlite:///"))) as database, database:
+        change = (
+            "UPDATE explanations SET result = json_set(result, '$.alternatives[0].changes[0].needed', ?) WHERE id = ?"
+        )
+        database.execute(change, [needed, row["id"]])
+    done = askwhy(tmp_path, "replay", row["id"], database_url=url)
+    assert (done.returncode, done.stdout[: len(verdict)]) == (status, verdict), done.stderr
+    assert ("checked on its stored model" in done.stdout) == (needed != 3700)
 
 
 def test_the_notice_has_the_decision_its_reasons_and_the_contact(home):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-# Settings and descriptions cannot be listed from outside. These are the only private imports of the release's tests.
+# Settings and descriptions cannot be listed from outside.
 from actions.systems.description import Description
 from bot.channels.settings import SlackSettings, TelegramSettings
 from bot.settings import Settings

@@ -128,7 +128,7 @@ class Search:
         accepted = self._accepted(rows, decisions) if refine else np.ones(len(rows), bool)
         rows, robust = rows[accepted], self.target.met(beyond)[accepted]
         rows, alternatives = self._ranked(rows, robust, count)
-        if refine and self._scope.edition > 1:
+        if refine:
             robust = np.array([one.robust for one in alternatives], bool)
             # A single change goes right to its threshold. Several must also still go together.
             together = [one.typical and len(one.changes) > 1 and self._options.realism != 1 for one in alternatives]
@@ -150,7 +150,7 @@ class Search:
 
     def _is_narrow(self) -> bool:
         bounds = self.target.bounds
-        return self._scope.edition > 1 and not self.target.negated and bool(bounds and np.isfinite(bounds).all())
+        return not self.target.negated and bool(bounds and np.isfinite(bounds).all())
 
     def _proposed(
         self, drawn: Floats, changes: int, settled: set[frozenset[int]], failed: Floats, samples: int
@@ -225,9 +225,7 @@ class Search:
         scope, changed = self._scope, differs(rows, self._point)
         distances = scope.schema.distance(rows, self._point)
         # Every number is as far from a blank as any other, so the most ordinary one is taken.
-        for j in (
-            np.flatnonzero(np.isnan(self._moves.start) & changed.any(axis=0)).tolist() if scope.edition > 1 else ()
-        ):
+        for j in np.flatnonzero(np.isnan(self._moves.start) & changed.any(axis=0)).tolist():
             known = scope.schema[j].on_line(scope.reference[:, j])
             if scope.schema[j].numeric and np.isfinite(known).any():
                 distances = distances + changed[:, j] * scope.schema[j].distance(rows[:, j], np.nanmedian(known))
