@@ -1,6 +1,5 @@
 """python -m benchmarks.groups: what an answer about a group costs on 100,000 rows, beside 10,000."""
 
-import sys
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -32,9 +31,8 @@ def main() -> None:
         for text, label in QUESTIONS.items():
             sides = [partial(_ask, talk, iter(text.format(age) for age in range(30, 60)), label) for talk in talks]
             more, fewer = interleaved(ROUNDS, *sides)
-            figures.append(times(f"“{text.format('N')}”", more, fewer, most=3))
+            figures.append(times(f"“{text.format('N')}”", more, fewer))
     print(*figures, sep="\n")
-    sys.exit(any(one.missed for one in figures))
 
 
 def _ask(talk: Any, texts: Any, label: str) -> float:

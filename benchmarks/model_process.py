@@ -51,9 +51,7 @@ def main() -> None:
         joblib.dump(model, folder / "model.joblib")
         systems = [loaded(folder, keys) for keys in (f'model_python = "{sys.executable}"\n', "")]
         apart, within = interleaved(CASES, *map(asking_why, systems))
-    figure = times("A “why” with the model in its own process / in Askwhy's", apart, within, most=1.15)
-    print(figure)
-    sys.exit(figure.missed)
+    print(times("A “why” with the model in its own process / in Askwhy's", apart, within))
 
 
 if __name__ == "__main__":

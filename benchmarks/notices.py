@@ -1,6 +1,6 @@
-"""`askwhy notices` beside an older release's, and its memory as the table grows.
+"""The time of `askwhy notices`, or its memory as the table grows.
 
-python -m benchmarks.notices (--older CHECKOUT | --memory)
+python -m benchmarks.notices [--memory]
 """
 
 import argparse
@@ -22,13 +22,11 @@ REJECTED_IN_THE_MEMORY_RUN = 0.02
 """Fewer than the table's one in four, so that 100,000 rows take minutes."""
 
 
-def command(home: Path, table: Path, out: Path, checkout: Path | None = None) -> tuple[float, int]:
+def command(home: Path, table: Path, out: Path) -> tuple[float, int]:
     """Its seconds from start to end, and the peak memory of all its processes."""
     began, peak = time.perf_counter(), 0
     arguments = ["notices", "german_credit", str(table), "--out", str(out), "--home", str(home)]
-    run = psutil.Popen(
-        [sys.executable, "-m", "bot", *arguments], cwd=checkout, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
+    run = psutil.Popen([sys.executable, "-m", "bot", *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while run.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, sum(one.memory_info().rss for one in (run, *run.children(recursive=True))))
@@ -37,15 +35,12 @@ def command(home: Path, table: Path, out: Path, checkout: Path | None = None) ->
     return time.perf_counter() - began, peak
 
 
-def throughput(home: Path, older: Path) -> None:
-    """Each release first runs on one row, so that neither is charged for training its model."""
+def throughput(home: Path) -> None:
+    """It first runs on one row, so that training the model is not counted."""
     pd.read_csv(TABLE)[:1].to_csv(home / "one.csv", index=False)
-    seconds = []
-    for name, checkout in (("new", None), ("old", older)):
-        command(home / name, home / "one.csv", home / f"{name}-one", checkout)
-        seconds.append(command(home / name, TABLE, home / f"{name}-all", checkout)[0])
-        print(f"{name}: {len(list((home / f'{name}-all').glob('*.html')))} notices in {seconds[-1]:.0f} s")
-    print(f"{seconds[1] / seconds[0]:.1f} times the throughput, on {psutil.cpu_count()} cores")
+    command(home, home / "one.csv", home / "one")
+    seconds = command(home, TABLE, home / "all")[0]
+    print(f"{len(list((home / 'all').glob('*.html')))} notices in {seconds:.0f} s, on {psutil.cpu_count()} cores")
 
 
 def memory(home: Path) -> None:
@@ -67,12 +62,10 @@ def memory(home: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    either = parser.add_mutually_exclusive_group(required=True)
-    either.add_argument("--older", type=Path)
-    either.add_argument("--memory", action="store_true")
+    parser.add_argument("--memory", action="store_true")
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        memory(Path(folder)) if asked.memory else throughput(Path(folder), asked.older)
+        memory(Path(folder)) if asked.memory else throughput(Path(folder))
 
 
 if __name__ == "__main__":

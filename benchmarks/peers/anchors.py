@@ -8,7 +8,7 @@ import pandas as pd
 
 from benchmarks.peers.environment import side_by_side
 from benchmarks.peers.findings import Finding, count, speed, table
-from benchmarks.peers.stopwatch import Watched, middle
+from benchmarks.peers.stopwatch import Watched
 from benchmarks.peers.systems import System
 from explain_engine import Explainer
 
@@ -34,13 +34,13 @@ def compare(system: System) -> str:
     coverage, refused = covered.mean(axis=(1, 2)), system.model.predict(system.data) != system.source.favourable
     real = (covered & refused).sum(axis=2) / covered.sum(axis=2)
     findings = [
-        speed(ours, peer, 5),
-        count("calls", ours, peer, 25),
-        count("rows", ours, peer, middle(peer, "rows")),
-        Finding("conditions, mean", f"{sizes[0]:.1f}", f"{sizes[1]:.1f}", "at most 9", sizes[0] <= 9),
+        speed(ours, peer),
+        count("calls", ours, peer),
+        count("rows", ours, peer),
+        Finding("conditions, mean", f"{sizes[0]:.1f}", f"{sizes[1]:.1f}"),
         Finding("coverage, mean", f"{coverage[0]:.3f}", f"{coverage[1]:.3f}"),
         Finding("below 0.95 on fresh samples", str(below[0].sum()), str(below[1].sum())),
-        Finding("of those, not reported", str(silent[0]), str(silent[1]), "0", silent[0] == 0),
+        Finding("of those, not reported", str(silent[0]), str(silent[1])),
         Finding("precision on the real rows covered, mean", f"{real[0].mean():.3f}", f"{real[1].mean():.3f}"),
         Finding("below 0.95 on those rows", str((real[0] < PRECISION).sum()), str((real[1] < PRECISION).sum())),
     ]

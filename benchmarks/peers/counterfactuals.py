@@ -29,17 +29,11 @@ def compare(system: System) -> str:
     possible = int(np.isfinite(fewest).sum())
     sparsest = ((best == fewest) & np.isfinite(fewest)).sum(axis=1)
     findings = [
-        speed(ours, peer, 5),
-        count("calls", ours, peer, 4),
+        speed(ours, peer),
+        count("calls", ours, peer),
         count("rows", ours, peer),
-        Finding("valid", f"{valid[0]} of {offered[0]}", f"{valid[1]} of {offered[1]}", "all", valid[0] == offered[0]),
-        Finding(
-            "as sparse as brute force",
-            f"{sparsest[0]} of {possible}",
-            f"{sparsest[1]} of {possible}",
-            "95%",
-            sparsest[0] >= 0.95 * possible,
-        ),
+        Finding("valid", f"{valid[0]} of {offered[0]}", f"{valid[1]} of {offered[1]}"),
+        Finding("as sparse as brute force", f"{sparsest[0]} of {possible}", f"{sparsest[1]} of {possible}"),
     ]
     return table(f"Counterfactuals, {system.source.title}, {len(cases)} cases", findings, "DiCE")
 

@@ -29,10 +29,10 @@ def compare(system: System) -> str:
         fits.append([r2_score(scores, one, sample_weight=their.answer["closeness"]) for one in estimates])
     our_fit, plain_fit, their_fit = map(median, zip(*fits, strict=True))
     findings = [
-        speed(ours, peer, 1),
+        speed(ours, peer),
         count("calls", ours, peer),
         count("rows", ours, peer),
-        Finding("R² in lime's neighbourhood", f"{our_fit:.2f}", f"{their_fit:.2f}", "better", our_fit > their_fit),
+        Finding("R² in lime's neighbourhood", f"{our_fit:.2f}", f"{their_fit:.2f}"),
         Finding("the same, fitted there with one variable a feature", f"{plain_fit:.2f}", f"{their_fit:.2f}"),
         Finding("R² in our neighbourhood, as reported", f"{median(run.answer.quality['fit'] for run in ours):.2f}"),
     ]

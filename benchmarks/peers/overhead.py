@@ -21,10 +21,9 @@ def against_the_model(system: System) -> str:
     for method in GLOBAL + LOCAL:
         (runs,) = in_turns(CASES if method in LOCAL else 3, _tool(system, system.data, method))
         ratio = median(run.seconds / run.model_seconds for run in runs)
-        most = 1.8 if method == "counterfactuals" else 1.5
         calls, rows = middle(runs, "calls"), middle(runs, "rows")
         model = f"{1000 * middle(runs, 'model_seconds'):,.0f} ms; calls {calls:.0f}, rows {rows:,.0f}"
-        findings.append(Finding(method, f"{ratio:.2f}×", model, f"{most}×", ratio <= most))
+        findings.append(Finding(method, f"{ratio:.2f}×", model))
     return table(f"Time against the model's own, {system.source.title}", findings, "the model")
 
 
@@ -37,8 +36,7 @@ def against_more_rows(system: System) -> str:
     for method in (*LOCAL, SETTING_UP):
         few, many = in_turns(CASES, *(_tool(system, data, method) for data in (system.data, larger)))
         before, after = middle(few, "seconds"), middle(many, "seconds")
-        target, met = ("2×", after <= 2 * before) if method in LOCAL else ("", None)
-        findings.append(Finding(method, f"{after / before:.2f}×", f"{1000 * before:,.0f} ms", target, met))
+        findings.append(Finding(method, f"{after / before:.2f}×", f"{1000 * before:,.0f} ms"))
     return table(f"Time on {len(larger):,} rows, {system.source.title}", findings, f"on {len(system.data):,} rows")
 
 

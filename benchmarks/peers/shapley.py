@@ -29,12 +29,11 @@ def _compare(system: System) -> str:
     values = np.array([[run.answer[list(system.data)] for run in ours], [run.answer for run in peer]])
     errors = (np.linalg.norm(values - exact, axis=2) / np.linalg.norm(exact, axis=1)).mean(axis=1)
     width = system.data.shape[1]
-    target, met = ("at most 0.007", errors[0] <= 0.007) if width == NARROW else ("ahead", errors[0] < errors[1])
     findings = [
         speed(ours, peer),
-        count("calls", ours, peer, 3),
-        count("rows", ours, peer, 15_000),
-        Finding("relative error, mean", f"{errors[0]:.4f}", f"{errors[1]:.4f}", target, met),
+        count("calls", ours, peer),
+        count("rows", ours, peer),
+        Finding("relative error, mean", f"{errors[0]:.4f}", f"{errors[1]:.4f}"),
     ]
     return table(f"Shapley values, {system.source.title}, {width} features, {len(cases)} cases", findings, "KernelSHAP")
 

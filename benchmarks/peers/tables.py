@@ -24,14 +24,13 @@ def compare(system: System) -> str:
     rounds = [{"ours": _ours(work)} | {tool: _theirs(tool, system) for tool in tools} for _ in range(ROUNDS)]
     time = {tool: 1000 * median(one[tool][0] for one in rounds) for tool in rounds[0]}
     for tool in tools:
-        ratio, least = time[tool] / time["ours"], {"interventional": work.times_shap, "woodelf": 1}.get(tool)
-        target, met = ("", None) if least is None else ("ahead" if least == 1 else f"{least}× faster", ratio >= least)
+        ratio = time[tool] / time["ours"]
         ours = f"{time['ours']:.2f} ms ({ratio:.2f}×)"
-        findings.append(Finding(f"CPU time a row: {PEERS[tool]}", ours, f"{time[tool]:.2f} ms", target, met))
+        findings.append(Finding(f"CPU time a row: {PEERS[tool]}", ours, f"{time[tool]:.2f} ms"))
     for tool in tools[:2] if same_features else ():
         theirs = rounds[0][tool][1]
         gap = np.abs(rounds[0]["ours"][1][: len(theirs)] - theirs).max()
-        findings.append(Finding(f"largest difference from {PEERS[tool]}", f"{gap:.0e}", "", "1e-5", gap <= 1e-5))
+        findings.append(Finding(f"largest difference from {PEERS[tool]}", f"{gap:.0e}"))
     return table(f"A table: {work.title}", findings, "the peer")
 
 

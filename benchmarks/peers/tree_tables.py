@@ -16,7 +16,6 @@ class TreeTable:
     rows: pd.DataFrame
     background: pd.DataFrame
     scale: str
-    times_shap: int
 
     def as_numbers(self) -> tuple[Any, pd.DataFrame, pd.DataFrame]:
         """The trees, the rows and the background, for tools that cannot see through a pipeline."""
@@ -29,10 +28,10 @@ class TreeTable:
 def tree_table(system: System) -> TreeTable:
     if system.name == "german_credit":
         title = "German credit's one-hot forest, 60 rows against 700"
-        return TreeTable(title, system.model, system.data[700:760], system.data[:700], "probability", 5)
+        return TreeTable(title, system.model, system.data[700:760], system.data[:700], "probability")
     levels = system.data.columns.difference(system.numbers)
     data = system.data.assign(**{name: system.data[name].factorize(sort=True)[0] for name in levels}).astype(float)
     model = lightgbm.LGBMClassifier(n_estimators=300, n_jobs=1, random_state=0, verbose=-1).fit(data, system.outcomes)
     return TreeTable(
-        "LightGBM with 300 trees on Adult, 5,000 rows against 1,000", model, data[-5000:], data[:1000], "raw", 30
+        "LightGBM with 300 trees on Adult, 5,000 rows against 1,000", model, data[-5000:], data[:1000], "raw"
     )

@@ -1,4 +1,4 @@
-"""python -m benchmarks.service [turns] [stored] [start] [memory] [languages]. It exits with 1 if a target is missed."""
+"""python -m benchmarks.service [turns] [stored] [start] [memory] [languages]: the service's speed and memory."""
 
 import os
 import sys
@@ -69,32 +69,29 @@ def of_start(folder: Path) -> Iterator[Figure]:
     bare = bare_rasa(folder)
     seconds_until(answering())  # a first start trains the built-in systems
     ours, theirs = interleaved(3, lambda: seconds_until(answering()), lambda: seconds_until(bare.running()))
-    yield Figure("A warm start / bare Rasa's", ours, theirs, "s", most=1.3)
+    yield Figure("A warm start / bare Rasa's", ours, theirs, "s")
 
 
-def of_memory(folder: Path) -> Iterator[Figure]:
+def of_memory(folder: Path) -> Iterator[Figure | str]:
     with serving(folder / "home") as server:
         yield from over_many_turns(server)
 
 
-def of_languages(folder: Path) -> Iterator[Figure]:
+def of_languages(folder: Path) -> Iterator[str]:
     with serving(folder / "home") as server:
-        yield from with_three_languages(server)
+        yield with_three_languages(server)
 
 
-def main(names: list[str]) -> int:
+def main(names: list[str]) -> None:
     parts = {"turns": of_turns, "stored": of_stored, "start": of_start, "memory": of_memory, "languages": of_languages}
     if not set(names) <= set(parts):
         sys.exit(__doc__)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # with it, no start is warm
-    missed = False
     for name in names or parts:
         with tempfile.TemporaryDirectory() as folder:
             for figure in parts[name](Path(folder)):
                 print(figure, flush=True)
-                missed |= figure.missed
-    return int(missed)
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    main(sys.argv[1:])

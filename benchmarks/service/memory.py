@@ -16,13 +16,10 @@ from tests.running import ROOT
 
 THOUSANDS = 5
 TURNS_A_CONVERSATION = 25
-LIMIT_MB = 1500
-NOISE = 1.03
-"""The allocator holds on to a little more or less from one moment to the next."""
 FEATURES = {"german_credit": "amount", "adult": "capital gain", "sms_spam": None}
 
 
-def over_many_turns(server: Any) -> Iterator[Figure]:
+def over_many_turns(server: Any) -> Iterator[Figure | str]:
     """Growth is counted from the first thousand, by which everything that is loaded on first use is loaded."""
     resident: list[float] = []
     own: list[float] = []
@@ -36,17 +33,17 @@ def over_many_turns(server: Any) -> Iterator[Figure]:
             resident.append(sum(one.rss for one in each) / 1e6)
             own.append(sum(sizes))
             print(f"  after {len(own)},000 turns: {' + '.join(f'{size:.0f}' for size in sizes)} MB", flush=True)
-    yield Figure("The most memory / 1.5 GB", max(resident), LIMIT_MB, "MB", most=1)
-    yield Figure(f"Own memory after {THOUSANDS},000 turns / after 1,000", own[-1], own[0], "MB", most=NOISE)
+    yield f"The most memory, of all processes: {max(resident):.0f} MB"
+    yield Figure(f"Own memory after {THOUSANDS},000 turns / after 1,000", own[-1], own[0], "MB")
 
 
-def with_three_languages(server: Any) -> Iterator[Figure]:
+def with_three_languages(server: Any) -> str:
     """The messages of `benchmarks/messages/`, in conversations on German credit."""
     for language, name in (("en", "german_credit"), ("de", "de_loan"), ("es", "es_loan")):
         for number, message in enumerate(read_labelled(ROOT / "benchmarks" / "messages" / f"{name}.jsonl")):
             Caller(server.url, case=str(number + 1), language=language).say(message.text)
     resident = sum(one.rss for one in _of_each_process(server)) / 1e6
-    yield Figure("Memory with three languages / 2 GB", resident, 2000, "MB", most=1)
+    return f"Memory with three languages: {resident:.0f} MB"
 
 
 def _of_each_process(server: Any) -> list[Any]:

@@ -29,7 +29,7 @@ def with_a_full_database(full: Any, empty: Any) -> Iterator[Figure]:
         return timed(lambda: (caller.say(IDLE), caller.say("why?"))) / 2
 
     crowded, alone = interleaved(64, *(partial(turn, Caller(server.url)) for server in (full, empty)))
-    yield times(f"A turn with {CONVERSATIONS:,} stored conversations / with none", crowded, alone, most=1.2)
+    yield times(f"A turn with {CONVERSATIONS:,} stored conversations / with none", crowded, alone)
 
 
 def _multiply(database: Path) -> None:

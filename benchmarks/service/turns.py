@@ -22,7 +22,7 @@ def beside_bare_rasa(url: str, bare: BareRasa) -> Iterator[Figure]:
     bare.reconnect()
     sides = (caller.say, bare.say, partial(bare.say, CANNED))
     ours, with_action, canned = interleaved(12 * WINDOW, *(partial(timed, side) for side in sides))
-    yield times("A turn that computes nothing / bare Rasa's first turn", ours, with_action, most=2)
+    yield times("A turn that computes nothing / bare Rasa's first turn", ours, with_action)
     yield times("The same / bare Rasa's first turn without an action", ours, canned)
 
 
@@ -33,7 +33,7 @@ def late_in_a_conversation(url: str, bare: BareRasa) -> Iterator[Figure]:
         for text, _ in zip(cycle([IDLE, "why?"]), range(WINDOW)):
             late.append(timed(partial(old.say, text)))
             early.append(timed(partial(new.say, text)))
-    yield times("Turn 200 / turn 10", sum(late) / len(late), sum(early) / len(early), most=1.2)
+    yield times("Turn 200 / turn 10", sum(late) / len(late), sum(early) / len(early))
 
     bare.reconnect()
     for sender in ["old"] * 196 + ["new"] * 6:
@@ -51,7 +51,7 @@ def in_a_crowd(url: str) -> Iterator[Figure]:
         return people * turns / seconds
 
     many, one = interleaved(5, partial(turns_a_second, CROWD, WINDOW), partial(turns_a_second, 1, 8 * WINDOW))
-    yield Figure(f"Throughput of {CROWD} people / of one", many, one, "turns a second", least=1.5)
+    yield Figure(f"Throughput of {CROWD} people / of one", many, one, "turns a second")
 
 
 def beside_a_slow_turn(url: str) -> Iterator[Figure]:

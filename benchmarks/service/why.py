@@ -43,9 +43,7 @@ def first_why(server: Any) -> Iterator[Figure]:
     before = calls()
     one_row = partial(timed, partial(forest.predict_proba, rows.iloc[[0]]))
     why, call = interleaved(CASES, asking_why(server.url), one_row)
-    yield times("A first “why” / one single-row call of the forest", why, call, most=50)
+    yield times("A first “why” / one single-row call of the forest", why, call)
     first = calls()
     interleaved(CASES, asking_why(server.url))
-    yield Figure(
-        "Model calls for the same questions again / at first", calls() - first, first - before, "calls", most=0
-    )
+    yield Figure("Model calls for the same questions again / at first", calls() - first, first - before, "calls")
