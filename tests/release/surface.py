@@ -29,7 +29,8 @@ def engine():
         elif issubclass(exported, Exception):
             described[name] = {base.__name__: {} for base in exported.__mro__ if base.__module__ == "builtins"}
         else:
-            described[name] = _signature(exported) | {"members": _members(exported)}
+            constructor = {} if inspect.isabstract(exported) else _signature(exported)
+            described[name] = constructor | {"members": _members(exported)}
     return described
 
 

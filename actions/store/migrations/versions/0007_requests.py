@@ -64,7 +64,8 @@ def upgrade() -> None:
 
 def _progress(intent: str | None, reading: Json, state: Json) -> Json:
     """What a turn understood. A reviewer's turn has an empty reading."""
-    mentions, values = reading.get("mentions", []), {}
+    mentions = reading.get("mentions", [])
+    values: Json = {}
     for mention in mentions:
         if len(mention["features"]) == 1 and mention["value"] is not None:
             name = mention["features"][0]
