@@ -287,10 +287,11 @@ def test_a_poor_linear_fit_is_measured_and_not_given_as_the_reason(xor):
     assert "fits too poorly" in told._repr_html_()
 
 
-def test_a_mixture_gives_reasons_for_xor_only_if_it_fits(xor):
+def test_a_mixture_of_two_linear_models_fits_xor(xor):
     forest, data, _ = xor
     told = ask("lemna", *xor)
-    assert told.empty or np.mean((told.predict(data) > 0.5) != forest.predict(data)) > 0.9
+    assert (set(told.features), told.quality["components"]) == ({"a", "b"}, 2)
+    assert np.mean((told.predict(data) > 0.5) == (forest.predict(data) == told.decision)) > 0.9
 
 
 def test_xor_is_shown_by_methods_that_can_show_it(xor):

@@ -1,4 +1,5 @@
 import json
+from itertools import product
 
 import numpy as np
 import pytest
@@ -14,13 +15,23 @@ def explainer(german):
     return Explainer(german.model, german.data, favourable="good")
 
 
-@pytest.mark.parametrize("format", FORMATS)
-@pytest.mark.parametrize("simplicity", [3, 2, 1])
+@pytest.mark.parametrize(("format", "simplicity"), [one for one in product(FORMATS, [3, 2, 1]) if one != ("rule", 3)])
 def test_simplicity_bounds_the_size(explainer, german, format, simplicity):
     told = explainer.explain(Requirements(format=format, simplicity=simplicity, realism=2, point=german.point))
     assert told.format == format
-    assert told.size >= 1
-    assert told.size <= MOST_ITEMS[simplicity][FORMATS.index(format)] or "simplicity" in told.unmet
+    assert 1 <= told.size <= MOST_ITEMS[simplicity][FORMATS.index(format)]
+
+
+def test_the_simplest_rule_is_given_where_one_holds(planted, people, refused):
+    told = Explainer(planted, people).explain(Requirements(format="rule", simplicity=3, realism=2, point=refused))
+    assert (told.size, told.unmet) == (1, ())
+
+
+def test_simplicity_gives_way_and_says_so_where_a_short_rule_would_be_below_its_floor(explainer, german):
+    short = explainer.explain(Options(method="anchors", point=german.point, realism=2, max_size=3))
+    told = explainer.explain(Requirements(format="rule", simplicity=3, realism=2, point=german.point))
+    assert short.precision < 0.75 <= told.precision
+    assert (3 < told.size <= 5, told.unmet) == (True, ("simplicity",))
 
 
 @pytest.mark.parametrize("format", FORMATS)

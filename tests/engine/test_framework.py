@@ -25,7 +25,10 @@ def test_every_method_is_a_technical_option_that_replays_and_refines(planted, pe
     assert told.features[0] in ("income", "debt")
     assert explainer.replay(json.loads(json.dumps(told.to_dict(), allow_nan=False))) == told
     simpler = explainer.refine(told, "simpler")
-    assert simpler.size < told.size or "unchanged" in simpler.notes
+    # One group of two features, and one change, are as simple as these answers can be.
+    is_simplest = method in ("goldeneye", "counterfactuals")
+    assert (told.size == 1, "unchanged" in simpler.notes) == (is_simplest, is_simplest)
+    assert 1 <= simpler.size <= max(1, told.size - 1)
     assert explainer.refine(told, "other_format").format != told.format
 
 
