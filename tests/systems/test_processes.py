@@ -14,7 +14,7 @@ import sklearn
 from actions.operations import offline_answers
 from actions.operations.checking import check_system
 from actions.systems.errors import DescriptionError, ModelUnavailable
-from actions.systems.models import process
+from actions.systems.models import environments, process
 from tests.environments import python_with
 from tests.systems.workbench import ADVICE, OUTCOMES, Workbench
 
@@ -72,6 +72,16 @@ def test_an_environment_that_cannot_be_had_is_explained(bench, table, model, mon
         check_system(bench.write(table), bench.folder / "environments")
     with pytest.raises(DescriptionError, match="model_python: there is no program"):
         bench.add(model_python="venv/bin/python")
+
+
+def test_an_environment_gets_pyarrow_and_trusts_the_systems_certificates(tmp_path, monkeypatch):
+    uv = tmp_path / "uv"
+    uv.write_text('#!/bin/sh\n[ "$2" = venv ] && exit 0\necho "certificates: $UV_SYSTEM_CERTS ${10}" >&2\nexit 1\n')
+    uv.chmod(0o700)
+    monkeypatch.setattr(environments, "find_uv_bin", lambda: uv)
+    monkeypatch.delenv("UV_SYSTEM_CERTS", raising=False)
+    with pytest.raises(DescriptionError, match="certificates: true pyarrow"):
+        environments.environment_for("1.8.0", [], tmp_path)
 
 
 def test_each_system_has_its_own_helpers_whatever_they_are_called(tmp_path, table):

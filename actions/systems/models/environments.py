@@ -3,6 +3,7 @@
 import bz2
 import io
 import lzma
+import os
 import re
 import subprocess
 import sys
@@ -30,10 +31,11 @@ COMPRESSIONS: dict[bytes, Callable[[bytes], bytes]] = {
 }
 """By the first bytes of a file that joblib or skops has written."""
 COMPANIONS = {
-    (1, 4): ("numpy<2", "scipy<1.14", "pandas<2.3"),
-    (1, 7): ("numpy<2.4", "scipy<1.17", "pandas<3"),
+    (1, 4): ("numpy<2", "scipy<1.14", "pandas<2.3", "pyarrow<21"),
+    (1, 7): ("numpy<2.4", "scipy<1.17", "pandas<3", "pyarrow"),
 }
-"""What suits each release up to this one."""
+"""What suits each release up to this one. pandas 3 keeps its texts in pyarrow, and XGBoost its categories."""
+LATEST = ("pandas", "pyarrow")
 LAST_WITHOUT_NEWER_PYTHONS = (1, 5)
 
 
@@ -60,7 +62,7 @@ def environment_for(release: str, packages: Sequence[str], folder: Path) -> Path
     with FileLock(f"{home}.lock"):
         if not (ready.exists() and python.exists()):
             is_too_new = _series(release) <= LAST_WITHOUT_NEWER_PYTHONS and sys.version_info >= (3, 12)
-            companions = next((own for last, own in COMPANIONS.items() if _series(release) <= last), ("pandas",))
+            companions = next((own for last, own in COMPANIONS.items() if _series(release) <= last), LATEST)
             wanted = [f"scikit-learn=={release}", *companions, *map(_as_here, packages)]
             _uv(release, "venv", "--clear", "--python", "3.11" if is_too_new else sys.executable, home)
             _uv(release, "pip", "install", "--only-binary", ":all:", "--python", python, *wanted)
@@ -76,7 +78,8 @@ def _as_here(package: str) -> str:
 
 
 def _uv(release: str, *arguments: str | Path) -> None:
-    done = subprocess.run([find_uv_bin(), "--quiet", *arguments], capture_output=True, text=True)
+    variables = {"UV_SYSTEM_CERTS": "true", **os.environ}  # a company's package index has its own certificate
+    done = subprocess.run([find_uv_bin(), "--quiet", *arguments], capture_output=True, text=True, env=variables)
     if done.returncode:
         raise DescriptionError(
             f"model: it was saved by scikit-learn {release}, and Askwhy runs {installed('scikit-learn')}. An "
