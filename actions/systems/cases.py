@@ -10,6 +10,7 @@ import pyarrow as pa
 from actions.systems import dummies
 from actions.systems.description import Description, FeatureDescription
 from actions.systems.errors import DescriptionError, refuse, suggestion, unknown
+from actions.systems.models.categories import with_placed_levels
 from actions.systems.models.inputs import Input, Inputs
 from actions.systems.models.portable.expectations import Expectations
 from actions.systems.spelling import KnownSpellings, fold_name
@@ -45,6 +46,7 @@ def named_columns(description: Description, expected: Expectations) -> list[str]
 def read_cases(table: Table, description: Description, expected: Expectations) -> Cases:
     """Read the features, the ids and the model's inputs. The features' cells are taken out of `table`."""
     taken = _model_columns(table, description, expected)
+    expected = with_placed_levels(expected, table.cells)
     formulas = [*description.derived.values(), *(one.when for one in description.policies)]
     sources = [name for text in formulas for name in Expression(text).names]
     groups = {name: one for name, one in description.features.items() if one.dummies}

@@ -65,6 +65,8 @@ class RemoteDescription(Section):
     batch_rows: int = Field(default=5000, ge=1, le=100_000)
     tensor: str | None = None
     """The name of a KServe model's one input, if it takes a matrix and not named columns."""
+    datatype: Literal["FP32", "FP64"] | None = None
+    """That matrix's. By default `add` asks the server."""
     output: str | None = None
 
 
@@ -222,6 +224,8 @@ class Description(Section):
     """A model's file, `module:function`, a URL, or a recipe: a Python file that trains one."""
     model_python: str | None = None
     """The Python in whose environment it is loaded and called."""
+    model_missing: float | None = None
+    """A number that the model is given as a blank: XGBoost's `missing`, which its own files do not keep."""
     decimal: Literal[".", ","] | None = None
     """The table's decimal mark, where the table leaves it in doubt."""
     classes: list[str] = []

@@ -23,7 +23,7 @@ from actions.systems.limits import advice_limits
 from actions.systems.models.adapter import Adapter, Layout
 from actions.systems.models.first_answers import first_answers
 from actions.systems.models.inputs import Input, Inputs
-from actions.systems.models.outputs import described_outcomes, outputs_of
+from actions.systems.models.outputs import described_outcomes, outputs_of, score_faults
 from actions.systems.models.policies import policy_faults, with_classes
 from actions.systems.models.portable.expectations import expectations_of
 from actions.systems.models.probes import Probes
@@ -75,6 +75,8 @@ def prepare(path: Path, environments: Path | None = None) -> Candidate:
         refuse(policy_faults(description, terms, Inputs(cases.inputs, description), cases.features))
         layout = first.layout.model_copy(update={"gives": gives, "classes": classes})
         adapter = Adapter(first.model, description, layout)
+        if layout.has_scoring_method:
+            refuse(score_faults(adapter, cases.features, first.answers.iloc[:, 0]))
         modelled = first.answers.iloc[:, 0].to_numpy() if adapter.takes_labels else adapter.modelled(cases.features)
         decisions = adapter.policies.applied(cases.features, modelled, adapter.classes_)
         probes = Probes.record(adapter, cases.features)
@@ -112,7 +114,7 @@ def prepare(path: Path, environments: Path | None = None) -> Candidate:
             audited=audited,
         )
         _check_by_explaining(system)
-    notes = [*cases.notes, *first.notes, *remarks, *_warnings(system, layout.form, cases.inputs)]
+    notes = [*cases.notes, *first.notes, *remarks, *_warnings(system, source.kind, layout.form, cases.inputs)]
     kept = Version(versions.key, manifest, source.content, features, truth, decided, requirements, recorded, audited)
     return Candidate(system, kept, notes)
 
@@ -242,7 +244,9 @@ def _check_by_explaining(system: System) -> None:
     system.explainer.explain(Options(format="counterfactual", point=point, limits=limits))
 
 
-def _warnings(system: System, form: str, inputs: list[Input]) -> Iterator[str]:
+def _warnings(system: System, kind: str, form: str, inputs: list[Input]) -> Iterator[str]:
+    if kind == "xgboost" and system.description.model_missing is None:
+        yield "XGBoost's file does not keep `missing=`. If the model was fitted with it, add it as `model_missing`."
     if form == "array":
         order = ", ".join(one.column for one in inputs)
         yield f"The model knows no column names. Check that it was fitted on this order: {order}."

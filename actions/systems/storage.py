@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from actions.systems.description import Description
 from actions.systems.errors import DescriptionError
 from actions.systems.models.adapter import Adapter, Layout
+from actions.systems.models.outputs import scoring_method
 from actions.systems.models.probes import ModelDriftCheck, Probes
 from actions.systems.models.sources import Kind, Source
 from actions.systems.system import System, Versions
@@ -112,9 +113,14 @@ def read_version(folder: Path, *, is_at_home: bool = True) -> System:
     cases = pd.DataFrame(
         {name: as_text(one) if one.dtype == "str" else one for name, one in stored.items()}, copy=False
     )
-    classify = manifest.layout.gives == "predict_proba" if manifest.layout.is_wrapped else None
-    model = Adapter(source.load(description, classify), description, manifest.layout)
-    model.before_call = ModelDriftCheck(description.name, model, cases, manifest.probes, may_change=source.may_change)
+    layout, probes = manifest.layout, manifest.probes
+    loaded = source.load(description, layout.has_scoring_method)
+    if layout.has_scoring_method and not hasattr(loaded, layout.gives):
+        # What was stored as probabilities is now known to be margins, so only the decisions can be compared.
+        layout = layout.model_copy(update={"gives": scoring_method(loaded)})
+        probes = probes.model_copy(update={"scores": []})
+    model = Adapter(loaded, description, layout)
+    model.before_call = ModelDriftCheck(description.name, model, cases, probes, may_change=source.may_change)
     return System(
         description,
         cases,

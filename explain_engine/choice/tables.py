@@ -58,8 +58,8 @@ def shapley_table(
         errors, notes = np.zeros(weights.shape), {}
     except Unreadable as cause:
         box = setting.box.on_raw_scale() if scale == "raw" else setting.box
-        weights, errors, base = _sampled(box, scope, background, toward, setting.seed, progress)
-        used, notes = box.scale, {"sampled": f"They are sampled, because {cause}."} if errors.any() else {}
+        weights, errors, base, is_exact = _sampled(box, scope, background, toward, setting.seed, progress)
+        used, notes = box.scale, {} if is_exact else {"sampled": f"They are sampled, because {cause}."}
     labels = _labels(schema)
     values = {at: _values(rows, scope, at) for at in range(len(schema))}
     return ShapleyTable(
@@ -98,23 +98,26 @@ def _exact(
 
 def _sampled(
     box: BlackBox, whole: Scope, background: pd.DataFrame | None, toward: Outcome, seed: int, progress: bool | None
-) -> tuple[Floats, Floats, float]:
-    """Each row gets the samples that `shapley` would give it. Its values are then made to add up to one base."""
+) -> tuple[Floats, Floats, float, bool]:
+    """Each row gets the samples that `shapley` would give it. Its values are then made to add up to one base.
+
+    They are exact if every row had samples enough for every coalition with every background row.
+    """
     schema, generator = whole.schema, ShapleyValues()
     sampler = RealRows() if background is None else GivenRows(background)
     scoring = Scope(box, schema, whole.reference)
     base = float(scoring.score(whole.reference if background is None else schema.encode(background), toward).mean())
 
-    def explain(row: Floats) -> tuple[Floats, Floats]:
+    def explain(row: Floats) -> tuple[Floats, Floats, bool]:
         scope = Scope(box, schema, whole.reference, row)
         rng = np.random.default_rng([seed, zlib.crc32(b"shapley")])
-        weights, errors, _ = generator.sampled(scope, sampler, toward, rng)
+        weights, errors, quality = generator.sampled(scope, sampler, toward, rng)
         doubt = errors**2 if errors.any() else np.abs(weights)
         gap = scope.score(row[None], toward)[0] - base - weights.sum()
-        return weights + gap * doubt / (doubt.sum() or 1), errors
+        return weights + gap * doubt / (doubt.sum() or 1), errors, quality["exact"]
 
-    weights, errors = zip(*for_each(list(whole.subjects), explain, progress), strict=True)
-    return np.array(weights), np.array(errors), base
+    weights, errors, exact = zip(*for_each(list(whole.subjects), explain, progress), strict=True)
+    return np.array(weights), np.array(errors), base, all(exact)
 
 
 def _labels(schema: Schema) -> pd.Index:

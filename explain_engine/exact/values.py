@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
 
 from explain_engine.exact.games import LinearGame, TreeGame
-from explain_engine.exact.owners import owners_of
+from explain_engine.exact.masks import Indices
+from explain_engine.exact.owners import check_owners, owners_of
 from explain_engine.features.feature import Floats, Mask, differs
 from explain_engine.features.schema import Schema
-from explain_engine.model.black_box import BlackBox, Scale
+from explain_engine.model.black_box import BlackBox, Scale, are_alike
 from explain_engine.model.lazy import cached_property
 from explain_engine.model.outcome import Outcome
 from explain_engine.model.shared_calls import shared
@@ -35,6 +37,14 @@ class ExactValues:
     background_rows: int
 
 
+class Prepared(NamedTuple):
+    game: LinearGame | TreeGame
+    owners: Indices
+    """The feature that each of the model's inner columns comes from."""
+    is_constant: Mask
+    """By column, whether its owner is unknown because it never varied."""
+
+
 class Backgrounds:
     """Keeps what was prepared for the population, and for the backgrounds that were given last."""
 
@@ -45,7 +55,8 @@ class Backgrounds:
     def of_population(self, rows: Floats, schema: Schema) -> "Background":
         """Of a large one, rows at even distances, so that no seed has a say."""
         if "population" not in self._prepared:
-            count = max(FEWEST_BACKGROUND_ROWS, USUAL_PAIRS // _leaves(self._box.reading))
+            reading = self._box.reading
+            count = max(FEWEST_BACKGROUND_ROWS, USUAL_PAIRS // _leaves(reading) if reading.is_columnwise else 0)
             chosen = np.linspace(0, len(rows) - 1, min(count, len(rows))).astype(int)
             self._prepared["population"] = Background(self._box, rows[chosen], schema)
         return self._prepared["population"]
@@ -65,7 +76,7 @@ class Background:
         if _leaves(self._reading) * len(rows) > MOST_PAIRS:
             raise Unreadable("its trees have too many leaves for a background of this size")
         self._columns, self._margins = _asking(box, self._reading.columns), _asking(box, self._reading.margins)
-        self._games: dict[int, tuple[LinearGame | TreeGame, Mask]] = {}
+        self._games: dict[int, Prepared] = {}
         self._refusal: Unreadable | None = None
 
     @property
@@ -78,7 +89,9 @@ class Background:
         output, sign = self._side(toward, theirs.shape[1])
         with _unreadable_on_failure():
             columns = self._columns(schema.decode(rows))
-            game = self._game(output, rows, schema, columns)
+            game, owners, _ = self._game(output, rows, schema, columns)
+            if not self._reading.is_columnwise:
+                check_owners(self._columns_of(schema), owners, rows, columns, self._rows, self._own_columns)
             weights, mean = game.values(columns), theirs[:, output].mean()
             own = self._margins(schema.decode(rows))[:, output]
         if not np.allclose(weights.sum(axis=1), own - mean, 0, TOLERANCE * max(np.abs(theirs).max(), 1e-9)):
@@ -105,7 +118,7 @@ class Background:
             follow = bool((np.diff(scores[np.lexsort((scores[:, 0], margins[:, 0])), 0]) >= -slack).all())
         if not follow:
             raise Unreadable("its scores do not follow from the model inside it")
-        return margins, box.scale if np.allclose(scores, margins, 0, slack) else "score"
+        return margins, box.scale if are_alike(margins, scores) else "score"
 
     @cached_property
     def _own_columns(self) -> Floats:
@@ -118,7 +131,7 @@ class Background:
         place = self._box.classes.index(toward.label)
         return (place, 1) if outputs > 1 else (0, self._reading.signs[place])
 
-    def _game(self, output: int, rows: Floats, schema: Schema, columns: Floats) -> LinearGame | TreeGame:
+    def _game(self, output: int, rows: Floats, schema: Schema, columns: Floats) -> Prepared:
         """A column that the background never varies has no known owner, until a row comes that does."""
         theirs = self._own_columns
         if self._refusal:
@@ -129,25 +142,25 @@ class Background:
             except Unreadable as refusal:
                 self._refusal = refusal
                 raise
-        game, is_constant = self._games[output]
-        if not (strange := differs(columns[:, is_constant], theirs[0, is_constant])).any():
-            return game
+        prepared = self._games[output]
+        if not (strange := differs(columns[:, prepared.is_constant], theirs[0, prepared.is_constant])).any():
+            return prepared
         first = np.unique(strange.argmax(axis=0))
-        return self._prepared(
-            output, np.vstack([self._rows, rows[first]]), schema, np.vstack([theirs, columns[first]])
-        )[0]
+        return self._prepared(output, np.vstack([self._rows, rows[first]]), schema, np.vstack([theirs, columns[first]]))
 
-    def _prepared(
-        self, output: int, rows: Floats, schema: Schema, columns: Floats
-    ) -> tuple[LinearGame | TreeGame, Mask]:
+    def _prepared(self, output: int, rows: Floats, schema: Schema, columns: Floats) -> Prepared:
         """The owners are found on `rows`, which begin with the background."""
-        # Not shared with other cases' calls: each of them would start to prepare the same meanwhile.
-        owners = owners_of(lambda mixed: self._reading.columns(self._box.as_input(schema.decode(mixed))), rows, columns)
+        owners = owners_of(self._columns_of(schema), rows, columns)
         structure, given = self._reading.structure, (output, owners, rows.shape[1], self._own_columns)
         is_constant = np.asarray(~differs(columns, columns[0]).any(axis=0))
         if isinstance(structure, Linear):
-            return LinearGame(structure, *given), is_constant
-        return TreeGame(structure, *given), is_constant & np.isin(np.arange(len(owners)), structure.column)
+            return Prepared(LinearGame(structure, *given), owners, is_constant)
+        is_tested = np.isin(np.arange(len(owners)), structure.column)
+        return Prepared(TreeGame(structure, *given), owners, is_constant & is_tested)
+
+    def _columns_of(self, schema: Schema) -> Callable[[Floats], Floats]:
+        """Not shared with other cases' calls: each of them would start to prepare the same meanwhile."""
+        return lambda mixed: self._reading.columns(self._box.as_input(schema.decode(mixed)))
 
 
 def _asking(box: BlackBox, method: Callable[[object], Floats]) -> Callable[..., Floats]:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from explain_engine.errors import ExplainError
+from explain_engine.reading.kinds import names_of
 
 MOST_DENSE_CELLS = 200_000_000
 
@@ -30,14 +31,15 @@ def converter_for(table: Any, model: Any) -> Callable[[pd.DataFrame], Any]:
     if hasattr(table, "toarray"):
         return lambda frame: type(table)(frame.to_numpy(table.dtype))
     if isinstance(table, np.ndarray) or (hasattr(model, "n_features_in_") and not has_names and _is_polars(table)):
-        if has_names and isinstance(table, np.ndarray):
+        if has_names and isinstance(table, np.ndarray) and table.shape[-1] == len(model.feature_names_in_):
             return lambda frame: frame.set_axis(model.feature_names_in_, axis=1)
         return pd.DataFrame.to_numpy
+    in_order = _in_order(table.columns, names_of(model))
     if _is_polars(table) and not has_names:
         import polars
 
-        return polars.from_pandas
-    return _in_order(table.columns, model.feature_names_in_) if has_names else lambda frame: frame
+        return lambda frame: polars.from_pandas(in_order(frame))
+    return in_order
 
 
 def named(frame: pd.DataFrame) -> pd.DataFrame:
@@ -51,7 +53,7 @@ def _in_order(labels: pd.Index, wanted: Any) -> Callable[[pd.DataFrame], pd.Data
     """LightGBM would take columns by position whatever their names, and writes a space in one as an underscore."""
     spelt = {str(label).replace(" ", "_"): label for label in labels}
     order = [spelt.get(str(name).replace(" ", "_")) for name in wanted]
-    return (lambda frame: frame) if None in order or order == list(labels) else lambda frame: frame[order]
+    return (lambda frame: frame) if None in order or order in ([], list(labels)) else lambda frame: frame[order]
 
 
 def _is_polars(table: Any) -> bool:

@@ -14,7 +14,8 @@ from explain_engine.features.values import native
 from explain_engine.model.lazy import cached_property
 from explain_engine.model.outcome import Outcome
 from explain_engine.model.shared_calls import shared
-from explain_engine.reading.models import read_model
+from explain_engine.reading.kinds import classes_of, has_several_targets, is_regressor
+from explain_engine.reading.models import margins_of, read_model
 from explain_engine.reading.structures import Reading, Unreadable
 
 Scale = Literal["probability", "score", "decision", "value"]
@@ -22,6 +23,7 @@ Scale = Literal["probability", "score", "decision", "value"]
 Converter = Callable[[pd.DataFrame], Any]
 MOST_CLASSES = 20
 CERTAIN = 1e-9
+ONE_TARGET = "Of several targets, explain one: give a function that picks it."
 
 
 class BlackBox:
@@ -31,7 +33,10 @@ class BlackBox:
         self._predict = shared(self._answers_of(getattr(model, "predict", model)))
         scorer = getattr(model, "predict_proba", None) or getattr(model, "decision_function", None)
         self._scorer = scorer and shared(self._answers_of(scorer))
-        self._stated = _stated_classes(model)
+        if has_several_targets(model):
+            raise ExplainError(f"The model makes several decisions on each row. {ONE_TARGET}")
+        self._stated, self._is_regressor = _stated_classes(model), is_regressor(model)
+        self._value_scale: Scale = "value"
         if favourable is not None and self._stated:
             self.outcome(favourable)
 
@@ -46,7 +51,8 @@ class BlackBox:
         if _are_probabilities(decisions) and self._probability_labels is not None:
             return np.asarray(np.array(self._probability_labels)[decisions.argmax(axis=1)])
         if decisions.size != count:
-            raise ExplainError(f"The model must give one decision a row, but gave {decisions.shape} for {count}.")
+            gave = f"gave {decisions.shape} for {count}"
+            raise ExplainError(f"The model must give one decision a row, but {gave}. {ONE_TARGET}")
         if pd.isna(decisions).any():
             raise ExplainError("The model gave no decision (NaN or None) for some rows.")
         return decisions.reshape(-1)
@@ -67,18 +73,21 @@ class BlackBox:
 
     def on_raw_scale(self) -> "BlackBox":
         """The same model, scored by its margin, or else by the log-odds of its probabilities."""
-        if self.scale != "probability":
-            return self
         raw = copy(self)
         vars(raw).update(classes=self.classes, favourable=self.favourable, _probability_labels=self._probability_labels)
-        raw._model, raw._scorer, raw._reading = None, shared(self._margins), self._reading
+        if self.scale == "probability":
+            raw._model, raw._scorer, raw._reading = None, shared(self._margins), self._reading
+        elif self.scale == "value" and (margins := margins_of(self._model)):
+            linked = self._answers_of(margins)
+            if not are_alike(linked(self._population.copy()).ravel(), self._population_decisions):
+                raw._predict, raw._value_scale = shared(linked), "score"
         return raw
 
     @cached_property
     def classes(self) -> tuple[Any, ...] | None:
-        """None for a regressor."""
-        if self._stated:
-            return self._stated
+        """None for a regressor. Only a model that does not tell, such as a function, is judged by its answers."""
+        if self._stated or self._is_regressor:
+            return self._stated or None
         seen = np.unique(self._population_decisions)
         if self._probability_labels is not None:
             return self._probability_labels
@@ -92,7 +101,7 @@ class BlackBox:
         """What the model's scores are."""
         if self.has_scores:
             return "probability" if hasattr(self._model, "predict_proba") or not self._scorer else "score"
-        return "value" if self.classes is None else "decision"
+        return self._value_scale if self.classes is None else "decision"
 
     @cached_property
     def favourable(self) -> Outcome | None:
@@ -124,8 +133,8 @@ class BlackBox:
         if isinstance(self._reading, Reading):
             margins = np.asarray(self._reading.margins(self.as_input(frame)))
             return margins if margins.shape[1] > 1 else margins * self._reading.signs
-        if hasattr(self._model, "decision_function"):
-            return np.asarray(self._model.decision_function(self.as_input(frame)))
+        if method := margins_of(self._model) or getattr(self._model, "decision_function", None):
+            return np.asarray(method(self.as_input(frame)))
         chances = self.score(frame).clip(CERTAIN, 1 - CERTAIN)
         return np.asarray(np.log(chances / (1 - chances)))
 
@@ -149,18 +158,22 @@ class BlackBox:
     @cached_property
     def _probability_labels(self) -> tuple[Any, ...] | None:
         """For a function that gives a probability for each class: their columns' labels, or else their positions."""
-        if self._scorer or self._stated or not _are_probabilities(self._population_answers):
+        if self._scorer or self._stated or self._is_regressor or not _are_probabilities(self._population_answers):
             return None
         answers = getattr(self._model, "predict", self._model)(self.as_input(self._population[:1].copy()))
         return tuple(map(native, getattr(answers, "columns", range(self._population_answers.shape[1]))))
 
 
 def _stated_classes(model: Any) -> tuple[Any, ...]:
-    """CatBoost's regressor has an empty `classes_`, and a detector of outliers has none for its -1 and 1."""
+    """A detector of outliers has no `classes_` for its -1 and 1."""
     if any(kind.__name__ == "OutlierMixin" for kind in type(getattr(model, "_final_estimator", model)).__mro__):
         return (-1, 1)
-    classes = getattr(model, "classes_", None)
-    return () if classes is None else tuple(map(native, classes))
+    return tuple(map(native, classes_of(model)))
+
+
+def are_alike(margins: NDArray[Any], scores: NDArray[Any]) -> bool:
+    """Whether a model's margins are its very scores, so that it has no link."""
+    return bool(np.allclose(scores, margins, 0, 1e-6 * max(np.abs(scores).max(), 1e-9)))
 
 
 def _are_probabilities(answers: NDArray[Any]) -> bool:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from explain_engine.errors import ExplainError
 from explain_engine.reading.estimators import as_estimator
+from explain_engine.reading.kinds import classes_of, is_regressor
 
 METHODS = ("predict", "predict_proba", "decision_function")
 NO_WORDS = "."
@@ -26,8 +27,8 @@ def as_model(given: Any, favourable: Any) -> Any:
 def sparing_empty_texts(model: Any) -> Any:
     """If a model fails on a text from which every word was removed, it gets a full stop in its place."""
     methods = {name: partial(_spared, getattr(model, name)) for name in METHODS if hasattr(model, name)}
-    classes = {"classes_": model.classes_} if hasattr(model, "classes_") else {}
-    return SimpleNamespace(**methods, **classes) if "predict" in methods else partial(_spared, model)
+    kind = {"classes_": classes_of(model), "_estimator_type": "regressor" if is_regressor(model) else None}
+    return SimpleNamespace(**methods, **kind) if "predict" in methods else partial(_spared, model)
 
 
 def _spared(method: Callable[[Any], Any], texts: pd.DataFrame | list[str]) -> Any:

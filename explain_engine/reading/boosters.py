@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from explain_engine.reading.natives import Method
 from explain_engine.reading.structures import (
     LEAF,
     Reading,
@@ -21,18 +22,50 @@ from explain_engine.reading.structures import (
 )
 
 MISSING_AS_ZERO, ZERO_AS_MISSING = 0, 1
+XGBOOST_CLASSIFIERS = ("binary:logistic", "binary:hinge", "multi:softprob", "multi:softmax")
 
 
 def read_lightgbm(model: Any) -> Reading:
     booster = getattr(model, "booster_", model)
     _, *blocks = booster.model_to_string().partition("end of trees")[0].split("\nTree=")
-    outputs = booster.num_model_per_iteration()
-    trees = [_lightgbm_tree(fields_of(block), at % outputs, outputs) for at, block in enumerate(blocks)]
+    stored, outputs = [fields_of(block) for block in blocks], booster.num_model_per_iteration()
+    if any(fields.get("is_linear") == ["1"] for fields in stored):
+        raise Unreadable("its leaves hold linear models")
+    trees = joined([_lightgbm_tree(fields, at % outputs, outputs) for at, fields in enumerate(stored)])
     return Reading(
-        joined(trees),
+        trees._replace(values=trees.values / _averaged_over(booster)),
         lambda rows: _coded(rows, booster.pandas_categorical or []),
-        lambda rows: as_matrix(booster.predict(rows, raw_score=True)),
+        lightgbm_margins(booster),
     )
+
+
+def lightgbm_margins(model: Any) -> Method:
+    booster = getattr(model, "booster_", model)
+    rounds = _averaged_over(booster)
+    return lambda rows: as_matrix(booster.predict(rows, raw_score=True)) / rounds
+
+
+def _averaged_over(booster: Any) -> int:
+    """LightGBM's random forest gives the mean of its trees, though its raw score is their sum."""
+    if "average_output" not in lightgbm_header(booster):
+        return 1
+    return int(booster.best_iteration if booster.best_iteration > 0 else booster.current_iteration())
+
+
+def lightgbm_header(model: Any) -> dict[str, list[str]]:
+    return fields_of(getattr(model, "booster_", model).model_to_string(num_iteration=1).partition("\nTree=")[0])
+
+
+def lightgbm_objective(model: Any) -> str:
+    return lightgbm_header(model).get("objective", ["custom"])[0]
+
+
+def lightgbm_categories(booster: Any) -> dict[int, list[Any]]:
+    """By the position of each categorical column, its levels. Empty unless the model tells each one's position."""
+    stated = (booster.params.get(name) for name in ("categorical_column", "categorical_feature"))
+    positions = next((one for one in stated if isinstance(one, list)), [])
+    levels = booster.pandas_categorical or []
+    return {at: list(levels[place]) for place, at in enumerate(positions)} if len(levels) == len(positions) else {}
 
 
 def fields_of(block: str) -> dict[str, list[str]]:
@@ -71,9 +104,10 @@ def _lightgbm_tree(fields: dict[str, list[str]], output: int, outputs: int) -> T
 def read_xgboost(model: Any) -> Reading:
     booster = model.get_booster() if hasattr(model, "get_booster") else model
     stored = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]
-    if stored["name"] != "gbtree":
-        raise Unreadable(f"XGBoost's {stored['name']} is no plain sum of trees")
-    trees, outputs = stored["model"]["trees"], stored["model"]["tree_info"]
+    if stored["name"] not in ("gbtree", "dart"):
+        raise Unreadable(f"XGBoost's {stored['name']} has no trees")
+    trees, outputs = (stored.get("gbtree", stored)["model"][name] for name in ("trees", "tree_info"))
+    weights = stored.get("weight_drop") or [1] * len(trees)
     if booster is not model and booster.attr("best_iteration"):  # only the estimator stops there by itself
         trees = trees[: len(trees) // booster.num_boosted_rounds() * (booster.best_iteration + 1)]
     levels, missing = list(xgboost_categories(booster).values()), getattr(model, "missing", np.nan)
@@ -84,17 +118,27 @@ def read_xgboost(model: Any) -> Reading:
             values[values == 0] = np.nan
         return np.where(values == missing, np.nan, values)
 
-    def margins(rows: Any) -> Any:
-        return as_matrix(model.predict(as_dmatrix(rows) if booster is model else rows, output_margin=True))
-
-    read = [_xgboost_tree(one, outputs[at], max(outputs) + 1) for at, one in enumerate(trees)]
-    return Reading(joined(read), columns, margins)
+    read = [_xgboost_tree(one, weights[at], outputs[at], max(outputs) + 1) for at, one in enumerate(trees)]
+    return Reading(joined(read), columns, xgboost_margins(model))
 
 
-def as_dmatrix(rows: Any) -> Any:
+def xgboost_margins(model: Any) -> Method:
+    if hasattr(model, "get_booster"):
+        return lambda rows: as_matrix(model.predict(rows, output_margin=True))
+    return lambda rows: as_matrix(model.predict(as_dmatrix(model, rows), output_margin=True))
+
+
+def xgboost_learner(model: Any) -> dict[str, Any]:
+    booster = model.get_booster() if hasattr(model, "get_booster") else model
+    learner: dict[str, Any] = json.loads(booster.save_config())["learner"]
+    return learner
+
+
+def as_dmatrix(booster: Any, rows: Any) -> Any:
     import xgboost
 
-    return xgboost.DMatrix(rows, enable_categorical=True)
+    is_nameless = hasattr(rows, "iloc") and not booster.feature_names
+    return xgboost.DMatrix(rows.to_numpy() if is_nameless else rows, enable_categorical=True)
 
 
 def xgboost_categories(booster: Any) -> dict[int, list[Any]]:
@@ -114,7 +158,7 @@ def _undamaged(levels: Any) -> list[Any]:
     return [] if is_cut else list(levels.to_pylist())
 
 
-def _xgboost_tree(stored: dict[str, Any], output: int, outputs: int) -> Trees:
+def _xgboost_tree(stored: dict[str, Any], weight: float, output: int, outputs: int) -> Trees:
     numbers = np.array(stored["split_conditions"], np.float32).astype(float)
     left, right, missing_left = (np.array(stored[name]) for name in ("left_children", "right_children", "default_left"))
     levels = {}
@@ -124,14 +168,14 @@ def _xgboost_tree(stored: dict[str, Any], output: int, outputs: int) -> Trees:
         # XGBoost lists those that go right.
         left[node], right[node], missing_left[node] = right[node], left[node], not missing_left[node]
     below = np.nextafter(numbers, -np.inf)
-    values = for_output(np.where(left == LEAF, numbers, 0), output, outputs)
+    values = for_output(np.where(left == LEAF, weight * numbers, 0), output, outputs)
     return tree(stored["split_indices"], below, left, right, missing_left, values, levels=levels)
 
 
 def read_catboost(model: Any) -> Reading:
     """A tree asks one question at each depth, and its leaf's number is the answers. So the model itself tells those."""
-    counts = model.get_tree_leaf_counts().astype(int)
-    if model.get_all_params().get("grow_policy", "SymmetricTree") != "SymmetricTree":
+    counts, settings = model.get_tree_leaf_counts().astype(int), model.get_all_params()
+    if settings.get("grow_policy", "SymmetricTree") != "SymmetricTree":
         raise Unreadable("its trees are not CatBoost's usual symmetric ones")
     depths = np.log2(counts).astype(int)
     first = np.cumsum(depths) - depths
@@ -145,7 +189,14 @@ def read_catboost(model: Any) -> Reading:
     def columns(rows: Any) -> Any:
         return (model.calc_leaf_indexes(rows).astype(np.uint16)[:, owners] >> bits & 1).astype(np.uint8)
 
-    return Reading(joined(trees), columns, lambda rows: as_matrix(model.predict(rows, "RawFormulaVal")))
+    may_combine = bool(model.get_cat_feature_indices()) and settings.get("max_ctr_complexity") != 1
+    return Reading(joined(trees), columns, catboost_margins(model), is_columnwise=not may_combine)
+
+
+def catboost_margins(model: Any) -> Method:
+    if type(model).__name__ == "CatBoostRanker":  # it gives nothing else, and takes no such argument
+        return lambda rows: as_matrix(model.predict(rows))
+    return lambda rows: as_matrix(model.predict(rows, "RawFormulaVal"))
 
 
 def _symmetric_tree(first: int, depth: int, leaves: Any) -> Trees:

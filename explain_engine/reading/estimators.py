@@ -1,46 +1,23 @@
-"""Gives a library's own kind of model the methods and attributes of a scikit-learn estimator."""
+"""Gives any model the methods of a scikit-learn estimator, each of which means what its name says."""
 
 from __future__ import annotations
 
-import json
 from copy import copy
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from explain_engine.reading.boosters import as_dmatrix, fields_of, xgboost_categories
+from explain_engine.errors import ExplainError
+from explain_engine.reading import boosters
+from explain_engine.reading.kinds import classes_of, gives_probabilities, names_of, real_names
+from explain_engine.reading.models import margins_of
+from explain_engine.reading.natives import Native
 from explain_engine.reading.structures import library_of
+from explain_engine.reading.wrappers import innermost
 
-
-class Native:
-    """A regressor, or any model whose output is taken as it is."""
-
-    def __init__(self, native: Any, outputs: Any, names: list[str], levels: dict[int, list[Any]], count: int) -> None:
-        self.native, self._outputs, self.levels, self.n_features_in_ = native, outputs, levels, count
-        """`levels` has those of each categorical column, by its position."""
-        if names and names not in ([f"{made_up}{at}" for at in range(count)] for made_up in ("Column_", "f", "")):
-            self.feature_names_in_ = np.array(names, object)
-
-    def predict(self, rows: Any) -> Any:
-        return self._outputs(self.typed(rows))
-
-    def typed(self, rows: Any) -> Any:
-        """A booster takes levels only as pandas categories."""
-        if not hasattr(rows, "iloc"):
-            return rows
-        return rows.astype({rows.columns[at]: "category" for at in self.levels})
-
-
-class NativeClassifier(Native):
-    classes_: Any
-
-    def predict(self, rows: Any) -> Any:
-        return self.classes_[self.predict_proba(rows).argmax(axis=1)]
-
-    def predict_proba(self, rows: Any) -> Any:
-        given = np.asarray(self._outputs(self.typed(rows)), float).reshape(rows.shape[0], -1)
-        return given if given.shape[1] > 1 else np.hstack([1 - given, given])
+CONSTANTS = ("const", "Intercept")
+"""What statsmodels' `add_constant` and patsy call a column of ones."""
 
 
 def as_estimator(model: Any, *, classify: bool = True) -> Any:
@@ -53,66 +30,64 @@ def as_estimator(model: Any, *, classify: bool = True) -> Any:
     if library == "catboost":
         return _catboost(model, classify)
     if library == "optbinning" and kind == "Scorecard":
-        classes = getattr(model.estimator_, "classes_", ())
-        names = list(model.binning_process_.variable_names)
-        return _made(model, model.predict_proba if len(classes) else model.predict, names, {}, len(names), classes)
+        return _scorecard(model)
+    if library == "statsmodels" and hasattr(model, "params"):
+        return _statsmodels(model)
+    inner = innermost(model)
+    if classes_of(model) and library_of(inner) in ("lightgbm", "xgboost") and not gives_probabilities(inner):
+        return _scored_by_margin(model)
     return _with_a_score_a_class(model)
 
 
-def _made(native: Any, outputs: Any, names: Any, levels: dict[int, list[Any]], count: int, classes: Any) -> Native:
-    if not len(classes):
-        return Native(native, outputs, list(names or ()), levels, count)
-    classifier = NativeClassifier(native, outputs, list(names or ()), levels, count)
-    classifier.classes_ = np.asarray(classes)
-    return classifier
-
-
 def _lightgbm(booster: Any, classify: bool) -> Native:
-    objective = fields_of(booster.model_to_string(num_iteration=1).partition("\nTree=")[0]).get("objective", [""])[0]
-    count = max(2, booster.num_model_per_iteration())
-    is_classifier = classify and objective.startswith(("binary", "multiclass", "cross_entropy"))
-    names, classes = booster.feature_name(), range(count if is_classifier else 0)
-    return _made(booster, booster.predict, names, lightgbm_categories(booster), len(names), classes)
-
-
-def lightgbm_categories(booster: Any) -> dict[int, list[Any]]:
-    stated = (booster.params.get(name) for name in ("categorical_column", "categorical_feature"))
-    positions = next((one for one in stated if isinstance(one, list)), [])
-    levels = booster.pandas_categorical or []
-    return {at: list(levels[place]) for place, at in enumerate(positions)} if len(levels) == len(positions) else {}
+    names, objective = booster.feature_name(), boosters.lightgbm_objective(booster)
+    made = Native(booster, real_names(names), len(names), boosters.lightgbm_categories(booster))
+    classes, is_probability = range(max(2, booster.num_model_per_iteration())), gives_probabilities(booster)
+    if classify and is_probability:
+        return made.as_classifier(classes, booster.predict, are_probabilities=True)
+    if classify and objective == "cross_entropy_lambda":  # it gives an intensity, which LGBMClassifier cuts at 0.5
+        margins = boosters.lightgbm_margins(booster)
+        return made.as_classifier(
+            classes, margins, are_probabilities=False, labels=lambda rows: (booster.predict(rows) > 0.5).astype(int)
+        )
+    return made.as_function(booster.predict, is_regressor=not is_probability)
 
 
 def _xgboost(booster: Any, classify: bool) -> Native:
-    learner = json.loads(booster.save_config())["learner"]
-    objective, count = learner["objective"]["name"], max(2, int(learner["learner_model_param"]["num_class"]))
-    is_classifier = classify and objective in ("binary:logistic", "multi:softprob", "multi:softmax")
+    learner, margins = boosters.xgboost_learner(booster), boosters.xgboost_margins(booster)
+    objective, classes = learner["objective"]["name"], range(max(2, int(learner["learner_model_param"]["num_class"])))
+    names, levels = real_names(booster.feature_names, "f{}", "{}"), boosters.xgboost_categories(booster)
+    made = Native(booster, names, booster.num_features(), levels)
 
     def outputs(rows: Any) -> Any:
-        if hasattr(rows, "iloc") and not booster.feature_names:
-            rows = rows.to_numpy()
-        if not (is_classifier and objective == "multi:softmax"):
-            return booster.predict(as_dmatrix(rows))
-        odds = np.exp(booster.predict(as_dmatrix(rows), output_margin=True).astype(float))
+        return booster.predict(boosters.as_dmatrix(booster, rows))
+
+    def softmax(rows: Any) -> Any:
+        odds = np.exp(margins(rows))
         return odds / odds.sum(axis=1, keepdims=True)
 
-    names, classes = booster.feature_names, range(count if is_classifier else 0)
-    return _made(booster, outputs, names, xgboost_categories(booster), booster.num_features(), classes)
+    if not (classify and objective in boosters.XGBOOST_CLASSIFIERS):
+        return made.as_function(outputs, is_regressor=objective not in boosters.XGBOOST_CLASSIFIERS)
+    if objective == "binary:hinge":
+        return made.as_classifier(classes, margins, are_probabilities=False)
+    return made.as_classifier(classes, softmax if objective == "multi:softmax" else outputs, are_probabilities=True)
 
 
 def _catboost(model: Any, classify: bool) -> Any:
     if not model.is_fitted():
         return model
-    classes = model.classes_ if classify or hasattr(model, "predict_proba") else ()
-    coded = model.get_cat_feature_indices()
-
-    def outputs(rows: Any) -> Any:
-        return model.predict(rows, "Probability") if len(classes) else model.predict(rows)
-
-    made = _made(model, outputs, model.feature_names_, {}, len(model.feature_names_), classes)
-    made.typed = lambda rows: _with_whole_codes(rows, coded)  # type: ignore[method-assign]
-    if hasattr(model, "predict_proba"):  # it may have a threshold of its own
-        made.predict = lambda rows: np.ravel(model.predict(made.typed(rows)))  # type: ignore[method-assign]
-    return made
+    coded, names = model.get_cat_feature_indices(), model.feature_names_
+    made = Native(model, real_names(names, "{}"), len(names), typed=lambda rows: _with_whole_codes(rows, coded))
+    if hasattr(model, "predict_proba"):
+        return made.as_classifier(model.classes_, model.predict_proba, are_probabilities=True, labels=model.predict)
+    if not (classify and classes_of(model)):
+        return made.as_function(model.predict, is_regressor=True)
+    return made.as_classifier(
+        model.classes_,
+        lambda rows: model.predict(rows, "Probability"),
+        are_probabilities=True,
+        labels=lambda rows: model.predict(rows, "Class"),
+    )
 
 
 def _with_whole_codes(rows: Any, positions: list[int]) -> Any:
@@ -121,6 +96,47 @@ def _with_whole_codes(rows: Any, positions: list[int]) -> Any:
         return rows
     floats = [name for name in rows.columns[positions] if rows[name].dtype.kind == "f" and not rows[name].hasnans]
     return rows.astype(dict.fromkeys(floats, "int64"))
+
+
+def _scorecard(card: Any) -> Native:
+    names, classes = list(card.binning_process_.variable_names), classes_of(card.estimator_)
+    made = Native(card, names, len(names))
+    if not classes:
+        return made.as_function(card.predict, is_regressor=True)
+    return made.as_classifier(classes, card.predict_proba, are_probabilities=True, labels=card.predict)
+
+
+def _statsmodels(fit: Any) -> Native:
+    """Unless it has a formula, it takes its columns by position, and among them the constant that its maker added."""
+    model, kinds = fit.model, {kind.__name__ for kind in type(fit.model).__mro__}
+    is_regressor = not kinds.intersection(("MultinomialModel", "OrderedModel"))  # these give a probability a class
+    if getattr(model, "formula", None) is not None:
+        return Native(fit, [], None).as_function(fit.predict, is_regressor=is_regressor)
+    # Parameters that belong to no column, such as a dispersion, are named last.
+    columns = model.exog_names[: len(model.exog_names) - getattr(model, "k_extra", 0)]
+    constant = next((at for at, name in enumerate(columns) if name in CONSTANTS), None)
+    own = [name for at, name in enumerate(columns) if at != constant]
+
+    def typed(rows: Any) -> Any:
+        values = np.asarray(rows, float)
+        if values.shape[1] not in (len(own), len(columns)):
+            raise ExplainError(f"The model takes the columns {', '.join(own)}, and the table has {values.shape[1]}.")
+        return values if constant is None or values.shape[1] == len(columns) else np.insert(values, constant, 1, axis=1)
+
+    made = Native(fit, own if type(model.data).__name__ == "PandasData" else [], len(own), typed=typed)
+    return made.as_function(fit.predict, is_regressor=is_regressor)
+
+
+def _scored_by_margin(model: Any) -> Any:
+    """A classifier whose `predict_proba` gives no probabilities. With a custom objective, LightGBM gives no labels."""
+    inner, margins = innermost(model), margins_of(model)
+    if margins is None:
+        return model
+    has_labels = library_of(inner) != "lightgbm" or boosters.lightgbm_objective(inner) != "custom"
+    made = Native(model, names_of(model), getattr(model, "n_features_in_", None))
+    return made.as_classifier(
+        model.classes_, margins, are_probabilities=False, labels=model.predict if has_labels else None
+    )
 
 
 def _with_a_score_a_class(model: Any) -> Any:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from inspect import signature
 from typing import Any
 
 from explain_engine.reading import boosters, scikit
-from explain_engine.reading.estimators import Native
-from explain_engine.reading.structures import Reading, Unreadable, library_of
+from explain_engine.reading.kinds import classes_of
+from explain_engine.reading.natives import Method, Native
+from explain_engine.reading.structures import LIBRARIES, Reading, Unreadable, as_matrix, library_of, package_of
+from explain_engine.reading.wrappers import layers_of, passed_through
 
 READERS = {
     "lightgbm": boosters.read_lightgbm,
@@ -15,12 +18,6 @@ READERS = {
     "catboost": boosters.read_catboost,
     "sklearn": scikit.read,
 }
-THIN_WRAPPERS = {
-    "best_estimator_": ("GridSearchCV", "RandomizedSearchCV", "HalvingGridSearchCV", "HalvingRandomSearchCV"),
-    "estimator_": ("FixedThresholdClassifier", "TunedThresholdClassifierCV"),
-    "estimator": ("FrozenEstimator",),
-}
-"""By the attribute that holds the model whose scores they pass on."""
 
 
 def read_model(model: Any) -> Reading:
@@ -28,31 +25,52 @@ def read_model(model: Any) -> Reading:
     if hasattr(type(model), "askwhy_reading"):
         reading: Reading = model.askwhy_reading()
         return reading
-    if isinstance(model, Native):
-        return behind(model.typed, read_model(model.native))
-    library, kind = library_of(model), type(model).__name__
-    if library == "sklearn" and hasattr(model, "steps"):
-        return behind(lambda rows: _transformed(rows, model.steps[:-1]), read_model(model.steps[-1][1]))
-    if library == "optbinning" and kind == "Scorecard":
-        metrics = None, model._metric_special, model._metric_missing
-        return behind(lambda rows: model._transform(rows, *metrics), read_model(model.estimator_))
-    for attribute, kinds in THIN_WRAPPERS.items():
-        if kind in kinds:
-            return read_model(getattr(model, attribute))
-    if library not in READERS:
+    *outer, last = layers = layers_of(model)
+    if library_of(last.model) not in READERS:
         raise Unreadable("the model can only be called")
-    return READERS[library](model)
+    if own := [type(layer.model).__name__ for layer in layers if _scores_by_its_own_code(layer.model)]:
+        raise Unreadable(f"{own[0]} has code of its own, so what can be read does not give its answers")
+    reading = READERS[library_of(last.model)](last.model)
+    return behind(lambda rows: passed_through(outer, rows), reading, all(layer.is_columnwise for layer in outer))
 
 
-def behind(transform: Callable[[Any], Any], reading: Reading) -> Reading:
+def margins_of(model: Any) -> Method | None:
+    """Find what gives a model's outputs before their link, by row and output. Its structure need not be readable."""
+    *outer, last = layers = layers_of(model)
+    finders: dict[str, Callable[[Any], Method | None]] = {
+        "lightgbm": boosters.lightgbm_margins,
+        "xgboost": boosters.xgboost_margins,
+        "catboost": boosters.catboost_margins,
+        "sklearn": scikit.margins,
+        "statsmodels": _linear_predictor,
+    }
+    if library_of(last.model) not in finders or any(_scores_by_its_own_code(layer.model) for layer in layers):
+        return None
+    margins = finders[library_of(last.model)](last.model)
+    return None if margins is None else lambda rows: margins(passed_through(outer, rows))
+
+
+def behind(transform: Method, reading: Reading, is_columnwise: bool) -> Reading:
     """The reading of a model that gets its input through `transform`."""
     return reading._replace(
-        columns=lambda rows: reading.columns(transform(rows)), margins=lambda rows: reading.margins(transform(rows))
+        columns=lambda rows: reading.columns(transform(rows)),
+        margins=lambda rows: reading.margins(transform(rows)),
+        is_columnwise=is_columnwise and reading.is_columnwise,
     )
 
 
-def _transformed(rows: Any, steps: list[tuple[str, Any]]) -> Any:
-    for _, step in steps:
-        # "passthrough" and a resampler change nothing when the model is asked.
-        rows = step.transform(rows) if hasattr(step, "transform") else rows
-    return rows
+def _scores_by_its_own_code(model: Any) -> bool:
+    """Whether a subclass has replaced a method that gives the scores. No trial could show what that does everywhere."""
+    if isinstance(model, Native):
+        return False
+    for method in ("predict_proba", "decision_function") if classes_of(model) else ("predict",):
+        defining = next((kind for kind in type(model).__mro__ if method in vars(kind)), None)
+        if defining and package_of(defining) not in (*LIBRARIES, "imblearn"):
+            return True
+    return False
+
+
+def _linear_predictor(fit: Any) -> Method | None:
+    if "which" not in signature(fit.model.predict).parameters or fit.params.ndim > 1:
+        return None
+    return lambda rows: as_matrix(fit.predict(rows, which="linear"))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from explain_engine.reading.natives import Method
 from explain_engine.reading.structures import (
     LEAF,
     Linear,
@@ -71,11 +72,21 @@ def _histogram_boosting(model: Any) -> Reading:
     def columns(rows: Any) -> Any:
         return as_matrix(model._preprocess_X(rows, reset=False) if hasattr(model, "_preprocess_X") else rows)
 
-    return Reading(joined(trees), columns, lambda rows: as_matrix(model._raw_predict(rows)))
+    return Reading(joined(trees), columns, _margins(model))
 
 
-def _margins(model: Any) -> Any:
-    return lambda rows: as_matrix(getattr(model, "decision_function", model.predict)(rows))
+def margins(model: Any) -> Method | None:
+    """A classifier's decision function, or what a regressor with a link gives before it."""
+    names = ("decision_function",) if hasattr(model, "classes_") else ("_linear_predictor", "_raw_predict")
+    method = next((getattr(model, name) for name in names if hasattr(model, name)), None)
+    # Plain gradient boosting has no link for a regressor, and its `_raw_predict` does not convert its input.
+    if method is None or (hasattr(model, "estimators_") and not hasattr(model, "classes_")):
+        return None
+    return lambda rows: as_matrix(method(rows))
+
+
+def _margins(model: Any) -> Method:
+    return margins(model) or (lambda rows: as_matrix(model.predict(rows)))
 
 
 def _single_precision(rows: Any) -> Any:

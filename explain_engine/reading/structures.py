@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 LEAF = -1
+LIBRARIES = ("lightgbm", "xgboost", "catboost", "optbinning", "onnxruntime", "statsmodels", "sklearn")
 
 
 class Unreadable(Exception):
@@ -44,6 +45,8 @@ class Reading(NamedTuple):
     """From the model's input to its own raw outputs, by row and output."""
     signs: Sequence[int] = (-1, 1)
     """If there is one output: for each class, whether a higher one speaks for it."""
+    is_columnwise: bool = True
+    """Whether each of those columns is known to come from one feature. If not, that has to be tried."""
 
 
 def tree(column: Any, threshold: Any, left: Any, right: Any, missing_left: Any, values: Any, **more: Any) -> Trees:
@@ -94,6 +97,9 @@ def set_bits(words: Any) -> list[int]:
 
 def library_of(model: Any) -> str:
     """The first package among those of its class and that class's parents that is not the operator's own."""
-    packages = [kind.__module__.partition(".")[0] for kind in type(model).__mro__]
-    known = ("lightgbm", "xgboost", "catboost", "optbinning", "onnxruntime", "sklearn")
-    return next((one for one in known if one in packages), packages[0])
+    packages = [package_of(kind) for kind in type(model).__mro__]
+    return next((one for one in LIBRARIES if one in packages), packages[0])
+
+
+def package_of(kind: type) -> str:
+    return kind.__module__.partition(".")[0]

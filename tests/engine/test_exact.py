@@ -15,7 +15,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, PolynomialFeatures, StandardScaler
 
 from explain_engine import Explainer, ExplainError
 
@@ -149,6 +149,49 @@ def test_anything_else_is_sampled_and_says_why(model, outcomes, why):
     scores = model.predict(wide[:2]) if outcomes is MERIT else model.predict_proba(wide[:2])[:, 1]
     assert (table.exact, why in table.notes["sampled"]) == (False, True)
     assert table.weights.sum(axis=1).tolist() == pytest.approx(scores - table.base)
+
+
+def flagged(rows):
+    return rows.assign(flag=(rows["x0"] > 5) & (rows["x1"] > 0) & (rows["x5"] > 0))
+
+
+@pytest.mark.parametrize(
+    ("step", "is_read"),
+    [
+        (lambda rows: rows.assign(ratio=rows["x1"] / rows["x0"]), False),
+        (flagged, False),
+        (lambda rows: rows.assign(x0=np.log(rows["x0"]), x1=rows["x1"] ** 2), True),
+    ],
+)
+@pytest.mark.parametrize("count", [1, 40])
+def test_an_own_step_is_tried_on_the_row_against_a_background_in_which_a_feature_is_constant(step, is_read, count):
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 6))).add_prefix("x")
+    data["x0"] = np.resize([3.0, 6.0], 200)
+    model = make_pipeline(FunctionTransformer(step), linear_model.LinearRegression()).fit(data, step(data).sum(axis=1))
+    row, peers = data.query("x0 == 6 and x1 < 0 and x5 > 0")[:1], data.query("x0 == 3 and x1 > 0")[:count]
+    found = Explainer(model, data).shapley(row, peers)
+    assert found.quality.get("read", False) == is_read
+    weights = found.weights.reindex(data.columns, fill_value=0)
+    np.testing.assert_allclose(weights, enumerated(model.predict, row, peers)[0], atol=1e-9)
+
+
+class Bonus(linear_model.LinearRegression):
+    """It differs from its parent only on mixtures of the rows below."""
+
+    def predict(self, rows):
+        return super().predict(rows) + ((rows["a"] == 1) & (rows["b"] == 0))
+
+
+def test_a_subclass_is_not_taken_for_its_parent_because_both_agree_on_the_rows():
+    data = pd.DataFrame({"a": [0, 1, 0, 1], "b": [0, 1, 1, 0]})
+    table = Explainer(Bonus().fit(data, data.sum(axis=1)), data).shapley_table(data[1:2], data[:1])
+    assert table.weights.iloc[0].tolist() == pytest.approx([1.5, 0.5])
+
+
+def test_samples_that_happen_to_agree_are_not_called_exact():
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 30)))
+    table = Explainer(lambda rows: rows[0] > 9, data, True).shapley_table(data[:1])
+    assert (table.errors.any(axis=None), table.exact, list(table.notes)) == (False, False, ["sampled"])
 
 
 def test_a_black_box_has_a_raw_scale_too():

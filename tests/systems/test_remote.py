@@ -3,6 +3,7 @@ import os
 import socket
 import subprocess
 from contextlib import suppress
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.metadata import version
 from threading import Event, Thread
@@ -79,9 +80,14 @@ def test_a_real_mlflow_server_is_explained_as_the_file_is(bench, table, model, m
 @pytest.fixture
 def kserve(monkeypatch):
     """Speaks the V2 protocol, approves an income from `least`, and first goes through its `troubles`."""
-    state = SimpleNamespace(least=3000, troubles=[], requests=[], over=Event())
+    state = SimpleNamespace(least=3000, troubles=[], requests=[], over=Event(), inputs=[], retry_after=None)
 
     class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200 if self.path == "/v2/models/loans" else 404)
+            self.end_headers()
+            self.wfile.write(json.dumps({"name": "loans", "inputs": state.inputs}).encode())
+
         def do_POST(self):
             sent = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             state.requests.append(sent | {"authorization": self.headers["Authorization"]})
@@ -94,6 +100,8 @@ def kserve(monkeypatch):
             labels = np.where(incomes >= state.least, "approved", "rejected").tolist()
             output = {"name": "predict", "shape": [len(labels), 1], "datatype": "BYTES", "data": labels}
             self.send_response(trouble or 200)
+            if state.retry_after:
+                self.send_header("Retry-After", state.retry_after)
             self.end_headers()
             self.wfile.write(json.dumps({"error": str(sent)} if trouble else {"outputs": [output]}).encode())
 
@@ -130,6 +138,25 @@ def test_kserve_gets_one_matrix_if_it_is_named(bench, kserve):
     assert kserve.requests[0]["inputs"] == [
         {"name": "x", "shape": [2, 2], "datatype": "FP64", "data": [1000, 1.5, 5000, None]}
     ]
+
+
+def test_the_matrix_has_the_precision_that_the_server_states(bench, kserve):
+    kserve.inputs = [{"name": "x", "datatype": "FP32", "shape": [-1, 1]}]
+    table = pd.DataFrame({"income": [1000, 5000]})
+    system = bench.add(table, None, f"{OUTCOMES}[remote]\ntensor = 'x'\n", model=kserve.url, id=None, target=None)
+    assert system.decide({"income": 4000}).favourable
+    assert {sent["inputs"][0]["datatype"] for sent in kserve.requests} == {"FP32"}
+
+
+def test_a_server_is_left_alone_for_as_long_as_it_asks(bench, table, kserve, monkeypatch):
+    system, pauses = bench.add(table, model=kserve.url), []
+    monkeypatch.setattr(remote, "Retrying", partial(remote.Retrying, sleep=pauses.append))
+    kserve.troubles, kserve.retry_after = [429], "7"
+    assert (decide(system, 3456), pauses) == ("approved", [7])
+    kserve.troubles, kserve.retry_after = [503, 503], "Fri, 31 Dec 2100 23:59:59 GMT"
+    with pytest.raises(ModelUnavailable, match="asks not to be called for"):
+        decide(system, 3457)
+    assert (kserve.troubles, pauses) == ([503], [7])
 
 
 def test_a_passing_failure_is_tried_again(bench, table, kserve):

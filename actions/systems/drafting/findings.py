@@ -24,6 +24,7 @@ from actions.systems.tables.files import UNNAMED
 from actions.systems.tables.numbers import marks_fitting
 from actions.systems.tables.whole import Table, read_table
 from explain_engine.features.values import native
+from explain_engine.reading.kinds import classes_of
 
 ROWS_ASKED = 5000
 TARGET_WORDS = {"target", "label", "outcome", "class", "y", "decision", "result"}
@@ -96,7 +97,7 @@ def _roles(table: Table, model: Any, expected: Expectations) -> dict[str, Any]:
         return {"id": id_column, "text": text, "ignore": spare}
     if wordy and expected.count is None and len(free) <= 1:
         return {"id": id_column, "text": wordy[0], "ignore": [*free, *wordy[1:]]}
-    classes = {fold(written(native(label))) for label in getattr(model, "classes_", ())}
+    classes = {fold(written(native(label))) for label in classes_of(model)}
     spare = [name for name in free if name.startswith(UNNAMED) or set(guesses.words(name)[-1:]) & TARGET_WORDS]
     if expected.count is not None and len(texts) - bool(id_column) - len(spare) > expected.count:
         alike = [name for name in free if name not in spare and set(map(fold, texts[name].unique())) == classes]
@@ -111,7 +112,7 @@ def _outcomes(model: Any, answers: pd.DataFrame, others: dict[str, pd.Series]) -
         keys = [str(name) for name in answers.columns]
         decisions = answers.set_axis(keys, axis=1).idxmax(axis=1)
     else:
-        keys = [str(native(one)) for one in getattr(model, "classes_", sorted(answers.iloc[:, 0].unique(), key=str))]
+        keys = [str(native(one)) for one in classes_of(model) or sorted(answers.iloc[:, 0].unique(), key=str)]
         decisions = answers.iloc[:, 0].map(lambda one: str(native(one)))
     target, labels = _target(keys, decisions, others)
     wanted = guesses.favourable({key: labels.get(key, key) for key in keys}, target or "")

@@ -32,8 +32,10 @@ class Layout(BaseModel, frozen=True):
     form: Form = "frame"
     gives: Gives = "labels"
     classes: list[Any] = []
-    is_wrapped: bool = False
-    """Whether a library's own kind of model was given an estimator's methods. An earlier Askwhy gave none."""
+
+    @property
+    def has_scoring_method(self) -> bool:
+        return self.gives in ("predict_proba", "decision_function")
 
 
 class Adapter:
@@ -66,7 +68,7 @@ class Adapter:
     def askwhy_reading(self) -> Reading:
         """The model's reading, from a person's features. The engine looks for a method of this name."""
         self.before_call()
-        reading = behind(self._counted_input, read_model(self._model))
+        reading = behind(self._counted_input, read_model(self._model), self._inputs.is_columnwise)
         if self.bands is not None:
             if self.bands.rises is None:
                 raise Unreadable("the favourable band lies between two others")

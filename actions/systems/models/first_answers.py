@@ -29,8 +29,12 @@ class FirstAnswers:
 def first_answers(
     model: Any, description: Description, expected: Expectations, inputs: list[Input], features: pd.DataFrame
 ) -> FirstAnswers:
+    if isinstance(model, RemoteModel) and description.remote.tensor and description.remote.datatype is None:
+        remote = description.remote.model_copy(update={"datatype": model.stated_datatype()})
+        model, description = RemoteModel(description.model, remote), description.model_copy(update={"remote": remote})
+
     def asked(inputs: list[Input]) -> FirstAnswers:
-        layout = Layout(inputs=inputs, form=_form(description, expected), is_wrapped=True)
+        layout = Layout(inputs=inputs, form=_form(description, expected))
         return FirstAnswers(model, description, layout, Adapter(model, description, layout).answers(features))
 
     if isinstance(model, RemoteModel):

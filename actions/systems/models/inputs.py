@@ -28,6 +28,9 @@ class Inputs:
         self._inputs = inputs
         self._derived = {name: Expression(text) for name, text in description.derived.items()}
         self._groups = {name: one for name, one in description.features.items() if one.dummies}
+        self._missing = description.model_missing
+        self.is_columnwise = all(len(set(one.names)) <= 1 for one in self._derived.values())
+        """Whether each of the model's columns comes from one feature."""
 
     def columns(self, features: pd.DataFrame, *, spelt: bool = True) -> dict[str, pd.Series]:
         """Compute the features' dummies and derived columns, and give them with the features.
@@ -46,7 +49,11 @@ class Inputs:
 
     def __call__(self, features: pd.DataFrame) -> pd.DataFrame:
         columns = self.columns(features)
-        return pd.DataFrame({one.name: _cast(columns[one.column], one) for one in self._inputs}, copy=False)
+        rows = pd.DataFrame({one.name: _cast(columns[one.column], one) for one in self._inputs}, copy=False)
+        if self._missing is None:
+            return rows
+        numbers = rows.select_dtypes("number").items()
+        return rows.assign(**{str(name): one.mask(one == self._missing) for name, one in numbers})
 
 
 def _spelt(column: pd.Series, input: Input) -> pd.Series:

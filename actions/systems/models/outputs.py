@@ -1,40 +1,52 @@
 """Finding out what a model gives, and squaring that with the description's outcomes."""
 
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from actions.systems.description import Description, OutcomeDescription
 from actions.systems.errors import DescriptionError, refuse, unknown
-from actions.systems.models.adapter import Gives
+from actions.systems.models.adapter import Adapter, Gives
 from actions.systems.models.bands import Bands
+from actions.systems.models.portable.expectations import ONE_TARGET
 from actions.systems.spelling import KnownSpellings
 from actions.systems.tables.columns import written
 from explain_engine.features.values import native
+from explain_engine.reading.kinds import classes_of, is_regressor
 
 MOST_CLASSES = 50
+ROWS_SCORED = 2000
+ROUNDING = 1e-5
 
 
 def is_quantity(model: Any, answers: pd.DataFrame) -> bool:
-    if hasattr(model, "classes_") or answers.shape[1] > 1 or answers.dtypes.iloc[0].kind not in "iuf":
+    """Only a model that does not tell what it is, such as a function or a server, is judged by its answers."""
+    if classes_of(model) or answers.shape[1] > 1 or answers.dtypes.iloc[0].kind not in "iuf":
         return False
     values = answers.iloc[:, 0]
-    return bool((values % 1 != 0).any() or values.nunique() > MOST_CLASSES)
+    return is_regressor(model) or bool((values % 1 != 0).any() or values.nunique() > MOST_CLASSES)
+
+
+def scoring_method(model: Any) -> Gives:
+    methods: tuple[Gives, ...] = ("predict_proba", "decision_function")
+    return next((name for name in methods if hasattr(model, name)), "labels")
 
 
 def outputs_of(model: Any, answers: pd.DataFrame, description: Description) -> tuple[Gives, list[Any]]:
     """Find what kind of answer a model gives, and its classes, from its own `answers` for the table's rows."""
     if answers.isna().any(axis=None):
         raise DescriptionError("model: for some of the table's rows it gives no answer (NaN or None).")
+    if is_regressor(model) and answers.shape[1] > 1:
+        raise DescriptionError(f"model: it gives {answers.shape[1]} numbers for each row. {ONE_TARGET}")
     numeric = all(dtype.kind in "iuf" for dtype in answers.dtypes)
     if description.banded:
-        if hasattr(model, "classes_") or answers.shape[1] > 1 or not numeric:
+        if classes_of(model) or answers.shape[1] > 1 or not numeric:
             raise DescriptionError("outcomes: `at_least` and `below` are for a regressor. A classifier has `cutoff`.")
         return "quantity", Bands(description).names
-    if hasattr(model, "classes_") and answers.shape[1] == 1:
-        methods: tuple[Gives, ...] = ("predict_proba", "decision_function")
-        gives: Gives = next((name for name in methods if hasattr(model, name)), "labels")
-        return gives, [native(label) for label in model.classes_]
+    if classes_of(model) and answers.shape[1] == 1:
+        return scoring_method(model), [native(label) for label in classes_of(model)]
     cut = any(outcome.cutoff is not None for outcome in description.outcomes.values())
     if answers.shape[1] > 1 or (cut and numeric):
         if not (numeric and ((answers >= 0) & (answers <= 1)).all(axis=None)):
@@ -49,6 +61,26 @@ def outputs_of(model: Any, answers: pd.DataFrame, description: Description) -> t
             "[outcomes.high] with `at_least = 10`. If it is one outcome's probability, give that outcome a `cutoff`."
         )
     return "labels", _labels(answers.iloc[:, 0], description)
+
+
+def score_faults(model: Adapter, features: pd.DataFrame, labels: pd.Series) -> Iterator[str]:
+    """Check a classifier's scores against its own labels. Reasons rest on the scores, so these must speak of them."""
+    step, classes = 1 + len(features) // ROWS_SCORED, model.classes_.tolist()
+    scores, given = model.scores(features[::step]), labels.to_numpy()[::step]
+    remedy = "Save it in its library's own format, or write a function that gives what it should."
+    if strange := [label for label in labels.unique().tolist() if label not in classes]:
+        yield f"model: it gives the label {strange[0]!r}, which is none of its classes. {remedy}"
+    elif scores.shape[1] != len(classes):
+        yield f"model: it gives {scores.shape[1]} scores a row for {len(classes)} classes. {remedy}"
+    elif hasattr(model, "predict_proba") and np.abs(scores - 0.5).max() > 0.5 + ROUNDING:
+        span = f"{scores.min():.3g} to {scores.max():.3g}"
+        yield f"model: what it gives as probabilities runs from {span}, so they are none. {remedy}"
+    else:
+        for label, own in zip(classes, scores.T, strict=True):
+            has_it = given == label
+            if 0 < has_it.sum() < len(own) and own[has_it].mean() < own[~has_it].mean() - ROUNDING:
+                yield f"model: its score for {label!r} is lower where it gives that label than elsewhere. {remedy}"
+                return
 
 
 def described_outcomes(description: Description, gives: Gives, classes: list[Any]) -> dict[str, OutcomeDescription]:

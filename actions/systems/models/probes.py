@@ -16,6 +16,11 @@ PROBE_ROWS = 200
 RECHECK_SECONDS = 60.0
 TOLERANCE = 1e-5
 """Of the largest score. A model's last digits can depend on the machine."""
+IF_REPLACED = "Put the earlier model back, or add the new one as a new version with `askwhy add`."
+IF_KEPT = (
+    "Its file is the same, but a library, a module that it needs or Askwhy itself has changed. "
+    "Run `askwhy add` on its description again, which makes a version with today's answers."
+)
 
 
 class Probes(BaseModel, frozen=True):
@@ -35,7 +40,7 @@ class Probes(BaseModel, frozen=True):
         now = Probes.record(model, cases, self.positions)
         slack = TOLERANCE * np.abs(self.scores).max(initial=0)
         alike = np.shape(now.scores) == np.shape(self.scores) and np.allclose(now.scores, self.scores, 0, slack)
-        return now.decisions == self.decisions and alike
+        return now.decisions == self.decisions and (alike or not self.scores)
 
 
 class ModelDriftCheck:
@@ -64,6 +69,6 @@ class ModelDriftCheck:
             if not unchanged:
                 raise ModelChanged(
                     f"The model of “{self._name}” no longer answers as it did when this version was added. "
-                    "Put the earlier model back, or add the new one as a new version with `askwhy add`."
+                    + (IF_REPLACED if self._may_change else IF_KEPT)
                 )
             self._checked = time.monotonic()

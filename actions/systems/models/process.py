@@ -30,7 +30,7 @@ class ModelRaised(Exception):
 
 
 class ModelProcess:
-    """Has the methods and the classes of the model that it stands for."""
+    """Has the methods, the classes and the type of the model that it stands for."""
 
     def __init__(self, python: Path, folder: Path, source: Sequence[Any]) -> None:
         """`source` has the arguments of `formats.load`."""
@@ -40,18 +40,17 @@ class ModelProcess:
         for method in ("predict", *offered["methods"]):
             # By a weak reference, so that the process ends as soon as its version is let go.
             setattr(self, method, partial(ModelProcess._call, weakref.proxy(self), method))
-        if offered["classes"] is not None:
-            self.classes_ = offered["classes"]
+        self.classes_, self._estimator_type = offered["classes"], "regressor" if offered["is_regressor"] else None
 
     def expectations(self) -> Expectations:
         told = self._ask(LOAD_SECONDS, "expectations")
         return Expectations(**told | {"categorical": set(told["categorical"])})
 
     def askwhy_reading(self) -> Reading:
-        kind, parts = self._ask(LOAD_SECONDS, "structure")
+        kind, parts, is_columnwise = self._ask(LOAD_SECONDS, "structure")
         structure = Trees(*parts) if kind == "Trees" else Linear(*parts)
         columns, margins = (partial(self._ask_of_rows, "inside", part) for part in ("columns", "margins"))
-        return Reading(structure, columns, margins)
+        return Reading(structure, columns, margins, is_columnwise=is_columnwise)
 
     def _call(self, method: str, rows: Any) -> pd.DataFrame:
         answers: pd.DataFrame = self._ask_of_rows("call", method, rows)

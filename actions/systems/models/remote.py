@@ -1,12 +1,15 @@
 """A model behind HTTP, in MLflow's `/invocations` format or KServe's V2."""
 
 import os
+import time
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx
 import numpy as np
 import pandas as pd
-from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
 
 from actions.systems.description import RemoteDescription
 from actions.systems.errors import DescriptionError, ModelUnavailable, RowsRefused
@@ -19,6 +22,9 @@ DATATYPES = {"b": "BOOL", "i": "INT64", "u": "INT64", "f": "FP64"}
 
 class _TransientFailure(ModelUnavailable):
     """A failure that another attempt may not meet."""
+
+    seconds_asked = 0.0
+    """How long the server wants to be left alone."""
 
 
 class RemoteModel:
@@ -46,6 +52,15 @@ class RemoteModel:
         parts = (frame.iloc[at : at + size] for at in range(0, len(frame), size))
         return pd.concat([self._ask(self._with_a_value_in_each_column(part)).iloc[: len(part)] for part in parts])
 
+    def stated_datatype(self) -> str:
+        """Ask a KServe server for the precision of its matrix. One that does not tell gets the fullest."""
+        metadata = self._url.copy_with(path=self._url.path.removesuffix("/infer"))
+        with suppress(httpx.RequestError, ValueError, KeyError, TypeError):
+            inputs = self._client.get(metadata, headers=self._credentials()).json()["inputs"]
+            if any((one["name"], one["datatype"]) == (self._settings.tensor, "FP32") for one in inputs):
+                return "FP32"
+        return "FP64"
+
     def _with_a_value_in_each_column(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Add a row if need be. A server takes a column of blanks for another type, and then scores it otherwise."""
         blank = {name: value for name, value in self._examples.items() if frame[name].isna().all()}
@@ -61,7 +76,7 @@ class RemoteModel:
         retrying = Retrying(
             retry=retry_if_exception_type(_TransientFailure),
             stop=stop_after_attempt(ATTEMPTS),
-            wait=wait_exponential(FIRST_WAIT_SECONDS),
+            wait=_pause,
             reraise=True,
         )
         response = retrying(self._post, body)
@@ -85,7 +100,12 @@ class RemoteModel:
             hint = "Check `remote.token_variable` and its token" if status in (401, 403) else "Its own log may say why"
             kind = RowsRefused if status in (400, 422) else ModelUnavailable
             kind = _TransientFailure if status in TRANSIENT_STATUSES else kind
-            raise self._failure(f"answered with status {status}. {hint}", kind)
+            failure = self._failure(f"answered with status {status}. {hint}", kind)
+            if isinstance(failure, _TransientFailure):
+                failure.seconds_asked = _seconds_until(response.headers.get("Retry-After", "0"))
+                if failure.seconds_asked > self._settings.timeout:
+                    raise self._failure(f"asks not to be called for {failure.seconds_asked:.0f} s (status {status})")
+            raise failure
         return response
 
     def _credentials(self) -> dict[str, str]:
@@ -99,6 +119,22 @@ class RemoteModel:
 
     def _failure(self, what: str, kind: type[ModelUnavailable] = ModelUnavailable) -> ModelUnavailable:
         return kind(f"model: {self._url} {what}.")
+
+
+def _pause(attempts: RetryCallState) -> float:
+    failure = attempts.outcome.exception() if attempts.outcome else None
+    asked = failure.seconds_asked if isinstance(failure, _TransientFailure) else 0
+    return max(asked, FIRST_WAIT_SECONDS * 2.0 ** (attempts.attempt_number - 1))
+
+
+def _seconds_until(retry_after: str) -> float:
+    """Read a `Retry-After` header, which holds seconds or a date. One that holds neither asks for nothing."""
+    if retry_after.isdecimal():
+        return float(retry_after)
+    try:
+        return parsedate_to_datetime(retry_after).timestamp() - time.time()
+    except ValueError:
+        return 0
 
 
 def _listed(column: pd.Series) -> list[Any]:
@@ -120,7 +156,8 @@ def _kserve_request(frame: pd.DataFrame, settings: RemoteDescription) -> dict[st
     outputs = {"outputs": [{"name": settings.output}]} if settings.output else {}
     if settings.tensor:
         data = _listed(pd.Series(frame.to_numpy(float).ravel()))
-        return {"inputs": [{"name": settings.tensor, "shape": frame.shape, "datatype": "FP64", "data": data}]} | outputs
+        matrix = {"name": settings.tensor, "shape": frame.shape, "datatype": settings.datatype or "FP64", "data": data}
+        return {"inputs": [matrix]} | outputs
     inputs = [
         {"name": name, "shape": [len(column)], "data": _listed(column)} | _datatype(column)
         for name, column in frame.items()

@@ -63,14 +63,15 @@ class Source:
     def load_new(self, description: Description) -> tuple[Any, Expectations]:
         """Load a model that is being added. A booster gives its classes, unless the description cuts its number."""
         names_its_own = self.kind in ("joblib", "function") and not all(map(str.isdecimal, description.outcomes))
-        model = self.load(description, not (description.banded or names_its_own), is_new=True)
+        # The number that CatBoost would give is log-odds, where bands are likely meant for a probability.
+        classify = self.kind == "catboost" or not (description.banded or names_its_own)
+        model = self.load(description, classify, is_new=True)
         try:
             return model, model.expectations() if isinstance(model, ModelProcess) else expectations_of(model)
         except formats.LoadingError as error:
             raise DescriptionError(f"model: {error}") from None
 
-    def load(self, description: Description, classify: bool | None, *, is_new: bool = False) -> Any:
-        """With None for `classify`, the model is taken exactly as it was saved."""
+    def load(self, description: Description, classify: bool, *, is_new: bool = False) -> Any:
         if self.kind == "remote":
             return RemoteModel(description.model, description.remote)
         source = self.kind, self.content, description.model, str(self.folder), classify

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from explain_engine.reading.boosters import xgboost_categories
-from explain_engine.reading.estimators import Native, lightgbm_categories
+from explain_engine.reading.boosters import lightgbm_categories, lightgbm_header, xgboost_categories
+from explain_engine.reading.kinds import has_several_targets, names_of
 from explain_engine.reading.models import read_model
+from explain_engine.reading.natives import Native
 from explain_engine.reading.structures import LEAF, Trees, Unreadable, library_of
 
 from .formats import LoadingError
 
+ONE_TARGET = "A system has one: write a function that picks it, and name that as `module:function`."
 CENTRES = ("mean_", "center_", "data_max_", "statistics_")
 """Where scalers and imputers keep a number of each column's size."""
 
@@ -32,22 +36,29 @@ class Expectations:
     sizes: dict[str, float] = field(default_factory=dict)
     """By column, about how large its numbers were."""
     is_estimator: bool = False
+    unplaced_levels: list[tuple[list[Any], list[str]]] = field(default_factory=list)
+    """Where the model does not tell each category's column: in their order, its levels and the columns it may be."""
     estimator: str = ""
     """Its class and library, as in "RandomForestClassifier (sklearn)". Of a pipeline, those of the last step."""
 
 
 def expectations_of(model: Any) -> Expectations:
+    if has_several_targets(model):
+        raise LoadingError(f"it makes several decisions on each row. {ONE_TARGET}")
+    if isinstance(model, Native) and hasattr(model.native, "get_params") and library_of(model.native) != "catboost":
+        model = model.native  # an estimator, whose scores were only renamed
     is_estimator = isinstance(model, Native) or hasattr(model, "fit")
     if not (isinstance(model, Native) or hasattr(model, "get_params")):
-        return Expectations(_names(model), is_estimator=is_estimator, estimator=_estimator(model))
+        return Expectations(names_of(model), is_estimator=is_estimator, estimator=_estimator(model))
     _check_fitted(model)
-    names = _names(model)
-    expected = Expectations(
-        names, getattr(model, "n_features_in_", None), is_estimator=is_estimator, estimator=_estimator(model)
-    )
+    names = names_of(model)
+    count = getattr(model, "n_features_in_", None) or None  # CatBoost says 0 once it has been saved and loaded
+    expected = Expectations(names, count, is_estimator=is_estimator, estimator=_estimator(model))
     for part, columns in _parts(model, names):
         categories = {columns[at]: levels for at, levels in _boosters_categories(part).items() if at < len(columns)}
         expected.categorical.update(categories)
+        if not (categories or expected.unplaced_levels):
+            expected.unplaced_levels.extend(_unplaced_levels(getattr(part, "native", part), columns))
         if isinstance(encoded := getattr(part, "categories_", None), list) and len(encoded) == len(columns):
             categories = {columns[at]: np.asarray(levels).tolist() for at, levels in enumerate(encoded)}
         expected.levels.update({**categories, **expected.levels})
@@ -76,15 +87,9 @@ def _check_fitted(model: Any) -> None:
             raise LoadingError("it has not been fitted. Call `fit`, and save it again.") from None
 
 
-def _names(model: Any) -> list[str]:
-    names = [str(name) for name in getattr(model, "feature_names_in_", getattr(model, "feature_name_", ()))]
-    # LightGBM makes up names for an array's columns.
-    return [] if names == [f"Column_{at}" for at in range(len(names))] else names
-
-
 def _parts(part: Any, columns: Sequence[str]) -> Iterator[tuple[Any, Sequence[str]]]:
     """Yield each fitted step with the table's columns that it gets, up to a step that may change their values."""
-    columns = _names(part) or columns
+    columns = names_of(part) or columns
     yield part, columns
     for _, step in getattr(part, "steps", ()):
         yield from _parts(step, columns)
@@ -118,6 +123,16 @@ def _boosters_categories(part: Any) -> dict[int, list[Any]]:
     if categories and not hasattr(part.get_booster(), "get_categories"):
         raise LoadingError("only XGBoost 3.1 and later remember a model's categories. Upgrade it.")
     return categories
+
+
+def _unplaced_levels(part: Any, columns: Sequence[str]) -> Iterator[tuple[list[Any], list[str]]]:
+    """LightGBM takes an ordered category for a number, its level's position, and keeps only that number's range."""
+    if library_of(part) != "lightgbm" or not columns:
+        return
+    ranges = [re.fullmatch(r"\[(.+):(.+)\]", one) for one in lightgbm_header(part)["feature_infos"]]
+    for levels in getattr(part, "booster_", part).pandas_categorical or ():
+        fitting = (found is None or all(float(end) in range(len(levels)) for end in found.groups()) for found in ranges)
+        yield list(levels), list(compress(columns, fitting))
 
 
 def _sizes(part: Any, columns: Sequence[str]) -> dict[str, float]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import io
+import json
 import re
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from types import ModuleType
 from typing import Any
 from uuid import uuid4
 
+from explain_engine.reading.boosters import XGBOOST_CLASSIFIERS, xgboost_learner
 from explain_engine.reading.estimators import as_estimator
 
 PACKAGES = {
@@ -25,8 +27,10 @@ PACKAGES = {
     "onnx": "onnx onnxruntime",
     "onnxruntime": "onnx onnxruntime",
     "optbinning": "optbinning",
+    "pyarrow": "pyarrow",
     "sklearn": "scikit-learn",
     "skops": "skops",
+    "statsmodels": "statsmodels",
     "xgboost": "xgboost",
 }
 """What installs each module that models often need. No other name is ever installed or suggested."""
@@ -42,19 +46,25 @@ TRUSTED_IN_SKOPS = re.compile(
 )
 """The parts of estimators. skops itself trusts scikit-learn's estimators."""
 
+OTHER_JSON = {
+    b'"features_info"': 'CatBoost\'s JSON export. Save the model in its own format, with `save_model("model.cbm")`',
+    b'"tree_structure"': 'LightGBM\'s JSON dump, which it cannot load. Save the model with `save_model("model.txt")`',
+}
+"""By a key that XGBoost's files do not have."""
+
 
 class LoadingError(Exception):
     """Its message follows "model: "."""
 
 
-def load(kind: str, content: bytes, named: str, folder: str, classify: bool | None) -> Any:
-    """With None for `classify`, the model is given exactly as it was saved. A missing module is left to the caller."""
+def load(kind: str, content: bytes, named: str, folder: str, classify: bool) -> Any:
+    """`classify` is as for `as_estimator`. A missing module is left to the caller."""
     try:
         with warnings.catch_warnings():
             # The caller has chosen the environment by the release that saved the file.
             warnings.filterwarnings("ignore", "Trying to unpickle estimator")
-            model = _loaded(kind, content, named, Path(folder))
-        model = model if classify is None or kind == "recipe" else as_estimator(model, classify=classify)
+            model = _loaded(kind, content, named, Path(folder), classify)
+        model = model if kind == "recipe" else as_estimator(model, classify=classify)
     except (LoadingError, ModuleNotFoundError):
         raise
     except Exception as error:
@@ -72,7 +82,7 @@ def module_file(folder: Path, module: str) -> Path:
     return folder / f"{module.replace('.', '/')}.py"
 
 
-def _loaded(kind: str, content: bytes, named: str, folder: Path) -> Any:
+def _loaded(kind: str, content: bytes, named: str, folder: Path, classify: bool) -> Any:
     if kind == "joblib":
         return importlib.import_module("joblib").load(io.BytesIO(content))
     if kind == "skops":
@@ -80,9 +90,9 @@ def _loaded(kind: str, content: bytes, named: str, folder: Path) -> Any:
     if kind == "lightgbm":
         return importlib.import_module(kind).Booster(model_str=content.decode().replace("\r\n", "\n"))
     if kind == "xgboost":
-        return importlib.import_module(kind).Booster(model_file=bytearray(content))
+        return _xgboost(content, named, classify)
     if kind == "catboost":
-        return _catboost(content)
+        return _catboost(content, classify)
     if kind == "onnx":
         from .onnx_models import onnx_model
 
@@ -100,11 +110,37 @@ def _loaded(kind: str, content: bytes, named: str, folder: Path) -> Any:
     return getattr(module, name)
 
 
-def _catboost(content: bytes) -> Any:
-    """From a file, since a model that is loaded from bytes does not know its own settings."""
+def _xgboost(content: bytes, named: str, classify: bool) -> Any:
+    """An estimator's file is loaded as an estimator, since only that stops at the best round."""
+    for key, what in OTHER_JSON.items():
+        if key in content:
+            raise LoadingError(f"{named} is {what}.")
+    xgboost = importlib.import_module("xgboost")
+    booster = xgboost.Booster(model_file=bytearray(content))
+    saved = booster.attr("scikit_learn")
+    if saved is None:
+        return booster
+    is_classifier = json.loads(saved).get("_estimator_type") == "classifier"
+    is_classifier |= xgboost_learner(booster)["objective"]["name"] in XGBOOST_CLASSIFIERS
+    # A regressor gives a classifier's probability as a number, once the file no longer says what saved it.
+    estimator = xgboost.XGBClassifier() if classify and is_classifier else xgboost.XGBRegressor()
+    booster.set_attr(scikit_learn=None)
+    estimator.load_model(booster.save_raw())
+    return estimator
+
+
+def _catboost(content: bytes, classify: bool) -> Any:
+    """From a file, since a model that is loaded from bytes does not know its own settings.
+
+    It is loaded as an estimator, since only that applies the stored threshold, or the objective's link.
+    """
+    catboost = importlib.import_module("catboost")
     with tempfile.NamedTemporaryFile() as file:
         Path(file.name).write_bytes(content)
-        return importlib.import_module("catboost").CatBoost().load_model(file.name)
+        plain = catboost.CatBoost().load_model(file.name)
+        if not len(plain.classes_):
+            return catboost.CatBoostRegressor().load_model(file.name)
+        return catboost.CatBoostClassifier().load_model(file.name) if classify else plain
 
 
 def _skops(content: bytes, named: str) -> Any:

@@ -8,6 +8,7 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
+from explain_engine.reading.kinds import classes_of, is_regressor
 from explain_engine.reading.models import read_model
 from explain_engine.reading.structures import Reading, Unreadable
 
@@ -26,8 +27,8 @@ class Served:
 
     def load(self, *source: Any) -> dict[str, Any]:
         model = self._model = formats.load(*source)
-        classes = np.asarray(model.classes_) if hasattr(model, "classes_") else None
-        return {"methods": [name for name in METHODS[1:] if hasattr(model, name)], "classes": classes}
+        methods = [name for name in METHODS[1:] if hasattr(model, name)]
+        return {"methods": methods, "classes": classes_of(model), "is_regressor": is_regressor(model)}
 
     def expectations(self) -> dict[str, Any]:
         return asdict(expectations_of(self._model))
@@ -35,9 +36,9 @@ class Served:
     def call(self, method: str, rows: Any) -> pd.DataFrame:
         return pd.DataFrame(getattr(self._model, method, self._model)(rows))
 
-    def structure(self) -> tuple[str, Any]:
-        structure = self._read().structure
-        return type(structure).__name__, structure
+    def structure(self) -> tuple[str, Any, bool]:
+        reading = self._read()
+        return type(reading.structure).__name__, reading.structure, reading.is_columnwise
 
     def inside(self, part: str, rows: Any) -> Any:
         return np.asarray(getattr(self._read(), part)(rows))
