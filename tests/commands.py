@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import resource
 import sys
 import tempfile
 from pathlib import Path
@@ -13,17 +14,17 @@ FORKS.set_forkserver_preload(
 )
 
 
-def run_command(arguments, variables, typed=None, cwd=None):
+def run_command(arguments, variables, typed=None, cwd=None, largest_file=None):
     with tempfile.TemporaryDirectory() as folder:
         streams = [Path(folder, name) for name in ("in", "out", "err")]
         streams[0].write_text(typed or "")
-        process = FORKS.Process(target=_run, args=(arguments, variables, cwd or Path.cwd(), streams))
+        process = FORKS.Process(target=_run, args=(arguments, variables, cwd or Path.cwd(), streams, largest_file))
         process.start()
         process.join()
         return CompletedProcess(arguments, process.exitcode, *(one.read_text() for one in streams[1:]))
 
 
-def _run(arguments, variables, cwd, streams):
+def _run(arguments, variables, cwd, streams, largest_file):
     from bot.cli.app import app
 
     os.environ.clear()
@@ -33,4 +34,7 @@ def _run(arguments, variables, cwd, streams):
     sys.stdin = streams[0].open()
     for number in (1, 2):
         os.dup2(os.open(streams[number], os.O_WRONLY | os.O_CREAT), number)
+    if largest_file:
+        sys.dont_write_bytecode = True  # it would be cut short
+        resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
     app(arguments, prog_name="askwhy")

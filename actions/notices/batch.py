@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from actions.notices.notice import Notice, Sender, notice_of
 from actions.notices.records import DecidedRow
@@ -27,6 +28,8 @@ class RowResult:
     notice: Notice | None = None
     """None for a favourable row."""
     fault: str | None = None
+    decision: Any = None
+    """The outcome as the model names it. None with a fault."""
 
 
 def write_batch(system: System, batch: Batch) -> list[RowResult]:
@@ -49,11 +52,11 @@ def _result(system: System, batch: Batch, row: DecidedRow) -> RowResult:
     assert decided is not None
     outcome = system.decide(decided.values).decision if decided.outcome is None else decided.outcome
     if system.is_favourable(outcome):
-        return RowResult(system.outcome(outcome))
+        return RowResult(system.outcome(outcome), decision=outcome)
     if not decided.reasons and (modelled := system.decide(decided.values).decision) != outcome:
         return RowResult(
             fault=f"It was {system.outcome(outcome)}, but the model answers “{system.outcome(modelled)}”, so it has "
             f"no reasons for that. Give them in the column “{system.description.reasons}”."
         )
     worded = system.translated(row.language, batch.translations.get(row.language))
-    return RowResult(system.outcome(outcome), notice_of(worded, row.id, decided, batch.sender))
+    return RowResult(system.outcome(outcome), notice_of(worded, row.id, decided, batch.sender), decision=outcome)

@@ -1,20 +1,24 @@
-"""Squares the rows of a table with what is on record for their ids, as for a posted case."""
+"""Squares the rows of a table with what is on record for their ids, and records the others, as for a posted case."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Any
 
 from actions.dialogue.cases import Case, find_cases
 from actions.dialogue.records import reconciled
 from actions.dialogue.state import Decided
 from actions.languages.folders import ENGLISH
 from actions.store.repository import Store
+from actions.store.tables import CaseRow
 from actions.systems.catalogue import Catalogue
+from actions.systems.ids import id_key
 from actions.systems.rows import CaseLine
 from actions.systems.system import System
 from actions.systems.values import BadValues
 
 LOOKED_UP_AT_ONCE = 400
+SHADOWS = "The system's table has another case with this id. From now on the id opens this row's."
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,14 @@ class DecidedRow:
     fault: str | None = None
     warnings: list[str] = field(default_factory=list)
     language: str = ENGLISH
+    own_language: str | None = None
+    """The one that the row itself names."""
+    values: Mapping[str, Any] = field(default_factory=dict)
+    """As the table has them."""
+    case: str | None = None
+    """The id to record it under. None if it has only a number, which names another case outside this table."""
+    is_in_folder: bool = False
+    """Whether an earlier run into the same folder decided it."""
 
 
 def decided_rows(
@@ -38,33 +50,83 @@ def decided_rows(
     *,
     is_chosen: bool,
     language: str = ENGLISH,
+    earlier_version: Callable[[str, Mapping[str, Any]], str | None] = lambda _case, _values: None,
 ) -> Iterator[DecidedRow]:
-    """`system` decides each row that is not on record. `is_chosen` says that the operator has named its version.
+    """Give each row the version that decided it: the one on record, or else its `earlier_version`, or else `system`.
 
-    `language` is for a row that names none, and was recorded with none.
+    `is_chosen` says that the operator has named the version of `system`. `language` is for a row that names none, and
+    was recorded with none.
     """
     remaining = iter(lines)
     while some := list(islice(remaining, LOOKED_UP_AT_ONCE)):
-        # Without an id column, a row's number says nothing of which case it is.
-        ids = {line.id for line in some if line.values and system.description.id}
-        known = find_cases(store, catalogue, system.name, ids)
+        known = find_cases(store, catalogue, system.name, {line.id for line in some if line.values})
         for line in some:
-            case = known.get(line.id)
-            recorded = case.row.language if case and case.row else None
-            yield replace(_decided_row(system, line, case, is_chosen), language=line.language or recorded or language)
+            if line.values is None:
+                yield DecidedRow(line.number, line.id, system.versions.key, None, line.fault)
+                continue
+            case, earlier = known.get(line.id), earlier_version(line.id, line.values)
+            same = case if case and case.decided.has_values(line.values) else None
+            case, own_id = (case, line.id) if system.description.id else (same, None)
+            deciding = catalogue.get(system.name, earlier) if earlier and not (case and case.row) else system
+            yield replace(
+                _decided_row(deciding, line, case, is_chosen or earlier is not None),
+                language=line.language or (case.row.language if case and case.row else None) or language,
+                own_language=line.language,
+                values=line.values,
+                case=same.id if same else own_id,
+                is_in_folder=earlier is not None,
+            )
+
+
+def record_rows(store: Store, system: System, rows: Sequence[DecidedRow], outcomes: Sequence[Any]) -> dict[int, str]:
+    """Record rows with the outcomes that they got, so that a later model speaks for none of them.
+
+    Gives by number the fault of each row whose id has been recorded otherwise since it was looked up.
+    """
+    cases = {
+        row.number: Case(system.name, row.case, row.version, _with_outcome(row.decided, outcome))
+        for row, outcome in zip(rows, outcomes, strict=True)
+        if row.decided and row.case and outcome is not None
+    }
+    languages = {row.number: row.own_language for row in rows}
+    new = [
+        CaseRow(
+            system=case.system,
+            case_id=case.id,
+            version=case.version,
+            decided=case.decided.model_dump(mode="json"),
+            language=languages[number],
+        )
+        for number, case in cases.items()
+    ]
+    stored, faults = store.links.record_all(system.name, new, id_key), {}
+    for number, case in cases.items():
+        known = Case.recorded(stored[case.id])
+        try:
+            merged = reconciled(system, known, case.id, case.decided)
+        except BadValues as error:
+            faults[number] = str(error)
+            continue
+        if known.version != case.version:
+            faults[number] = f"It has just been recorded as decided by version {known.version}. Run this again."
+        elif merged != known.decided:
+            store.links.add_decision(stored[case.id], merged.model_dump(mode="json"))
+    return faults
+
+
+def _with_outcome(decided: Decided, outcome: Any) -> Decided:
+    return decided.model_copy(update={"modelled": outcome}) if decided.outcome is None else decided
 
 
 def _decided_row(system: System, line: CaseLine, known: Case | None, is_chosen: bool) -> DecidedRow:
+    assert line.values is not None
     row = DecidedRow(line.number, line.id, system.versions.key, None, line.fault, line.warnings)
-    if line.values is None:
-        return row
     sent = Decided(values=line.values, decision=line.decision, reasons=line.reasons)
     if known is None:
         return replace(row, decided=sent)
     if known.row is None and known.decided.decision is None:
         if not known.decided.has_values(line.values):
-            warning = "The system's table has another case with this id, and a link would open that one."
-            return replace(row, decided=sent, warnings=[*line.warnings, warning])
+            return replace(row, decided=sent, warnings=[*line.warnings, SHADOWS])
         if is_chosen:
             return replace(row, decided=sent)
     try:

@@ -1,10 +1,11 @@
 """A notice for every unfavourable row of a table, in memory that does not grow with its length."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from actions.notices.batch import Batch, RowResult, write_batch
 from actions.notices.folder import Counts, NoticeFolder, RowStatus
@@ -23,14 +24,18 @@ def write_notices(
     workers: Workers,
     sender: Sender,
     translations: Mapping[str, Translation],
+    record: Callable[[Sequence[DecidedRow], Sequence[Any]], Mapping[int, str]],
     advance: Callable[[int], None],
 ) -> Counts:
-    """Write the notices that the folder lacks."""
+    """Write the notices that the folder lacks. Rows go on `record` first, so that no notice is without its case."""
     under_way: deque[tuple[list[DecidedRow], Future[list[RowResult]]]] = deque()
 
     def save_the_oldest() -> None:
-        batch, result = under_way.popleft()
-        folder.save(batch, result.result())
+        batch, work = under_way.popleft()
+        results = dict(zip((row.number for row in batch), work.result(), strict=True))
+        faults = record(batch, [result.decision for result in results.values()])
+        results |= {number: RowResult(fault=fault) for number, fault in faults.items()}
+        folder.save(batch, list(results.values()))
         advance(len(batch))
 
     needed = _rows_to_write(rows, folder, advance)

@@ -7,6 +7,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import InterfaceError, OperationalError, SQLAlchemyError
 from sqlalchemy.exc import TimeoutError as NoFreeConnection
 
@@ -66,6 +67,7 @@ def _engine(url: str) -> Engine:
         raise UserFacingError("The database must be a SQLite file or PostgreSQL. Check ASKWHY_DATABASE_URL.")
     engine = create_engine(parsed, hide_parameters=True, pool_size=10)
     event.listen(engine, "connect", _configure_sqlite)
+    event.listen(engine, "handle_error", _name_the_file)
     return engine
 
 
@@ -90,3 +92,9 @@ def _configure_sqlite(connection: Any, _record: Any) -> None:
     """Sets up a new connection to a file that Rasa writes to as well, from another process."""
     for pragma in ("busy_timeout = 10000", "journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _name_the_file(context: ExceptionContext) -> None:
+    """Adds the file's path to an error, since SQLite says only that "the disk" is full."""
+    if context.sqlalchemy_exception and context.engine:
+        context.sqlalchemy_exception.add_detail(str(context.engine.url.database))

@@ -1,6 +1,6 @@
 """Recorded cases, and the private links that open them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
@@ -45,6 +45,21 @@ class Links:
             session.flush()
             session.add(CaseKeyRow(case_row_id=case.id, system=system, key=key))
         return self.cases(system, {case_id: key})[case_id]
+
+    def record_all(self, system: str, cases: Sequence[CaseRow], key_of: Callable[[str], str]) -> dict[str, CaseRow]:
+        """Do what `record` does for many cases of a system, in one transaction. Gives the stored cases by those ids."""
+        keys = {case.case_id: key_of(case.case_id) for case in cases}
+        known = self.cases(system, keys)
+        new = [case for case in cases if case.case_id not in known]
+        try:
+            with self._sessions.begin() as session:
+                session.add_all(new)
+                session.flush()
+                session.add_all(CaseKeyRow(case_row_id=one.id, system=system, key=keys[one.case_id]) for one in new)
+        except IntegrityError:  # two of them share a key, or one has been recorded meanwhile
+            for case in new:
+                self.record(case, keys[case.case_id])
+        return self.cases(system, keys)
 
     def add_decision(self, case: CaseRow, decided: dict[str, Any]) -> CaseRow:
         """Give a case the operator's decision, unless it has one by now. The case as it then is."""

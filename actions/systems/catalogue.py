@@ -12,6 +12,7 @@ from threading import Lock
 from cachetools import LRUCache
 from filelock import FileLock
 
+from actions.errors import writing
 from actions.languages.folders import ENGLISH
 from actions.systems.description import Description
 from actions.systems.erased_ids import erase_id, ids_stamp, listed_id
@@ -150,7 +151,7 @@ class Catalogue:
         """Keeps a checked system as the current version. A failure changes nothing."""
         name, key = candidate.system.name, candidate.version.key
         self._folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(self._folder / "index.lock"):
+        with writing(self._folder / name), FileLock(self._folder / "index.lock"):
             index = self._index() | {name: {"version": key, **noted}}
             write_version(candidate.version, self._folder / name / key)
             draft = self._folder / "index.part"

@@ -3,9 +3,11 @@
 import typer
 
 from bot.cli import access, audit, notices, records, reviews, serving, systems
+from bot.cli.command_setup import Commands
 
 app = typer.Typer(
     help="Lets a person ask a model why it decided as it did.",
+    cls=Commands,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -1,6 +1,7 @@
 """What the commands have in common: their settings, and how they fail and stop."""
 
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,13 +10,29 @@ from typing import Annotated, Any, NoReturn
 import typer
 from pydantic import ValidationError
 from rich.console import Console
+from typer.core import TyperGroup
 
-from actions.errors import UserFacingError
+from actions.errors import UserFacingError, writing
 from bot.cli.terminal import plain
 from bot.settings import Settings
 
 Home = Annotated[Path | None, typer.Option(help="The folder for all state. Or set ASKWHY_HOME.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+class Commands(TyperGroup):
+    """Says so if what a command prints goes to a file on a full disk."""
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            with writing("The file that the output goes to"):
+                result = super().invoke(ctx)
+                sys.stdout.flush()
+        except UserFacingError as error:
+            with suppress(OSError):  # or Python would try again as it exits
+                sys.stdout.close()
+            _fail(str(error))
+        return result
 
 
 def settings_with(**flags: Any) -> Settings:

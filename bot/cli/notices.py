@@ -1,7 +1,7 @@
 """The command that writes a notice for every unfavourable row of a table."""
 
-from contextlib import closing
 from datetime import date
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
@@ -28,18 +28,24 @@ def notices(
     system: str,
     table: Path,
     out: Annotated[Path, typer.Option(help="The folder for the notices and their summary.")],
+    prune: Annotated[bool, typer.Option("--prune", help="Remove the notices of rows that the table lacks.")] = False,
     scheduler: Scheduler = None,
     workers: WorkerCount = None,
     version: Version = None,
     language: LanguageCode = None,
     home: Home = None,
 ) -> None:
-    """Write a notice for every unfavourable row. Run it again to go on after an interruption."""
+    """Record each row, and write a notice for every unfavourable one. Exits with 1 if any row is bad.
+
+    Run it again to go on after an interruption.
+    """
     console = Console(stderr=True, soft_wrap=True)
     with plain_errors():
-        from actions.notices.folder import BAD_ROWS, SUMMARY, NoticeFolder
+        from actions.notices.files import BAD_ROWS, EARLIER, SUMMARY
+        from actions.notices.folder import open_folder
+        from actions.notices.letters import Letters
         from actions.notices.notice import Sender
-        from actions.notices.records import decided_rows
+        from actions.notices.records import decided_rows, record_rows
         from actions.notices.run import write_notices
         from actions.notices.workers import dask_workers, local_workers
         from actions.operations.cases import named_version
@@ -48,16 +54,13 @@ def notices(
         settings = settings_with(home=home)
         catalogue = settings.catalogue()
         found = named_version(catalogue, system, version or "current")
-        lines, is_chosen = read_rows(found, table), version is not None
-        rows = decided_rows(
-            settings.store(), catalogue, found, lines, is_chosen=is_chosen, language=language or ENGLISH
-        )
+        lines, store = read_rows(found, table), settings.store()
         versions, current = catalogue.folder_of(found).parent, catalogue.description(system)
         sender = Sender(current.contact or settings.contact, current.notice, date.today())
-        made_with = f"{found.name} {found.versions.engine} {sender.contact} {sender.letter} {current.languages}"
+        made_with = f"{sender.contact} {sender.letter} {current.languages}"
         with (
             dask_workers(versions, scheduler) if scheduler else local_workers(versions, workers) as pool,
-            closing(NoticeFolder(out, made_with)) as folder,
+            open_folder(out, Letters(catalogue, found), made_with, prune=prune) as folder,
             Progress(
                 BarColumn(), TextColumn("{task.completed:,.0f} rows"), TimeElapsedColumn(), console=console
             ) as bar,
@@ -69,14 +72,29 @@ def notices(
                 if count > 1 and not console.is_terminal:  # a log has no bar to redraw
                     progress(f"{bar.tasks[0].completed:,.0f} rows done")
 
-            counts = write_notices(rows, folder, pool, sender, current.languages, advance)
+            rows = decided_rows(
+                store,
+                catalogue,
+                found,
+                lines,
+                is_chosen=version is not None,
+                language=language or ENGLISH,
+                earlier_version=folder.version_of,
+            )
+            record = partial(record_rows, store, found)
+            counts = write_notices(rows, folder, pool, sender, current.languages, record, advance)
             faults = list(islice(folder.faults(), FAULTS_SHOWN))
     for row, case, fault in faults:
         console.print(plain(f"Row {row}{f' ({case})' if case else ''} has no notice. {fault}", "red"))
     for warning, count in folder.warnings.items():
         console.print(plain(f"{with_count(count, 'row')}: {warning}", "yellow"))
     print(f"{with_count(counts.notices, 'notice')}, listed in {out / SUMMARY}.")
+    if counts.earlier:
+        print(f"The folder also has {with_count(counts.earlier, 'earlier notice')}, listed in {out / EARLIER}.")
+    if counts.pruned:
+        print(f"Removed {with_count(counts.pruned, 'notice')} of rows that have gone.")
     if counts.bad:
         print(f"Some rows are bad, and have none. They are all in {out / BAD_ROWS}.")
     told = f"{with_count(counts.notices, 'notice')}, {counts.favourable:,} favourable, {counts.bad:,} bad"
     print(f"{with_count(counts.rows, 'row')}: {told}.")
+    raise typer.Exit(1 if counts.bad else 0)

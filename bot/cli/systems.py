@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 from rich.console import Console
 
-from actions.errors import UserFacingError
+from actions.errors import UserFacingError, writing
 from bot.cli.access import Version
 from bot.cli.command_setup import AsJson, Home, plain_errors, settings_with
 from bot.cli.terminal import plain, show
@@ -33,7 +33,7 @@ def describe(
         environments = settings_with(home=home).catalogue().environments
         drafted = draft(table, model, out.parent if out else Path(), decimal, model_python, environments)
         if out:
-            out.write_text(drafted.text, encoding="utf-8")
+            _save_new(out, drafted.text)
         else:
             typer.echo(drafted.text.encode(), nl=False)
     console = Console(stderr=True, soft_wrap=True)
@@ -97,3 +97,13 @@ def explain(system: str, case: str, as_json: AsJson = False, version: Version = 
     else:
         recorded = {"decision": found.decided.outcome, "reasons": found.decided.reasons, "text": message.text}
         print(json.dumps(recorded, indent=2))
+
+
+def _save_new(file: Path, text: str) -> None:
+    """Write a file, and leave no part of it that would stand in the way of the next try."""
+    with writing(file):
+        try:
+            file.write_text(text, encoding="utf-8")
+        except OSError:
+            file.unlink(missing_ok=True)
+            raise

@@ -80,9 +80,9 @@ class Operator(Workbench):
     def talk(self, case=None, **more):
         return self.askwhy.open(link=self.link(case, **more))
 
-    def notices(self, table, *flags, **saving):
+    def notices(self, table, *flags, out="out", **saving):
         table.to_csv(self.folder / "today.csv", index=False, **saving)
-        out = self.folder / "out"
+        out = self.folder / out
         return self.run("notices", "loans", self.folder / "today.csv", "--out", out, "--workers", 1, *flags)
 
     def listed(self, name="summary.csv"):

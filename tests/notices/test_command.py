@@ -55,11 +55,11 @@ def test_bad_rows_are_listed_ids_stay_text_and_a_mended_table_is_caught_up(home,
     rows = pd.read_csv(TABLE, dtype=str).iloc[[285] * 5].assign(application=["=1+1", "../up", "b", "007", "007"])
     rows.assign(amount=["10722", "10722", "a lot", "10722", "10722"]).to_csv(table, sep=";", index=False)
     done = askwhy(home, "notices", "german_credit", table, "--out", out, "--workers", 1)
-    assert (done.returncode, "Row 4 (b)" in done.stderr) == (0, True)
+    assert (done.returncode, "Row 4 (b)" in done.stderr) == (1, True)
     assert [row["case"] for row in read(out / "summary.csv")] == ["'=1+1", "../up", "007"]
     assert all((out / row["file"]).parent == out for row in read(out / "summary.csv"))
     assert [(row["row"], row["fault"][:6]) for row in read(out / "bad_rows.csv")] == [("4", "amount"), ("6", "Its id")]
 
     rows[2:4].to_csv(table, index=False)
-    askwhy(home, "notices", "german_credit", table, "--out", out, "--workers", 1)
+    askwhy(home, "notices", "german_credit", table, "--out", out, "--workers", 1, "--prune")
     assert set(contents(out)) == {"summary.csv", "b.html", "007.html"}

@@ -11,6 +11,8 @@ from sqlalchemy import func, select
 from actions.store.database import open_database
 from actions.store.repository import Store
 from actions.store.tables import Base, TurnRow
+from tests.cases.operator import Operator
+from tests.commands import run_command
 from tests.running import COMMAND, environment
 
 SECRET = "a secret of Zebedee"
@@ -81,6 +83,7 @@ def test_an_erasure_without_room_says_so(tmp_path, erase):
     done = run(tmp_path, erase, largest_file=1000)
     assert (done.returncode, done.stdout, "Traceback" in done.stderr) == (1, "", False)
     assert "The database failed" in done.stderr and "disk has room" in done.stderr
+    assert str(tmp_path / "askwhy.db") in done.stderr
 
 
 def test_an_erasure_without_room_to_rewrite_the_files_says_so_and_the_next_finishes_it(tmp_path, erase):
@@ -89,3 +92,23 @@ def test_an_erasure_without_room_to_rewrite_the_files_says_so_and_the_next_finis
     assert "may linger" in done.stderr and SECRET.encode() in stored(tmp_path)
     run(tmp_path, erase)
     assert SECRET.encode() not in stored(tmp_path)
+
+
+def test_each_command_names_the_path_that_has_no_room_and_leaves_no_part_of_a_file(tmp_path):
+    operator = Operator(tmp_path).add()
+    operator.table[:4].to_csv(tmp_path / "today.csv", index=False)
+    operator.table.drop(columns="id").to_csv(tmp_path / "plain.csv", index=False)
+    operator.file.write_text(f"about = 'Another version'\n{operator.file.read_text()}")
+    notices = ["notices", "loans", "today.csv", "--workers", "1", "--out", "out"]
+    for arguments, largest_file, told in [
+        (["add", "loans.toml", "--sample", "0"], 600, "systems/loans cannot be written: File too large"),
+        (["describe", "plain.csv", "--model", "scoring:score", "--out", "new.toml"], 600, "new.toml cannot be written"),
+        (["audit", "loans", "--sample", "0", "--workers", "1", "--out", "audit"], 600, "audit cannot be written"),
+        (["describe", "plain.csv", "--model", "scoring:score"], 150, "output goes to cannot be written"),
+        (notices, 600, "out/.progress cannot be written"),
+    ]:
+        done = run_command(arguments, environment(operator.home), cwd=tmp_path, largest_file=largest_file)
+        assert (done.returncode, told in done.stderr, "Traceback" in done.stderr) == (1, True, False), done.stderr
+    assert not (tmp_path / "new.toml").exists()
+    assert len(operator.systems.versions("loans")) == 1
+    assert run_command(notices, environment(operator.home), cwd=tmp_path).returncode == 0

@@ -7,7 +7,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from actions.errors import UserFacingError
+from actions.errors import UserFacingError, writing
 from actions.replies.templates import capital
 from actions.systems.system import System
 
@@ -31,5 +31,6 @@ def write_audit(system: System, report: Mapping[str, Any], folder: Path) -> None
         "thousands": "{:,}".format,
         "label": lambda name: system.terms[name].label,
     }
-    (folder / DATA).write_text(json.dumps(report, indent=1, ensure_ascii=False, allow_nan=False), encoding="utf-8")
-    (folder / PAGE).write_text(environment.get_template("page.html").render(report), encoding="utf-8")
+    with writing(folder):
+        (folder / DATA).write_text(json.dumps(report, indent=1, ensure_ascii=False, allow_nan=False), encoding="utf-8")
+        (folder / PAGE).write_text(environment.get_template("page.html").render(report), encoding="utf-8")

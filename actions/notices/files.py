@@ -1,0 +1,65 @@
+"""The files of a folder of notices. Only their owner can read them."""
+
+import csv
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, TextIO
+
+from actions.errors import writing
+from actions.notices.notice import MOST_REASONS, Notice
+from actions.store.permissions import make_private
+
+SUMMARY, EARLIER, BAD_ROWS, PROGRESS = "summary.csv", "earlier.csv", "bad_rows.csv", ".progress"
+LISTS = (SUMMARY, EARLIER, BAD_ROWS)
+PLACES = range(1, MOST_REASONS + 1)
+HEADINGS = ["case", "decision", *(f"reason_{at}" for at in PLACES), "advice", "file", *(f"code_{at}" for at in PLACES)]
+FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+
+
+def make_folder(path: Path) -> None:
+    """Make the folder and its database private. A folder that holds other things too keeps its permissions."""
+    with writing(path):
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (path / PROGRESS).touch(0o600)
+    make_private(path / PROGRESS)
+    if all(one.suffix in (".html", ".part") or one.name.startswith((PROGRESS, *LISTS)) for one in path.iterdir()):
+        make_private(path)
+
+
+@contextmanager
+def new_file(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """Write a file whole or not at all."""
+    part, private = path.with_suffix(".part"), partial(os.open, mode=0o600)
+    try:
+        with writing(path):
+            part.unlink(missing_ok=True)
+            with open(part, "x", encoding=encoding, newline="", opener=private) as file:
+                yield file
+            part.replace(path)
+    finally:
+        part.unlink(missing_ok=True)
+
+
+def write_list(path: Path, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    # With the mark by which a spreadsheet knows UTF-8, and the apostrophe that keeps it from running a cell.
+    with new_file(path, "utf-8-sig") as file:
+        writer = csv.writer(file)
+        writer.writerow(headings)
+        writer.writerows([f"'{cell}" if FORMULA.match(str(cell)) else cell for cell in row] for row in rows)
+
+
+def summary_of(case: str, outcome: str, notice: Notice) -> list[str]:
+    """Make a notice's line under `HEADINGS`."""
+    reasons, codes = ((own + [""] * MOST_REASONS)[:MOST_REASONS] for own in (notice.reasons.items, notice.codes))
+    advice = notice.advice.items[0] if notice.advice and notice.advice.items else ""
+    return [case, outcome, *reasons, advice, file_name(case), *codes]
+
+
+def file_name(case: str) -> str:
+    safe = re.sub(r"[^A-Za-z0-9_-]|^-", "_", case)[:80]
+    return f"{safe}.html" if safe == case else f"{safe}-{hashlib.sha256(case.encode()).hexdigest()[:10]}.html"

@@ -1,0 +1,3 @@
+from tests.cases.conftest import operator
+
+__all__ = ["operator"]
