@@ -33,6 +33,8 @@ class Cases:
     notes: list[str]
     audited: pd.DataFrame
     """The columns under `[audit]` that are no features."""
+    percentages: list[str]
+    """The features whose "18%" is taken as 18."""
 
 
 def named_columns(description: Description, expected: Expectations) -> list[str]:
@@ -67,10 +69,10 @@ def read_cases(table: Table, description: Description, expected: Expectations) -
     found = dummies.complete_groups(values, {*description.features, *members, *sources})
     notes += [f"{', '.join(one.dummies.values())} are taken as one feature, {name}." for name, one in found.items()]
     features = _features(values, groups | found)
-    dated = {name: column.date for name, column in columns.items() if column.date}
-    found |= {
-        name: description.features.get(name, UNDESCRIBED).model_copy(update={"date": dated[name]}) for name in dated
-    }
+    for name, column in columns.items():
+        if column.date or column.unit:
+            own = description.features.get(name, UNDESCRIBED)
+            found[name] = own.model_copy(update={"date": column.date, "unit": own.unit or column.unit})
     kept = {name: one for name, one in (description.features | found).items() if name in features}
     description = description.model_copy(update={"features": kept})
     inputs = [
@@ -85,7 +87,8 @@ def read_cases(table: Table, description: Description, expected: Expectations) -
     audited = {
         name: values[name] if name in values else _read(table, name, description, expected, "").values for name in apart
     }
-    return Cases(description, features, ids, inputs, notes, pd.DataFrame(audited, features.index))
+    percentages = [name for name, column in columns.items() if column.unit and name in features]
+    return Cases(description, features, ids, inputs, notes, pd.DataFrame(audited, features.index), percentages)
 
 
 def _columns_named(description: Description) -> list[tuple[str, str]]:

@@ -1,14 +1,18 @@
 """The mistakes in a description that would otherwise only show in front of a person."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
+import numpy as np
 import pandas as pd
 
 from actions.systems.description import Description
 from actions.systems.errors import suggestion, unknown
+from actions.systems.system import System
 from actions.systems.terms import Term, level_key
 from explain_engine.limits.expression import BadExpression, Expression
+
+ROWS_TRIED = 200
 
 
 def feature_faults(terms: Mapping[str, Term], features: pd.DataFrame) -> Iterator[str]:
@@ -43,6 +47,26 @@ def feature_faults(terms: Mapping[str, Term], features: pd.DataFrame) -> Iterato
             yield f'{key}.with_time: it needs a `unit` of days, weeks, months or years, and `change` "up" or "down".'
         if term.whole and described.step and described.step % 1:
             yield f"{key}.step: the table has only whole numbers here, so the step must be whole too."
+
+
+def percentage_faults(system: System, names: Iterable[str]) -> Iterator[str]:
+    """Try the other reading of each column whose "18%" was taken as 18.
+
+    A model that was made for 0.18 finds every such number beyond all that it tells apart.
+    """
+    rows = system.cases.iloc[:: 1 + len(system.cases) // ROWS_TRIED]
+
+    def matters(name: str, scale: float) -> bool:
+        values = rows[name] * scale
+        low, high = (system.leaning(rows.assign(**{name: end})) for end in values.quantile([0.05, 0.95]))
+        return not np.allclose(low, high, rtol=0, atol=1e-6)
+
+    for name in names:
+        if not matters(name, 1) and matters(name, 0.01):
+            yield (
+                f"features.{name}: the model reacts to it only if 18% is read as 0.18, and not as 18. "
+                "If it takes fractions, set range = [0, 1], with no `unit`. If not, remove the signs from the table."
+            )
 
 
 def reason_faults(description: Description, terms: Mapping[str, Term]) -> Iterator[str]:

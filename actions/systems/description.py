@@ -288,8 +288,10 @@ class Description(Section):
         except ValidationError as error:
             faults = [_fault(fault) for fault in error.errors() if fault["loc"][-1] not in UNION_NOISE]
             raise DescriptionError("\n".join(faults)) from None
+        except UnicodeError:
+            raise DescriptionError(f"{path.name} is in another encoding than TOML allows. Save it as UTF-8.") from None
         except (OSError, ValueError) as error:
-            raise DescriptionError(f"{path.name} cannot be read as TOML in UTF-8: {error}") from None
+            raise DescriptionError(f"{path.name} cannot be read as TOML: {error}") from None
 
 
 SECTIONS: dict[str, tuple[str, type[Section]]] = {

@@ -15,7 +15,7 @@ import pandas as pd
 
 from actions.errors import UserFacingError
 from actions.systems.cases import UNDESCRIBED, Cases, named_columns, read_cases
-from actions.systems.checks import feature_faults, reason_faults, rule_faults, with_rules_on_features
+from actions.systems.checks import feature_faults, percentage_faults, reason_faults, rule_faults, with_rules_on_features
 from actions.systems.decisions import table_decisions
 from actions.systems.description import Description
 from actions.systems.errors import DescriptionError, RowsRefused, TableError, refuse, suggestion
@@ -113,6 +113,7 @@ def prepare(path: Path, environments: Path | None = None) -> Candidate:
             recorded=recorded,
             audited=audited,
         )
+        refuse(percentage_faults(system, cases.percentages))
         _check_by_explaining(system)
     notes = [*cases.notes, *first.notes, *remarks, *_warnings(system, source.kind, layout.form, cases.inputs)]
     kept = Version(versions.key, manifest, source.content, features, truth, decided, requirements, recorded, audited)

@@ -16,11 +16,12 @@ from actions.systems.system import System
 from actions.systems.tables.columns import written
 from actions.systems.tables.files import Sheet, open_sheet
 from actions.systems.tables.numbers import Notation
-from actions.systems.tables.whole import check_no_totals
+from actions.systems.tables.stray_rows import refuse_stray_rows
 from actions.systems.values import BadValues, ValueReader
 from explain_engine.features.values import native
 
 LANGUAGE = "language"
+ROWS_TO_COMPARE_WITH = 200
 FEWEST_STRANGE_CELLS = 5
 """A column with this many levels, none of them known, is written in another way. Fewer may just be new."""
 
@@ -55,13 +56,14 @@ def read_rows(system: System, file: Path) -> Iterator[CaseLine]:
 
 
 def _check_whole(system: System, reader: ValueReader, sheet: Sheet, file: Path) -> None:
-    last = None
+    levels = {name: term.levels for name, term in system.terms.items()}
+    first = None
     for cells in (chunk.cells for chunk in sheet.chunks if len(chunk.cells)):
-        if last is None:
+        # The last chunk may be too short to show what a case looks like.
+        refuse_stray_rows(file, cells if first is None else pd.concat([first, cells]), levels)
+        if first is None:
             _check_levels(system, reader, cells, file)
-        last = cells
-    if last is not None:
-        check_no_totals(file, [column for _, column in last.items() if isinstance(column.dtype, pd.StringDtype)])
+            first = cells[:ROWS_TO_COMPARE_WITH]
 
 
 def _check_levels(system: System, reader: ValueReader, cells: pd.DataFrame, file: Path) -> None:

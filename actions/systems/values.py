@@ -1,7 +1,6 @@
 """A case's values as another system sends them, checked against the features."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,7 +11,8 @@ from actions.systems.spelling import KnownSpellings, fold, fold_name, tidy
 from actions.systems.system import System
 from actions.systems.tables.columns import written
 from actions.systems.tables.dates import read_date
-from actions.systems.tables.numbers import CURRENCY, NO_VALUE, AmbiguousNumber, Notation
+from actions.systems.tables.numbers import NO_VALUE, AmbiguousNumber, Notation
+from actions.systems.tables.signs import LARGEST_FRACTION, PERCENT, bare_number, is_other_sign
 from actions.systems.terms import Term
 from explain_engine.limits.expression import BadExpression, Expression
 
@@ -80,8 +80,9 @@ class ValueReader:
         return own_decision if decision is None else decision, reasons or own_reasons
 
     def warnings(self, values: Mapping[str, Any]) -> list[str]:
-        """Name each level or blank that was kept although the table has none like it."""
-        return [
+        """Name each level, blank or number that was kept although the table has none like it."""
+        far = {name: _unlike_the_table(term, values[name]) for name, term in self._system.terms.items()}
+        return [f"{name}: it is {how}, and the model gets it so." for name, how in far.items() if how] + [
             f"{term.name}: it is blank, as in no row of the table, and the model gets it so."
             if values[term.name] is None
             else f"{term.name}: {_quoted(values[term.name])} is no level of the table, and the model gets it as it is. "
@@ -149,7 +150,11 @@ class ValueReader:
             return named
         # In a table, as for `add`, the usual size settles a doubtful mark. A program can be asked to send numbers.
         size = self._system.population.typical_of_favoured(term.name) if notation.is_number else None
-        return _number(term.name, re.sub(CURRENCY, "", sent.strip()), replace(notation, size=size))
+        bare, sign = bare_number(sent.strip())
+        if is_other_sign(sign, term.described.unit):
+            raise BadValues(f"values.{term.name}: {_quoted(sent)} is not in {term.described.unit}. Convert it.")
+        number = _number(term.name, bare, replace(notation, size=None if sign == PERCENT else size).beside(sign))
+        return _percentage(term, number) if sign == PERCENT and number else number
 
     def _level(self, term: Term, sent: Any, notation: Notation) -> Any:
         if sent is None or not (text := tidy(written(sent))):
@@ -202,6 +207,18 @@ def _unusual(system: System, values: Mapping[str, Any]) -> list[Term]:
     ]
 
 
+def _unlike_the_table(term: Term, value: Any) -> str | None:
+    """Say how a number differs from all of the table's, if it has another sign or lies their whole span away."""
+    if term.span is None or not term.is_on_line(value):
+        return None
+    low, high = term.span
+    if value < 0 <= low and not term.described.date:
+        return "negative, as in no row of the table"
+    if low < high and not low - (high - low) <= value <= high + (high - low):
+        return f"far {'below' if value < low else 'above'} that of every row of the table"
+    return None
+
+
 def _level_spellings(term: Term) -> tuple[KnownSpellings, dict[str, Any]]:
     """Give each level by its name, and by its label."""
     levels = {str(level): level for level in term.levels}
@@ -228,12 +245,23 @@ def _number(name: str, sent: Any, notation: Notation) -> float | None:
     return float(number)
 
 
+def _percentage(term: Term, number: float) -> float:
+    """Take "18%" as 18, or as 0.18 where the table holds fractions."""
+    (low, high), fraction = term.span or (0, 0), round(number / 100, 12)
+    if term.described.unit == PERCENT or max(map(abs, term.usual or (low, high))) > LARGEST_FRACTION:
+        return number
+    if low <= number <= high and not low <= fraction <= high:
+        raise BadValues(f"values.{term.name}: {number:g}% may be {number:g} or {fraction:g}. Give the bare number.")
+    return fraction
+
+
 def _date(term: Term, sent: Any) -> float | None:
     if sent is None or fold(str(sent)) in NO_VALUE:
         return None
-    days = read_date(tidy(str(sent)), term.described.date or "year first")
+    days = read_date(tidy(str(sent)), term.described.date or "year first", term.span)
     if days is None:
-        raise BadValues(f"values.{term.name}: {_quoted(sent)} is not possible. Expected: a date such as 2025-12-31.")
+        expected = "a date such as 2025-12-31, with all four digits of its year"
+        raise BadValues(f"values.{term.name}: {_quoted(sent)} is not possible. Expected: {expected}.")
     return days
 
 

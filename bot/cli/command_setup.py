@@ -1,5 +1,6 @@
 """What the commands have in common: their settings, and how they fail and stop."""
 
+import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from pydantic import ValidationError
 from rich.console import Console
 from typer.core import TyperGroup
 
-from actions.errors import UserFacingError, writing
+from actions.errors import NO_ROOM, UserFacingError, writing
 from bot.cli.terminal import plain
 from bot.settings import Settings
 
@@ -21,11 +22,11 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 class Commands(TyperGroup):
-    """Says so if what a command prints goes to a file on a full disk."""
+    """Reports a full disk that is met outside the files that the commands name themselves."""
 
     def invoke(self, ctx: Any) -> Any:
         try:
-            with writing("The file that the output goes to"):
+            with writing(f"The output, or a temporary file in {os.environ.get('TMPDIR', '/tmp')},"):
                 result = super().invoke(ctx)
                 sys.stdout.flush()
         except UserFacingError as error:
@@ -66,8 +67,12 @@ def plain_errors() -> Iterator[None]:
     """Shows a fault that the operator can mend as a sentence, and not as a traceback."""
     try:
         yield
-    except (UserFacingError, OSError) as error:
+    except UserFacingError as error:
         _fail(str(error))
+    except OSError as error:
+        if error.errno in NO_ROOM and not error.filename:
+            raise  # for `Commands`
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
     except Exception as error:
         from actions.store.database import OUTAGES, failure_cause  # SQLAlchemy would slow `--help` down
 

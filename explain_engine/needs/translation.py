@@ -21,6 +21,8 @@ class Table:
     def read(cls, path: Path) -> "Table":
         try:
             return cls._of(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        except UnicodeError:
+            raise ExplainError(f"The table {path.name} is in another encoding. Save it as UTF-8.") from None
         except (OSError, ValueError, AttributeError) as error:
             raise ExplainError(f"The table {path.name} cannot be used: {error}") from error
 

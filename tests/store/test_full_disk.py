@@ -4,6 +4,7 @@ import json
 import resource
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from sqlalchemy import func, select
@@ -104,7 +105,6 @@ def test_each_command_names_the_path_that_has_no_room_and_leaves_no_part_of_a_fi
         (["add", "loans.toml", "--sample", "0"], 600, "systems/loans cannot be written: File too large"),
         (["describe", "plain.csv", "--model", "scoring:score", "--out", "new.toml"], 600, "new.toml cannot be written"),
         (["audit", "loans", "--sample", "0", "--workers", "1", "--out", "audit"], 600, "audit cannot be written"),
-        (["describe", "plain.csv", "--model", "scoring:score"], 150, "output goes to cannot be written"),
         (notices, 600, "out/.progress cannot be written"),
     ]:
         done = run_command(arguments, environment(operator.home), cwd=tmp_path, largest_file=largest_file)
@@ -112,3 +112,11 @@ def test_each_command_names_the_path_that_has_no_room_and_leaves_no_part_of_a_fi
     assert not (tmp_path / "new.toml").exists()
     assert len(operator.systems.versions("loans")) == 1
     assert run_command(notices, environment(operator.home), cwd=tmp_path).returncode == 0
+
+
+def test_output_to_a_full_disk_is_an_error_that_says_so(tmp_path):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(
+            [*COMMAND, "keys", "list"], env=environment(tmp_path), stdout=full, stderr=subprocess.PIPE
+        )
+    assert (done.returncode, done.stderr[:10], b"No space left on device" in done.stderr) == (1, b"The output", True)

@@ -138,7 +138,7 @@ def _feature(written: Draft, term: Term, column: pd.Series) -> None:
         written.set("levels", described.levels)
         written.set("level_labels", described.level_labels)
     elif term.span is not None:
-        if unit := guesses.unit(name):
+        if unit := described.unit or guesses.unit(name):
             written.set("unit", unit)
         if not guesses.looks_protected(name):
             written.set("range", guesses.round_range(*term.span))

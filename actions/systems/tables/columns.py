@@ -1,7 +1,7 @@
 """From a column's cells to a feature's values, and to how the model takes them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,8 @@ from actions.systems.description import FeatureDescription
 from actions.systems.errors import TableError, suggestion
 from actions.systems.spelling import KnownSpellings, fold, tidy
 from actions.systems.tables.dates import LOOKS_LIKE_ONE, DoubtfulDate, Order, order_of, read_dates, to_days
-from actions.systems.tables.numbers import CURRENCY, NO_VALUE, PATTERNS, AmbiguousNumber, Notation, is_blank
+from actions.systems.tables.numbers import NO_VALUE, PATTERNS, AmbiguousNumber, Notation, is_blank
+from actions.systems.tables.signs import LARGEST_FRACTION, PERCENT, bare_numbers
 
 TEXT = pd.StringDtype("python", na_value=np.nan)
 """Models read Python's strings much faster than Arrow's."""
@@ -33,6 +34,8 @@ class Column:
     date: Order | None = None
     date_format: str | None = None
     """How the table writes its dates, if it holds them as texts."""
+    unit: str = ""
+    """The percent sign, if its cells have it and their numbers are kept as they are written."""
 
 
 def read_feature(cells: pd.Series, notation: Notation, described: FeatureDescription, known: Sequence[Any]) -> Column:
@@ -82,12 +85,11 @@ def _dates(cells: pd.Series, order: Order | None) -> Column | None:
         return None
     distinct = texts[~is_blank(texts)].drop_duplicates()
     try:
-        order = order or order_of(distinct)
+        if (order := order or order_of(distinct)) is None:
+            return None
+        days, spelling = read_dates(distinct, order)
     except DoubtfulDate as error:
         raise TableError(f"column {cells.name!r}: {error}") from None
-    if order is None:
-        return None
-    days, spelling = read_dates(distinct, order)
     if days.hasnans:
         raise cell_error(distinct, days.isna(), f"is no date with the {order}, as the rest are. Mend or empty it.")
     values = _quantity(cells, texts.map(days.set_axis(distinct)).astype(float)).values
@@ -104,24 +106,52 @@ def _plain(cells: pd.Series, notation: Notation, described: FeatureDescription) 
     texts = cells.astype("str").str.strip()
     blank = is_blank(texts)
     given = texts[~blank]
-    if notation.is_number or described.unit or described.range or described.step:
-        given = given.str.replace(CURRENCY, "", regex=True)
+    is_amount = bool(described.unit or described.range or described.step)
     if given.empty and texts.fillna("").ne("").any():
         return None
     if len(given) and given.str.lower().isin(TRUTHS).all():
         truths = given.str.lower().eq("true")
         return Column(truths.astype(object).reindex(cells.index), "object") if blank.any() else Column(truths, "bool")
+    bare, signs = bare_numbers(given)
+    # A few sums that recur, such as the plans "$10" and "$20", are names unless something says otherwise.
+    if (
+        len(signs)
+        and not (is_amount or notation.is_number)
+        and given.nunique() <= min(MOST_DISTINCT_CODES, len(given) / 3)
+    ):
+        return None
+    sign = signs.iloc[0] if len(signs) else ""
     try:
-        numbers = notation.numbers(given)
+        numbers = notation.beside(sign).numbers(bare)
     except AmbiguousNumber as error:
         raise TableError(f"row {given.str.contains('[.,]').idxmax()}, column {cells.name!r}: {error}") from None
     if numbers is not None:
-        return _quantity(cells, numbers.reindex(cells.index))
-    fits = max((given.str.fullmatch(pattern) for pattern in PATTERNS.values()), key=pd.Series.sum)
+        if (other := signs != sign).any():
+            raise cell_error(given, other, f"is not in {sign}, as the rest are. Convert it.")
+        column = _quantity(cells, numbers.reindex(cells.index))
+        return _percentages(column, given, signs.index, notation, described) if sign == PERCENT else column
+    fits = max((bare.str.fullmatch(pattern) for pattern in PATTERNS.values()), key=pd.Series.sum)
     mostly = fits.mean() > 0.5 and given[fits].nunique() > MOST_DISTINCT_CODES
-    if mostly or described.unit or described.range or described.step:
+    if mostly or is_amount:
         raise cell_error(given, ~fits, "is not a number like the rest. Mend or empty it, or give the feature `levels`.")
     return None
+
+
+def _percentages(
+    read: Column, given: pd.Series, signed: pd.Index, notation: Notation, described: FeatureDescription
+) -> Column:
+    """Take "18%" as 18, or as 0.18 where the size of the model's own numbers, or else the description, shows so."""
+    numbers = read.values[signed]
+    if notation.size and numbers.min() >= 0:  # ten times the size lies midway between the two readings
+        is_fraction = min(numbers.mean(), numbers[numbers > 0].median()) > 10 * notation.size
+    else:
+        is_fraction = described.unit != PERCENT and max(map(abs, described.range or [100])) <= LARGEST_FRACTION
+    if is_fraction and described.unit == PERCENT:
+        raise TableError(f"column {given.name!r}: the model takes 18% as 0.18, so remove the feature's `unit`.")
+    values = read.values.astype(float)
+    values[signed] = (values[signed] / 100).round(12) if is_fraction else values[signed]
+    note = f"{given.name}: {given[signed[0]]!r} is read as {values[signed[0]]:g}."
+    return replace(_quantity(given, values), notes=[note], unit="" if is_fraction else PERCENT)
 
 
 def _quantity(cells: pd.Series, numbers: pd.Series, dtype: Any = None) -> Column:

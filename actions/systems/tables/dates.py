@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import date, datetime
+from itertools import product
 from typing import Literal
 
 import numpy as np
@@ -10,59 +11,113 @@ import pandas as pd
 
 Order = Literal["day first", "month first", "year first"]
 EPOCH, DAY = pd.Timestamp(0), pd.Timedelta(days=1)
+TIME = re.compile(r"(T|,? )\d\d?:\d\d(:\d\d)?(\.\d{1,6})?( ?[ap]m)?(Z| ?UTC|[-+]\d\d:?\d\d)?$", re.IGNORECASE)
 LOOKS_LIKE_ONE = re.compile(
-    r"\d{4}([-/])\d\d?\1\d\d?(?:[ T][\d:]{5,8})?|\d\d?([-/.])\d\d?\2(?:\d\d){1,2}"
-    r"|\d\d?[- ]?[a-z]{3,9}[- ]?(?:\d\d){1,2}|[a-z]{3,9} \d\d?, \d{4}",
+    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?(?:-\d\d?-|/\d\d?/|\.\d\d?\.)(?:\d\d){1,2}"
+    rf"|\d\d?[-/ ]?[a-z]{{3,9}}[-/ ]?(?:\d\d){{1,2}}|[a-z]{{3,9}} \d\d?,? \d{{4}})(?:{TIME.pattern})?",
     re.IGNORECASE,
 )
-TIMES = ("", " %H:%M:%S", "T%H:%M:%S", " %H:%M")
+YEARS, MONTHS = ("%Y", "%y"), ("%B", "%b")
 PLAIN = (
-    *(f"%Y{mark}%m{mark}%d{time}" for mark in "-/" for time in TIMES),
-    *(f"%d{mark}{month}{mark}{year}" for mark in (" ", "-", "") for month in ("%B", "%b") for year in ("%Y", "%y")),
-    *("%B %d, %Y", "%b %d, %Y", "%d.%m.%Y", "%d.%m.%y"),
+    *(f"%Y{mark}%m{mark}%d" for mark in "-/."),
+    *(f"%d{mark}{month}{mark}{year}" for mark in (" ", "-", "/", "") for month in MONTHS for year in YEARS),
+    *(f"{month} %d{comma} %Y" for comma in (",", "") for month in MONTHS),
+    *(f"%d.%m.{year}" for year in YEARS),
 )
-"""The spellings that can be read in one way only."""
+"""The spellings that can be read in one way only, but for the century."""
 FORMATS: dict[Order, tuple[str, ...]] = {
     "year first": PLAIN,
-    "day first": (*PLAIN, *(f"%d{mark}%m{mark}{year}" for mark in "/-" for year in ("%Y", "%y"))),
-    "month first": (*PLAIN, *(f"%m{mark}%d{mark}{year}" for mark in "/-" for year in ("%Y", "%y"))),
+    "day first": (*PLAIN, *(f"%d{mark}%m{mark}{year}" for mark in "/-" for year in YEARS)),
+    "month first": (*PLAIN, *(f"%m{mark}%d{mark}{year}" for mark in "/-" for year in YEARS)),
 }
+YEARS_AHEAD = 15
+"""How far into the future a table's dates may run before a year of two digits is in doubt."""
+YEARS_BESIDE = 20
+"""How far from the dates of a system's table such a year may lie."""
 
 
 class DoubtfulDate(ValueError):
-    def __init__(self, text: str) -> None:
-        super().__init__(
-            f"in {text!r}, the day or the month may come first. Write dates as 2025-12-31, "
-            'or give the feature date = "day first" or date = "month first".'
-        )
+    """A date can be read in two ways."""
 
 
 def order_of(texts: pd.Series) -> Order | None:
     """Find the order under which most of these distinct texts are dates. None if they are not dates."""
     if texts.empty or not all(LOOKS_LIKE_ONE.fullmatch(text) for text in texts[:50]):
         return None
-    days = {order: read_dates(texts, order)[0] for order in FORMATS}
-    fitting = [order for order in FORMATS if days[order].notna().all()]
-    if fitting == ["day first", "month first"] and (differ := days[fitting[0]] != days[fitting[1]]).any():
-        raise DoubtfulDate(texts[differ].iloc[0])
-    best = max(days, key=lambda order: days[order].count())
-    return best if days[best].count() > len(texts) / 2 else None
+    dates = {order: _parsed(texts, order)[0] for order in FORMATS}
+    fitting = [order for order in FORMATS if dates[order].notna().all()]
+    if fitting == ["day first", "month first"] and (differ := dates[fitting[0]] != dates[fitting[1]]).any():
+        raise DoubtfulDate(
+            f"in {texts[differ].iloc[0]!r}, the day or the month may come first. Write dates as 2025-12-31, "
+            'or give the feature date = "day first" or date = "month first".'
+        )
+    best = max(dates, key=lambda order: dates[order].count())
+    return best if dates[best].count() > len(texts) / 2 else None
 
 
 def read_dates(texts: pd.Series, order: Order) -> tuple[pd.Series, str]:
     """Give the days, with NaN for a text that is no date, and the spelling that most have."""
-    days, counts = pd.Series(np.nan, texts.index), {}
-    for spelling in FORMATS[order]:
-        if (left := days.isna()).any():
-            read = to_days(pd.to_datetime(texts[left], format=spelling, errors="coerce"))
-            days[left], counts[spelling] = read, read.count()
-    return days, max(counts, key=counts.__getitem__, default=PLAIN[0])
+    dates, spellings = _parsed(texts, order)
+    if (is_short := spellings.str.contains("%y")).any():
+        short = dates[is_short]
+        shifts = _full_years(dates.dt.year, is_short, texts) - short.dt.year
+        for shift in set(shifts) - {0}:
+            dates.update(short[shifts == shift] + pd.DateOffset(years=int(shift)))
+    return to_days(dates), next(iter(spellings[dates.notna()].mode()), PLAIN[0])
 
 
-def read_date(text: str, order: Order) -> float | None:
+def read_date(text: str, order: Order, span: tuple[float, float] | None = None) -> float | None:
+    """Read one date. None if it is none, or if its century is in doubt.
+
+    `span` holds the first and the last day of the system's table, which settle the century. Without it, today does.
+    """
+    time = _time_spelling(text)
     for spelling in FORMATS[order]:
         with suppress(ValueError):
-            return (pd.Timestamp(datetime.strptime(text, spelling)) - EPOCH) / DAY
+            read = pd.Timestamp(datetime.strptime(text, spelling + time))
+            year = _year_near(read.year, span) if "%y" in spelling else read.year
+            return None if year is None else (read.replace(year=year) - EPOCH) / DAY
+    return None
+
+
+def _parsed(texts: pd.Series, order: Order) -> tuple[pd.Series, pd.Series]:
+    """Give each text's date, in any century, and its spelling."""
+    dates, spellings = pd.Series(pd.NaT, texts.index, "datetime64[us]"), pd.Series("", texts.index, "str")
+    times = texts.map(_time_spelling)
+    for time, spelling in product(times.unique(), FORMATS[order]):
+        if (left := dates.isna() & (times == time)).any():
+            read = pd.to_datetime(texts[left], format=spelling + time, errors="coerce").dropna()
+            dates[read.index], spellings[read.index] = read.dt.tz_localize(None), spelling + time
+    return dates, spellings
+
+
+def _time_spelling(text: str) -> str:
+    """Give the format of the time of day that ends a text, if one does. It is read as it stands, in whichever zone."""
+    if (found := TIME.search(text)) is None:
+        return ""
+    mark, seconds, fraction, half, zone = (part or "" for part in found.groups())
+    return f"{mark}{'%I' if half else '%H'}:%M{seconds and ':%S'}{fraction and '.%f'}{half and half[:-2] + '%p'}{zone}"
+
+
+def _full_years(years: pd.Series, is_short: pd.Series, texts: pd.Series) -> pd.Series:
+    """Put a column's two-digit years in the past, unless they lie closer together if the next years are among them."""
+    now = date.today().year
+    past, ahead = (years.mask(is_short, last - (last - years) % 100) for last in (now, now + 50))
+    if past.max() - past.min() < ahead.max() - ahead.min() or past.equals(ahead):
+        return past[is_short]
+    if (is_far := is_short & (ahead > now + YEARS_AHEAD)).any():
+        text, year = texts[is_far].iloc[0], ahead[is_far].iloc[0]
+        raise DoubtfulDate(f"{text!r} may be in {year - 100:.0f} or in {year:.0f}. Write years with four digits.")
+    return ahead[is_short]
+
+
+def _year_near(year: int, span: tuple[float, float] | None) -> int | None:
+    """Find the only year with the same last two digits that is in the span, or else the only one that is near it."""
+    now = date.today().year
+    first, last = (date_of(end).year for end in span) if span else (now - 60, now - YEARS_BESIDE + YEARS_AHEAD)
+    for margin in (0, YEARS_BESIDE):
+        if fitting := [one for one in range(first - margin, last + margin + 1) if one % 100 == year % 100]:
+            return fitting[0] if len(fitting) == 1 else None
     return None
 
 

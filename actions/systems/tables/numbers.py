@@ -3,9 +3,11 @@
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
+
+from actions.systems.tables.signs import bare_numbers
 
 MARKS = {".": ",", ",": "."}
 """Each decimal mark, with the mark that may then group thousands."""
@@ -13,7 +15,6 @@ SPACERS = " '’\u00a0\u202f"
 NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none")
 """Among numbers only. Among levels, each but the first is a level."""
 ROWS_CONSULTED = 5000
-CURRENCY = r"[$€£] ?| ?[$€£]$"
 NEAR_ENOUGH = 20
 """A doubtful number's two readings are a thousand times apart, so one within this factor of the usual is right."""
 
@@ -50,9 +51,15 @@ class Notation:
         shown = set()
         for column in columns if separator and not declared else ():
             texts = column.iloc[:: 1 + len(column) // ROWS_CONSULTED].str.strip()
-            fitting = marks_fitting(texts[~is_blank(texts)])
+            fitting = marks_fitting(bare_numbers(texts[~is_blank(texts)])[0])
             shown |= set(fitting) if len(fitting) == 1 else set()
         return cls(declared or (shown.pop() if len(shown) == 1 else None), separator == ",")
+
+    def beside(self, sign: str) -> "Notation":
+        """Adapt to a number's sign: "$1,234" is English, and "1.234 €" seldom is."""
+        if sign in ("$", "£") and not self.size:
+            return replace(self, mark=self.mark or ".")
+        return self if sign in ("", "%", "$", "£") else replace(self, point_is_decimal=False)
 
     def number(self, text: str) -> float | None:
         """Read a number. None if the text is no number."""

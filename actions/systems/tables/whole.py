@@ -8,12 +8,10 @@ import pandas as pd
 from pandas.api import types
 
 from actions.systems.errors import TableError
-from actions.systems.spelling import fold
 from actions.systems.tables.columns import as_text, cell_error
 from actions.systems.tables.files import UNNAMED, open_sheet
 from actions.systems.tables.numbers import Notation
-
-TOTALS = {"total", "totals", "grand total", "sum", "average", "mean", "summe", "gesamt", "totaal", "totale"}
+from actions.systems.tables.stray_rows import refuse_stray_rows
 
 
 @dataclass(frozen=True)
@@ -36,9 +34,9 @@ def read_table(file: Path, names: Collection[str], decimal: str | None = None) -
     if not sum(map(len, parts)):
         raise TableError(f"{file.name} has no rows under its header.")
     frame = pd.concat(parts)
+    refuse_stray_rows(file, frame)
     cells = {name: frame[name] for name in sheet.columns if not (name.startswith(UNNAMED) and frame[name].eq("").all())}
     texts = [column for column in cells.values() if isinstance(column.dtype, pd.StringDtype)]
-    check_no_totals(file, texts)
     return Table(cells, frame.index, Notation.of(texts, sheet.separator, decimal))
 
 
@@ -51,11 +49,3 @@ def read_ids(cells: pd.Series) -> pd.Index:
         first = (ids == ids[again].iloc[0]).idxmax()
         raise cell_error(ids, again, f"is also the id of row {first}, and every row needs its own.")
     return pd.Index(ids.array)
-
-
-def check_no_totals(file: Path, texts: list[pd.Series]) -> None:
-    """Refuse a last row that one of the first two columns of texts marks as a sum."""
-    for column in texts[:2]:
-        last = column.iloc[-1]
-        if isinstance(last, str) and fold(last).rstrip(":") in TOTALS and (column == last).sum() == 1:
-            raise TableError(f"{file.name}, row {column.index[-1]}: {last!r} marks a row of totals. Remove it.")
