@@ -52,7 +52,7 @@ def memory(home: Path) -> None:
     for rows in (10_000, 100_000):
         table, rng = home / f"{rows}.csv", np.random.default_rng(0)
         drawn = source.iloc[rng.choice(len(source), rows, p=weights)]
-        drawn.assign(application=range(rows), amount=drawn["amount"] + rng.integers(0, 50, rows)).to_csv(
+        drawn.assign(application=range(rows, 2 * rows), amount=drawn["amount"] + rng.integers(0, 50, rows)).to_csv(
             table, index=False
         )
         peaks.append(command(home, table, home / f"out-{rows}")[1])

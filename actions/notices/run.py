@@ -24,7 +24,7 @@ def write_notices(
     workers: Workers,
     sender: Sender,
     translations: Mapping[str, Translation],
-    record: Callable[[Sequence[DecidedRow], Sequence[Any]], Mapping[int, str]],
+    record: Callable[[Sequence[DecidedRow], Sequence[Any]], Mapping[int, str]] | None,
     advance: Callable[[int], None],
 ) -> Counts:
     """Write the notices that the folder lacks. Rows go on `record` first, so that no notice is without its case."""
@@ -33,7 +33,7 @@ def write_notices(
     def save_the_oldest() -> None:
         batch, work = under_way.popleft()
         results = dict(zip((row.number for row in batch), work.result(), strict=True))
-        faults = record(batch, [result.decision for result in results.values()])
+        faults = record(batch, [result.decision for result in results.values()]) if record else {}
         results |= {number: RowResult(fault=fault) for number, fault in faults.items()}
         folder.save(batch, list(results.values()))
         advance(len(batch))

@@ -87,6 +87,8 @@ def post_case(store: Store, catalogue: Catalogue, checked: CheckedCase) -> tuple
 def record_case(store: Store, catalogue: Catalogue, name: str, typed: str, version: str | None = None) -> CaseRow:
     """Record a case of the system's table. One that is recorded already keeps its own values and version."""
     case = case_in_version(store, catalogue, name, typed, version)
+    if case.id != typed.strip() and catalogue.get(name).find(typed) == typed.strip():
+        raise UserFacingError(f"“{typed}” cannot be recorded, as it is another spelling of the case “{case.id}”.")
     if case.other_outcomes:
         raise UserFacingError(
             f"{versions_differ(catalogue.get(name), case)}\n"

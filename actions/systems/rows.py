@@ -13,7 +13,8 @@ from actions.systems.decisions import DecisionReader
 from actions.systems.errors import TableError, suggestion
 from actions.systems.ids import id_fault
 from actions.systems.system import System
-from actions.systems.tables.columns import written
+from actions.systems.tables.columns import cell_error, written
+from actions.systems.tables.dates import in_opposite_order
 from actions.systems.tables.files import Sheet, open_sheet
 from actions.systems.tables.numbers import Notation
 from actions.systems.tables.stray_rows import refuse_stray_rows
@@ -61,9 +62,20 @@ def _check_whole(system: System, reader: ValueReader, sheet: Sheet, file: Path) 
     for cells in (chunk.cells for chunk in sheet.chunks if len(chunk.cells)):
         # The last chunk may be too short to show what a case looks like.
         refuse_stray_rows(file, cells if first is None else pd.concat([first, cells]), levels)
+        _check_dates(system, cells)
         if first is None:
             _check_levels(system, reader, cells, file)
             first = cells[:ROWS_TO_COMPARE_WITH]
+
+
+def _check_dates(system: System, cells: pd.DataFrame) -> None:
+    """Refuse a column with the day and the month the other way round, where those up to the 12th would be misread."""
+    for name, term in system.terms.items():
+        if (order := term.described.date) and name in cells:
+            swapped = in_opposite_order(cells[name].dropna().astype("str").str.strip().drop_duplicates(), order)
+            if len(swapped):
+                fault = f"does not have the {order}, as the system's table has. Write dates as 2025-12-31."
+                raise cell_error(swapped, swapped.notna(), fault)
 
 
 def _check_levels(system: System, reader: ValueReader, cells: pd.DataFrame, file: Path) -> None:

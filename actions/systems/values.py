@@ -260,7 +260,7 @@ def _date(term: Term, sent: Any) -> float | None:
         return None
     days = read_date(tidy(str(sent)), term.described.date or "year first", term.span)
     if days is None:
-        expected = "a date such as 2025-12-31, with all four digits of its year"
+        expected = "a date such as 2025-12-31, whose order and century are not in doubt"
         raise BadValues(f"values.{term.name}: {_quoted(sent)} is not possible. Expected: {expected}.")
     return days
 

@@ -10,6 +10,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
+from actions.errors import UserFacingError
 from actions.languages.folders import ENGLISH
 from bot.cli.access import LanguageCode, Version
 from bot.cli.command_setup import Home, plain_errors, progress, settings_with, with_count
@@ -29,6 +30,7 @@ def notices(
     table: Path,
     out: Annotated[Path, typer.Option(help="The folder for the notices and their summary.")],
     prune: Annotated[bool, typer.Option("--prune", help="Remove the notices of rows that the table lacks.")] = False,
+    draft: Annotated[bool, typer.Option("--draft", help="Record nothing: these notices will not be sent.")] = False,
     scheduler: Scheduler = None,
     workers: WorkerCount = None,
     version: Version = None,
@@ -51,13 +53,15 @@ def notices(
         from actions.operations.cases import named_version
         from actions.systems.rows import read_rows
 
+        if draft and out.exists() and any(out.iterdir()):
+            raise UserFacingError(f"A draft needs a folder of its own, and {out} is not empty.")
         settings = settings_with(home=home)
         catalogue = settings.catalogue()
         found = named_version(catalogue, system, version or "current")
         lines, store = read_rows(found, table), settings.store()
         versions, current = catalogue.folder_of(found).parent, catalogue.description(system)
         sender = Sender(current.contact or settings.contact, current.notice, date.today())
-        made_with = f"{sender.contact} {sender.letter} {current.languages}"
+        made_with = f"{sender.contact} {sender.letter} {current.languages} {draft}"
         with (
             dask_workers(versions, scheduler) if scheduler else local_workers(versions, workers) as pool,
             open_folder(out, Letters(catalogue, found), made_with, prune=prune) as folder,
@@ -81,7 +85,7 @@ def notices(
                 language=language or ENGLISH,
                 earlier_version=folder.version_of,
             )
-            record = partial(record_rows, store, found)
+            record = None if draft else partial(record_rows, store, found)
             counts = write_notices(rows, folder, pool, sender, current.languages, record, advance)
             faults = list(islice(folder.faults(), FAULTS_SHOWN))
     for row, case, fault in faults:

@@ -143,3 +143,18 @@ def test_a_second_run_into_the_same_folder_is_turned_away(operator):
         progress.execute("BEGIN EXCLUSIVE")
         assert "Another run is writing" in operator.notices(table(B=REFUSED)).stderr
     assert cases_in(operator) == ["A"]
+
+
+def test_a_link_never_opens_the_case_whose_id_is_another_spelling(operator):
+    operator.table.loc[:1, "id"] = ["K-1", "K1"]
+    operator.add().notices(operator.table[:1])
+    done = operator.run("link", "loans", "K1")
+    assert (done.exit_code, "another spelling" in done.stderr, done.stdout) == (1, True, "")
+
+
+def test_a_draft_binds_no_case_and_stays_apart_from_real_notices(operator):
+    operator.notices(table(A=REFUSED), "--draft", out="drafts")
+    operator.add(5000).notices(table(A=REFUSED))
+    assert b"3,000 instead" in letters(operator, "drafts")["A.html"]
+    assert "5,000 instead" in operator.page("A")
+    assert "a folder of its own" in operator.notices(table(B=REFUSED), "--draft").stderr

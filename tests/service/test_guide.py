@@ -16,35 +16,70 @@ from sklearn.preprocessing import OneHotEncoder
 
 from tests.running import ROOT, environment
 
+GUIDE = (ROOT / "docs/connecting.md").read_text(encoding="utf-8")
 
-def test_the_guide_leads_from_a_table_and_a_model_to_private_conversations(server, tmp_path):
-    table = pd.read_csv(shutil.copy(ROOT / "tests/understanding/home_loan/home_loan.csv", tmp_path / "loans.csv"))
+
+def fitted(table):
     encoded = (OneHotEncoder(sparse_output=False), make_column_selector(dtype_exclude="number"))
     model = make_pipeline(
         make_column_transformer(encoded, remainder="passthrough"), HistGradientBoostingClassifier(max_iter=30)
     )
-    joblib.dump(model.fit(table.drop(columns=["application", "outcome"]), table["outcome"]), tmp_path / "loans.joblib")
+    return model.fit(table.drop(columns=["application", "outcome"]), table["outcome"])
 
-    variables = environment(server.home, **server.settings)
-    variables["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), variables["PATH"]])
-    printed, description = "", tmp_path / "loans.toml"
-    for language, block in re.findall(
-        r"```(\w+)\n(.*?)```", (ROOT / "docs/connecting.md").read_text(encoding="utf-8"), re.DOTALL
-    ):
+
+def follow(step, folder, variables):
+    """Do what a step's blocks say, and give what they print."""
+    printed, description = "", folder / "loans.toml"
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", step, re.DOTALL):
         if language == "toml" and block.splitlines()[0] not in description.read_text():
             description.write_text(description.read_text() + "\n" + block)
         elif language == "toml":
             section = re.escape(block.splitlines()[0]) + r".*?\n\n"
             description.write_text(re.sub(section, block + "\n", description.read_text(), flags=re.DOTALL))
         else:
-            done = subprocess.run(["sh", "-ec", block], cwd=tmp_path, env=variables, capture_output=True, text=True)
+            done = subprocess.run(
+                ["sh", "-ec", block], cwd=folder, env=variables, capture_output=True, text=True, umask=0o022
+            )
             assert done.returncode == 0, done.stderr
             printed += done.stdout
+    return printed
 
+
+def letters(folder):
+    return {file.stem: file.read_text(encoding="utf-8") for file in (folder / "notices").glob("*.html")}
+
+
+def test_the_guide_leads_to_private_conversations_and_loses_nothing_over_two_days_and_a_new_model(server, tmp_path):
+    table = pd.read_csv(shutil.copy(ROOT / "tests/understanding/home_loan/home_loan.csv", tmp_path / "loans.csv"))
+    joblib.dump(model := fitted(table), tmp_path / "loans.joblib")
+    is_rejected = (model.predict(table) == "rejected") | (table["loan_amount"] > 600)
+    rejected = table["application"].mask(table.index >= 20, "B" + table["application"])[is_rejected]
+    variables = environment(server.home, **server.settings)
+    variables["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), variables["PATH"]])
+    *first_day, next_day, new_model = GUIDE.split("\n## ")
+
+    printed = "".join(follow(step, tmp_path, variables) for step in first_day)
     from_table, posted = (server.open(link=link) for link in re.findall(r"http://\S+/case#\w+", printed))
     for talk in (from_table, posted):
         assert talk.say("why was I rejected")["explanation"]["features"][0] == "credit_history"
     posted.say("what if I borrowed 100k")
     assert "100 thousand instead of $240 thousand" in posted.text
-    notice = (tmp_path / "notices" / "H0002.html").read_text(encoding="utf-8")
-    assert "Example Lending" in notice
+    first = letters(tmp_path)
+    assert (set(first), "Example Lending" in first["H0002"]) == (set(rejected.loc[:19]), True)
+
+    follow(next_day, tmp_path, variables)
+    both = letters(tmp_path)
+    assert (set(both), first.items() < both.items()) == (set(rejected.loc[:39]), True)
+
+    contrary = table.assign(outcome=table["outcome"].map({"approved": "rejected", "rejected": "approved"}))
+    joblib.dump(fitted(contrary), tmp_path / "loans.joblib")
+    follow(new_model, tmp_path, variables)
+    assert letters(tmp_path) == both
+    summary, earlier = (pd.read_csv(tmp_path / "notices" / name) for name in ("summary.csv", "earlier.csv"))
+    assert [*earlier["case"], *summary["case"]] == rejected.loc[:39].tolist()
+    talk = server.open(link=server.run("link", "loans", summary["case"][0]).stdout.strip())
+    talk.say("why was I rejected")
+    assert f"1. {summary['reason_1'][0]}" in talk.text
+
+    private = (server.home, tmp_path / "today.csv", tmp_path / "notices", *(tmp_path / "notices").iterdir())
+    assert [path for path in private if path.stat().st_mode & 0o077] == []

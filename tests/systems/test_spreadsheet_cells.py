@@ -89,10 +89,18 @@ def test_two_digit_years_may_run_a_little_ahead_and_are_otherwise_not_guessed():
 
 
 @pytest.mark.parametrize(
-    ("sent", "meant"), [("17-Mar-58", "1958"), ("17.03.58", "1958"), ("17.03.41", "1941"), ("17.03.09", "2009")]
+    ("sent", "meant"),
+    [("17-Mar-58", "1958"), ("17.03.58", "1958"), ("3/17/41", "1941"), ("17/03/1960", "1960"), ("17.03.09", "2009")],
 )
 def test_a_cases_two_digit_year_is_near_those_of_the_systems_table(system, sent, meant):
     assert read_values(system, SOUND | {"born": sent})["born"] == days(f"{meant}-03-17")
+
+
+def test_a_table_with_day_and_month_the_other_way_round_is_refused_whole(bench):
+    system = with_function(bench, PEOPLE.assign(born=PEOPLE["born"].dt.strftime("%d/%m/%Y")))
+    PEOPLE[:2].assign(born=["03/04/1960", "03/17/1960"]).to_csv(bench.folder / "new.csv", index=False)
+    with pytest.raises(TableError, match="row 3, column 'born': '03/17/1960' does not have the day first"):
+        read_rows(system, bench.folder / "new.csv")
 
 
 @pytest.mark.parametrize(
@@ -144,7 +152,8 @@ def test_a_percentage_that_only_counts_as_a_fraction_is_refused_until_its_range_
 
 
 @pytest.mark.parametrize(
-    ("change", "cause"), [({"born": "17.03.27"}, "four digits"), ({"pay": "883.73 EUR"}, "is not in \\$")]
+    ("change", "cause"),
+    [({"born": "17.03.27"}, "century"), ({"born": "03/04/1960"}, "order"), ({"pay": "883.73 EUR"}, "is not in \\$")],
 )
 def test_a_cases_value_in_doubt_is_refused(system, change, cause):
     with pytest.raises(BadValues, match=cause):

@@ -30,6 +30,7 @@ FORMATS: dict[Order, tuple[str, ...]] = {
     "day first": (*PLAIN, *(f"%d{mark}%m{mark}{year}" for mark in "/-" for year in YEARS)),
     "month first": (*PLAIN, *(f"%m{mark}%d{mark}{year}" for mark in "/-" for year in YEARS)),
 }
+OPPOSITE: dict[Order, Order] = {"day first": "month first", "month first": "day first"}
 YEARS_AHEAD = 15
 """How far into the future a table's dates may run before a year of two digits is in doubt."""
 YEARS_BESIDE = 20
@@ -67,10 +68,13 @@ def read_dates(texts: pd.Series, order: Order) -> tuple[pd.Series, str]:
 
 
 def read_date(text: str, order: Order, span: tuple[float, float] | None = None) -> float | None:
-    """Read one date. None if it is none, or if its century is in doubt.
+    """Read one date. None if it is none, or if it can be read in two ways.
 
     `span` holds the first and the last day of the system's table, which settle the century. Without it, today does.
     """
+    if order == "year first":  # the system's table does not say which comes first, so the text itself has to
+        readings = {read_date(text, other, span) for other in OPPOSITE} - {None}
+        return readings.pop() if len(readings) == 1 else None
     time = _time_spelling(text)
     for spelling in FORMATS[order]:
         with suppress(ValueError):
@@ -78,6 +82,12 @@ def read_date(text: str, order: Order, span: tuple[float, float] | None = None) 
             year = _year_near(read.year, span) if "%y" in spelling else read.year
             return None if year is None else (read.replace(year=year) - EPOCH) / DAY
     return None
+
+
+def in_opposite_order(texts: pd.Series, order: Order) -> pd.Series:
+    """Pick the texts that are dates only if the day and the month change places."""
+    unread = texts[_parsed(texts, order)[0].isna()] if order in OPPOSITE else texts[:0]
+    return unread[_parsed(unread, OPPOSITE[order])[0].notna()] if len(unread) else unread
 
 
 def _parsed(texts: pd.Series, order: Order) -> tuple[pd.Series, pd.Series]:

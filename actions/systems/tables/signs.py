@@ -43,6 +43,8 @@ def bare_numbers(texts: pd.Series) -> tuple[pd.Series, pd.Series]:
     if not any(DRESSED.fullmatch(text) for text in texts[:ROWS_TRIED]):
         return texts, texts[:0]
     dressed = texts[texts.str.contains(r"[^-+0-9.,]|.-", regex=True)]
+    if dressed.empty:
+        return texts, dressed
     codes, distinct = pd.factorize(dressed)
     split = pd.DataFrame(map(bare_number, distinct), columns=["number", "sign"], dtype=texts.dtype)
     split = split.take(codes).set_axis(dressed.index)
