@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from actions.systems.errors import TableError
@@ -77,7 +76,9 @@ def _holds_a_sum(texts: list[pd.Series], is_case: pd.Series) -> pd.Series:
         given = column.str.strip()
         bare = bare_numbers(given[~is_blank(given)])[0]
         for numbers in (Notation(mark).numbers(bare) for mark in MARKS if len(bare)):
-            summed = None if numbers is None else numbers[is_case[numbers.index]]
-            if summed is not None and (summed > 0).sum() >= FEWEST_SUMMED and summed.sum() >= LEAST_SUM:
-                found |= np.isclose(numbers.reindex(found.index), summed.sum(), rtol=1e-4, atol=0)
+            if numbers is None:
+                continue
+            summed = numbers[is_case[numbers.index]]
+            if (summed > 0).sum() >= FEWEST_SUMMED and summed.sum() >= LEAST_SUM:
+                found |= (numbers.reindex(found.index) / summed.sum() - 1).abs() < 1e-4
     return found
