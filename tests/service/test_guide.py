@@ -77,9 +77,10 @@ def test_the_guide_leads_to_private_conversations_and_loses_nothing_over_two_day
     assert letters(tmp_path) == both
     summary, earlier = (pd.read_csv(tmp_path / "notices" / name) for name in ("summary.csv", "earlier.csv"))
     assert [*earlier["case"], *summary["case"]] == rejected.loc[:39].tolist()
-    talk = server.open(link=server.run("link", "loans", summary["case"][0]).stdout.strip())
+    letter = earlier.iloc[-1]
+    talk = server.open(link=server.run("link", "loans", letter["case"]).stdout.strip())
     talk.say("why was I rejected")
-    assert f"1. {summary['reason_1'][0]}" in talk.text
+    assert f"1. {letter['reason_1']}" in talk.text
 
     private = (server.home, tmp_path / "today.csv", tmp_path / "notices", *(tmp_path / "notices").iterdir())
     assert [path for path in private if path.stat().st_mode & 0o077] == []
