@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from actions.dialogue.state import State
 from actions.store.repository import Store
 from actions.systems.catalogue import Catalogue
-from benchmarks.understanding import wilson
+from benchmarks.intents import wilson
 from bot.client import Conversation
 from bot.service import running
 from bot.settings import Settings

@@ -9,9 +9,9 @@ from typing import Any
 
 import psutil
 
+from benchmarks.intents import read_labelled
 from benchmarks.service.calling import IDLE, Caller
 from benchmarks.service.figures import Figure
-from benchmarks.understanding import read_labelled
 from tests.running import ROOT
 
 THOUSANDS = 5

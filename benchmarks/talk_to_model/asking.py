@@ -11,8 +11,8 @@ import joblib
 import pandas as pd
 
 from actions.operations.checking import check_system
+from benchmarks.intents import wilson
 from benchmarks.talk_to_model.scoring import Parse, is_right
-from benchmarks.understanding import wilson
 from bot.client import Conversation
 from bot.settings import Settings
 

@@ -1,6 +1,6 @@
 import json
 
-from benchmarks.understanding import main
+from benchmarks.intents import main
 
 
 def test_messages_are_scored_through_the_running_service(server, tmp_path, capsys):

@@ -1,6 +1,6 @@
 """The share of labelled messages that a running Askwhy understands, with the confusions.
 
-python -m benchmarks.understanding benchmarks/messages/german_credit.jsonl --system german_credit
+python -m benchmarks.intents benchmarks/messages/german_credit.jsonl --system german_credit
 """
 
 import math
