@@ -16,7 +16,6 @@ from fastapi import APIRouter
 from starlette.types import ASGIApp
 
 from actions.dialogue.services import Services
-from actions.dialogue.state import State
 from actions.errors import UserFacingError
 from actions.server.allocator import share_one_heap
 from actions.server.executor import Actions
@@ -28,12 +27,12 @@ from bot.gateway.conversations import Conversations
 from bot.gateway.demo_routes import demo_routes
 from bot.gateway.document_routes import document_routes
 from bot.gateway.health_routes import health_routes
-from bot.gateway.inputs import Inputs
 from bot.gateway.metrics import Metrics
 from bot.gateway.operator_routes import operator_routes
 from bot.gateway.page_routes import page_routes
 from bot.gateway.proxies import BehindProxies
 from bot.gateway.quotas import Quotas
+from bot.gateway.reader import Reader
 from bot.gateway.review_routes import review_routes
 from bot.gateway.review_service import ReviewService
 from bot.gateway.turn_limiter import TurnLimiter
@@ -41,7 +40,6 @@ from bot.gateway.turns import Turns
 from bot.gateway.unclear_routes import unclear_routes
 from bot.listening import inner_listener, listener, serving, url_of
 from bot.maintenance import run_maintenance
-from bot.multilingual.labeller import Labeller
 from bot.rasa_host.server import POLL_SECONDS, RasaServer
 from bot.rasa_host.supervisor import supervisor_for
 from bot.settings import Settings
@@ -75,7 +73,7 @@ def running(settings: Settings, progress: Callable[[str], None], *, with_channel
             logger.warning("Askwhy listens on %s, but %s", settings.host, settings.without_public_url)
         secret = settings.rasa_secret.get_secret_value() if settings.rasa_secret else secrets.token_urlsafe(32)
         rasa = RasaServer(secret, settings.rasa_url or "")
-        conversations = _conversations(settings, rasa, progress)
+        conversations = _conversations(settings, rasa)
         services = conversations.services
         channels = Channels(conversations, settings.public_url) if with_channels else None
 
@@ -117,21 +115,15 @@ def _share_threads() -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
 
 
-def _conversations(settings: Settings, rasa: RasaServer, progress: Callable[[str], None]) -> Conversations:
+def _conversations(settings: Settings, rasa: RasaServer) -> Conversations:
     store, catalogue = settings.store(), settings.catalogue()
     probes = settings.probes if settings.messages_per_minute else None
     services = Services(
         store, catalogue, settings.url, settings.contact, probes, settings.answer_seconds, settings.languages
     )
-    turns = Turns(
-        store,
-        rasa,
-        TurnLimiter(store.locks),
-        Metrics(),
-        Labeller([settings.rasa_folder, settings.home / "rasa"], progress),
-    )
+    turns = Turns(store, rasa, TurnLimiter(store.locks), Metrics(), Reader(services, rasa))
     catalogue.on_model_call = turns.metrics.model_called
-    return Conversations(services, Inputs(services), turns, Quotas(settings.messages_per_minute))
+    return Conversations(services, turns, Quotas(settings.messages_per_minute))
 
 
 def web_app(conversations: Conversations, settings: Settings, channels: APIRouter) -> ASGIApp:
@@ -156,6 +148,5 @@ def _load_systems(conversations: Conversations) -> None:
     for name in catalogue.descriptions():
         try:
             _ = catalogue.get(name).population
-            conversations.inputs.read("why", State(system=name))
         except UserFacingError as error:
             logger.error("The system %s cannot be loaded: %s", name, error)

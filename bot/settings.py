@@ -47,6 +47,7 @@ class Settings(BaseSettings):
     webhook_url: Url | None = None
     webhook_secret: SecretStr | None = Field(default=None, validate_default=True)
 
+    encoder: Path | None = None
     rasa_home: Path | None = None
     rasa_url: Address | None = None
     actions_url: Address | None = Field(default=None, validate_default=True)
@@ -147,4 +148,5 @@ class Settings(BaseSettings):
     def catalogue(self) -> "Catalogue":
         from actions.systems.catalogue import Catalogue  # it brings in scikit-learn, which not every command needs
 
-        return Catalogue(self.private_home(), demos=self.demos)
+        make_private(self.home)
+        return Catalogue(self.home, demos=self.demos)

@@ -1,24 +1,27 @@
-"""The gateway, the resolver and the handlers in this process, on a real database. A test states Rasa's labels."""
+"""The gateway, the parser and the handlers in this process, on a real database, with no Rasa between them."""
 
 import asyncio
 import json
+from functools import cache
 
+import numpy as np
 import yaml
 
 from actions.dialogue.services import Services
-from actions.requests.reading import Labels
+from actions.requests.reading import Parse, ParsedAct, Span
 from actions.routing.routes import ROUTES
 from actions.server.executor import Actions
 from bot.gateway.conversations import Conversations
-from bot.gateway.inputs import Inputs
 from bot.gateway.metrics import Metrics
 from bot.gateway.quotas import Quotas
+from bot.gateway.reader import Reader
 from bot.gateway.turn_limiter import TurnLimiter
 from bot.gateway.turns import Turns
-from bot.multilingual.labeller import Labeller
-from bot.rasa_host.setup import PROJECT
+from bot.rasa_host.setup import PROJECT, fetched_encoder
+from bot.rasa_project.components.network import Network
 from bot.settings import Settings
-from tests.running import Stored, Transcript
+from tests.running import ROOT, Stored, Transcript
+from training.examples import gloss_of, marked_acts
 
 
 def rules():
@@ -31,19 +34,45 @@ def rules():
     return sorted(found, key=lambda rule: not rule[1])
 
 
-class StatedLabels:
-    """Takes Rasa's place. It follows the project's rules, and gives the labels that it was told to."""
+@cache
+def network():
+    return Network(fetched_encoder(ROOT / ".cache" / "home" / "rasa", print, None))
+
+
+@cache
+def meaning(phrase):
+    return network().meaning(phrase)
+
+
+def parse_of(marked, confidence=0.95):
+    """The text of a marked line, and what a faultless parser would find. A dict is each act's whole ranking."""
+    text, acts = "", []
+    for act in marked_acts(marked):
+        start, spans, places = len(text), [], [at for at, one in enumerate(act.pieces) if one.role != "none"]
+        for at, piece in enumerate(act.pieces):
+            if at in places:
+                gloss, name = gloss_of(act, at), places.index(at + piece.tie) if piece.tie else None
+                where = {"start": len(text), "end": len(text) + len(piece.text)}
+                spans.append(Span(**where, ranking={piece.role: 1}, name=name, meaning=meaning(gloss) if gloss else []))
+            text += piece.text
+        ranking = confidence if isinstance(confidence, dict) else {act.label: confidence}
+        acts.append(ParsedAct(start=start, end=len(text.rstrip()), ranking=ranking, tags=act.tags, spans=spans))
+    return text, Parse(acts=acts)
+
+
+class InProcess:
+    """Takes Rasa's place, with the project's own parser and rules."""
 
     ready = True
 
     def __init__(self, actions):
-        self._actions, self._rules, self.labels = actions, rules(), []
+        self._actions, self._rules, self.stated = actions, rules(), None
 
-    async def label(self, clauses, questions):
-        whole, *parts = self.labels
-        assert len(parts) in (0, len(clauses) - 1), [clause.text for clause in clauses[1:]]
-        given = [whole, *(parts or [whole] * (len(clauses) - 1))]
-        return [Labels({one: 0.95}) if isinstance(one, str) else one for one in given]
+    async def parse(self, text, context):
+        return self.stated or Parse(**network().parse(text, context))
+
+    async def embed(self, phrases, keep=True):
+        return np.array([meaning(phrase) for phrase in phrases])
 
     async def send(self, sender, text, metadata):
         intent, slots = text[1 : text.index("{")], json.loads(text[text.index("{") :])
@@ -52,13 +81,13 @@ class StatedLabels:
 
 
 class Askwhy:
-    def __init__(self, home, rasa=StatedLabels, database_url=None, demos=True):
+    def __init__(self, home, rasa=InProcess, database_url=None, demos=True):
         settings = Settings(home=home, database_url=database_url, demos=demos)
         self.store, self.catalogue, self.failures = settings.store(), settings.catalogue(), []
         services = Services(self.store, self.catalogue, "http://askwhy.test", "", None, 100)
         self.rasa = rasa(Actions(services, self.failures.append))
-        turns = Turns(self.store, self.rasa, TurnLimiter(self.store.locks), Metrics(), Labeller([], print))
-        self.conversations = Conversations(services, Inputs(services), turns, Quotas(0))
+        turns = Turns(self.store, self.rasa, TurnLimiter(self.store.locks), Metrics(), Reader(services, self.rasa))
+        self.conversations = Conversations(services, turns, Quotas(0))
 
     def open(self, system=None, case=None, link=None):
         return Talk(self, asyncio.run(self.conversations.open(system, case, link)))
@@ -69,10 +98,25 @@ class Talk(Transcript, Stored):
         super().__init__()
         self._askwhy, self.store, self.id = askwhy, askwhy.store, self.note(opened)["id"]
 
-    def say(self, text, *labels):
-        """`labels` are that of the whole text, and then one for each clause if it has several."""
-        self._askwhy.rasa.labels = labels
-        return self._answered(self._askwhy.conversations.say(self.id, text))
+    def say(self, text, label=None):
+        """With a `label`, the parser takes all of the text for that act, whatever its words."""
+        if label is None:
+            return self._parsed_as(text, None)
+        spans = [span for act in network().parse(text, "start")["acts"][:1] for span in act["spans"]]
+        return self._parsed_as(
+            text, Parse(acts=[ParsedAct(start=0, end=len(text), ranking={label: 0.95}, spans=spans)])
+        )
+
+    def mean(self, marked, confidence=0.95):
+        """Says a line that is marked as the examples are, and has it parsed exactly so."""
+        return self._parsed_as(*parse_of(marked, confidence))
+
+    def _parsed_as(self, text, parse):
+        self._askwhy.rasa.stated = parse
+        try:
+            return self._answered(self._askwhy.conversations.say(self.id, text))
+        finally:
+            self._askwhy.rasa.stated = None
 
     def press(self, label):
         return self.press_id(self.buttons[label])

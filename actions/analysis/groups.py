@@ -27,13 +27,15 @@ Rows = TypeVar("Rows", pd.DataFrame, pd.Series)
 def members(system: System, conditions: Sequence[Condition], either: bool = False) -> pd.Series:
     """By case, whether it is in the group. A condition on an outcome holds whatever joins the others."""
     group = pd.Series(True, system.cases.index)
-    if on_features := [one for one in conditions if one.feature not in (DECISION, TRUTH)]:
+    if on_features := [one for one in conditions if one.feature not in (DECISION, TRUTH) and not one.always]:
         met = (meets(system.terms[one.feature], system.cases[one.feature], one) for one in on_features)
         group = reduce(operator.or_ if either else operator.and_, met)
     for one in conditions:
         if one.feature in (DECISION, TRUTH):
             outcomes = system.population.decisions if one.feature == DECISION else system.truth
             group &= (outcomes.astype(str) == one.value).reindex(group.index, fill_value=False)
+        elif one.always:
+            group &= meets(system.terms[one.feature], system.cases[one.feature], one)
     return group
 
 

@@ -66,9 +66,9 @@ class Step(BaseModel):
 
 
 class InForce(Button):
-    """A limit or a change of the what-if, and the request that removes it."""
+    """A limit, a change of the what-if or a correction, and the request that removes it."""
 
-    kind: Literal["limit", "what_if"]
+    kind: Literal["limit", "what_if", "correction"]
     text: str
 
 

@@ -30,7 +30,9 @@ def give_case(turn: Turn) -> None:
     values = changed_values(request.changes, terms, turn.point)
     if request.variant == "record":
         with undoable(state):
-            state.take_details({})
+            state.take_details(
+                {name: one for name, one in state.details.items() if name not in (request.features or [name])}
+            )
         say_decision(turn)
         turn.offer("why", "what_to_change")
     elif turn.has_case and values and (len(values) < len(terms) / 2 or state.access == "case"):

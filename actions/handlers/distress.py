@@ -1,6 +1,7 @@
 """A person in distress gets a humane reply and a way to a person, before anything else."""
 
 from actions.dialogue.turn import Turn
+from actions.handlers import review
 from actions.requests.request import DISTRESS
 from actions.systems.description import SupportDescription
 
@@ -15,20 +16,27 @@ def comfort(turn: Turn) -> None:
     described = turn.description if state.system else None
     own = next((one for name, one in described.support.items() if name == kind), None) if described else None
     own = own or SupportDescription()
-    waiting = turn.store.reviews.open_request(turn.conversation, state.system, state.case)
-    if waiting is not None:
-        turn.store.reviews.mark_urgent(waiting, state.distress)
     turn.say(
         f"distress.{kind}",
         own_text=own.text,
         own_contact=own.contact,
         contact=(described and described.contact) or turn.services.contact,
     )
-    turn.add("distress.person", reference=waiting and waiting.reference, in_form=state.form == "review_form")
     # So that "no" and "I can't" are not taken for answers to the advice before.
     state.topic, state.showing = None, False
+    if state.form == review.FORM:
+        review.add_to_dispute(turn)
+    else:
+        state.form = None
+
+
+def offer_a_person(turn: Turn) -> None:
+    """Ends the reply, so that a "yes" answers it whatever else was said."""
+    state = turn.state
+    waiting = turn.store.reviews.open_request(turn.conversation, state.system, state.case)
+    if waiting is not None and state.distress:
+        turn.store.reviews.mark_urgent(waiting, state.distress)
+    turn.add("distress.person", reference=waiting and waiting.reference, in_form=state.form == "review_form")
     button = turn.renderer.button("contest")
     turn.offer(button)
-    if state.form != "review_form":
-        state.form = None
-        state.proposal = button.request
+    state.proposal = None if state.form == "review_form" else button.request

@@ -8,7 +8,7 @@ from actions.requests.request import Question, Request
 
 
 def unclear(turn: Turn) -> None:
-    """Where Rasa was torn between readings, the person chooses."""
+    """Where the parser was torn between readings, the person chooses."""
     renderer, question = turn.renderer, turn.request.question
     guesses = {
         label: one
@@ -43,6 +43,18 @@ def ask_back(turn: Turn, question: Question) -> None:
         talk.propose(turn, question.answers["yes"], "as_typed")
     elif not turn.messages[-1].buttons:
         turn.offer(renderer.button("show_case") if turn.has_case else "help", "contest")
+
+
+def offer_correction(turn: Turn, request: Request) -> None:
+    """What was told in passing differs from the record, and changes nothing without a yes."""
+    renderer, values = turn.renderer, changed_values(request.changes, turn.system.terms, turn.point)
+    told = [
+        (renderer.owned(name), renderer.quoted(name, turn.point[name]), renderer.quoted(name, value))
+        for name, value in values.items()
+    ]
+    if told:
+        turn.say("doubts.told", told=told)
+        talk.propose(turn, request, "yes")
 
 
 def _which_feature(turn: Turn, question: Question) -> None:

@@ -22,7 +22,16 @@ def limit_changes(turn: Turn) -> None:
     else:
         _ask_which(turn)
         return
-    if not any(later.intent in ("limit_changes", "what_to_change") for later in turn.agenda):
+    if name := request.choices.get("how_far"):  # the next value would be no better, so advice has to wait
+        turn.add("advice.how_far", name=turn.renderer.owned(name), is_a_floor=turn.state.limits[name].low is not None)
+        turn.state.topic, turn.state.features = "what_to_change", [name]
+        turn.offer(
+            turn.renderer.button(
+                Request(intent="limit_changes", limits={name: FIXED}), "cannot_change", name=turn.renderer.label(name)
+            ),
+            "what_to_change",
+        )
+    elif not any(later.intent in ("limit_changes", "what_to_change") for later in turn.agenda):
         advice.advise(turn, after_a_limit=True)
 
 

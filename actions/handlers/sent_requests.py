@@ -11,15 +11,23 @@ WITHDRAW = Request(intent="review_status", variant="withdraw")
 def review_status(turn: Turn) -> None:
     state = turn.state
     sent = turn.store.reviews.sent_by(turn.conversation, state.system, state.case)
-    waiting = [one for one in sent if one.closed_at is None]
+    waiting, kind = [one for one in sent if one.closed_at is None], turn.request.choices.get("kind")
+    sent = [one for one in sent if kind in (None, one.kind)]
+    named = [one for one in waiting if one in sent]
     if not sent:
         turn.say("review.none")
-    elif turn.request.variant == "withdraw" and waiting:
-        turn.store.reviews.withdraw(waiting[-1])
-        turn.say("review.withdrawn", reference=waiting[-1].reference, erasure=waiting[-1].kind == "erasure")
+    elif turn.request.variant == "withdraw" and len(named) > 1:
+        turn.say("review.which")
+        turn.offer(
+            *(turn.renderer.button(WITHDRAW.but(choices={"kind": one.kind}), f"withdraw_{one.kind}") for one in named)
+        )
+        return
+    elif turn.request.variant == "withdraw" and named:
+        turn.store.reviews.withdraw(named[0])
+        turn.say("review.withdrawn", reference=named[0].reference, erasure=named[0].kind == "erasure")
         state.under_review = len(waiting) > 1
     else:
-        for one in waiting or sent[-1:]:
+        for one in named or sent[-1:]:
             _say_how_it_stands(turn, one)
         state.under_review = bool(waiting)
     if state.under_review and turn.request.variant is None:
@@ -41,7 +49,7 @@ def erase_me(turn: Turn) -> None:
     earlier = turn.store.reviews.open_request(turn.conversation, state.system, state.case, "erasure")
     asked = earlier or review.queue(turn, "erasure", turn.request.words, {})
     turn.say("process.erasure", reference=asked.reference, again=earlier is not None, contact=turn.contact)
-    turn.offer("download", turn.renderer.button(WITHDRAW, "withdraw"))
+    turn.offer("download", turn.renderer.button(WITHDRAW.but(choices={"kind": "erasure"}), "withdraw"))
 
 
 def _say_how_it_stands(turn: Turn, sent: ReviewRow) -> None:

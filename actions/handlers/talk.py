@@ -49,6 +49,11 @@ def out_of_scope(turn: Turn) -> None:
     offer_start(turn)
 
 
+def unknown(turn: Turn) -> None:
+    turn.say("process.unknown", contact=turn.contact)
+    turn.offer("download", "contest") if turn.request.intent == "my_data" else offer_start(turn)
+
+
 def propose(turn: Turn, request: Request, label: str | None = None) -> None:
     """Offers a request as a button, which "yes" presses too."""
     turn.state.proposal = request

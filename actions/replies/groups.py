@@ -13,10 +13,12 @@ def group_name(conditions: Sequence[Condition], either: bool, renderer: ReplyRen
     outcomes = {
         one.feature: renderer.system.outcome(one.value) for one in conditions if one.feature in (DECISION, TRUTH)
     }
+    told = [_condition(one, renderer) for one in conditions if one.feature not in outcomes and not one.always]
+    besides = [_condition(one, renderer) for one in conditions if one.always]
     return renderer.text(
         "data.group",
-        conditions=[_condition(one, renderer) for one in conditions if one.feature not in outcomes],
-        joined_by="or" if either else "and",
+        conditions=[f"({renderer.language.listed(told, 'or')})", *besides] if besides else told,
+        joined_by="or" if either and not besides else "and",
         outcome=outcomes.get(DECISION),
         truth=outcomes.get(TRUTH),
     )

@@ -58,6 +58,8 @@ class Condition(Value):
     feature: str
     operator: Operator = Field(alias="is")
     value: Any
+    always: bool = Field(default=False, exclude_if=lambda always: not always)
+    """Whether it has to hold although one of the others is enough."""
 
 
 class Change(Value):
@@ -116,7 +118,7 @@ class Request(Value):
     outcome: str | None = None
     """The one that the person takes for granted, or counts."""
     choices: dict[str, Any] = {}
-    """Settings in Askwhy's own terms, as in `Clause.choices`."""
+    """Settings in Askwhy's own terms, such as a profile, a format or a count."""
     words: str = ""
     """To be passed on and never interpreted: a dispute, a text to be judged, or the operator's answer."""
     question: Question | None = None
@@ -139,4 +141,8 @@ class Resolution(Value):
     features: list[str] = []
     """Those that the message mentions."""
     values: dict[str, Any] = {}
-    """Those that it states and that were used."""
+    """Those that it states."""
+    offer: Request | None = None
+    """To correct the record by what was told in passing. It is put to the person after the answers."""
+    is_worrying: bool = False
+    """Whether it may hint at a crisis, though that is not its likeliest reading."""

@@ -1,90 +1,38 @@
-"""From mentions to changes of features, and to the question back where a number is in doubt."""
+"""From mentions to changes of features: what-ifs, corrections, and the question back where a number is in doubt."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from actions.dialogue.situation import Situation
 from actions.dialogue.values import changed_value
-from actions.requests.reading import Mention
-from actions.requests.request import Change, Condition, Operator, Question
-from actions.resolver.spans import Spans
+from actions.requests.reading import Act, Mention
+from actions.requests.request import Change, Question, Request
 from actions.systems.terms import Term
+from explain_engine import Limit
 
-OPERATORS: dict[str | None, Operator] = {
-    "is": "=",
-    "not": "!=",
-    "above": ">",
-    "at_least": ">=",
-    "below": "<",
-    "at_most": "<=",
-}
 UNUSUAL, IMPOSSIBLE = 3, 10
 """So many times beyond a feature's range, a number is asked about, or refused as a slip."""
+SIGNS = {"plus": 1, "max_plus": 1, "minus": -1, "max_minus": -1}
 
 
 def change_of(mention: Mention, term: Term) -> Change | None:
     """None if the mention stands for no one value."""
-    relation, value, name = mention.relation, mention.value, term.name
-    if value is None or mention.negated or relation in ("more", "less"):
+    role, value, name = mention.role, mention.value, term.name
+    if value is None or role in ("name", "more", "less"):
         return None
-    if relation in ("plus", "times"):
-        return Change(feature=name, add=value) if relation == "plus" else Change(feature=name, times=value)
-    if not term.numeric:
-        levels = term.matching_levels(OPERATORS.get(relation, "="), value)
-        if not levels or (relation == "not" and len(levels) > 1):
-            return None
-        return Change(feature=name, set=levels[-1] if relation in ("below", "at_most") else levels[0])
-    if relation in ("above", "below"):
-        value += smallest_step(term) if relation == "above" else -smallest_step(term)
-    return None if relation == "not" else Change(feature=name, set=value)
-
-
-def condition_of(mention: Mention) -> Condition | None:
-    if mention.value is None or mention.relation not in OPERATORS:
-        return None
-    operator = "!=" if mention.negated else OPERATORS[mention.relation]
-    return Condition(feature=mention.features[0], operator=operator, value=mention.value)
+    if mention.is_factor:
+        return Change(feature=name, times=round(1 + SIGNS[role] * value if role in SIGNS and value < 2 else value, 9))
+    if role in SIGNS and term.numeric:
+        return Change(feature=name, add=SIGNS[role] * value)
+    if role in ("unset", "ne"):
+        others = term.matching_levels("!=", value)
+        return Change(feature=name, set=others[0]) if len(others) == 1 else None
+    beyond = {"gt": 1, "lt": -1}.get(role, 0) * smallest_step(term)
+    return Change(feature=name, set=value + beyond if term.numeric else value)
 
 
 def smallest_step(term: Term) -> float:
     return term.described.step or (1 if term.whole else 0.01)
-
-
-def take_changes(
-    spans: Spans, mentions: Sequence[Mention], situation: Situation, now: Mapping[str, Any]
-) -> tuple[list[Change], Question | None]:
-    """The changes that the mentions state. With a question, they must not be carried out before it is answered."""
-    stated: dict[str, list[tuple[Mention, Change]]] = {}
-    for mention in mentions:
-        term = situation.terms[mention.features[0]]
-        if change := change_of(mention, term):
-            stated.setdefault(term.name, []).append((mention, change))
-    changes, question = [], None
-    for name, found in stated.items():
-        term = situation.terms[name]
-        # "It says 47 months, but it is 24" names the present value too.
-        news = [(one, change) for one, change in found if change.set is None or change.set != now.get(name)] or found
-        mention, change = news[-1]
-        value = changed_value(change, term, now.get(name))
-        if len({change for one, change in news if one.relation == "is"}) > 1:
-            doubt: Question | None = Question(kind="which_value", feature=name, words=[one.words for one, _ in news])
-        else:
-            doubt = doubt_about(term, value, mention)
-        question = question or doubt
-        if doubt is None or doubt.kind == "unusual":
-            changes.append(change)
-            spans.pass_over(
-                *(one for one, own in found if one.place == mention.place or _adds_nothing(own, change, now))
-            )
-        if doubt is None:
-            spans.values |= {} if value is None else {name: value}
-    spans.pass_over(*(one for one in spans.mentions if changes and _is_replaced(one, stated)))
-    return changes, question
-
-
-def _adds_nothing(stated: Change, taken: Change, now: Mapping[str, Any]) -> bool:
-    """Whether it only repeats the change that is taken, or the present value."""
-    return stated == taken or (stated.set is not None and stated.set == now.get(stated.feature))
 
 
 def doubt_about(term: Term, value: Any, mention: Mention) -> Question | None:
@@ -101,7 +49,77 @@ def doubt_about(term: Term, value: Any, mention: Mention) -> Question | None:
     return None
 
 
-def _is_replaced(mention: Mention, stated: Mapping[str, object]) -> bool:
-    """As "5000" in "not 5000 but 300", and a feature's name beside its value."""
-    is_of_one = len(mention.features) == 1 and mention.features[0] in stated
-    return mention.role == "old" or (is_of_one and mention.role == "own" and mention.relation in ("not", None))
+def with_changes(
+    request: Request, mentions: Sequence[Mention], situation: Situation, now: Mapping[str, Any]
+) -> Request:
+    """The request with the changes that the mentions state, or the question that has to be answered first."""
+    stated: dict[str, dict[Change, Mention]] = {}
+    for mention in mentions:
+        term = situation.terms[mention.feature or ""]
+        if change := change_of(mention, term):
+            stated.setdefault(term.name, {})[change] = mention
+    changes, question = [], None
+    for name, found in stated.items():
+        # "It says 47 months, but it is 24" names the present value too.
+        news = [one for one in found if one.set is None or one.set != now.get(name)] or list(found)
+        term, mention = situation.terms[name], found[news[-1]]
+        if term.made_of:
+            question = Question(kind="computed", feature=name, words=[mention.words])
+        elif sum(one.set is not None for one in news) > 1:
+            question = Question(kind="which_value", feature=name, words=[found[one].words for one in news])
+        question = question or doubt_about(term, changed_value(news[-1], term, now.get(name)), mention)
+        changes.append(news[-1])
+    request = request.but(changes=changes)
+    if question is None:
+        return request
+    return request.asking(question.but(answers={"yes": request}) if question.kind == "unusual" else question)
+
+
+def what_if_request(act: Act, situation: Situation) -> Request:
+    variant = next((tag for tag in ("alone", "instead") if tag in act.tags), None)
+    now = {**situation.point, **({} if variant == "alone" else situation.state.scenario)}
+    request = Request.model_validate({"intent": "what_if", "variant": variant, "features": act.features})
+    request = with_changes(request, act.grounded, situation, now)
+    if request.question:
+        return request
+    exact = {change.feature for change in request.changes}
+    vague = {one.feature or "": one for one in sorted(act.grounded, key=lambda one: one.role != "name")}
+    directions = {name: _direction(one, situation.terms[name]) for name, one in vague.items() if name not in exact}
+    if computed := next((name for name in directions if situation.terms[name].made_of), None):
+        return request.asking(Question(kind="computed", feature=computed, words=[vague[computed].words]))
+    request = request.but(directions=directions)
+    if act.options or (situation.follows_advice and not (act.mentions or act.loose or act.cases)):
+        ways = named_options(act, situation)
+        if isinstance(ways, Question):
+            return request.asking(ways)
+        advised = {name: value for way in ways for name, value in way.items() if name not in exact}
+        changes = [*(Change(feature=name, set=value) for name, value in advised.items()), *request.changes]
+        # An option is enough by itself, and was checked with all else as it is.
+        return request.but(changes=changes, features=[*advised, *request.features], variant="alone", directions={})
+    return request
+
+
+def corrections(act: Act, situation: Situation) -> list[Change]:
+    """The values that are plainly stated, and differ from the case's. The rest stays in the person's words."""
+    stated = [one for one in act.grounded if one.evidence != "size" and one.role in ("set", "unset")]
+    found = [
+        with_changes(Request(intent="give_case"), [one for one in stated if one.feature == name], situation, {})
+        for name in act.features
+    ]
+    return [one for request in found for one in request.changes if one.set != situation.point.get(one.feature)]
+
+
+def named_options(act: Act, situation: Situation) -> list[dict[str, Any]] | Question:
+    """The changes of each; of the first, if none is named. A question if there is no such option."""
+    advice, places = situation.advice, act.options or (1,)
+    if not advice or not all(place == -1 or 1 <= place <= len(advice) for place in places):
+        return Question(kind="which_option", value=len(advice))
+    return [advice[place if place == -1 else place - 1] for place in places]
+
+
+def _direction(mention: Mention, term: Term) -> Limit:
+    if mention.role == "unset" and mention.value is not None and not term.numeric:
+        return Limit(never=(mention.value,))
+    if mention.role in ("more", "less", "unset") and term.ordered:
+        return Limit("up" if mention.role == "more" else "down")
+    return Limit()

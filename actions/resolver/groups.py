@@ -1,200 +1,161 @@
 """Questions about a group or everyone: who is meant, and under which changes."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from actions.dialogue.situation import Situation
-from actions.requests.reading import BOUNDS, Clause, Mention
-from actions.requests.request import ABOUT_THE_TABLE, DECISION, TRUTH, Condition, Request
-from actions.resolver.changes import condition_of, take_changes
-from actions.resolver.labels import CLEAR, CLEAR_LEAD, SURE, UNCLEAR, Labelled
-from actions.resolver.spans import Spans, features_of, is_tied
+from actions.requests.reading import Act, Mention
+from actions.requests.request import ABOUT_THE_TABLE, DECISION, TRUTH, Condition, Operator, Request
+from actions.resolver.changes import with_changes
 
-ALIKE_FOR_MANY = {
+OPERATORS: dict[str, Operator] = {"eq": "=", "ne": "!=", "gt": ">", "ge": ">=", "lt": "<", "le": "<="}
+CHANGING = ("set", "unset", "plus", "minus")
+FOR_MANY = {
     **dict.fromkeys(("ask_data", "decision", "what_if", "show_case", "how_close"), "ask_data"),
     **dict.fromkeys(("why", "how_it_works"), "why"),
     **dict.fromkeys(("what_to_change", "how_much"), "what_to_change"),
     **{one: one for one in ("feature_effect", "how_reliable", "mistakes", "interactions", "fairness")},
 }
-"""Labels that ask the same thing once the subject is a group, so that their confidences add up."""
-WITH_A_FEATURE = ("ask_data", "feature_effect", "fairness")
+"""What each label asks once its subject is a group."""
+STATISTICS = {"least": "min", "most": "max", **{one: one for one in ("mean", "median", "rate", "count", "rows")}}
+UNANSWERED = Request(intent="out_of_scope", variant="process")
 
 
-def is_about_many(heard: Labelled, situation: Situation) -> bool:
-    clause, state = heard.clause, situation.state
-    if heard.label == "ask_data":
-        return True
-    is_mine = "mine" in clause.cues and bool(situation.point or "many" not in clause.cues)
-    if clause.cases or clause.options or is_mine or state.access == "case" or situation.text is not None:
-        return False
-    goes_on = state.asked_of_many is not None and ("them" in clause.cues or _repeats(clause))
-    is_narrowed = has_a_subject(clause)
-    is_named = "many" in clause.cues and (is_narrowed or not situation.point or heard.label == "what_if")
-    # Analysts leave out the question's own words: "accuracy, income under 30k".
-    is_bounded = any(one.relation in BOUNDS for one in clause.mentions)
-    is_asked = "asking" in clause.cues or heard.label in ALIKE_FOR_MANY or is_bounded
-    has_no_case = is_narrowed and not situation.point and heard.label != "give_case" and is_asked
-    return heard.label in ABOUT_THE_TABLE or goes_on or is_named or has_no_case
+def is_about_many(act: Act, situation: Situation) -> bool:
+    if act.label not in FOR_MANY or act.cases or situation.text is not None:
+        return act.label == "ask_data" and not act.cases
+    if situation.state.access == "case":
+        return act.label == "ask_data"
+    has_a_group = any(one.role in OPERATORS for one in act.mentions)
+    is_one_as_well = situation.point and not (has_a_group or situation.state.asked_of_many or act.label == "what_if")
+    is_tagged = bool(act.tags & {"many", "them"}) and not is_one_as_well
+    return act.label in ABOUT_THE_TABLE or is_tagged or (has_a_group and not situation.point)
 
 
-def as_about_many(heard: Labelled, situation: Situation) -> Labelled | None:
-    """With the label that it has as a question about a group. None if it is no such question."""
-    earlier = situation.state.asked_of_many
-    if earlier and _repeats(heard.clause):
-        return replace(heard, label=ALIKE_FOR_MANY[earlier.intent], is_about_many=True)
-    shares = _shares(heard)
-    first, second, *_ = [*sorted(shares, key=shares.__getitem__, reverse=True), ""]
-    is_sure = first in ALIKE_FOR_MANY and shares[first] >= SURE and shares[first] - shares[second] >= CLEAR_LEAD
-    meant = first if is_sure and heard.answer is None else ALIKE_FOR_MANY.get(heard.label)
-    if meant is None and {"rows", "them"} <= heard.clause.cues:
-        meant = "ask_data"
-    if meant == "feature_effect" and _only_names_its_people(heard.clause):
-        meant = "why"
-    return replace(heard, label=meant, is_about_many=True) if meant else None
+def with_shared_subject(acts: list[Act], situation: Situation) -> list[Act]:
+    """In "how many over 50 are approved, and why?" both questions are about the same people, or the same cases."""
 
+    def subject(act: Act) -> tuple[Mention, ...]:
+        return tuple(one for one in act.mentions if one.role in (*OPERATORS, *CHANGING) or one.role == "or")
 
-def _shares(heard: Labelled) -> dict[str, float]:
-    """Rasa takes a table's own words, such as "crime", for another topic. Beside a group, that doubt is set aside."""
-    shares: dict[str, float] = {"": 0}
-    for label, share in heard.ranking.items():
-        shares[ALIKE_FOR_MANY.get(label, label)] = shares.get(ALIKE_FOR_MANY.get(label, label), 0) + share
-    own = {label: share for label, share in shares.items() if label in ("", *ALIKE_FOR_MANY)}
-    names_a_group = has_a_subject(heard.clause) or "them" in heard.clause.cues
-    total = sum(own.values())
-    return {label: share / total for label, share in own.items()} if names_a_group and total >= SURE else shares
-
-
-def _only_names_its_people(clause: Clause) -> bool:
-    """As "how does it predict for women?", where a yes-or-no feature is the group and not the question."""
-    is_flags = bool(clause.mentions) and all(one.affirmed is not None for one in clause.mentions)
-    return is_flags and "among" in clause.cues and "mattering" not in clause.cues
-
-
-def with_subject_of(part: Labelled, source: Clause, *, goes_on: bool) -> Labelled:
-    """In "how many over 50 are approved, and why?" both questions are about the same people."""
-    own = [one for one in part.clause.mentions if not _states_a_value(one)]
-    taken = {"mentions": [*filter(_states_a_value, source.mentions), *own], "joined_by": source.joined_by}
-    cues = part.clause.cues | {"them"} if goes_on else part.clause.cues - {"them"}
-    return replace(part, clause=part.clause.model_copy(update=taken | {"cues": cues}))
-
-
-def is_a_question(part: Labelled, meant: Labelled) -> bool:
-    """Unlike "looking at renters" and "give everyone a guarantor", which only say whom the next one is about."""
-    clause = part.clause
-    names_a_figure = "rows" in clause.cues or clause.choices.get("statistic") is not None
-    is_plain = part.confidence >= CLEAR and (meant.label != "ask_data" or names_a_figure)
-    return is_plain or ("asking" in clause.cues and not (part.label == "what_if" and "question" not in clause.cues))
-
-
-def has_a_subject(clause: Clause) -> bool:
-    return any(map(_states_a_value, clause.mentions))
-
-
-def group_request(heard: Labelled, spans: Spans, situation: Situation) -> Request:
-    clause, intent = heard.clause, heard.label
-    tied = [one for one in spans.mentions if is_tied(one) and one.role not in ("setting", "old")]
-    tied = [one for one in tied if not situation.terms[one.features[0]].made_of]
-    moved = [one for one in tied if one.relation in ("plus", "times") or (one.is_supposed and one.relation == "is")]
-    picked = [one for one in tied if one not in moved and condition_of(one)]
-    named = [one for one in tied if one.relation is None or (intent == "feature_effect" and one.value is None)]
     named = [
-        one for one in named if one.features[0] not in features_of([*moved, *picked]) or intent == "feature_effect"
+        act for act in acts if act.label in FOR_MANY and (act.cases or (is_about_many(act, situation) and subject(act)))
     ]
-    if intent == "feature_effect" and not named:  # "does having a guarantor matter for renters?"
-        named = [one for one in picked if not one.is_number][:1]
-        picked = [one for one in picked if one not in named]
-    levels = [one for one in picked if one.relation == "is" and not one.is_number]
-    rivals = [one for one in levels if any(own.features == one.features and own.value != one.value for own in levels)]
-    if intent == "ask_data" and clause.joined_by == "and":  # "how many renters and homeowners?" asks for each
-        named, picked = [*named, *rivals], [one for one in picked if one not in rivals]
-    statistic = clause.choices.get("statistic")
-    flags = [one for one in named if one.affirmed is not None]
-    if _flags_pick_people(heard, has_another_subject=len(flags) < len(named)):
-        named, picked = [one for one in named if one not in flags], [*picked, *flags]
-    has_a_range = len({one.place for one in picked}) < len(picked)
-    is_mixed = len(picked) > 2 if clause.joined_by == "both" else clause.joined_by == "or" and has_a_range
-    if is_mixed:  # a group holds all of its conditions, or any
-        return Request(intent=UNCLEAR)
+    shared = []
+    for at, act in enumerate(acts):
+        source = next(iter([*(one for one in reversed(acts[:at]) if one in named), *named]), act)
+        has_its_own = act.cases or (any(one.role in OPERATORS for one in act.mentions) and "them" not in act.tags)
+        if source is not act and act.label in FOR_MANY and not has_its_own:
+            if source.cases:
+                act = replace(act, cases=source.cases)
+            elif "many" in act.tags or not situation.point:
+                tags = act.tags - {"them"} | source.tags & {"them"} | {"many"}
+                act = replace(act, mentions=(*subject(source), *act.mentions), tags=tags)
+                named.append(act)
+        shared.append(act)
+        acts = [*shared, *acts[at + 1 :]]
+    return shared
+
+
+def group_requests(act: Act, situation: Situation) -> list[Request]:
+    """One for each group, where several are set side by side."""
+    intent, mentions = (
+        FOR_MANY[act.label],
+        [one for one in act.grounded if not situation.terms[one.feature or ""].made_of],
+    )
+    if intent not in ("fairness", "feature_effect"):  # a level that is only named picks its people
+        mentions = [
+            replace(one, role="eq") if one.role == "name" and one.value is not None else one for one in mentions
+        ]
+    picking = [one for one in mentions if one.role in OPERATORS and one.value is not None and not one.is_factor]
+    named = [one for one in mentions if one.role in ("name", "by") or (one.role in OPERATORS and one not in picking)]
     if intent == "fairness":  # "is it fair to women?" compares them with the others
-        named, picked = [*named, *picked], []
-    subjects = named if intent in WITH_A_FEATURE else []
-    spans.use(*picked, *(one for one in subjects if not one.is_number))
-    spans.pass_over(*(one for one in tied if one.value is None and one.features[0] in features_of([*moved, *picked])))
-    changes, question = take_changes(spans, moved, situation, {})
+        named, picking = [*named, *picking], []
+    by = [one for one in named if one.role == "by"]
+    if act.tags & {"sum", "spread"} or (by and intent != "fairness" and (intent != "ask_data" or by != named)):
+        return [UNANSWERED]
+    features = list(dict.fromkeys(one.feature or "" for one in named))
+    statistic = next((STATISTICS[tag] for tag in STATISTICS if tag in act.tags), "rate" if by else None)
+    request = Request(intent=intent, features=features if intent in ("ask_data", "feature_effect", "fairness") else [])
+    request = request.but(choices={"statistic": "truth" if "truth" in act.tags else statistic})
+    request = with_changes(request, [one for one in mentions if one.role in CHANGING], situation, {})
+    if request.question:
+        return [request]
 
-    group = [
-        condition_of(one) or Condition(feature=one.features[0], operator="=", value=one.affirmed) for one in picked
-    ]
     # With a feature to summarise, the outcome narrows the group. Without one, it is what is being counted.
-    narrows = bool(subjects) and statistic != "rate" if intent == "ask_data" else "outcome_picks" in clause.cues
-    is_listed = intent == "ask_data" and "rows" in clause.cues and not (statistic or subjects or changes)
-    if clause.outcome is not None and (narrows or is_listed) and intent != "fairness":
-        group.append(
-            Condition(feature=TRUTH if "truly" in clause.cues else DECISION, operator="=", value=clause.outcome)
+    narrows = intent == "ask_data" and (statistic == "rows" or (bool(features) and statistic != "rate"))
+    on_outcomes = [(DECISION, act.outcome if narrows else None), (TRUTH, act.truth if narrows or act.outcome else None)]
+    outcomes = [Condition(feature=name, operator="=", value=value) for name, value in on_outcomes if value]
+    if intent == "ask_data" and act.truth and not outcomes:
+        request = request.but(choices={"statistic": "truth"})
+    return [
+        Request(intent="unclear") if group is None else _named_as_asked(_going_on(own, act, situation), act)
+        for group in map(_joined, _side_by_side(picking, act))
+        for own in [request.but(group=[*(group or ()), *outcomes], any=any(one.follows_or for one in picking[1:]))]
+    ]
+
+
+def asked_again(act: Act, earlier: Request, situation: Situation) -> Request:
+    """As "what about under 25?". A new condition takes the place of those on the same feature."""
+    request = group_requests(replace(act, label=earlier.intent, tags=frozenset()), situation)[0]
+    kept = [one for one in earlier.group if one.feature not in {own.feature for own in request.group}]
+    goes_on = len(kept) < len(earlier.group) or not request.group
+    subject = {"group": [*kept, *request.group], "any": earlier.any or request.any} if goes_on else {}
+    again = request.but(
+        **subject, changes=request.changes or earlier.changes, features=request.features or earlier.features
+    )
+    again = again.but(intent=earlier.intent, choices=earlier.choices, outcome=earlier.outcome)
+    return request if request.question else again.but(variant=None if again.group else "everyone")
+
+
+def _side_by_side(picking: list[Mention], act: Act) -> list[list[Mention]]:
+    """Nobody has two levels of one feature, so "renters and owners" are two groups."""
+    levels = [one for one in picking if one.role == "eq" or "versus" in act.tags]
+    rivals = [one for one in levels if any(own.feature == one.feature and own != one for own in levels)]
+    if any(one.follows_or for one in picking) and "versus" not in act.tags:
+        return [picking]
+    return [
+        [replace(own, follows_or=False) for own in picking if own is one or own not in rivals] for one in rivals
+    ] or [picking]
+
+
+def _joined(picking: list[Mention]) -> list[Condition] | None:
+    """None if "and" and "or" are mixed so that it is not plain which holds together."""
+    pairs = [pair for pair in pairwise(picking) if pair[1].follows_or]
+    joined = [one for pair in pairs for one in pair]
+    if pairs and all(one.feature == joined[0].feature for one in joined):
+        joined = [one for one in picking if one.feature == joined[0].feature]
+    elif pairs and any(one not in joined for one in picking):
+        return None
+    return [
+        Condition(
+            feature=one.feature or "",
+            operator=OPERATORS[one.role],
+            value=one.value,
+            always=bool(pairs) and one not in joined,
         )
-    elif intent == "ask_data" and "truly" in clause.cues and not subjects:
-        statistic, is_listed = "truth", False
-    request = Request(
-        intent=intent,
-        group=group,
-        any=clause.joined_by == "or" and len(group) > 1,
-        changes=changes,
-        features=features_of(subjects),
-        choices={"statistic": "rows" if is_listed else statistic},
-    )
-    request = _named_as_asked(_going_on(request, clause, situation), clause)
-    if question is None:
-        return request
-    return request.asking(question.but(answers={"yes": request}) if question.kind == "unusual" else question)
+        for one in dict.fromkeys(picking)
+    ]
 
 
-def _flags_pick_people(heard: Labelled, *, has_another_subject: bool) -> bool:
-    """Whether a yes-or-no feature that is only named says who is meant, and is not itself what is asked about."""
-    if heard.label == "feature_effect":
-        return has_another_subject and "among" in heard.clause.cues
-    is_averaged = heard.label == "ask_data" and heard.clause.choices.get("statistic") in ("mean", "median")
-    return heard.label != "fairness" and (has_another_subject or not is_averaged)
-
-
-def _going_on(request: Request, clause: Clause, situation: Situation) -> Request:
-    """A new condition takes the place of one on the same feature. "They" keeps the others, and so does a new value."""
+def _going_on(request: Request, act: Act, situation: Situation) -> Request:
     earlier = situation.state.asked_of_many
-    if earlier is None or not ("them" in clause.cues or _repeats(clause)):
+    if earlier is None or "them" not in act.tags:
         return request
-    renamed = {one.feature for one in request.group}
-    kept = [one for one in earlier.group if one.feature not in renamed]
-    if "them" in clause.cues and not _repeats(clause):
-        is_whole = not (
-            earlier.any and request.group
-        )  # "a or b, and c" cannot be held, so the reply names the new group
-        group = [*earlier.group, *request.group] if is_whole else request.group
-        return request.but(group=group, any=earlier.any and not request.group)
-    goes_on = len(kept) < len(earlier.group) or not request.group or "them" in clause.cues
+    if earlier.any and request.any:
+        return Request(intent="unclear")
+    either, both = (earlier, request) if earlier.any else (request, earlier)
+    besides = [one.but(always=either.any) for one in both.group if one not in either.group]
     return request.but(
-        group=[*kept, *request.group] if goes_on else request.group,
-        any=earlier.any if goes_on else request.any,
-        changes=request.changes or earlier.changes,
-        features=request.features or earlier.features,
-        choices=earlier.choices | {name: one for name, one in request.choices.items() if one},
-        outcome=earlier.outcome,
+        group=[*either.group, *besides] if either is earlier else [*besides, *either.group], any=either.any
     )
 
 
-def _named_as_asked(request: Request, clause: Clause) -> Request:
+def _named_as_asked(request: Request, act: Act) -> Request:
     if request.intent == "ask_data" and request.changes and not request.features:
         request = request.but(intent="what_if")
-    if request.group:
+    if request.group or request.intent == "unclear":
         return request
-    if request.intent == "why" and not (request.changes or clause.choices.get("count")):
+    if request.intent == "why" and not (request.changes or "count" in act.choices):
         return request.but(intent="how_it_works")
     return request.but(variant="everyone")
-
-
-def _repeats(clause: Clause) -> bool:
-    """As "what about under 25?", which asks the last question again."""
-    is_bare = "fragment" in clause.cues or ("follows" in clause.cues and "names_something" not in clause.cues)
-    return is_bare and bool(clause.mentions) and not clause.choices.get("statistic")
-
-
-def _states_a_value(mention: Mention) -> bool:
-    is_stated = mention.is_number or mention.value is not None or mention.affirmed is not None
-    return mention.role != "setting" and is_stated

@@ -1,213 +1,159 @@
-"""From one labelled clause to its requests."""
+"""From one act to its requests."""
 
 from dataclasses import replace
 
 from actions.dialogue.situation import Situation
-from actions.requests.reading import Clause
-from actions.requests.request import DISTRESS, REFINEMENTS, Question, Request, Resolution, Variant
-from actions.resolver import texts
-from actions.resolver.groups import group_request
-from actions.resolver.labels import OFF_TOPIC, OPERATOR_ANSWER, SURE, UNCLEAR, Labelled
-from actions.resolver.limits import limit_request, with_limits
-from actions.resolver.spans import Spans, features_of, is_tied, tied_to
-from actions.resolver.what_ifs import corrections, statement_request, what_if_request
+from actions.requests.reading import Act, Mention
+from actions.requests.request import DISTRESS, Question, Request, Variant
+from actions.resolver import groups, guard, texts
+from actions.resolver.changes import corrections, what_if_request, with_changes
+from actions.resolver.limits import LIMITING, lift_request, limit_request, with_limits
 
-VARIANTS: dict[str, tuple[str, Variant]] = {
+VARIANTS: dict[str, tuple[str, Variant | None]] = {
     "who_decided": ("help", "who_decided"),
     "what_next": ("help", "what_next"),
     "how_review": ("help", "how_review"),
     "how_erasure": ("help", "how_erasure"),
-    "ask_operator": (OFF_TOPIC, "process"),
-    "other_language": (OFF_TOPIC, "language"),
+    "ask_operator": ("out_of_scope", "process"),
+    "notify_me": ("out_of_scope", "process"),
     "how_close": ("decision", "margin"),
     "how_much": ("what_to_change", "turning_point"),
-    "withdraw_review": ("review_status", "withdraw"),
+    "withdraw": ("review_status", "withdraw"),
+    "undo_what_if": ("go_back", "last_what_if"),
+    "lift_limit": ("limit_changes", None),
+    **dict.fromkeys(("fact", "correction", "new_case"), ("give_case", None)),
+    **dict.fromkeys(("talk", "pasted", "same_again"), ("unclear", None)),
 }
-"""Rasa's labels that are one kind of an intent. Any other is an intent itself."""
-WITH_NUMBERS = ("what_if", "give_case", "limit_changes", "ask_data")
-WITH_FEATURES = (*WITH_NUMBERS, "feature_effect", "what_to_change", "how_much", "show_case", "define")
-WITH_SETTINGS = ("why", "how_it_works", "set_requirements")
-TALK = ("help", "small_talk", "affirm", "deny", "skip", "start_over")
-WITHOUT_A_CASE = (*TALK, "interactions", OFF_TOPIC, OPERATOR_ANSWER, UNCLEAR)
+"""The labels that are one kind of an intent. Any other is an intent itself, or small talk."""
+SMALL_TALK = ("greeting", "thanks", "bye", "identity", "chat", "upset")
+WITH_VALUES = ("what_if", "fact", "correction", "limit_changes")
+WITH_FEATURES = ("feature_effect", "show_case", "define", "evidence", "how_much", "what_to_change")
 ONE_FOR_EACH_CASE = ("decision", "why", "show_case", "what_to_change", "what_if", "mistakes")
-NEVER_GUESSED = (*DISTRESS, "affirm", "deny", "refuse_advice", "small_talk", "upset", "erase_me", "withdraw_review")
-MOST_CHOICES = 8
-VERY_CLEAR = 0.8
+NEVER_GUESSED = (*DISTRESS, *SMALL_TALK, "affirm", "deny", "erase_me", "withdraw", "talk", "pasted", "same_again")
+MOST_CHOICES, MOST_GUESSES = 8, 3
 
 
-def resolve_clause(heard: Labelled, situation: Situation) -> Resolution:
-    clause, spans = heard.clause, Spans(heard.clause, situation, heard.label)
-    request = _request(heard, spans, situation)
-    choices = clause.choices | request.choices
-    if "introduces" not in clause.cues and request.intent != "set_context":
-        choices.pop("profile", None)  # "can an auditor look at this?" is not said by one
-    requests = [request.but(outcome=clause.outcome or request.outcome, choices=choices)]
-    if request.intent not in WITHOUT_A_CASE:
-        requests = _for_its_cases(requests[0], spans)
-    if request.intent in ("go_back", *REFINEMENTS) and clause.options == [-1]:
-        spans.has_used_options = True  # there, "the last one" is no option
-    if request.intent in WITH_SETTINGS:
-        spans.pass_over(*(one for one in spans.mentions if one.role == "setting"))
-    # A value that is the case's own only says which case is meant: "why was my loan of 10,722 DM refused?".
-    known = [one for one in spans.mentions if is_tied(one) and one.relation == "is" and one.role != "aside"]
-    spans.pass_over(*(one for one in known if situation.point.get(one.features[0]) == one.value))
-    if request.intent in (OFF_TOPIC, OPERATOR_ANSWER):  # there, a feature's word means something else
-        spans.pass_over(*(one for one in spans.mentions if not one.is_number))
-    unknown = clause.unknown if request.is_about_many and request.intent != "fairness" else []
-    absent = texts.absent_words(clause, situation) if heard.label in texts.ABOUT_WORDS else []
-    mentioned = [name for one in spans.mentions if one.role in ("own", "condition") for name in one.features]
-    return Resolution(
-        requests=requests,
-        unused=[*spans.unused(request.question), *unknown, *absent],
-        features=list(dict.fromkeys([*mentioned, *request.features])),
-        values={} if request.question and request.question.kind != "confirm" else spans.values,
-    )
+def requests_of(act: Act, situation: Situation) -> list[Request]:
+    if not guard.is_understood(act):
+        return [_guesses(act, situation)]
+    earlier = situation.state.asked_of_many
+    if question := _doubt(act, situation):
+        intent = VARIANTS.get(act.label, (act.label,))[0]
+        found = [Request(intent=intent, features=act.features, question=question)]
+    elif act.label == "same_again" and earlier:
+        return [groups.asked_again(act, earlier, situation)]
+    elif groups.is_about_many(act, situation):
+        found = groups.group_requests(act, situation)
+    else:
+        found = [_request(act, situation)]
+    found = [one.but(outcome=act.outcome, choices=act.choices | one.choices) for one in found]
+    each = [[case] for case in act.cases] if found[0].intent in ONE_FOR_EACH_CASE else []
+    return [guard.guarded(one.but(cases=cases), act) for one in found for cases in each or [list(act.cases)]]
 
 
-def _request(heard: Labelled, spans: Spans, situation: Situation) -> Request:
-    label, clause = heard.label, heard.clause
+def _request(act: Act, situation: Situation) -> Request:
+    label, state = act.label, situation.state
     intent, variant = VARIANTS.get(label, (label, None))
     request = Request(intent=intent, variant=variant)
     if situation.text is not None and label in texts.ABOUT_WORDS:
-        return texts.word_request(heard, spans, situation)
-    if (label in WITH_FEATURES or heard.is_about_many) and (question := _doubt(heard, spans, situation)):
-        return request.but(features=spans.features()).asking(question)
-    if heard.is_about_many or label == "ask_data":
-        return group_request(heard, spans, situation)
+        return texts.word_request(act, situation)
     match label:
         case "what_if":
-            return what_if_request(heard, spans, situation)
-        case "give_case":
-            return statement_request(heard, spans, situation)
+            return what_if_request(act, situation)
+        case "fact" | "correction":
+            return _statement(act, situation)
         case "limit_changes":
-            return limit_request(heard, spans, situation)
+            return limit_request(act, situation)
+        case "lift_limit":
+            return lift_request(act, situation)
+        case "go_back" | "undo_what_if":
+            return _undo(request, act, situation)
         case "what_to_change" | "how_much":
-            return _advice_request(request, spans, situation)
-        case "feature_effect" | "show_case" | "define":
-            spans.use(*(one for one in spans.own() if not one.is_number))
-            return request.but(features=_made_of(spans.features(), situation))
+            return _advice(request, act, situation)
+        case "feature_effect" | "show_case" | "define" | "evidence":
+            is_pointed_at = label != "show_case" and len(state.features) == 1 and not (act.mentions or act.choices)
+            return request.but(features=_made_of(state.features if is_pointed_at else act.features, situation))
         case "contest":
-            is_told = heard.confidence >= SURE or next(iter(heard.ranking), None) == "give_case"
-            changes = corrections(spans, situation) if situation.point and is_told else []
-            spans.pass_over(*(one for one in spans.mentions if not one.is_number))
-            named = features_of(one for one in spans.own() if one.evidence == "name")
-            return request.but(words=clause.text, changes=changes, features=named)
-        case "crisis" | "hardship" | "fraud":
-            return request.but(words=clause.text)
+            changes = corrections(act, situation) if situation.point else []
+            return request.but(words=act.text, changes=changes, features=act.features)
         case "erase_me":
-            return _if_clear(request.but(words=clause.text), heard.is_clear and heard.confidence >= VERY_CLEAR)
-        case "start_over" | "withdraw_review":
-            return _if_clear(request, heard.is_clear)
-        case "go_back":
-            return _undo_request(spans, situation)
-        case "why" if situation.state.topic == "what_if" and _is_about_the_scenario(clause):
+            return request.but(words=act.text)
+        case "withdraw" | "review_status":
+            return request.but(choices={"kind": min(act.tags & {"review", "erasure"}, default=None)})
+        case "why" if "supposed" in act.tags and state.scenario:
             return request.but(variant="scenario")
-        case "set_requirements" if "everything" in clause.cues and not any(one.is_number for one in spans.mentions):
+        case "set_requirements" if "all" in act.tags:
             return request.but(variant="reset")
-        case "operator_answer" if heard.answer:
-            return request.but(words=heard.answer.text, choices={"question": heard.answer.questions[0]})
-        case "unclear":
-            return _guesses(heard, situation)
-    return request
+        case "feedback":
+            return request.but(choices={"talk": "thanks" if "helped" in act.tags else "upset"})
+    return Request(intent="small_talk", choices={"talk": label}) if label in SMALL_TALK else request
 
 
-def _is_about_the_scenario(clause: Clause) -> bool:
-    return "bare_why" in clause.cues or ("goes_on_supposing" in clause.cues and "mine" not in clause.cues)
-
-
-def _doubt(heard: Labelled, spans: Spans, situation: Situation) -> Question | None:
-    """What must be asked before a clause about features can be acted on."""
-    takes_numbers = heard.label in WITH_NUMBERS or heard.is_about_many
-    has_a_value = any(one.value is not None for one in spans.own())
-    clashes = [one for one in spans.mentions if one.evidence == "clash" and one.role == "own"]
-    if clashes and takes_numbers and not has_a_value:
-        spans.pass_over(clashes[0])
-        return Question(kind="wrong_unit", feature=clashes[0].features[0], words=[clashes[0].words])
-    doubtful = spans.doubtful(in_a_story=heard.label in ("what_if", "limit_changes") and not spans.own())
-    is_an_extra = has_a_value and heard.label == "give_case"  # such as a pasted row's id
-    if doubtful is None or (doubtful.is_number and not takes_numbers) or (not doubtful.features and is_an_extra):
+def _doubt(act: Act, situation: Situation) -> Question | None:
+    """What must be asked before an act about features can be carried out."""
+    takes_values = act.label in WITH_VALUES or groups.is_about_many(act, situation)
+    if not (takes_values or act.label in WITH_FEATURES):
         return None
-    spans.pass_over(doubtful, *spans.own())  # each answer holds the others
-    answers = {}
-    for name in (doubtful.features or list(doubtful.by_feature))[:MOST_CHOICES]:
-        # Tied one at a time, so that a clause with many doubts costs no more than one with a few.
-        meant = [tied_to(one, name) if one is doubtful else one for one in spans.mentions]
-        sure = heard.clause.model_copy(update={"mentions": [one for one in meant if is_tied(one)]})
-        answers[name] = resolve_clause(replace(heard, clause=sure, confidence=1), situation).requests[0]
-    return Question(kind="which_feature", words=[doubtful.words], answers=answers)
+    clash = next((one for one in act.mentions if one.evidence == "clash" and one.role != "old"), None)
+    if clash and takes_values and not any(one.value is not None for one in act.grounded):
+        return Question(kind="wrong_unit", feature=clash.feature, words=[clash.words])
+    torn = [one for one in act.mentions if one.rivals and one.role != "old" and (takes_values or not one.is_number)]
+    torn = [one for one in torn if one.is_number or not {own.feature for own in one.rivals} & {*act.features}]
+    if not torn or (act.grounded and len(torn[0].rivals) == 1):
+        return None
 
-
-def _advice_request(request: Request, spans: Spans, situation: Situation) -> Request:
-    """As in "what could I change, apart from my job?" and "how much would you have lent me?"."""
-    clause, own = spans.clause, spans.own()
-    limiting = [one for one in own if one.stance == "fixed" or one.is_a_bound]
-    limited = with_limits(request, limiting, spans, situation) if limiting and not request.variant else request
-    named = [one for one in own if one not in limiting or request.variant]
-    spans.pass_over(*(one for one in named if not one.is_number))
-    features = _made_of(features_of(named), situation)
-    if request.variant and not features:
-        features = [name for name in clause.hints if situation.terms[name].numeric][:1] or _the_loan(situation)
-    is_for_others = not (features or request.variant) and "others" in clause.cues
-    return limited.but(features=features, variant="others" if is_for_others else request.variant)
-
-
-def _the_loan(situation: Situation) -> list[str]:
-    """What "how much" is about where nothing is named: the one number that advice may lower."""
-    lowered = [term for term in situation.terms.values() if term.numeric and term.described.change == "down"]
-    return [term.name for term in lowered if not term.made_of][:1]
-
-
-def _undo_request(spans: Spans, situation: Situation) -> Request:
-    cues, state = spans.clause.cues, situation.state
-    named = [one for one in spans.own() if one.features[0] in state.scenario]
-    limited = [one for one in spans.own() if one.features[0] in state.limits]
-    if limited and ("limits" in cues or not named):
-        spans.pass_over(*limited)
-        lift = Request(
-            intent="limit_changes", features=features_of(limited), limits=dict.fromkeys(features_of(limited))
+    def answer(meant: Mention) -> Request:
+        # One doubt at a time, so that an act with many costs no more than one with a few.
+        sure = tuple(
+            replace(meant, evidence="words", confidence=1) if one is torn[0] else replace(one, rivals=())
+            for one in act.mentions
         )
-        return _if_clear(lift, "negated" not in cues)
-    if spans.own() and not named and (state.scenario or state.limits):
-        return Request(intent=UNCLEAR)  # the last step is about another feature
-    spans.pass_over(*named)
-    variant: Variant | None = None
-    if named:
-        variant = "no_what_ifs"
-    elif "limits" in cues:
-        variant = "last_limit"
-    elif "what_ifs" in cues or ("everything" in cues and state.scenario):
-        variant = "no_what_ifs" if "everything" in cues and "last" not in cues else "last_what_if"
-    return Request(intent="go_back", variant=variant, features=features_of(named))
+        return requests_of(replace(act, mentions=sure, ranking={act.label: 1}), situation)[0]
+
+    answers = {one.feature or "": answer(one) for one in torn[0].rivals[:MOST_CHOICES]}
+    return Question(kind="which_feature", words=[torn[0].words], answers=answers)
 
 
-def _guesses(heard: Labelled, situation: Situation) -> Request:
-    labels = [label for label in heard.guesses if label not in (*NEVER_GUESSED, UNCLEAR)][:3]
-    meant = {
-        label: resolve_clause(replace(heard, label=label, confidence=1), situation).requests[0] for label in labels
-    }
-    return Request(intent=UNCLEAR, question=Question(kind="which_intent", answers=meant))
+def _statement(act: Act, situation: Situation) -> Request:
+    own = [one for one in act.grounded if not situation.terms[one.feature or ""].made_of]
+    request = Request(intent="give_case", features=list(dict.fromkeys(one.feature or "" for one in own)))
+    request = with_changes(request, own, situation, situation.point)
+    if request.changes or request.question:
+        return request
+    if act.label == "correction" and situation.state.case:
+        return Request(intent="contest", features=request.features, words=act.text)
+    return request if request.features else Request(intent="unclear")
 
 
-def _if_clear(request: Request, is_clear: bool) -> Request:
-    return request if is_clear else request.asking(Question(kind="confirm", answers={"yes": request}))
+def _advice(request: Request, act: Act, situation: Situation) -> Request:
+    """As in "what could I change, apart from my job?" and "how much would you have lent me?"."""
+    limiting = [one for one in act.grounded if one.role in LIMITING and not request.variant]
+    features = _made_of([one.feature or "" for one in act.grounded if one not in limiting], situation)
+    if request.variant and not act.mentions:  # "how much" is of the one number that advice may lower
+        terms = situation.terms.values()
+        features = [one.name for one in terms if one.numeric and one.described.change == "down" and not one.made_of][:1]
+    variant = "others" if "others" in act.tags and not features else request.variant
+    return with_limits(request.but(features=features, variant=variant), limiting, situation)
+
+
+def _undo(request: Request, act: Act, situation: Situation) -> Request:
+    state = situation.state
+    if supposed := [name for name in act.features if name in state.scenario]:
+        return request.but(variant="no_what_ifs", features=supposed)
+    if any(name in state.limits for name in act.features):
+        return lift_request(act, situation)
+    if act.features and (state.scenario or state.limits):
+        return Request(intent="unclear")  # the last step is about another feature
+    return request.but(variant="no_what_ifs") if "all" in act.tags else request
+
+
+def _guesses(act: Act, situation: Situation) -> Request:
+    likely = [one for one, share in act.ranking.items() if share >= guard.WORTH_SUGGESTING and one not in NEVER_GUESSED]
+    meant = {one: requests_of(replace(act, label=one, ranking={one: 1}), situation)[0] for one in likely[:MOST_GUESSES]}
+    return Request(intent="unclear", question=Question(kind="which_intent", answers=meant))
 
 
 def _made_of(names: list[str], situation: Situation) -> list[str]:
     """A question about a rule's quantity is one about the features that it is computed from."""
-    return list(dict.fromkeys(part for name in names for part in situation.terms[name].made_of or [name]))
-
-
-def _for_its_cases(request: Request, spans: Spans) -> list[Request]:
-    cases = spans.clause.cases
-    if len(cases) > 1 and request.intent in ONE_FOR_EACH_CASE:
-        spans.has_used_cases = True
-        return [request.but(cases=[case]) for case in cases]
-    spans.has_used_cases = len(cases) <= (2 if request.intent == "compare" else 1)
-    return [request.but(cases=cases)]
-
-
-def unused_in(clause: Clause, situation: Situation) -> list[str]:
-    """The numbers and ids of a clause that asks nothing."""
-    spans = Spans(clause, situation)
-    spans.pass_over(*(one for one in spans.mentions if not one.is_number))
-    return spans.unused()
+    terms = [situation.terms[name] for name in names if name in situation.terms]
+    return list(dict.fromkeys(part for term in terms for part in term.made_of or [term.name]))

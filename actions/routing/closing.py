@@ -2,12 +2,22 @@
 
 from actions.dialogue.state import InForce
 from actions.dialogue.turn import Turn
+from actions.handlers import distress, doubts
 from actions.languages.folders import CODES
 from actions.replies.limits import limit_text
 from actions.requests.request import DISTRESS, Request
 from actions.routing.routes import FORMS
 
-NEED_NO_NOTE = (*DISTRESS, "contest", "erase_me", "out_of_scope", "operator_answer", "unclear", "set_language")
+NEED_NO_NOTE = (
+    *DISTRESS,
+    "contest",
+    "erase_me",
+    "out_of_scope",
+    "operator_answer",
+    "unclear",
+    "set_language",
+    "small_talk",
+)
 """Their replies pass the person's words on whole, or say that none of them was answered."""
 MOST_QUOTED, LONGEST_QUOTE = 6, 80
 
@@ -19,13 +29,20 @@ def close_turn(turn: Turn) -> None:
     if unused and turn.messages and any(one.intent not in NEED_NO_NOTE for one in requests):
         quoted = [words if len(words) <= LONGEST_QUOTE else f"{words[:LONGEST_QUOTE]}…" for words in unused]
         turn.add("doubts.unused", words=quoted[:MOST_QUOTED], more=len(quoted) > MOST_QUOTED)
+    is_in_distress = any(one.intent in DISTRESS for one in requests)
+    if is_in_distress:
+        distress.offer_a_person(turn)
+    elif turn.resolution.is_worrying:
+        turn.add("distress.in_doubt")
+    elif turn.resolution.offer and not (state.proposal or state.offered or state.form):
+        doubts.offer_correction(turn, turn.resolution.offer)
     if state.form and not state.proposal:
         FORMS[state.form](turn)
     for message in turn.messages[:-1]:
         message.buttons = []
-    if any(one.intent in DISTRESS for one in requests):
+    if is_in_distress or turn.resolution.is_worrying:
         _without_charts(turn)
-    state.in_force = _in_force(turn) if state.limits or state.scenario else []
+    state.in_force = _in_force(turn) if state.limits or state.scenario or state.details else []
     offered = turn.services.languages_for(state.system, state.given_language)
     state.languages = [code for code in CODES if code in (state.language, *offered)]
 
@@ -51,6 +68,9 @@ def _in_force(turn: Turn) -> list[InForce]:
         shown = None if turn.system.textual else renderer.shown(name, value)
         text = renderer.text("in_force.what_if", label=renderer.label(name), value=shown)
         found.append(("what_if", text, Request(intent="go_back", variant="no_what_ifs", features=[name])))
+    for name, value in state.details.items() if state.case and not turn.system.textual else ():
+        text = renderer.text("in_force.correction", label=renderer.label(name), value=renderer.shown(name, value))
+        found.append(("correction", text, Request(intent="give_case", variant="record", features=[name])))
     return [
         InForce.model_validate(vars(renderer.button(request, "remove", text=text)) | {"kind": kind, "text": text})
         for kind, text, request in found

@@ -17,9 +17,9 @@ ABOUT_THE_RECORD = ("why", "decision")
 
 def carry_out(turn: Turn, route: Route) -> None:
     state, request = turn.state, turn.request
-    if request.intent != "affirm":
-        state.proposal = None
-    state.offered, state.has_just_sent = {}, False
+    if not turn.messages:  # what an earlier request of this message has offered stays open
+        state.proposal = state.proposal if request.intent == "affirm" else None
+        state.offered, state.has_just_sent = {}, False
     is_a_probe = request.intent in PROBING or (request.is_about_many and bool(request.changes))
     if is_a_probe and not request.question and not turn.spend_what_if():
         raise NoWhatIfsLeft
@@ -31,8 +31,6 @@ def carry_out(turn: Turn, route: Route) -> None:
         doubts.ask_back(turn, request.question)
     else:
         route.handler(turn)
-    if request.intent == "affirm":
-        turn.state.proposal = None
     if not turn.agenda:
         closing.close_turn(turn)
 

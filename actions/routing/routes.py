@@ -58,6 +58,7 @@ def _out_of_scope(turn: Turn) -> None:
 def _accept_proposal(turn: Turn) -> None:
     assert turn.state.proposal is not None  # Rasa's rules choose this action only then
     turn.follow_with(turn.state.proposal)
+    turn.state.proposal = None
 
 
 ROUTES = {
@@ -95,6 +96,7 @@ ROUTES = {
     "action_acknowledge": Route(talk.acknowledge),
     "action_accept_proposal": Route(_accept_proposal),
     "action_out_of_scope": Route(_out_of_scope),
+    "action_unknown": Route(talk.unknown),
     "action_unclear": Route(doubts.unclear),
     "action_answer_context": Route(context.take_answer),
     "action_skip_context": Route(context.skip_question),

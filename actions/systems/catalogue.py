@@ -150,7 +150,7 @@ class Catalogue:
     def register(self, candidate: Candidate, **noted: str) -> System:
         """Keeps a checked system as the current version. A failure changes nothing."""
         name, key = candidate.system.name, candidate.version.key
-        self._folder.mkdir(parents=True, exist_ok=True)
+        self._make_folder()
         with writing(self._folder / name), FileLock(self._folder / "index.lock"):
             index = self._index() | {name: {"version": key, **noted}}
             write_version(candidate.version, self._folder / name / key)
@@ -175,7 +175,7 @@ class Catalogue:
         """Train and register a built-in system, and again whenever its files or the library that trains it change."""
         files = sorted(file for file in (BUILT_IN / name).iterdir() if file.is_file())
         source = digest(installed("scikit-learn"), *(file.read_bytes() for file in files))
-        self._folder.mkdir(parents=True, exist_ok=True)
+        self._make_folder()
         with FileLock(self._folder / f"{name}.training.lock"):
             if self._index().get(name, {}).get("source") != source:
                 self.register(prepare(BUILT_IN / name / "system.toml"), source=source)
@@ -207,6 +207,10 @@ class Catalogue:
 
     def _added(self) -> Index:
         return {name: entry for name, entry in self._index().items() if name not in BUILT_IN_NAMES}
+
+    def _make_folder(self) -> None:
+        for folder in (self._folder.parent, self._folder):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def _public_descriptions(self) -> dict[str, Description]:
         added = {name: self._described(name, entry["version"]) for name, entry in self._added().items()}

@@ -3,10 +3,10 @@
 import re
 
 from actions.languages.folders import CODES
+from actions.languages.words import bare
 from actions.replies.templates import render
 from actions.store.tokens import TOKEN_LENGTH, hashed
-from bot.understanding.glossary import bare
-from bot.understanding.reader import LONGEST_MESSAGE
+from bot.gateway.inputs import LONGEST_MESSAGE
 
 START = r"/start(?:@\w+)?"
 TOKEN = re.compile(rf"(?:%23|(?<![0-9a-z]))([0-9a-f]{{{TOKEN_LENGTH}}})(?![0-9a-z])")

@@ -37,28 +37,19 @@ def serve(
 @commands.command()
 def prepare(
     languages: Annotated[
-        bool, typer.Option("--languages", help="Also the model for other languages than English.")
-    ] = False,
+        bool, typer.Option("--languages", help="One model reads them all, so this is implied.")
+    ] = True,
     home: Home = None,
 ) -> None:
-    """Download, install and train what Rasa needs, so that no later start needs the network.
-
-    The model for other languages is prepared too if a system that you have added is translated.
-    """
+    """Download, install and train what Rasa needs, so that no later start needs the network."""
     with plain_errors():
-        from actions.systems.catalogue import Catalogue
-        from bot.multilingual.setup import prepare_multilingual
         from bot.rasa_host import setup
 
         settings = settings_with(home=home)
-        folder, catalogue = settings.rasa_folder, Catalogue(settings.home, demos=False)
+        folder = settings.rasa_folder
         if folder.is_relative_to(settings.home):  # an image is built with no home
             settings.private_home()
-        setup.prepare(folder, progress)
-        if languages or any(
-            code in settings.languages for one in catalogue.names() for code in catalogue.description(one).languages
-        ):
-            prepare_multilingual(folder, progress)
+        setup.prepare(folder, progress, settings.encoder)
     print(f"Rasa is prepared in {folder}")
 
 

@@ -22,14 +22,12 @@ from actions.store.tokens import Digest
 from actions.systems.errors import UnknownName
 from bot.gateway import views
 from bot.gateway.closed_access import ClosedAccess
-from bot.gateway.inputs import Inputs
+from bot.gateway.inputs import LONGEST_MESSAGE, pressed, switching
 from bot.gateway.quotas import Quotas
 from bot.gateway.refusals import BadInput, NotFound, Refusal, TooLong, Unavailable, Worded, not_found
 from bot.gateway.turn_limiter import Overloaded
 from bot.gateway.turns import Turns, UserInput
-from bot.multilingual.labeller import StillPreparing
 from bot.rasa_host.errors import DialogueUnavailable
-from bot.understanding.reader import LONGEST_MESSAGE
 
 OPENING = UserInput(None, Resolution(requests=[Request(intent="open")]))
 
@@ -41,7 +39,6 @@ class Conversations:
     """Each method raises a `Refusal`, in words for the person, or does all that it says."""
 
     services: Services
-    inputs: Inputs
     turns: Turns
     quotas: Quotas
 
@@ -85,15 +82,15 @@ class Conversations:
             if len(text) > LONGEST_MESSAGE:
                 raise TooLong(Worded("too_long", most=LONGEST_MESSAGE))
             text = text.replace("\0", " ")  # PostgreSQL cannot store it
-            return await self._go_on(conversation, key, lambda last: self.inputs.typed(last, text))
+            return await self._go_on(conversation, key, lambda _last: UserInput(text))
 
     async def press(self, conversation: str, button: str, key: str | None = None) -> dict[str, Any]:
         async with self._in_its_language(conversation):
-            return await self._go_on(conversation, key, lambda last: self.inputs.pressed(last, button))
+            return await self._go_on(conversation, key, lambda last: pressed(self.services.store, last, button))
 
     async def switch(self, conversation: str, language: str, key: str | None = None) -> dict[str, Any]:
         async with self._in_its_language(conversation):
-            return await self._go_on(conversation, key, lambda _last: self.inputs.switching(language))
+            return await self._go_on(conversation, key, lambda _last: switching(language))
 
     async def history(self, conversation: str) -> dict[str, Any]:
         with self._serving():
@@ -191,7 +188,6 @@ class Conversations:
             logger.warning(
                 "A turn was refused", extra={"cause": type(error).__name__, "system": state and state.system}
             )
-            why = "preparing" if isinstance(error, StillPreparing) else "unavailable"
-            refusal = Unavailable((state and state.contact) or self.services.contact, why)
+            refusal = Unavailable((state and state.contact) or self.services.contact)
             refusal.language = state.language if state else None
             raise refusal from error

@@ -61,8 +61,8 @@ class TooMany(Refusal):
 class Unavailable(Refusal):
     status = 503
 
-    def __init__(self, contact: str = "", why: str = "unavailable") -> None:
-        super().__init__(Worded(why, contact=contact), retry_after=2)
+    def __init__(self, contact: str = "") -> None:
+        super().__init__(Worded("unavailable", contact=contact), retry_after=2)
 
 
 class PostTimedOut(Refusal):

@@ -8,21 +8,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from actions.dialogue.drafts import Progress, slots_of
-from actions.dialogue.situation import Situation
 from actions.dialogue.state import State
-from actions.languages.folders import ENGLISH
-from actions.requests.reading import Reading
 from actions.requests.request import Resolution
-from actions.resolver.misses import miss_in
-from actions.resolver.resolve import resolve
+from actions.resolver.resolve import miss_in, resolve
 from actions.server.executor import OVER_QUOTA
 from actions.store.repository import Store
 from actions.store.tables import TurnRow
 from actions.store.tracker import rasa_sender
 from bot.gateway.metrics import Metrics
+from bot.gateway.reader import Reader
 from bot.gateway.refusals import TooMany
 from bot.gateway.turn_limiter import TurnLimiter
-from bot.multilingual.labeller import Labeller
 from bot.rasa_host.errors import DialogueUnavailable
 from bot.rasa_host.server import RasaServer
 
@@ -34,9 +30,7 @@ class UserInput:
     words: str | None
     """For the history."""
     resolution: Resolution | None = None
-    """Known beforehand if a button was pressed."""
-    read: tuple[Reading, Situation] | None = None
-    """Otherwise this is for Rasa to label, and for the resolver."""
+    """Known beforehand if a button was pressed. Otherwise the words are to be read."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +39,7 @@ class Turns:
     rasa: RasaServer
     limiter: TurnLimiter
     metrics: Metrics
-    multilingual: Labeller
+    reader: Reader
 
     async def answer(
         self, conversation: str, number: int, state: dict[str, Any], user_input: UserInput, key: str | None
@@ -54,13 +48,10 @@ class Turns:
         if not self.rasa.ready:
             raise DialogueUnavailable("Rasa is not running.")
         began, turn = time.perf_counter(), next_turn(conversation, number, state)
-        if user_input.read and _is_for_the_multilingual_model(*user_input.read):
-            await self.multilingual.ready()
         async with self.limiter.system_slot(state["system"] or ""):
-            resolution = await self._resolved(user_input)
+            resolution, turn.not_understood = await self._resolved(user_input, state)
             progress = Progress(resolution=resolution, agenda=resolution.requests)
             turn.key, turn.text, turn.intent = key, user_input.words, resolution.requests[0].intent
-            turn.not_understood = miss_in(user_input.read[0], resolution) if user_input.read else None
             turn.reading = progress.model_dump(mode="json")
             await asyncio.to_thread(self.store.begin_turn, turn)
             while not turn.answered:
@@ -69,23 +60,17 @@ class Turns:
                     rasa_sender(conversation, number), f"/{intent}{json.dumps(slots)}", {"turn": turn.id}
                 )
                 turn = await asyncio.to_thread(self._after_an_action, turn)
-        if turn.state["language"] != ENGLISH:
-            self.multilingual.start()  # while the person reads, and before they type
         seconds = time.perf_counter() - began
         self.metrics.answered(turn, seconds)
         logger.info("Answered", extra={"intent": turn.intent, "system": turn.system, "seconds": round(seconds, 3)})
         return turn
 
-    async def _resolved(self, user_input: UserInput) -> Resolution:
-        if user_input.read is None:
-            assert user_input.resolution is not None
-            return user_input.resolution
-        reading, situation = user_input.read
-        questions = [answer.questions for answer in situation.answers]
-        labels = await self.rasa.label(reading.clauses, questions if reading.language == ENGLISH else [])
-        if _is_for_the_multilingual_model(reading, situation):
-            labels = await asyncio.to_thread(self.multilingual.label, reading, labels, questions)
-        return resolve(reading, labels, situation)
+    async def _resolved(self, user_input: UserInput, state: dict[str, Any]) -> tuple[Resolution, str | None]:
+        if user_input.resolution is not None:
+            return user_input.resolution, None
+        reading, situation = await self.reader.read(user_input.words or "", State(**state))
+        resolution = resolve(reading, situation)
+        return resolution, miss_in(reading, resolution)
 
     def _after_an_action(self, before: TurnRow) -> TurnRow:
         """The draft as the action has left it; answered, if no request is left."""
@@ -98,12 +83,6 @@ class Turns:
             if turn is not None:
                 return turn
         raise DialogueUnavailable("Rasa did not complete the turn.")
-
-
-def _is_for_the_multilingual_model(reading: Reading, situation: Situation) -> bool:
-    """Only a language that is on offer is worth its download. Words of self-harm never wait for it."""
-    on_offer = {situation.state.language, *situation.state.languages} - {ENGLISH}
-    return reading.language in on_offer and "self_harm" not in reading.whole.cues
 
 
 def next_turn(conversation: str, number: int, state: dict[str, Any]) -> TurnRow:

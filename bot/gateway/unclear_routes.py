@@ -7,11 +7,11 @@ from pydantic import Field
 
 from actions.store.repository import Store
 from actions.store.tables import KeyRow, TurnRow
+from bot.gateway.alike_messages import grouped
 from bot.gateway.bodies import Body, Name
 from bot.gateway.export import audit_export, moment
 from bot.gateway.operator_keys import key_with_scope
 from bot.gateway.refusals import NotFound
-from bot.understanding.likeness import grouped
 
 MOST_LISTED = 200
 

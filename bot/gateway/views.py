@@ -8,6 +8,7 @@ from actions.languages.folders import ENGLISH
 from actions.replies.message import Button
 from actions.requests.request import Request, Resolution
 from actions.store.tables import TurnRow
+from explain_engine import Limit
 
 ANSWER = "answer"
 """The intent of a turn that a reviewer has added."""
@@ -73,7 +74,14 @@ def understood(turn: TurnRow) -> dict[str, Any]:
 
 def _request(request: Request) -> dict[str, Any]:
     told = request.model_dump(mode="json", include={"intent", "cases", "group", "any", "features"})
-    return told | {"changes": [change.model_dump(mode="json", exclude_none=True) for change in request.changes]}
+    changes = [change.model_dump(mode="json", exclude_none=True) for change in request.changes]
+    limits = [{"feature": name, **limit_view(limit)} for name, limit in request.limits.items() if limit]
+    return told | {"changes": changes, "limits": limits}
+
+
+def limit_view(limit: Limit) -> dict[str, Any]:
+    told = {"at_least": limit.low, "at_most": limit.high, "none_of": list(limit.never) or None}
+    return {"fixed": True} if limit.change == "never" else {name: one for name, one in told.items() if one is not None}
 
 
 def history(turns: Sequence[TurnRow]) -> list[dict[str, Any]]:

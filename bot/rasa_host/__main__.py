@@ -13,7 +13,7 @@ from typing import NoReturn
 import typer
 
 from bot.rasa_host.errors import SetupError
-from bot.rasa_host.setup import PROJECT, Prepared, link_embedding, prepare
+from bot.rasa_host.setup import PROJECT, Prepared, link_encoder, prepare
 from bot.settings import Settings
 
 app = typer.Typer(help=__doc__, add_completion=False, pretty_exceptions_enable=False)
@@ -36,16 +36,16 @@ def test(stories: Path = PROJECT / "tests") -> None:
 
 @app.command()
 def shell() -> None:
-    """Run `rasa shell nlu`. Type a message as Rasa gets it, such as "what if my @feature were @number"."""
+    """Run `rasa shell nlu`. It shows the acts and spans of what you type."""
     _run_rasa("shell", "nlu")
 
 
 def _prepare_project() -> Prepared:
     try:
-        prepared = prepare(Settings().rasa_folder, partial(print, flush=True), show_training=True)
+        prepared = prepare(Settings().rasa_folder, partial(print, flush=True), Settings().encoder, show_training=True)
     except SetupError as error:
         sys.exit(str(error))
-    link_embedding(PROJECT, prepared.embedding)
+    link_encoder(PROJECT, (prepared.model / "encoder").resolve())
     return prepared
 
 

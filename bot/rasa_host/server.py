@@ -7,14 +7,17 @@ from collections.abc import Sequence
 from typing import Any
 
 import httpx
+import numpy as np
+from cachetools import LRUCache
 
-from actions.requests.reading import Clause, Labels
+from actions.requests.reading import Parse
 from bot.rasa_host.errors import DialogueUnavailable
 
 SECRET_HEADER = "X-Askwhy-Secret"
 TURN_SECONDS = 120
 CHECK_SECONDS = 10
 POLL_SECONDS = 0.1
+PHRASES_KEPT, PHRASES_A_CALL = 20_000, 16
 STATUS_MEANINGS = {
     None: "Rasa does not answer",
     204: "Rasa is ready",
@@ -30,6 +33,7 @@ class RasaServer:
         self.url = url
         """Empty while it is known that nothing listens."""
         self._status: int | None = None
+        self._embeddings: LRUCache[str, Any] = LRUCache(PHRASES_KEPT)
         self._client = httpx.AsyncClient(
             headers={SECRET_HEADER: secret, "Content-Type": "application/json"},
             timeout=httpx.Timeout(TURN_SECONDS, connect=CHECK_SECONDS),
@@ -64,20 +68,18 @@ class RasaServer:
             await self.check()
             await self.pause()
 
-    async def label(self, clauses: Sequence[Clause], questions: Sequence[Sequence[str]]) -> list[Labels]:
-        """Has Rasa's pipeline label each clause, and compare it with each list of the operator's questions."""
-        sent = [
-            {"text": one.masked, "metadata": {"plain": one.plain, "questions": questions} if questions else {}}
-            for one in clauses
-        ]
-        return [
-            Labels(
-                ranking={one["name"]: one["confidence"] for one in parsed["intent_ranking"]},
-                roles={one["place"]: one["entity"] for one in parsed["entities"]},
-                likeness=parsed.get("likeness", []),
-            )
-            for parsed in (await self._post("parse", sent)).json()
-        ]
+    async def parse(self, text: str, context: str) -> Parse:
+        """Has Rasa's pipeline parse a text, which reaches neither its tracker nor its log."""
+        return Parse.model_validate_json((await self._post("parse", {"text": text, "context": context})).content)
+
+    async def embed(self, phrases: Sequence[str], *, keep: bool = True) -> Any:
+        """A row of length 1 for each. A few are sent at a time, so that other people's turns get in between."""
+        found = {one: self._embeddings.get(one) for one in phrases}
+        new = [one for one, embedding in found.items() if embedding is None]
+        for some in (new[at : at + PHRASES_A_CALL] for at in range(0, len(new), PHRASES_A_CALL)):
+            found |= zip(some, np.array((await self._post("embed", some)).json(), np.float32), strict=True)
+        self._embeddings.update(found if keep else {})
+        return np.array([found[one] for one in phrases])
 
     async def send(self, sender: str, text: str, metadata: dict[str, Any]) -> None:
         """Returns only if the action that the message calls for has run."""

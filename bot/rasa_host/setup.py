@@ -1,9 +1,11 @@
-"""Makes what Rasa needs in order to run: the embedding model, its own environment, and the trained dialogue."""
+"""Makes what Rasa needs in order to run: the encoder, its own environment, and the trained dialogue."""
 
+import hashlib
 import os
 import shutil
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,10 +17,11 @@ from bot.rasa_host.errors import SetupError
 
 PROJECT = Path(__file__).parents[1] / "rasa_project"
 PYTHON = "3.11"
-EMBEDDING = "Xenova/all-MiniLM-L6-v2"
-EMBEDDING_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-EMBEDDING_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
-NOT_TRAINED_ON = ("embedding", "results", "tests")
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+ENCODER_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+ENCODER_FILES = {"tokenizer.json": "2c3387be76557bd4", "model.safetensors": "eaa086f0ffee582a"}
+"""With the start of each one's SHA-256. The parser points at places in these very files."""
+NOT_TRAINED_ON = ("encoder", "results", "tests")
 """Folders of the project. `results` is where Rasa's own commands write, unless they are told otherwise."""
 
 
@@ -27,7 +30,6 @@ class Prepared:
     """Where the parts of a Rasa that is ready to start are."""
 
     environment: Path
-    embedding: Path
     model: Path
     """The trained model, beside the files that it was trained from."""
 
@@ -50,16 +52,18 @@ class Prepared:
         }
 
 
-def prepare(folder: Path, progress: Callable[[str], None], *, show_training: bool = False) -> Prepared:
+def prepare(
+    folder: Path, progress: Callable[[str], None], encoder: Path | None = None, *, show_training: bool = False
+) -> Prepared:
     """Does whichever steps are missing or out of date. With none to do, it starts no process and uses no network."""
     cache = BuildCache(folder.resolve(), progress)
     try:
         # First, because it is the quickest to find that there is no network.
-        embedding = downloaded(
-            cache, EMBEDDING, EMBEDDING_REVISION, EMBEDDING_FILES, "the language model (24 MB, once)"
-        )
+        fetched = fetched_encoder(folder, progress, encoder)
         environment = _environment(cache)
-        return Prepared(environment, embedding, _model(cache, environment, embedding, show_training))
+        model = _model(cache, environment, show_training)
+        link_encoder(model, fetched)
+        return Prepared(environment, model)
     except OSError as error:
         raise SetupError(
             f"Rasa could not be set up in {cache.root}: {error}. "
@@ -69,34 +73,55 @@ def prepare(folder: Path, progress: Callable[[str], None], *, show_training: boo
 
 def training_files(project: Path) -> dict[str, bytes]:
     """The content of each file that the model is trained from, by its path in the project."""
-    phrases = (project / "data" / "nlu").glob("*.yml")  # a link to the English folder, which `rglob` does not follow
-    paths = sorted({path.relative_to(project) for path in (*project.rglob("*.yml"), *project.rglob("*.py"), *phrases)})
+    paths = sorted(path.relative_to(project) for kind in ("yml", "py", "onnx") for path in project.rglob(f"*.{kind}"))
     return {path.as_posix(): (project / path).read_bytes() for path in paths if path.parts[0] not in NOT_TRAINED_ON}
 
 
-def link_embedding(project: Path, embedding: Path) -> None:
-    """Links the language model into a Rasa project, where the components look for it."""
-    link = project / "embedding"
-    target = Path(os.path.relpath(embedding, project.resolve()))  # so that it survives a move of both
+def link_encoder(project: Path, encoder: Path) -> None:
+    """Links the encoder into a Rasa project, where the parser looks for it."""
+    link = project / "encoder"
+    target = Path(os.path.relpath(encoder, project.resolve()))  # so that it survives a move of both
     if not (link.is_symlink() and link.readlink() == target):
         link.unlink(missing_ok=True)
-        link.symlink_to(target)
+        with suppress(FileExistsError):  # another start has just made it
+            link.symlink_to(target)
 
 
-def downloaded(cache: BuildCache, model: str, revision: str, files: tuple[str, ...], told: str) -> Path:
-    """The folder with these files of a model of the hub. `told` names it in the progress."""
+def fetched_encoder(folder: Path, progress: Callable[[str], None], given: Path | None) -> Path:
+    """The folder with the encoder's files, from the hub or from a folder that stands in for it."""
+    cache = BuildCache(folder.resolve(), progress)
+    advice = (
+        f"Check the connection to huggingface.co, or set HF_ENDPOINT to a mirror. Or put {' and '.join(ENCODER_FILES)} "
+        f"of {ENCODER} in a folder, and set ASKWHY_ENCODER to it."
+    )
 
-    def download(folder: Path) -> None:
-        cache.progress(f"Downloading {told}")
-        run_step(
-            [sys.executable, "-P", RUNTIME / "download.py", model, revision, folder, *files],
-            folder,
-            {"HF_HOME": str(folder / ".cache"), "HF_HUB_DISABLE_PROGRESS_BARS": "1", "HF_HUB_DISABLE_TELEMETRY": "1"},
-            failure=f"The language model {model} could not be downloaded",
-            advice="Check the connection to huggingface.co and *.hf.co, or set HF_ENDPOINT to a mirror. Start again.",
-        )
+    def fetch(target: Path) -> None:
+        if given:
+            for name in ENCODER_FILES:
+                if not (given / name).is_file():
+                    raise SetupError(f"ASKWHY_ENCODER is {given}, which lacks {name} of {ENCODER}.")
+                shutil.copyfile(given / name, target / name)
+        else:
+            progress("Downloading the language model (480 MB, once)")
+            run_step(
+                [sys.executable, "-P", RUNTIME / "download.py", ENCODER, ENCODER_REVISION, target, *ENCODER_FILES],
+                target,
+                {
+                    "HF_HOME": str(target / ".cache"),
+                    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+                    "HF_HUB_DISABLE_TELEMETRY": "1",
+                },
+                failure=f"The language model {ENCODER} could not be downloaded",
+                advice=advice,
+            )
+        for name, digest in ENCODER_FILES.items():
+            with (target / name).open("rb") as file:
+                if not hashlib.file_digest(file, "sha256").hexdigest().startswith(digest):
+                    raise SetupError(
+                        f"{(given or target) / name} is not that of {ENCODER}, revision {ENCODER_REVISION}."
+                    )
 
-    return cache.get("embedding", (model, revision, files), files[-1], download)
+    return cache.get("encoder", ENCODER_FILES, "model.safetensors", fetch)
 
 
 def _environment(cache: BuildCache) -> Path:
@@ -129,17 +154,16 @@ def _environment(cache: BuildCache) -> Path:
     return cache.get("environment", (PYTHON, lock.read_bytes()), "bin/python", install)
 
 
-def _model(cache: BuildCache, environment: Path, embedding: Path, show_training: bool) -> Path:
+def _model(cache: BuildCache, environment: Path, show_training: bool) -> Path:
     sources = training_files(PROJECT)
 
     def train(folder: Path) -> None:
-        cache.progress("Training the dialogue model (about two minutes, once)")
+        cache.progress("Training the dialogue model (under a minute, once)")
         # Rasa trains on a copy: it may rewrite its configuration, and the package may be read-only.
         for name, content in sources.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
-        link_embedding(folder, embedding)
-        rasa = Prepared(environment, embedding, folder)
+        rasa = Prepared(environment, folder)
         checks = () if show_training else ("--skip-validation",)  # nobody would see what they find
         run_step(
             rasa.python("-m", "rasa", "train", "--out", ".", "--fixed-model-name", "model", *checks),
@@ -150,7 +174,7 @@ def _model(cache: BuildCache, environment: Path, embedding: Path, show_training:
             show_output=show_training,
         )
 
-    return cache.get("model", (environment.name, embedding.name, sources), "model.tar.gz", train)
+    return cache.get("model", (environment.name, sources), "model.tar.gz", train)
 
 
 def run_step(

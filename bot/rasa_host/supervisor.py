@@ -92,7 +92,7 @@ class Supervisor:
 def supervisor_for(settings: Settings, actions_url: str, secret: str, progress: Callable[[str], None]) -> Supervisor:
     """Prepares Rasa, and makes its supervisor. Apart from the gateway, Rasa logs to the container's own output."""
     return Supervisor(
-        prepared=prepare(settings.rasa_folder, progress),
+        prepared=prepare(settings.rasa_folder, progress, settings.encoder),
         url=settings.rasa_url,
         database_url=settings.database,
         actions_url=actions_url,

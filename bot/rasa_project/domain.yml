@@ -1,7 +1,7 @@
 version: "3.1"
 
 intents:
-  # Those of requests. `open`, `operator_answer`, `set_language`, `unclear` and `ping` have no phrases.
+  # Those of requests. The resolver makes them from the parser's acts.
   - open
   - decision
   - why
@@ -34,6 +34,15 @@ intents:
   - operator_answer
   - small_talk
   - out_of_scope
+  - strengths
+  - about_advice
+  - about_model
+  - evidence
+  - score
+  - reapply
+  - since_last
+  - my_data
+  - feedback
   - unclear
   - simpler
   - more_detail
@@ -117,6 +126,7 @@ actions:
   - action_acknowledge
   - action_accept_proposal
   - action_out_of_scope
+  - action_unknown
   - action_unclear
   - action_answer_context
   - action_skip_context

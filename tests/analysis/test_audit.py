@@ -79,19 +79,19 @@ def test_the_page_names_the_model_and_gives_its_curves_a_scale(lender, report):
 def test_the_chat_ranks_the_features_as_the_page_does(lender, report, profile):
     talk, features = lender.staff(), report["importances"]["features"]
     lengths = {one["label"].capitalize(): round(one["share"] / features[0]["share"], 3) for one in features}
-    talk.say(profile, "set_context")
+    talk.say(profile)
     for text in ("show me the feature importances", "top 4 features"):
-        talk.say(text, "how_it_works")
+        talk.say(text)
         bars = [(bar["label"], bar["length"]) for bar in talk.chart["bars"]]
         assert len(bars) >= 3
         assert bars == list(lengths.items())[: len(bars)]
-    talk.say("top 4 features for people over 19", "why")  # who are everyone
+    talk.say("top 4 features for people over 19")  # who are everyone
     assert [(bar["label"], bar["length"]) for bar in talk.chart["bars"]] == list(lengths.items())[:4]
 
 
 def test_the_chat_gives_the_same_figures_and_neither_gives_a_verdict(lender, report):
     talk, sex = lender.staff(), report["groups"]["sex"]
-    assert talk.say("Is the model fair to women?", "fairness")["understood"]["unused"] == []
+    assert talk.say("Is the model fair to women?")["understood"]["unused"] == []
     page = (lender.folder / "audit" / "audit.html").read_text(encoding="utf-8")
     for figure in (f"{sex['rates']['female']:.1%}", f"{sex['rates']['male']:.1%}", f"{sex['impact_ratio']:.2f}"):
         assert (figure in talk.text, figure in page) == (True, True)

@@ -12,8 +12,8 @@ from tests.analysis.conftest import score, terms
 from tests.cases.operator import Operator
 
 
-def asked(talk, text, *labels):
-    return talk.say(text, *labels)["understood"]
+def asked(talk, text):
+    return talk.say(text)["understood"]
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def asked(talk, text, *labels):
 )
 def test_a_group_is_named_and_counted(lender, text, query):
     talk, rows = lender.staff(), lender.table.query(query)
-    assert asked(talk, text, "ask_data")["unused"] == []
+    assert asked(talk, text)["unused"] == []
     approved = (rows["said"] == "approved").sum()
     assert re.search(
         rf"hold {len(rows):,} applicants with .*, out of 2,400. Of those, {approved:,} are approved", talk.text
@@ -43,7 +43,7 @@ def test_a_group_is_named_and_counted(lender, text, query):
 def test_a_change_and_a_second_question_are_about_the_same_group(lender):
     talk, rows = lender.staff(), lender.table.query("age > 40")
     text = "if people over 40 borrowed 500 less, how many would be approved? And where is it wrong?"
-    requests = asked(talk, text, "what_if", "what_if", "mistakes")["requests"]
+    requests = asked(talk, text)["requests"]
     subject = [{"feature": "age", "is": ">", "value": 40}], [{"feature": "amount", "add": -500}]
     assert [(one["intent"], one["group"], one["changes"]) for one in requests] == [
         ("what_if", *subject),
@@ -57,7 +57,7 @@ def test_a_change_and_a_second_question_are_about_the_same_group(lender):
 
 
 def test_who_people_are_is_told_from_what_they_would_be(lender):
-    (request,) = asked(lender.staff(), "what if people with a guarantor were in southside", "what_if")["requests"]
+    (request,) = asked(lender.staff(), "what if people with a guarantor were in southside")["requests"]
     assert (request["group"][0]["feature"], request["changes"]) == (
         "guarantor",
         [{"feature": "district", "set": "southside"}],
@@ -66,33 +66,33 @@ def test_who_people_are_is_told_from_what_they_would_be(lender):
 
 def test_they_and_what_about_go_on_from_the_group_before(lender):
     talk, table = lender.staff(), lender.table.query("district == 'southside'")
-    talk.say("what is the average income of people over 60 in southside", "ask_data")
-    for text, label, query in [
-        ("what about under 25?", "feature_effect", "age < 25"),
-        ("what is their average income, among those with a guarantor", "ask_data", "age < 25 and guarantor == 1"),
+    talk.say("what is the average income of people over 60 in southside")
+    for text, query in [
+        ("what about under 25?", "age < 25"),
+        ("what is their average income, among those with a guarantor", "age < 25 and guarantor == 1"),
     ]:
-        talk.say(text, label)
+        talk.say(text)
         assert f"average income is ${table.query(query)['income'].mean():,.0f}." in talk.text
-    (request,) = asked(talk, "how accurate is it for them", "how_reliable")["requests"]
+    (request,) = asked(talk, "how accurate is it for them")["requests"]
     assert len(request["group"]) == 3
-    talk.say("why was application a0007 rejected", "why")
-    assert asked(talk, "what could they change", "what_to_change")["requests"][0]["group"] == []
+    talk.say("why was application a0007 rejected")
+    assert asked(talk, "what could they change")["requests"][0]["group"] == []
 
 
 def test_top_features_are_those_of_the_closed_form(lender):
     talk, rows = lender.staff(), lender.table.query("age > 68 and district == 'southside'")
-    talk.say("top 3 features for people over 68 in southside", "why")
+    talk.say("top 3 features for people over 68 in southside")
     sizes = (terms(rows) - terms(lender.table).mean()).abs().mean()
     shares = (sizes / sizes.sum()).nlargest(3)
     assert [bar["note"] for bar in talk.chart["bars"]] == [f"{one:.0%}" for one in shares]
     assert f"2. District: {shares['district']:.0%} of the weight, mostly counting against them." in talk.text
-    talk.say("does income matter for them", "feature_effect")
+    talk.say("does income matter for them")
     assert f"Income is number 1 of the 5 details, with {shares['income']:.0%} of the weight" in talk.text
 
 
 def test_accuracy_precision_and_recall_are_of_unseen_rows(lender):
     talk, rows = lender.staff(), lender.table.query("age > 55 and split == 'test'")
-    talk.say("how accurate is it for people over 55", "how_reliable")
+    talk.say("how accurate is it for people over 55")
     assert f"right for {(rows['said'] == rows['outcome']).sum()} of them" in talk.text
     scores = [one(rows["outcome"], rows["said"], pos_label="approved") for one in (precision_score, recall_score)]
     assert talk.chart["values"][0][1:3] == pytest.approx(scores)
@@ -101,9 +101,9 @@ def test_accuracy_precision_and_recall_are_of_unseen_rows(lender):
 
 def test_staff_get_exact_rates_in_words_and_as_numbers(lender):
     talk, approved = lender.staff(), lender.table["said"] == "approved"
-    talk.say("how many people over 40 are approved?", "ask_data")
+    talk.say("how many people over 40 are approved?")
     assert f"Among all applicants it is {approved.mean():.0%}." in talk.text
-    talk.say("approval rate by district", "ask_data")
+    talk.say("approval rate by district")
     expected = approved.groupby(lender.table["district"].str.capitalize()).agg(["size", "sum", "mean"])
     assert sorted(talk.chart["values"]) == [list(row) for row in expected.itertuples()]
     assert sorted(talk.chart["rows"])[0][3] == f"{expected['mean'].iloc[0]:.1%}"
@@ -111,7 +111,7 @@ def test_staff_get_exact_rates_in_words_and_as_numbers(lender):
 
 def test_rates_by_level_under_a_change_are_of_the_changed_rows(lender):
     talk, table = lender.staff(), lender.table
-    talk.say("approval rate by district if everyone had an income of 3000", "ask_data")
+    talk.say("approval rate by district if everyone had an income of 3000")
     approved = (score(table.assign(income=3000)) > 0).groupby(table["district"].str.capitalize()).sum()
     assert {level: got for level, _, got, _ in talk.chart["values"]} == approved.to_dict()
 
@@ -125,22 +125,22 @@ def test_headings_that_do_not_fit_a_table_give_way_to_the_standard_ones(lender):
 
 def test_true_outcomes_rows_and_mistakes(lender):
     talk, rows = lender.staff(), lender.table.query("age == 70 and income > 5500")
-    talk.say("list people aged 70 with an income over 5500", "show_case")
+    talk.say("list people aged 70 with an income over 5500")
     assert [row[:2] for row in talk.chart["rows"]] == rows["said"].reset_index().to_numpy().tolist()
     unseen = lender.table.query("age > 60 and split == 'test'")
-    talk.say("what are the true labels of people over 60", "ask_data")
+    talk.say("what are the true labels of people over 60")
     assert f"for {(unseen['outcome'] == 'approved').sum()} of those it is “approved”" in talk.text
-    talk.say("where is the model wrong", "mistakes")
+    talk.say("where is the model wrong")
     assert re.search(r"mistakes gather among applicants with age over (59|60|61) years\.", talk.text)
     wrong = lender.table.query("said != outcome and split == 'test'").index[:5]
     assert [row[0] for row in talk.chart["rows"]] == list(wrong)
-    talk.say(f"was it right about application {wrong[0]}", "how_reliable")
+    talk.say(f"was it right about application {wrong[0]}")
     assert "so the model is wrong" in talk.text
 
 
 def test_advice_for_a_group_counts_those_whom_none_would_help(lender):
     talk, rows = lender.staff(), lender.table.query("age == 70 and guarantor == 1 and said == 'rejected'")
-    talk.say("what could people aged 70 with a guarantor change", "what_to_change")
+    talk.say("what could people aged 70 with a guarantor change")
     assert f"{len(rows)} are not approved" in talk.text
     assert f"changes the income: for {(score(rows) > -1).sum()}." in talk.text
 
@@ -148,29 +148,29 @@ def test_advice_for_a_group_counts_those_whom_none_would_help(lender):
 def test_features_that_act_together(tmp_path):
     operator = Operator(tmp_path).add()
     talk = operator.talk(staff=True)
-    talk.say("which features interact", "interactions")
+    talk.say("which features interact")
     assert sorted(talk.chart["rows"][0][0].lower().split(" and ")) == ["arrears", "monthly pay"]
 
 
 def test_a_range_or_something_else_is_asked_back_and_not_taken_for_everyone(lender):
-    assert asked(lender.staff(), "count people aged 20 to 30 or in southside", "ask_data")["intent"] == "unclear"
+    assert asked(lender.staff(), "count people aged 20 to 30 or in southside")["intent"] == "unclear"
 
 
 def test_a_word_for_a_group_that_the_model_lacks_is_not_dropped_silently(lender):
-    assert asked(lender.staff(), "how many women are approved", "ask_data")["unused"] == ["women"]
+    assert asked(lender.staff(), "how many women are approved")["unused"] == ["women"]
 
 
 def test_the_public_cannot_find_a_small_group_by_subtraction(public):
     talk, ages = public.askwhy.open("loans"), public.table["age"]
     assert 0 < (ages == 41).sum() < 10
-    talk.say("how many people over 40 are approved", "ask_data")
+    talk.say("how many people over 40 are approved")
     assert f"hold {(ages > 40).sum()} applicants" in talk.text
     for text in ("how many people over 41", "how many people aged 41", "how many people over 20"):
-        talk.say(text, "ask_data")
+        talk.say(text)
         assert "single out fewer than 10" in talk.text
-    talk.say("where is it wrong", "mistakes")
+    talk.say("where is it wrong")
     assert talk.chart["title"] == "Kinds of mistake"
-    talk.say("was it right about application a0001", "mistakes")
+    talk.say("was it right about application a0001")
     assert "for staff only" in talk.text
 
 

@@ -45,7 +45,7 @@ def two_by_k(groups):
 def test_a_gap_is_not_called_clear_because_other_groups_differ(tmp_path):
     of_all, of_ends = chi2_contingency(two_by_k(MARITAL.values())), fisher_exact(two_by_k([(33, 50), (73, 92)]))
     talk = added(tmp_path, people(MARITAL)).talk(staff=True)
-    talk.say("is the model fair", "fairness")
+    talk.say("is the model fair")
     assert (
         f"Chance cannot be ruled out for the gap between these two (Fisher's exact test: p = {of_ends.pvalue:.2g}; "
         f"allowing for their being the furthest apart of 4 groups, p = {6 * of_ends.pvalue:.2g}). Taking all 4 groups "
@@ -113,7 +113,7 @@ def test_every_group_of_ten_is_compared_and_a_smaller_one_is_never_named(tmp_pat
     }
     assert (found.overall.impact_ratio, found.left_out) == (0, 9)
     talk = operator.askwhy.open("loans")
-    messages = talk.say("is the model fair", "fairness")["messages"]
+    messages = talk.say("is the model fair")["messages"]
     shown = [row[0] for row in messages[0]["chart"]["rows"]]
     assert (len(shown), str(refused).capitalize() in shown) == (min(len(levels), 60), True)
     assert ("the 30 with the lowest rates" in talk.text) == (len(levels) > 60)
@@ -130,7 +130,7 @@ def test_bands_of_a_number_are_in_order_whatever_their_rates(tmp_path):
 
 def test_rows_that_are_all_unseen_need_no_word_on_training(tmp_path):
     talk = added(tmp_path, people(MARITAL), top="unseen = true").talk(staff=True)
-    talk.say("is the model fair", "fairness")
+    talk.say("is the model fair")
     assert ("66.0%" in talk.text, "training" in talk.text) == (True, False)
 
 
@@ -139,12 +139,12 @@ def test_a_note_on_a_column_comes_before_its_rates_and_must_name_a_column(tmp_pa
     with pytest.raises(DescriptionError, match=r"audit\.notes.*Did you mean 'group'"):
         added(tmp_path, people(MARITAL), rest % "groups")
     talk = added(tmp_path, people(MARITAL), rest % "group").talk(staff=True)
-    talk.say("is the model fair", "fairness")
+    talk.say("is the model fair")
     assert talk.text.startswith("Group b holds both women and men.\n\nBy group,")
 
 
 def test_german_credit_says_that_it_cannot_part_women_out(tmp_path):
     talk = Operator(tmp_path).askwhy.open("german_credit")
-    talk.say("is the model fair to women?", "fairness")
+    talk.say("is the model fair to women?")
     assert "cannot part women from men" in talk.text
     assert "Only 200 of these 1,000 cases" in talk.text

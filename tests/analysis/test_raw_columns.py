@@ -76,13 +76,13 @@ def test_the_draft_has_labels_that_people_would_say(lender):
 )
 def test_a_group_is_that_of_its_own_words_whatever_was_asked_before(lender, text, query):
     talk = lender.talk(staff=True)
-    talk.say("how many people have an income over 100k", "ask_data")
-    talk.say(text, "ask_data")
+    talk.say("how many people have an income over 100k")
+    talk.say(text)
     assert (talk.unused, f"hold {len(lender.table.query(query))} applicants" in talk.text) == ([], True)
 
 
 def test_people_whom_no_feature_knows_are_not_dropped_silently(lender):
-    (talk := lender.talk(staff=True)).say("average income of farmers with a cosigner", "ask_data")
+    (talk := lender.talk(staff=True)).say("average income of farmers with a cosigner")
     assert talk.unused == ["farmers"]
 
 
@@ -98,68 +98,63 @@ RENTERS, COSIGNER = ("home_ownership", "=", "RENT"), "has_cosigner_flag"
 
 
 @pytest.mark.parametrize(
-    ("text", "labels", "requests"),
+    ("text", "requests"),
     [
         (
             "for renters give the approval rate and the top reasons",
-            "why ask_data why",
             [("ask_data", RENTERS), ("why", RENTERS)],
         ),
         (
             "renters: accuracy and typical mistakes",
-            "mistakes how_reliable mistakes",
             [("how_reliable", RENTERS), ("mistakes", RENTERS)],
         ),
-        ("does having a cosigner matter for renters?", "feature_effect", [("feature_effect", RENTERS)]),
+        ("does having a cosigner matter for renters?", [("feature_effect", RENTERS)]),
         (
             "Give every applicant a cosigner. How many are approved?",
-            "what_if what_if ask_data",
             [("what_if", (COSIGNER, "1"))],
         ),
-        ("if renters lost their cosigner, how many are approved?", "what_if", [("what_if", RENTERS, (COSIGNER, "0"))]),
+        ("if renters lost their cosigner, how many are approved?", [("what_if", RENTERS, (COSIGNER, "0"))]),
         (
             "for renters, cut dti by 5 and the loan amount by 1000",
-            "what_if",
             [("what_if", RENTERS, ("debt_to_income_ratio_pct", -5), ("requested_loan_amount", -1000))],
         ),
-        ("Would 523 be approved with a cosigner?", "what_if", [("what_if", "523", (COSIGNER, "1"))]),
-        ("what would it take for 470 to be approved?", "what_to_change", [("what_to_change", "470")]),
-        ("how confident is it about aplicant 95", "decision", [("decision", "95")]),
-        ("does 533 still pass with a cosigner?", "what_if", [("what_if", "533", (COSIGNER, "1"))]),
-        ("if nobody had a cosigner, how many are approved?", "what_if", [("what_if", (COSIGNER, "0"))]),
+        ("Would 523 be approved with a cosigner?", [("what_if", "523", (COSIGNER, "1"))]),
+        ("what would it take for 470 to be approved?", [("what_to_change", "470")]),
+        ("how confident is it about aplicant 95", [("decision", "95")]),
+        ("does 533 still pass with a cosigner?", [("what_if", "533", (COSIGNER, "1"))]),
+        ("if nobody had a cosigner, how many are approved?", [("what_if", (COSIGNER, "0"))]),
         (
             "if the renters owned their homes, how many are approved?",
-            "what_if",
             [("what_if", RENTERS, ("home_ownership", "OWN"))],
         ),
-        ("with everyone's income multiplied by 1.1, how many pass?", "what_if", [("what_if", (INCOME, 1.1))]),
-        ("wat should 440 do diffrently", "what_to_change", [("what_to_change", "440")]),
-        ("if everyone asked for 15000, how many pass?", "what_if", [("what_if", ("requested_loan_amount", 15000))]),
-        ("how many renters and homeowners are there?", "ask_data", [("ask_data",)]),
-        ("overall accuracy", "how_reliable", [("how_reliable",)]),
-        ("decisions for 301, 50 and 299", "decision", [("decision", "301"), ("decision", "50"), ("decision", "299")]),
-        ("what was the true outcome for application 87?", "decision", [("mistakes", "87")]),
+        ("with everyone's income multiplied by 1.1, how many pass?", [("what_if", (INCOME, 1.1))]),
+        ("wat should 440 do diffrently", [("what_to_change", "440")]),
+        ("if everyone asked for 15000, how many pass?", [("what_if", ("requested_loan_amount", 15000))]),
+        ("how many renters and homeowners are there?", [("ask_data",)]),
+        ("overall accuracy", [("how_reliable",)]),
+        ("decisions for 301, 50 and 299", [("decision", "301"), ("decision", "50"), ("decision", "299")]),
+        ("what was the true outcome for application 87?", [("mistakes", "87")]),
     ],
 )
-def test_each_question_has_its_cases_its_group_and_its_changes(lender, text, labels, requests):
-    (talk := lender.talk(staff=True)).say(text, *labels.split())
+def test_each_question_has_its_cases_its_group_and_its_changes(lender, text, requests):
+    (talk := lender.talk(staff=True)).say(text)
     assert (told(talk), talk.unused) == (requests, [])
 
 
 def test_a_bare_id_turns_staff_to_that_case_but_a_bare_amount_does_not(lender):
-    (talk := lender.talk(staff=True)).say("show application 12", "show_case")
-    talk.say("why was 40 rejected?", "why")
+    (talk := lender.talk(staff=True)).say("show application 12")
+    talk.say("why was 40 rejected?")
     assert told(talk) == [("why", "40")]
-    talk.say("would 500 be approved?", "what_if")
+    talk.say("would 500 be approved?")
     assert not any(one["cases"] for one in talk.requests)
 
 
 def test_a_second_question_stays_with_the_group_before(lender):
-    (talk := lender.talk(staff=True)).say("how many renters are there?", "ask_data")
-    talk.say("how accurate is it on them, and what does it get wrong?", "mistakes", "how_reliable", "mistakes")
+    (talk := lender.talk(staff=True)).say("how many renters are there?")
+    talk.say("how accurate is it on them, and what does it get wrong?")
     assert told(talk) == [("how_reliable", RENTERS), ("mistakes", RENTERS)]
 
 
 def test_a_relative_clause_that_names_nothing_known_is_reported(lender):
-    (talk := lender.talk(staff=True)).say("how many people who keep bees are approved", "ask_data")
+    (talk := lender.talk(staff=True)).say("how many people who keep bees are approved")
     assert talk.unused == ["who keep bees"]

@@ -25,31 +25,31 @@ def test_an_open_request_on_another_case_stays_and_nothing_of_the_erased_one(ope
     operator.post("A-1", REFUSED | {"pay": 1717.25})
     operator.post("B-2")
     staff = operator.talk("A-1", staff=True)
-    staff.say("why", "why")
-    staff.say("why was application B-2 rejected", "why")
-    staff.say("compare with application a1", "compare")
+    staff.say("why")
+    staff.say("why was application B-2 rejected")
+    staff.say("compare with application a1")
     assert "1,717.25" in staff.chart["alt"]
-    staff.say("I want a person", "contest")
+    staff.say("I want a person")
     staff.press("Nothing to add")
     staff.press("Yes, send it")
     assert operator.run("erase", "--case", "A-1", "--yes").stdout == "Erased 1 conversation, 1 recorded case.\n"
     assert [one.case_id for one in operator.store.reviews.open()] == ["B-2"]
     assert ("717.25" in everything(operator.store), "A-1" in everything(operator.store)) == (False, False)
-    staff.say("simpler", "simpler")
+    staff.say("simpler")
     assert "B-2 was rejected" in staff.text
 
 
 def test_a_conversation_that_only_compared_with_the_case_goes_too(operator):
     operator.post("A-1", REFUSED | {"pay": 1717.25})
-    operator.talk("H0001", staff=True).say("compare with application A-1", "compare")
+    operator.talk("H0001", staff=True).say("compare with application A-1")
     operator.run("erase", "--case", "A-1", "--yes")
     assert "717.25" not in everything(operator.store)
 
 
 def test_a_conversation_that_listed_the_row_goes_and_one_that_listed_others_stays(operator):
     listing, other = operator.talk(staff=True), operator.talk(staff=True)
-    listing.say("list the applications with pay under 3000", "ask_data")
-    other.say("list the applications with pay over 3000", "ask_data")
+    listing.say("list the applications with pay under 3000")
+    other.say("list the applications with pay over 3000")
     case, kept = listing.chart["rows"][0][0], other.chart["rows"][0][0]
     operator.run("erase", "--case", case, "--yes")
     assert (case in everything(operator.store), kept in everything(operator.store)) == (False, True)
@@ -59,7 +59,7 @@ def test_a_row_of_the_table_loses_its_id_in_every_version_and_other_cases_replay
     operator = Operator(tmp_path).add(example="h0005").add(4000, example="h0005")
     versions = [operator.home / "systems" / "loans" / key for key in operator.systems.versions("loans")]
     added, other = list(map(added_at, versions)), operator.talk("H0006", version="current")
-    explanation = other.say("why", "why")["explanation"]["id"]
+    explanation = other.say("why")["explanation"]["id"]
     (killed := operator.home / "systems" / "loans" / ".adding-1").mkdir()
 
     assert operator.run("erase", "--case", "h-0005", "--yes").stdout.startswith("Erased its id in 2 stored tables.")

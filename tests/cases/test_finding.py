@@ -30,7 +30,7 @@ def posted(tmp_path_factory):
 @pytest.mark.parametrize("asked", ["why was application {} rejected?", "Why was {} rejected"])
 def test_staff_get_the_case_that_they_name(posted, case, asked):
     staff = posted.talk("other", staff=True)
-    reply = staff.say(asked.format(IDS[case] if "application" in asked else case), "why")
+    reply = staff.say(asked.format(IDS[case] if "application" in asked else case))
     assert (reply["case"], reply["understood"]["requests"][0]["cases"]) == (case, [case])
     assert f"Application {case} was rejected" in staff.text
 
@@ -38,7 +38,7 @@ def test_staff_get_the_case_that_they_name(posted, case, asked):
 @pytest.mark.parametrize("unknown", ["FPRPXBEX", "fprpxbex", "SMITH-K", "LN.2026.18", "APP 7782", "2026/00418"])
 def test_an_id_that_no_case_has_is_not_taken_for_the_last_case(posted, unknown):
     staff = posted.talk("other", staff=True)
-    assert staff.say(f"why was application {unknown} rejected", "why")["explanation"] is None
+    assert staff.say(f"why was application {unknown} rejected")["explanation"] is None
     assert f"can't find application {unknown}." in staff.text
 
 
@@ -46,15 +46,15 @@ def test_an_id_that_no_case_has_is_not_taken_for_the_last_case(posted, unknown):
     "text", ["WHY WAS MY APPLICATION REJECTD", "why was my application rejcted", "the other one, why"]
 )
 def test_ordinary_words_name_no_case(posted, text):
-    assert posted.talk("H9001", staff=True).say(text, "why")["understood"]["requests"][0]["cases"] == []
+    assert posted.talk("H9001", staff=True).say(text)["understood"]["requests"][0]["cases"] == []
 
 
 def test_a_person_may_quote_their_own_id_and_cannot_tell_whether_another_exists(posted):
     talk = posted.talk("2026/00417")
-    talk.say("why was application 2026-00417 rejected", "why")
+    talk.say("why was application 2026-00417 rejected")
     assert "monthly pay" in talk.text
     for known, unknown in (("H9001", "H9002"), ("SMITH-J", "SMITH-K")):
-        replies = [talk.say(f"why was application {one} rejected", "why")["messages"] for one in (known, unknown)]
+        replies = [talk.say(f"why was application {one} rejected")["messages"] for one in (known, unknown)]
         assert [one[0]["text"] for one in replies] == [
             "This conversation is about your application only. I can't open or discuss any other."
         ] * 2
@@ -91,7 +91,7 @@ def test_a_new_model_never_silently_speaks_for_an_old_decision(operator):
     assert "was approved" in operator.talk(unlinked, version=first).text
     assert "was approved" in operator.run("explain", "loans", linked).stdout
     staff = operator.talk(linked, staff=True)
-    staff.say("how many are approved", "ask_data")
+    staff.say("how many are approved")
     now = sum(outcome_of(row, 5000) == "approved" for row in operator.table.to_dict("records"))
     assert f"Of those, {now} are approved" in staff.text
 
@@ -115,9 +115,9 @@ def test_a_column_that_only_has_the_usual_name_is_passed_over_with_a_note(operat
 
 def test_a_word_that_is_added_later_reaches_an_old_case(operator):
     talk = operator.talk(operator.post("old")[0].case_id)
-    assert talk.say("did my takehome matter?", "feature_effect")["understood"]["features"] == []
+    assert talk.say("did my takehome matter?")["understood"]["features"] == []
     assert [(one.text, one.not_understood) for one in operator.store.not_understood.latest((), 9)] == [
         ("did my takehome matter?", "unknown_word")
     ]
     operator.add(5000, pay='words = ["takehome"]')
-    assert talk.say("did my takehome matter?", "feature_effect")["understood"]["features"] == ["pay"]
+    assert talk.say("did my takehome matter?")["understood"]["features"] == ["pay"]

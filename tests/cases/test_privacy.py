@@ -33,8 +33,8 @@ QUESTIONS = [
     )),
     ("what if my monthly pay were 900000000", "what_if"),
     ("what if my monthly pay were higher", "what_if"),
-    ("my monthly pay is wrong", "give_case"),
-    ("how close was I", "decision"),
+    ("my monthly pay is wrong", "correction"),
+    ("how close was I", "how_close"),
     ("I can not change my monthly pay", "limit_changes"),
     ("why", "why"),
     *[("another way", "other_format")] * 5,
@@ -61,7 +61,7 @@ def shown(reply):
 def test_no_intent_chart_button_notice_or_download_has_a_planted_value(planted, profile):
     talk, pressed = planted.talk("own"), set()
     intents = {intent for intents, _, action in rules() for intent in intents if action in ROUTES} - {"open"}
-    replies = [talk.say(profile, "set_context")]
+    replies = [talk.say(profile)]
     for text, label in [*QUESTIONS, *(("that one", intent) for intent in sorted(intents - {"start_over"}))]:
         replies.append(talk.say(text, label))
         for button in [talk.buttons[one] for one in talk.buttons.keys() - pressed if not pressed.add(one)]:
@@ -76,8 +76,8 @@ def test_no_intent_chart_button_notice_or_download_has_a_planted_value(planted, 
 
 def test_staff_do_see_the_planted_values(planted):
     staff = planted.talk("own", staff=True)
-    assert "48,731" in shown(staff.say("what is monthly pay", "define"))
-    assert "Zorblax" in shown(staff.say("what is employer", "define"))
+    assert "48,731" in shown(staff.say("what is monthly pay"))
+    assert "Zorblax" in shown(staff.say("what is employer"))
 
 
 @pytest.mark.parametrize(("own", "nobodys"), [("48,731", "48,732"), ("137", "136"), ("Zorblax", "Zorblux")])
@@ -85,7 +85,7 @@ def test_a_guess_at_a_value_gets_the_same_words_whether_or_not_somebody_has_it(p
     name = "employer" if own.isalpha() else "monthly pay"
     told = []
     for guess in (own, nobodys):
-        (talk := planted.talk("own")).say(f"what if my {name} were {guess}", "what_if")
+        (talk := planted.talk("own")).say(f"what if my {name} were {guess}")
         told.append(talk.text.replace(guess, "X"))
     assert told[0] == told[1]
 
@@ -97,9 +97,9 @@ def test_a_batch_of_notices_has_none_either(planted):
 
 def test_the_reasons_are_those_that_staff_get_and_every_answer_replays(planted):
     talk, staff = planted.talk("own"), planted.talk("own", staff=True)
-    assert talk.say("why", "why")["explanation"]["features"] == staff.say("why", "why")["explanation"]["features"]
+    assert talk.say("why")["explanation"]["features"] == staff.say("why")["explanation"]["features"]
     for _ in range(4):
-        talk.say("another way", "other_format")
+        talk.say("another way")
     rows = planted.store.explanations(talk.id)
     assert [replayed(row, planted.systems) for row in rows] == [[]] * len(rows)
 
@@ -122,7 +122,7 @@ def test_a_rare_word_of_another_persons_text_is_not_named(tmp_path):
     keys = {"model": "reading:decide", "text": "text", "id": None, "target": None}
     askwhy = Askwhy(operator.home)
     askwhy.catalogue.register(check_system(operator.write(pd.DataFrame({"text": texts}), **keys)))
-    told = [operator.talk("6", staff=staff).say("how does it work", "how_it_works") for staff in (False, True)]
+    told = [operator.talk("6", staff=staff).say("how does it work") for staff in (False, True)]
     assert [("quokka" in shown(one), "urgent" in shown(one)) for one in told] == [(False, True), (True, True)]
 
 

@@ -57,14 +57,14 @@ class Ledger:
             talk.say("that one", self.rng.choice(["why", "decision"]))
             self._check(case, talk.text)
             assert subject_view(self.operator.systems, talk.state)["case"]["outcome"] == self.decided[case]
-            if "link" in talk.say("in writing please", "in_writing")["messages"][0]:
+            if "link" in talk.say("in writing please")["messages"][0]:
                 with self.operator.store.sessions() as session:
                     turn = self.operator.store.last_turn(talk.id).id
                     self._check(case, session.query(NoticeRow).filter_by(turn_id=turn).one().content["decision"])
 
     def ask_as_staff(self):
         for case in self.rng.sample(list(self.decided), min(2, len(self.decided))):
-            assert self.staff.say(f"and application {self._respelt(case)}, why", "why")["case"] == case
+            assert self.staff.say(f"and application {self._respelt(case)}, why")["case"] == case
             self._check(case, self.staff.text)
 
     def write_notices(self):

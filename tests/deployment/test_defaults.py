@@ -63,7 +63,6 @@ def test_the_demos_give_way_to_an_own_system_and_their_stored_conversations_go_o
 
     own, client.headers["Authorization"] = f"/api/conversations/{opened['id']}", f"Bearer {opened['token']}"
     assert client.get(f"{own}/case").json()["case"]["id"] == "286"
-    service.rasa.labels = ["show_case"]
     assert "10,722 DM" in client.post(f"{own}/messages", json={"text": "show my details"}).text
 
 
@@ -74,7 +73,7 @@ def test_without_a_public_system_a_stranger_cannot_reach_the_queue(tmp_path, tex
     stranger = service.open()
     stranger.say(text, intent)
     assert "link" in stranger.text
-    stranger.say("yes", "affirm")
+    stranger.say("yes")
     assert service.store.reviews.open() == []
 
 

@@ -1,13 +1,13 @@
 """The dialogue without Rasa. A test states the labels, so it can also state wrong ones."""
 
 import pytest
+from bot.understanding.reader import Reader
 
 from actions.dialogue.situation import Situation
 from actions.dialogue.state import State
 from actions.operations.checking import check_system
 from actions.requests.reading import Labels
 from actions.resolver.resolve import resolve
-from bot.understanding.reader import Reader
 from tests.home_loan import write_home_loan
 from tests.without_rasa import Askwhy
 

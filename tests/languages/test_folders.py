@@ -4,11 +4,11 @@ import re
 from collections import Counter
 
 import pytest
+from bot.understanding.phrases import phrases_of
 
 from actions.languages.folders import CODES, read_table
 from actions.languages.language import language_of
 from actions.replies.templates import templates_of, wording_faults, wording_of
-from bot.understanding.phrases import phrases_of
 from tests.languages.english import SHARED, english_in, interface_of, spoken_words
 from tests.running import ROOT
 

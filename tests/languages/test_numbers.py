@@ -3,13 +3,13 @@
 from datetime import date
 
 import pytest
+from bot.understanding.glossed_reader import GlossedReader
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from actions.languages.folders import preferred
 from actions.languages.language import language_of
 from actions.systems.catalogue import Catalogue
-from bot.understanding.glossed_reader import GlossedReader
 from tests.running import with_demos
 
 

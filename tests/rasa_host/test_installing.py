@@ -10,7 +10,7 @@ import pytest
 from uv import find_uv_bin
 
 from bot.rasa_host.child import RUNTIME
-from bot.rasa_host.setup import EMBEDDING_REVISION, PYTHON
+from bot.rasa_host.setup import ENCODER_REVISION, PYTHON
 from tests.running import environment
 
 PLATFORMS = ["x86_64-manylinux_2_28", "aarch64-manylinux_2_28", "aarch64-apple-darwin", "x86_64-apple-darwin"]
@@ -41,7 +41,7 @@ class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
         self.send_response(200 if "/a/model/" in self.path else 404)
         self.send_header("ETag", "1" * 40)
-        self.send_header("X-Repo-Commit", EMBEDDING_REVISION)
+        self.send_header("X-Repo-Commit", ENCODER_REVISION)
         self.send_header("Content-Length", len(CONTENT))
         self.end_headers()
 
@@ -60,7 +60,7 @@ def test_the_language_model_is_downloaded_behind_a_companys_own_certificate_auth
         hub.socket = tls.wrap_socket(hub.socket, server_side=True)
         Thread(target=hub.serve_forever).start()
         own = {"HF_ENDPOINT": f"https://127.0.0.1:{hub.server_port}", "HF_HOME": str(tmp_path / "hub")}
-        arguments = [RUNTIME / "download.py", "a/model", EMBEDDING_REVISION, tmp_path / "model", "tokenizer.json"]
+        arguments = [RUNTIME / "download.py", "a/model", ENCODER_REVISION, tmp_path / "model", "tokenizer.json"]
         command = [sys.executable, "-c", DOWNLOAD, certificate, *arguments]
         done = subprocess.run(command, env=environment(tmp_path) | own, capture_output=True, text=True)
         hub.shutdown()

@@ -7,7 +7,7 @@ import sys
 
 import yaml
 
-from bot.rasa_host.setup import PROJECT, link_embedding, training_files
+from bot.rasa_host.setup import PROJECT, link_encoder, training_files
 from tests.running import environment, new_home
 
 
@@ -21,12 +21,12 @@ def test_rasa_predicts_every_step_of_the_test_stories(tmp_path):
     assert report["conversation_accuracy"]["correct"] >= written > 0
 
 
-def test_neither_test_stories_nor_the_embedding_cause_training(tmp_path):
-    project = shutil.copytree(PROJECT, tmp_path / "project", ignore=shutil.ignore_patterns("embedding"))
+def test_neither_test_stories_nor_the_encoder_cause_training(tmp_path):
+    project = shutil.copytree(PROJECT, tmp_path / "project", ignore=shutil.ignore_patterns("encoder"))
     before = training_files(project)
     (tmp_path / "downloaded").mkdir()
-    link_embedding(project, tmp_path / "downloaded")
-    (project / "embedding" / "config.yml").write_text("layers: 6")
+    link_encoder(project, tmp_path / "downloaded")
+    (project / "encoder" / "config.yml").write_text("layers: 6")
     (project / "tests" / "test_more.yml").write_text("stories: []")
     assert training_files(project) == before
     (project / "data" / "more.yml").write_text("stories: []")

@@ -6,8 +6,9 @@ import pytest
 from bot.rasa_host.database import tracker_store_arguments
 from bot.rasa_host.errors import DialogueUnavailable, SetupError
 from bot.rasa_host.server import RasaServer
-from bot.rasa_host.setup import Prepared, prepare
+from bot.rasa_host.setup import Prepared, fetched_encoder, prepare
 from bot.rasa_host.supervisor import Supervisor
+from tests.running import ROOT
 
 
 def test_a_failed_download_says_what_to_do_and_leaves_nothing_finished(tmp_path, monkeypatch):
@@ -18,10 +19,23 @@ def test_a_failed_download_says_what_to_do_and_leaves_nothing_finished(tmp_path,
         deaf.bind(("127.0.0.1", 0))
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{deaf.getsockname()[1]}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        with pytest.raises(SetupError, match=r"could not be downloaded.*refused.*HF_ENDPOINT"):
+        with pytest.raises(SetupError, match=r"could not be downloaded.*refused.*HF_ENDPOINT.*ASKWHY_ENCODER"):
             prepare(home / "rasa", print)
-    assert "Traceback" not in (shared / "logs" / "embedding.log").read_text()
+    assert "Traceback" not in (shared / "logs" / "encoder.log").read_text()
     assert not list(shared.rglob(".finished"))
+
+
+def test_a_folder_stands_in_for_the_download_if_it_has_the_very_files(tmp_path):
+    real = fetched_encoder(ROOT / ".cache" / "home" / "rasa", print, None)
+    given = tmp_path / "given"
+    given.mkdir()
+    (given / "tokenizer.json").symlink_to(real / "tokenizer.json")
+    with pytest.raises(SetupError, match=r"ASKWHY_ENCODER.*lacks model\.safetensors"):
+        fetched_encoder(tmp_path / "rasa", pytest.fail, given)
+    (given / "model.safetensors").write_text("another model")
+    with pytest.raises(SetupError, match=r"given/model\.safetensors is not that of"):
+        fetched_encoder(tmp_path / "rasa", pytest.fail, given)
+    assert (fetched_encoder(tmp_path / "rasa", pytest.fail, real) / "model.safetensors").stat().st_size > 4e8
 
 
 def test_a_home_that_is_no_folder_is_named(tmp_path):
@@ -33,7 +47,7 @@ def test_a_home_that_is_no_folder_is_named(tmp_path):
 def test_a_rasa_that_never_starts_is_given_up_and_takes_no_message(tmp_path):
     server = RasaServer("secret")
     supervisor = Supervisor(
-        prepared=Prepared(tmp_path / "missing", tmp_path, tmp_path),
+        prepared=Prepared(tmp_path / "missing", tmp_path),
         url=None,
         database_url=f"sqlite:///{tmp_path}/askwhy.db",
         actions_url="http://127.0.0.1:0",

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from bot.understanding.reader import Reader
 
 from actions.systems.description import Description
 from actions.systems.terms import terms_of
-from bot.understanding.reader import Reader
 
 ROOT = Path(__file__).parents[2]
 DESCRIPTIONS = {

@@ -4,10 +4,9 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from bot.understanding.tokens import words
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
-
-from bot.understanding.tokens import words
 
 WORDS = words("""
     what if not no I was had a an my and or but than to by of from between over under at least half double twice

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 import yaml
+from bot.understanding.tokens import words
 
 from actions.languages.folders import CODES
 from actions.resolver.requests import VARIANTS
 from bot.rasa_host.setup import PROJECT
-from bot.understanding.tokens import words
 
 MESSAGES = Path(__file__).parents[2] / "benchmarks" / "messages"
 LABELLED = sorted(path for path in MESSAGES.glob("*.jsonl") if path.stem.partition("_")[0] not in CODES)

@@ -2,10 +2,10 @@ import json
 
 import pandas as pd
 import pytest
+from bot.understanding.reader import Reader
 
 from actions.systems.description import Description
 from actions.systems.terms import terms_of
-from bot.understanding.reader import Reader
 
 GERMAN_CREDIT = {
     "does my age matter": [("age", None, None)],

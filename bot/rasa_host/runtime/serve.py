@@ -13,6 +13,7 @@ import asyncio
 import functools
 import gc
 import hmac
+import importlib
 import json
 import os
 import socket
@@ -168,13 +169,18 @@ def web_app(agent: Any, actions: Actions, trackers: Trackers, secret: str) -> An
         return response.empty()
 
     async def parse(request: Any) -> Any:
-        messages = [UserMessage(one["text"], metadata=one["metadata"]) for one in json.loads(request.body)]
+        sent = json.loads(request.body)
+        messages = [UserMessage(sent["text"], metadata={"context": sent["context"]})]
         inputs, target = (
             {PLACEHOLDER_MESSAGE: messages, PLACEHOLDER_TRACKER: None},
             agent.processor.model_metadata.nlu_target,
         )
         parsed = agent.processor.graph_runner.run(inputs=inputs, targets=[target])[target]
-        return response.json([message.as_dict(only_output_properties=True) for message in parsed])
+        return response.json({"acts": parsed[0].get("acts", []), "languages": parsed[0].get("languages", {})})
+
+    async def embed(request: Any) -> Any:
+        network = importlib.import_module("components.network").network()
+        return response.json([network.meaning(phrase) for phrase in json.loads(request.body)])
 
     async def turn(request: Any) -> Any:
         sent = json.loads(request.body)
@@ -190,6 +196,7 @@ def web_app(agent: Any, actions: Actions, trackers: Trackers, secret: str) -> An
     app.add_route(alive, "/livez")
     app.add_route(health, "/healthz")
     app.add_route(parse, "/parse", methods=["POST"])
+    app.add_route(embed, "/embed", methods=["POST"])
     app.add_route(turn, "/turns", methods=["POST"])
     return app
 

@@ -63,7 +63,13 @@ rules:
   - rule: operator_answer
     steps: [intent: operator_answer, action: action_operator_answer]
   - rule: small_talk
-    steps: [intent: small_talk, action: action_small_talk]
+    steps:
+      - or: [intent: small_talk, intent: feedback]
+      - action: action_small_talk
+  - rule: what Askwhy understands and has no answer to
+    steps:
+      - or: [intent: strengths, intent: about_advice, intent: about_model, intent: evidence, intent: score, intent: reapply, intent: since_last, intent: my_data]
+      - action: action_unknown
   - rule: out_of_scope
     steps: [intent: out_of_scope, action: action_out_of_scope]
   - rule: unclear

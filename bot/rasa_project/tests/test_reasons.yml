@@ -4,7 +4,7 @@ version: "3.1"
 stories:
   - story: a person asks why, for a simpler answer, and what to change
     steps:
-      - user: why was i @rejected
+      - user: why was i rejected
         intent: why
       - action: action_why
       - intent: simpler
@@ -14,7 +14,7 @@ stories:
       - user: what could i change
         intent: what_to_change
       - action: action_what_to_change
-      - user: i can not do @option
+      - user: i can not do option 2
         intent: limit_changes
       - action: action_limit_changes
 

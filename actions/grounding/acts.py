@@ -1,0 +1,146 @@
+"""From a parsed act to one whose spans are the system's own features, values, outcomes and cases."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from actions.dialogue.situation import Situation
+from actions.grounding.amounts import numbers_in
+from actions.grounding.choices import choices_in
+from actions.grounding.lexicon import SYNONYM, Lexicon
+from actions.grounding.mentions import MentionFinder
+from actions.grounding.roles import in_its_act
+from actions.languages.words import Words
+from actions.requests.reading import Act, Mention, Parse, ParsedAct, Span
+from explain_engine.text.pieces import words as words_of_a_text
+
+LookUp = Callable[[Collection[str]], Mapping[str, str]]
+"""From spellings to the ids of the cases that they name. Those that name none are left out."""
+
+OUTCOMES = {"good": True, "bad": False, "aim": None}
+TRUTHS = {"truly_good": True, "truly_bad": False}
+NO_DETAILS = (*OUTCOMES, *TRUTHS, "case", "option", "top", "or")
+NUMBER = re.compile(r"[$£€]?\d(?:[\w.,'’/:-]*\w)?%?")
+CODE = re.compile(r"(?<![\w@./-])(?=[A-Z]{2}|[^\W\d]+[\d@./-]\w|\d+(?:[^\W\d]|[/-]))\w[\w@./-]*\w")
+"""What may be an id even where the parser has marked none, since it is neither a word nor a number."""
+LIST_MARK = re.compile(r"(?:^|(?<=\s))\(?\d[.)](?=\s)")
+SHORT_ANSWER = 6
+OVERLOOKED = {"what_if": "set", "limit_changes": "refuse"}
+OVERLOOKED |= dict.fromkeys(("feature_effect", "same_again", "define", "how_much", "show_case"), "name")
+"""The acts that are about a detail, each with the role that it is likeliest to have."""
+
+
+def has_details(act: ParsedAct) -> bool:
+    return any(span.role not in NO_DETAILS for span in act.spans)
+
+
+@dataclass(frozen=True)
+class Grounding:
+    text: str
+    words: Words
+    lexicon: Lexicon | None
+    """None until a system is chosen."""
+    situation: Situation
+    look_up: LookUp
+
+    def acts(self, parse: Parse) -> list[Act]:
+        fits = [
+            self.lexicon.by_words(self._said(span))
+            for act in parse.acts
+            for span in act.spans
+            if self.lexicon and span.role not in NO_DETAILS and not NUMBER.search(self._said(span))
+        ]
+        named = {sense.feature for own in fits for sense, fit in own.items() if fit == max(own.values()) > 0}
+        return [self._act(parsed, named) for parsed in parse.acts]
+
+    def _act(self, parsed: ParsedAct, named: set[str]) -> Act:
+        label, text, state = next(iter(parsed.ranking)), self.text[parsed.start : parsed.end], self.situation.state
+        cases, spans = self._cases(
+            parsed.model_copy(update={"spans": [in_its_act(one, label) for one in parsed.spans]})
+        )
+        is_an_answer = state.awaiting == "detail" or (state.offered and label in ("talk", "out_of_scope"))
+        if is_an_answer and not spans and len(text.split()) <= SHORT_ANSWER:
+            spans = [Span(start=parsed.start, end=parsed.start + len(text.rstrip(".!")), ranking={"set": 1})]
+        if label in OVERLOOKED and all(span.role in NO_DETAILS for span in spans) and not parsed.tags:
+            spans += self._overlooked(parsed, spans, OVERLOOKED[label])
+        choices = choices_in(text, "set_context" if state.awaiting == "context" else label, self.words)
+        counts = [one for span in spans if span.role == "top" for one in numbers_in(self._said(span), self.words)]
+        return Act(
+            label,
+            text,
+            parsed.ranking,
+            frozenset(parsed.tags),
+            tuple(self._mentions(spans, named)),
+            tuple(cases),
+            tuple(place for span in spans if span.role == "option" for place in self._places(span)),
+            self._outcome(spans, OUTCOMES),
+            self._outcome(spans, TRUTHS),
+            choices | ({"count": round(counts[0])} if counts else {}),
+            tuple(one for one in self._loose(parsed, spans) if one not in cases),
+        )
+
+    def _said(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+    def _cases(self, parsed: ParsedAct) -> tuple[list[str], list[Span]]:
+        """The ids, and the spans with those that turn out to be ids marked so."""
+        marked = [span for span in parsed.spans if span.role == "case"]
+        codes = [] if self.situation.text is not None else list(CODE.finditer(self.text, parsed.start, parsed.end))
+        typed = [*(self._said(span).lstrip("#") for span in marked), *(code[0] for code in codes)]
+        known = self.look_up(typed) if typed else {}
+        spans = list(parsed.spans)
+        for code in (code for code in codes if code[0] in known):
+            spans = [
+                one.model_copy(update={"ranking": {"or": 0}}) if code.start() <= one.start < code.end() else one
+                for one in spans
+            ]
+            spans.append(Span(start=code.start(), end=code.end(), ranking={"case": 1}))
+        ids = (self._said(span).lstrip("#") for span in sorted(spans, key=lambda one: one.start) if span.role == "case")
+        return list(dict.fromkeys(known.get(one, one) for one in ids)), spans
+
+    def _mentions(self, spans: list[Span], named: set[str]) -> Iterator[Mention]:
+        tied, follows_or = {span.name for span in spans if span.role not in NO_DETAILS}, False
+        for at, span in enumerate(spans):
+            follows_or |= span.ranking.get("or", 0) > 0.5
+            if span.role in NO_DETAILS or at in tied:
+                continue
+            if self.situation.text is not None:
+                yield from self._words_of_the_text(span)
+            elif self.lexicon:
+                mention = MentionFinder(self.lexicon, self.situation, self.text, spans, named).mention(at)
+                yield replace(mention, follows_or=follows_or)
+            follows_or = False
+
+    def _overlooked(self, parsed: ParsedAct, spans: list[Span], role: str) -> list[Span]:
+        """The parser does not know the description's words. Where it found no detail, the longest of them is one."""
+        words = list(re.compile(r"\w+").finditer(self.text, parsed.start, parsed.end))
+        if self.lexicon is None or self.situation.text is not None:
+            return []
+        for first, last in (pair for length in (2, 1, 0) for pair in zip(words, words[length:], strict=False)):
+            is_free = not any(first.start() < span.end and span.start < last.end() for span in spans)
+            if (
+                is_free
+                and max(self.lexicon.by_words(self.text[first.start() : last.end()]).values(), default=0) >= SYNONYM
+            ):
+                return [Span(start=first.start(), end=last.end(), ranking={role: 1})]
+        return []
+
+    def _words_of_the_text(self, span: Span) -> Iterator[Mention]:
+        """Each as the case's text first spells it."""
+        text = self.situation.text or ""
+        spelt = {key: text[start:end] for key, start, end in reversed(words_of_a_text(text))}
+        for key, *_ in words_of_a_text(self._said(span)):
+            yield from [Mention(span.role, key, spelt.get(key))] if key.isalnum() else []
+
+    def _places(self, span: Span) -> list[int]:
+        is_last = any(self.words.stem(word) in self.words.stems(self._said(span)) for word in self.words.lists["last"])
+        return [-1] if is_last else [round(one) for one in numbers_in(self._said(span), self.words)[:1]]
+
+    def _outcome(self, spans: list[Span], roles: Mapping[str, bool | None]) -> str | None:
+        lexicon, own = self.lexicon, [span for span in spans if span.role in roles]
+        return lexicon.outcome(self._said(own[0]), favourable=roles[own[0].role]) if lexicon and own else None
+
+    def _loose(self, parsed: ParsedAct, spans: list[Span]) -> Iterator[str]:
+        for found in NUMBER.finditer(self.text, parsed.start, parsed.end):
+            is_marked = any(span.start < found.end() and found.start() < span.end for span in spans)
+            yield from [] if is_marked or LIST_MARK.match(self.text, found.start()) else [found[0]]

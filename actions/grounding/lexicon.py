@@ -1,0 +1,137 @@
+"""Every phrase by which a system's features, levels and outcomes are known, and how well a span fits each."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from actions.grounding.scales import Scale
+from actions.languages.folders import ENGLISH
+from actions.languages.words import Words, bare, tokens, words_of
+from actions.requests.reading import Span
+from actions.systems.description import Description, FeatureTranslation, OutcomeTranslation, Translation
+from actions.systems.terms import Term, level_key
+
+NOT = "¬"
+"""Stands for any negation, so that "unmarried" is "not married", and is not like "married"."""
+LABEL, SYNONYM, A_PART = 1.15, 0.9, 0.5
+"""The fit of a label, of a synonym, and at least of a part of a phrase. Any other whole phrase has 1."""
+MOST_LEVELS_BY_MEANING = 60
+SHORTEST_MENDED = 5
+
+
+class Sense(NamedTuple):
+    feature: str
+    level: Any = None
+
+
+class Lexicon:
+    def __init__(self, description: Description, terms: Mapping[str, Term], own: Translation, language: str) -> None:
+        """`description` and `terms` are in the original, and `own` is their translation."""
+        self.words: Words = words_of(language)
+        self.scales = {name: Scale(term) for name, term in terms.items()}
+        self._description, self._own = description, own
+        self._phrases: dict[frozenset[str], dict[Sense, float]] = defaultdict(dict)
+        meant: list[tuple[Sense, str]] = []
+        for name, scale in self.scales.items():
+            for sense, phrase, by_meaning in _phrases(scale, own.features.get(name, FeatureTranslation())):
+                key, is_its_label = self._key(tokens(phrase)), phrase in (name, scale.term.label)
+                self._phrases[key][sense] = max(self._phrases[key].get(sense, 0), LABEL if is_its_label else 1)
+                # To an embedding, a phrase is much like its own negation.
+                meant += [(sense, " ".join(tokens(phrase)))] if by_meaning and NOT not in key else []
+            meant += [(Sense(name), about)] if (about := scale.term.described.about) else []
+        for group in ([self._key(one) for one in group] for group in self.words.synonyms):
+            senses = [sense for key in group for sense, fit in self._phrases.get(key, {}).items() if fit >= 1]
+            for key in group if senses else ():
+                self._phrases[key] = self._phrases[key] or dict.fromkeys(senses, SYNONYM)
+        self._holding: dict[str, list[frozenset[str]]] = defaultdict(list)
+        for key in self._phrases:
+            for stem in key - {NOT}:
+                self._holding[stem].append(key)
+        self._meant = list(dict.fromkeys(meant))
+        self.embeddings: Any = None
+        """Of `phrases`, once a message has needed them."""
+
+    @property
+    def phrases(self) -> list[str]:
+        return [phrase for _, phrase in self._meant]
+
+    def by_words(self, text: str) -> dict[Sense, float]:
+        said = frozenset(known for stem in self._key(tokens(text)) for known in self._known(stem))
+        fits: dict[Sense, float] = {}
+        for key in {key for stem in said for key in self._holding.get(stem, ())}:
+            if key <= said or said <= key:
+                share = len(key & said) / len(key | said)
+                fit = 0 if NOT in key ^ said else 1 if share == 1 else A_PART + 0.3 * share
+                fits |= {sense: max(fits.get(sense, 0), fit * own) for sense, own in self._phrases[key].items()}
+        return fits
+
+    def by_meaning(self, span: Span) -> dict[Sense, float]:
+        cosines: dict[Sense, float] = defaultdict(float)
+        for meaning in filter(None, (span.meaning, span.literal)) if self.embeddings is not None else ():
+            for (sense, _), cosine in zip(self._meant, (self.embeddings @ np.array(meaning)).tolist(), strict=True):
+                cosines[sense] = max(cosines[sense], cosine)
+        return cosines
+
+    def outcome(self, text: str, *, favourable: bool | None) -> str | None:
+        """The one with these words, or else the only one that is as favourable as the parser found."""
+        outcomes, said = self._description.outcomes, self._key(tokens(text))
+        for key, one in outcomes.items():
+            told = self._own.outcomes.get(key, OutcomeTranslation())
+            if said in (
+                self._key(tokens(own)) for own in (one.label or key, *one.words, told.label or "", *told.words)
+            ):
+                return key
+        alike = [key for key, one in outcomes.items() if one.favourable == favourable]
+        return alike[0] if len(alike) == 1 else None
+
+    def _key(self, said: Sequence[str]) -> frozenset[str]:
+        lists = self.words.lists
+        telling = [one for one in said if one[0].isalnum() and bare(one) not in lists["small"]] or said
+        return frozenset(NOT if bare(one) in lists["negations"] else self.words.stem(one) for one in telling)
+
+    def _known(self, stem: str) -> list[str]:
+        """The description's own stems that it is: with a negating prefix, with a slip, or as a compound."""
+        if stem in self._holding or len(stem) < SHORTEST_MENDED:
+            return [stem]
+        for prefix in self.words.lists["negating_prefixes"]:
+            if stem.removeprefix(prefix) in self._holding:
+                return [NOT, stem.removeprefix(prefix)]
+        near = process.extractOne(stem, self._holding.keys(), scorer=OSA.distance, score_cutoff=1 + (len(stem) > 9))
+        if near and near[0][0] == stem[0] and len(near[0]) >= SHORTEST_MENDED:
+            return [near[0]]
+        halves = ([stem[:at], stem[at:]] for at in range(2, len(stem) - 2))
+        return next((two for two in halves if all(one in self._holding for one in two)), [stem])
+
+
+def _phrases(scale: Scale, own: FeatureTranslation) -> Iterator[tuple[Sense, str, bool]]:
+    """Each with whether it is worth an embedding."""
+    term, described = scale.term, scale.term.described
+    names = [term.label, *described.words, *([] if term.made_of else [term.name]), *filter(None, [own.label])]
+    yield from ((Sense(term.name), phrase, True) for phrase in names)
+    yield from ((Sense(term.name), phrase, False) for phrase in (*own.words, *_initials(term.name)))
+    if scale.yes is not None:
+        yield from ((Sense(term.name, scale.nothing), f"not {phrase}", True) for phrase in names)
+    banded, answers = (
+        [band.level for band in scale.bands],
+        words_of(ENGLISH).lists["yes"] | words_of(ENGLISH).lists["no"],
+    )
+    for level in term.levels:
+        key, sense, is_few = level_key(level), Sense(term.name, level), len(term.levels) <= MOST_LEVELS_BY_MEANING
+        spelt = [] if level in banded else [key, described.level_labels.get(key), own.level_labels.get(key)]
+        for phrase in (*filter(None, spelt), *described.level_words.get(key, ())):
+            if phrase.lower() not in answers:
+                yield sense, phrase, is_few
+            elif level == scale.nothing:
+                yield sense, f"no {term.label}", False
+        others = (*own.level_words.get(key, ()), described.dummies.get(key))
+        yield from ((sense, phrase, False) for phrase in others if phrase)
+
+
+def _initials(name: str) -> list[str]:
+    """As "dti" for `debt_to_income_ratio_pct`."""
+    letters = "".join(word[0] for word in tokens(name) if word.isalpha())
+    return [letters[:length] for length in range(3, len(letters) + 1)]

@@ -1,0 +1,231 @@
+"""Finds the feature and the value of each span. Every sign adds to a feature's score, and the best needs a lead."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from actions.dialogue.situation import Situation
+from actions.grounding.amounts import Amount, amounts_in, days_in
+from actions.grounding.lexicon import A_PART, SYNONYM, Lexicon, Sense
+from actions.grounding.roles import beside_the_advice, confidence_in
+from actions.grounding.scales import LOWER_ENDS, UPPER_ENDS, Scale
+from actions.languages.words import bare
+from actions.requests.reading import Mention, Span
+
+NO_AMOUNTS = ("name", "by", "more", "less", "no_more", "no_less")
+STEPS = ("plus", "minus", "max_plus", "max_minus")
+OPPOSITES = {"gt": "lt", "ge": "le", "min": "max", "plus": "minus", "more": "less", "set": "unset", "eq": "ne"}
+OPPOSITES |= {other: one for one, other in OPPOSITES.items()}
+RELATED, ALIKE = 0.55, 0.68
+"""The cosines from which a phrase is worth asking about, and from which it is taken."""
+TELLING = 0.6
+"""The length of a meaning from which the words show what an amount is of."""
+FOREIGN = 0.3
+"""And the cosine below which it is then not of a feature, whatever its unit."""
+LEAD, OTHER_WAY = 0.06, 0.3
+WEIGHTS = {
+    "unit": 0.3,
+    "period": 0.3,
+    "size": 0.4,
+    "discussed": 0.2,
+    "nearby": 0.25,
+    "advised": 0.5,
+    "recorded": 0.6,
+    "asked": 2,
+}
+
+Scored = tuple[float, Mention]
+
+
+@dataclass(frozen=True)
+class MentionFinder:
+    lexicon: Lexicon
+    situation: Situation
+    text: str
+    spans: Sequence[Span]
+    """Those of one act."""
+    nearby: Collection[str]
+    """The features that the message names."""
+
+    def mention(self, at: int) -> Mention:
+        span = self.spans[at]
+        name = None if span.name is None else self.spans[span.name]
+        said = Mention(span.role, self._words(span), confidence=confidence_in(span))
+        is_a_phrase = max(self.lexicon.by_words(said.words).values(), default=0) >= SYNONYM
+        amounts = self._amounts(at) if span.role not in NO_AMOUNTS and (name or not is_a_phrase) else []
+        named = self._senses(name) if name else []
+        said = replace(said, is_number=bool(amounts))
+        if name and not named:
+            return replace(said, words=self.text[min(name.start, span.start) : max(name.end, span.end)])
+        found = [*self._as_answer(said, named)] or [*self._as_amount(said, span, amounts, named)]
+        if not found and (is_a_phrase or not amounts):
+            found = [*self._as_level(said, span, named)] if name else self._unnamed(said, span)
+        if not found and amounts and sum(one.name == span.name for one in self.spans) > 1:
+            found = [*self._as_amount(said, span, amounts, [])]  # the name is the other value's
+        if not found and named:
+            return replace(said, feature=max(named, key=lambda one: one[0])[1].feature, evidence="clash")
+        return beside_the_advice(self._completed(_leader(said, found)), span, self.situation)
+
+    def _completed(self, mention: Mention) -> Mention:
+        """To have a yes-or-no feature is its yes, and to lack something is to have none: "with no savings"."""
+        if mention.feature is None:
+            return replace(mention, rivals=tuple(map(self._completed, mention.rivals)))
+        scale, role, value = self.lexicon.scales[mention.feature], mention.role, mention.value
+        if value is None and role in ("set", "eq"):
+            if role == "eq" and scale.yes is None and scale.nothing is not None:
+                return replace(mention, role="ne", value=scale.nothing)
+            return replace(mention, value=scale.yes)
+        is_lacking = role == "unset" or (role == "ne" and value is None)
+        if is_lacking and not mention.is_number and scale.nothing not in (None, value):
+            return replace(mention, role=OPPOSITES[role], value=scale.nothing)
+        return mention
+
+    def _words(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+    def _amounts(self, at: int) -> list[Amount]:
+        """The first end of a range has the unit of the second: "2 to 3 years", "5 to 6k"."""
+        span, words = self.spans[at], self.lexicon.words
+        own = amounts_in(self._words(span), words)
+        if span.role in LOWER_ENDS and (ends := [one for one in self.spans[at + 1 : at + 2] if one.role in UPPER_ENDS]):
+            for other in amounts_in(self._words(ends[0]), words)[: ends[0].name == span.name]:
+                grows = [other.multiplier if one.value * other.multiplier < other.value else 1 for one in own]
+                own = [
+                    replace(one, value=one.value * by, unit=one.unit or other.unit, per=one.per or other.per)
+                    for one, by in zip(own, grows, strict=True)
+                ]
+        return own
+
+    def _senses(self, span: Span, least: float = RELATED) -> list[Scored]:
+        """The features and levels that its words may be, with their scores."""
+        fits, cosines = self.lexicon.by_words(self._words(span)), self.lexicon.by_meaning(span)
+        found = []
+        for sense in fits.keys() | {sense for sense, cosine in cosines.items() if cosine >= least}:
+            fit, cosine = fits.get(sense, 0), cosines.get(sense, 0)
+            if fit >= SYNONYM or cosine >= least or (fit >= A_PART and (cosine >= 0.35 or not cosines)):
+                evidence: Any = "words" if fit >= A_PART else "meaning" if cosine >= ALIKE else "size"
+                mention = Mention(span.role, self._words(span), *sense, evidence=evidence)
+                found.append(
+                    (cosine + (fit if fit >= SYNONYM else fit / 4) + self._context(sense.feature) / 3, mention)
+                )
+        return sorted(found, key=lambda one: (-one[0], one[1].feature, str(one[1].value)))
+
+    def _context(self, feature: str) -> float:
+        state = self.situation.state
+        is_discussed = feature in state.features or feature in state.offered
+        return WEIGHTS["asked"] * (feature == state.asking) + WEIGHTS["discussed"] * is_discussed
+
+    def _unnamed(self, said: Mention, span: Span) -> list[Scored]:
+        """Words alone. A direction needs an order, and with no word of its own it is of what is under discussion."""
+        scales, state = self.lexicon.scales, self.situation.state
+        found = [(score, replace(one, confidence=said.confidence)) for score, one in self._senses(span)]
+        if state.asking in scales:
+            return [*self._as_answer(said, [(1, replace(said, feature=state.asking))])] or found
+        if said.role not in NO_AMOUNTS[2:]:
+            return found
+        if found or not (self.lexicon.words.has("under", said.words) or self.lexicon.words.has("over", said.words)):
+            return [(score + 0.2 * scales[one.feature or ""].term.ordered, one) for score, one in found]
+        return [(1, replace(said, feature=name, evidence="meaning")) for name in state.features if name in scales]
+
+    def _as_answer(self, said: Mention, named: list[Scored]) -> Iterator[Scored]:
+        """A yes or a no to what is named: "smoker: no", "home_RENT = 1"."""
+        is_yes, is_no = (bare(said.words) in self.lexicon.words.lists[name] for name in ("yes", "no"))
+        for score, one in named[:1] if is_yes or is_no else ():
+            scale = self.lexicon.scales[one.feature or ""]
+            value = (scale.yes if is_yes else scale.nothing) if one.value is None else one.value
+            role = OPPOSITES.get(said.role, said.role) if is_no and one.value is not None else said.role
+            if value is not None and said.role in ("set", "eq", "ne", "old"):
+                yield score, replace(said, feature=one.feature, value=value, role=role, is_number=False)
+
+    def _as_level(self, said: Mention, span: Span, named: list[Scored]) -> Iterator[Scored]:
+        """Words that are tied to a name need be less like one of its levels. Failing that, they only name it."""
+        levels = [(score, one) for score, one in self._senses(span, RELATED - 0.1) if one.value is not None]
+        for score, name in named:
+            term = self.lexicon.scales[name.feature or ""].term
+            own = [(fit, one.value) for fit, one in levels if one.feature == name.feature]
+            for fit, value in own or [(0, name.value)]:
+                yield score + fit, replace(said, feature=term.name, value=value, evidence=name.evidence)
+
+    def _as_amount(self, said: Mention, span: Span, amounts: list[Amount], named: list[Scored]) -> Iterator[Scored]:
+        if not amounts:
+            return
+        lexicon, is_telling = self.lexicon, np.linalg.norm(span.meaning) >= TELLING
+        fits, cosines = lexicon.by_words(amounts[0].rest), lexicon.by_meaning(span)
+        best = {one.feature: (score, one) for score, one in reversed(named) if score >= named[0][0] - 0.5}
+        in_its_unit = [name for name, one in lexicon.scales.items() if one.own_unit and one.has_unit_of(amounts[0])]
+        for feature, scale in lexicon.scales.items():
+            fit, cosine = fits.get(Sense(feature), 0), cosines.get(Sense(feature), 0)
+            score, name = best.get(feature, (cosine + fit, None))
+            if named and name is None:
+                continue
+            if scale.term.described.date and (days := days_in(said.words, scale.term, lexicon.words)):
+                yield score + 1, replace(said, feature=feature, value=days)
+            for amount in amounts:
+                if in_its_unit and feature not in in_its_unit:
+                    continue
+                if (mention := _valued(said, amount, scale)) is None:
+                    continue
+                signs = self._signs(mention, amount, scale)
+                is_meant = cosine >= RELATED or any(signs[one] for one in ("unit", "advised", "recorded", "nearby"))
+                is_meant |= bool(self._context(feature))
+                is_foreign = is_telling and cosine < FOREIGN and not (signs["advised"] or signs["nearby"])
+                if name or fit >= A_PART or feature == self.situation.state.asking:
+                    evidence: Any = name.evidence if name else "words"
+                elif is_foreign or not (is_meant or signs["size"]):
+                    continue
+                else:
+                    evidence = "meaning" if is_meant else "size"
+                total = score + self._context(feature) + sum(WEIGHTS[sign] * one for sign, one in signs.items())
+                yield total - OTHER_WAY * amounts.index(amount), replace(mention, evidence=evidence)
+
+    def _signs(self, mention: Mention, amount: Amount, scale: Scale) -> dict[str, float]:
+        name, situation, words = scale.term.name, self.situation, self.lexicon.words
+        is_absolute = not mention.is_factor and mention.role not in STEPS
+        olds = [own for one in self.spans if one.role == "old" for own in amounts_in(self._words(one), words)[:1]]
+        recorded = [own.value for one in olds if (own := _valued(replace(mention, role="old"), one, scale))]
+        return {
+            "unit": scale.has_unit_of(amount),
+            "nearby": name in self.nearby,
+            "period": (1 if scale.per else -1) if amount.per else -0.5 * bool(scale.term.made_of),
+            "size": scale.term.numeric if mention.is_factor else scale.is_usual(amount, as_a_step=not is_absolute),
+            "advised": is_absolute
+            and situation.follows_advice
+            and any(way.get(name) == mention.value and _is_quoted(amount, scale) for way in situation.advice),
+            "recorded": scale.term.numeric and situation.point.get(name) in recorded,
+        }
+
+
+def _is_quoted(amount: Amount, scale: Scale) -> bool:
+    """Whether a reply would show this very number, and not only the band that holds it."""
+    return scale.term.numeric or any(scale.number(amount) in band[:2] for band in scale.bands)
+
+
+def _valued(said: Mention, amount: Amount, scale: Scale) -> Mention | None:
+    """None if the feature cannot take the amount. On levels, bounds and directions follow their order."""
+    said, is_step = replace(said, feature=scale.term.name), said.role in STEPS
+    if amount.unit == "percent" and is_step and scale.unit != "percent":
+        amount = replace(amount, value=amount.value / 100, unit="factor")
+    if not scale.takes(amount) or scale.term.described.date:
+        return None
+    is_factor = amount.unit == "factor"
+    if scale.term.numeric:
+        return replace(said, value=amount.value if is_factor else scale.number(amount), is_factor=is_factor)
+    if is_step or is_factor:
+        role, level = "more" if said.role.endswith("plus") or (not is_step and amount.value > 1) else "less", None
+    elif (level := scale.level(amount, said.role)) is None:
+        return None
+    else:
+        role = {"gt": "ge", "lt": "le"}.get(said.role, said.role)
+    is_turned = scale.descends and role not in ("set", "eq", "ne", "unset")
+    return replace(said, role=OPPOSITES.get(role, role) if is_turned else role, value=level)
+
+
+def _leader(said: Mention, found: list[Scored]) -> Mention:
+    """The best, if no other feature comes close."""
+    ranked = sorted(found, key=lambda one: -one[0])
+    close = {one.feature: one for score, one in reversed(ranked) if score >= ranked[0][0] - LEAD}
+    if len(close) == 1 and (ranked[0][1].evidence != "size" or said.is_number):
+        return ranked[0][1]
+    return replace(said, rivals=tuple(reversed(close.values())))

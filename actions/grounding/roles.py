@@ -1,0 +1,46 @@
+"""The role of a span, once it is known which act it is in, and what was advised."""
+
+from dataclasses import replace
+
+from actions.dialogue.situation import Situation
+from actions.requests.reading import Mention, Ranking, Span
+
+CONDITIONS = ("eq", "ne", "gt", "ge", "lt", "le")
+CHANGES = ("set", "unset", "plus", "minus", "more", "less")
+LIMITS = ("min", "max", "max_plus", "max_minus", "no_more", "no_less", "keep", "refuse", "free")
+IMPOSSIBLE_IN = {
+    "limit_changes": (*CONDITIONS, *CHANGES, "case"),
+    **dict.fromkeys(("fact", "correction", "contest"), (*LIMITS, *CONDITIONS, "option")),
+    **dict.fromkeys(("what_if", "ask_data"), LIMITS),
+}
+SAME_EFFECT = ({"keep", "refuse"},)
+ODDS_AGAINST_IDLE = 5
+"""People state a bound because the advice has crossed it, and seldom one that it keeps."""
+
+
+def in_its_act(span: Span, label: str) -> Span:
+    possible = {role: share for role, share in span.ranking.items() if role not in IMPOSSIBLE_IN.get(label, ())}
+    is_overruled = sum(possible.values()) > 0.1
+    return span.model_copy(update={"ranking": _normalised(possible)}) if is_overruled else span
+
+
+def confidence_in(span: Span) -> float:
+    alike = next((roles for roles in SAME_EFFECT if span.role in roles), {span.role})
+    return sum(span.ranking.get(role, 0) for role in alike)
+
+
+def beside_the_advice(mention: Mention, span: Span, situation: Situation) -> Mention:
+    """Weighs a floor against a ceiling."""
+    advised = [way[mention.feature] for way in situation.advice if mention.feature in way]
+    is_a_bound = mention.role in ("min", "max") and mention.is_number and not mention.is_factor
+    if not (is_a_bound and advised and situation.terms[mention.feature or ""].numeric):
+        return mention
+    idle = {"min": min(advised) >= mention.value, "max": max(advised) <= mention.value}
+    ranking = _normalised({role: one / ODDS_AGAINST_IDLE ** idle.get(role, 0) for role, one in span.ranking.items()})
+    role = max(idle, key=lambda one: ranking.get(one, 0))
+    return replace(mention, role=role, confidence=ranking[role])
+
+
+def _normalised(weights: Ranking) -> Ranking:
+    total = sum(weights.values())
+    return {role: weights[role] / total for role in sorted(weights, key=weights.__getitem__, reverse=True)}

@@ -1,0 +1,50 @@
+"""An act in the light of the conversation: what a fragment asks, what a "no" turns down, and who is asking."""
+
+from dataclasses import replace
+
+from actions.dialogue.situation import Situation
+from actions.requests.reading import Act
+from actions.resolver import guard
+from actions.systems.description import AnswerDescription
+
+OF_A_NAMED_CASE = {"how_it_works": "why", "ask_data": "decision", "how_reliable": "mistakes", "score": "decision"}
+OF_ONES_OWN_CASE = {"mistakes": "how_reliable", "interactions": "why", "fairness": "feature_effect"}
+"""What an analyst's question comes to when an applicant asks it."""
+ASKED_AGAIN = ("define", "show_case", "what_to_change", "what_if")
+BEYOND_THE_MODEL = ("out_of_scope", "who_decided", "what_next", "how_review", "how_erasure", "help", "reapply", "talk")
+
+
+def in_context(act: Act, situation: Situation) -> Act:
+    state, label = situation.state, _label(act, situation)
+    if label == "deny" and state.has_just_sent and len(act.text.split()) > 1:  # it may take the request back
+        return replace(act, label="withdraw", ranking={"withdraw": guard.WORTH_ASKING})
+    if label == act.label:
+        return act
+    return replace(act, label=label, ranking={**act.ranking, act.label: 0, label: guard.confidence(act)})
+
+
+def _label(act: Act, situation: Situation) -> str:
+    label, state = act.label, situation.state
+    if label == "fact" and act.mentions and all(one.role == "name" for one in act.mentions) and not state.form:
+        label = "same_again" if len(act.text.split()) <= 3 else label
+    if label == "same_again" and act.cases:
+        return state.topic if state.topic in ("why", "what_to_change", "show_case") else "decision"
+    if label == "same_again" and not state.asked_of_many:
+        is_new = any(one.is_number or (one.role == "set" and one.value is not None) for one in act.mentions)
+        return "what_if" if is_new else state.topic if state.topic in ASKED_AGAIN else "feature_effect"
+    if act.cases and label in (*OF_A_NAMED_CASE, "decision"):
+        if "truth" in act.tags or act.truth:
+            return "mistakes"  # which tells how it really turned out
+        return "show_case" if "rows" in act.tags else OF_A_NAMED_CASE.get(label, label)
+    if label in OF_ONES_OWN_CASE and state.access == "case":
+        return OF_ONES_OWN_CASE[label]
+    if label == "deny" and state.awaiting == "nothing" and situation.follows_advice:
+        return "limit_changes"
+    return label
+
+
+def operators_answer(act: Act, situation: Situation) -> AnswerDescription | None:
+    kind = "beyond the model" if act.label in BEYOND_THE_MODEL else "any" if guard.is_sure(act) else "unsure"
+    needed = guard.OPERATORS_ANSWER.get(act.label, guard.OPERATORS_ANSWER[kind])
+    nearest = max(act.likeness, default=0)
+    return situation.answers[act.likeness.index(nearest)] if nearest >= needed else None

@@ -1,1 +1,0 @@
-"""Labels messages in other languages than English, with a model that is fetched when it is first needed."""

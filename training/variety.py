@@ -1,0 +1,107 @@
+"""Makes each pass over the examples differ: other names and numbers, slips of typing, and acts joined into messages."""
+
+import random
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from training.examples import LABELS, Example, MarkedAct, Piece
+
+PADDING = ("talk", "talk", "talk", "greeting", "thanks", "upset", "fact")
+ONLY_ALONE = ("affirm", "deny", "skip", "same_again", "pasted", "chat", "new_case", "go_back", "set_requirements")
+JOINTS = (". ", ". ", ". ", ". ", "? ", "? ", " ", "\n")
+JOINED, RENAMED, MISTYPED, UNPUNCTUATED = 0.15, 0.25, 0.15, 0.2
+"""The share of examples that each befalls."""
+
+
+class Variety:
+    def __init__(self, examples: Sequence[Example], seed: int) -> None:
+        self._examples, self._random = examples, random.Random(seed)
+        self._names: dict[str, list[Piece]] = defaultdict(list)
+        self._joinable: dict[tuple[str, str], list[Example]] = defaultdict(list)
+        for example in examples:
+            if not example.contexts:
+                self._names[example.language] += [one for act in example.acts for one in act.pieces if _is_noun(one)]
+            if _is_joinable(example):
+                self._joinable[example.language, example.acts[0].label].append(example)
+                self._joinable[example.language, "any"].append(example)
+        self._names = {code: list(dict.fromkeys(names)) for code, names in self._names.items()}
+
+    def __iter__(self) -> Iterator[Example]:
+        chance = self._random
+        for example in (one for one in self._examples for _ in range(int(_weight(one) + chance.random()))):
+            acts = self._joined(example) if chance.random() < JOINED and _is_joinable(example) else example.acts
+            acts = tuple(self._varied(act, example) for act in acts)
+            yield Example(example.language, (chance.choice(example.contexts or _contexts_for(acts)),), acts)
+
+    def _joined(self, example: Example) -> tuple[MarkedAct, ...]:
+        chance, acts = self._random, list(example.acts)
+        for _ in range(chance.choice((1, 1, 1, 1, 2, 2, 3, 6))):
+            others = self._joinable[example.language, chance.choice((*PADDING, "any", "any", "any", "any"))]
+            for act in chance.choice(others).acts if others else ():
+                if all(act.label != one.label for one in acts):
+                    acts.insert(chance.randint(0, len(acts)), act)
+        for at, act in enumerate(acts[:-1]):
+            joint = " " if act.pieces[-1].text.endswith((".", "?", "!")) else chance.choice(JOINTS)
+            acts[at] = replace(act, pieces=(*act.pieces, Piece(joint)))
+        return tuple(acts)
+
+    def _varied(self, act: MarkedAct, example: Example) -> MarkedAct:
+        chance, pieces = self._random, list(act.pieces)
+        for at, piece in enumerate(pieces):
+            if _is_noun(piece) and not example.contexts and chance.random() < RENAMED:
+                other = chance.choice(self._names[example.language])
+                pieces[at] = replace(other, text=other.text.replace(" ", chance.choice("    _")), gloss=_gloss(other))
+            elif piece.role != "option" and chance.random() < 0.5:
+                pieces[at] = replace(piece, text=re.sub(r"[2-9]", lambda _: chance.choice("23456789"), piece.text))
+        if chance.random() < MISTYPED:
+            at = chance.choices(range(len(pieces)), [len(piece.text) for piece in pieces])[0]
+            pieces[at] = replace(pieces[at], text=self._mistyped(pieces[at].text), gloss=_gloss(pieces[at]))
+        if chance.random() < UNPUNCTUATED:
+            pieces = [replace(one, text=_bare(one.text)) if one.role == "none" else one for one in pieces]
+        elif act is example.acts[-1] and re.search(r"\w$", example.text) and chance.random() < 0.4:
+            pieces.append(Piece(chance.choice(("?", "?", ".", ".", "!", "??", "...")) + " "))
+        return replace(act, pieces=tuple(pieces))
+
+    def _mistyped(self, text: str) -> str:
+        places = [found.start() for found in re.finditer(r"(?<=[^\W\d])(?=[^\W\d]{3})", text)]
+        if not places:
+            return text
+        at = self._random.choice(places)
+        one, other = text[at], text[at + 1]
+        slip = self._random.choice((other + one, other, one + one + other, self._random.choice("aeiosn") + other))
+        return text[:at] + slip + text[at + 2 :]
+
+
+def _weight(example: Example) -> float:
+    """How often it comes in a pass. Roles and the ends of acts are harder to learn than what a short line asks."""
+    has_a_value = any(piece.role not in ("none", "name", "good", "bad") for act in example.acts for piece in act.pieces)
+    return 1.3 if has_a_value else 1 if len(example.acts) > 1 or example.acts[0].label == "crisis" else 0.6
+
+
+def _is_noun(piece: Piece) -> bool:
+    """Whether it is a name for which any other can stand. A gloss shows that it may be a verb or a clause."""
+    return piece.role == "name" and not piece.gloss
+
+
+def _gloss(piece: Piece) -> str:
+    return piece.gloss or (piece.text if piece.role != "none" and not re.search(r"\d", piece.text) else "")
+
+
+def _is_joinable(example: Example) -> bool:
+    act = example.acts[0]
+    is_single = len(example.acts) == 1 and not example.contexts and len(example.text.split()) > 1
+    return is_single and act.label not in ONLY_ALONE and "many" not in act.tags
+
+
+def _contexts_for(acts: Sequence[MarkedAct]) -> list[str]:
+    """On a system of texts, whatever asks nothing of the decision is a text to be judged."""
+    is_a_text = any(act.label in ("out_of_scope", "talk", "fact", "chat", "hardship", "fraud", "upset") for act in acts)
+    return [one for one in (*LABELS["contexts"], "start", "reasons", "advice") if one != "text" or not is_a_text]
+
+
+def _bare(text: str) -> str:
+    """As typed in haste, with no punctuation or accents."""
+    return re.sub(r"(?<!\d)[.,]|[?!¿¡'’\u0301]", "", unicodedata.normalize("NFD", text))
