@@ -4,7 +4,7 @@ export ASKWHY_HOME ?= $(CURDIR)/.cache/home
 # uv would otherwise trust only the certificate authorities that it ships with, and not a company's own.
 export UV_SYSTEM_CERTS ?= true
 
-.PHONY: run test test-quick check bench lock rasa-train rasa-test rasa-shell
+.PHONY: run test test-quick check bench train lock rasa-train rasa-test rasa-shell
 
 run: .venv/installed
 	$(BIN)/askwhy serve
@@ -13,7 +13,7 @@ test: check
 	command -v chromium >/dev/null || $(BIN)/playwright install chromium
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-# The reader, the resolver and the handlers, without Rasa.
+# The parser, grounding, the resolver and the handlers, without Rasa.
 test-quick: .venv/developing
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 tests/dialogue tests/understanding
 
@@ -25,6 +25,15 @@ check: .venv/developing
 
 bench: .venv/developing
 	$(BIN)/python -m benchmarks.peers
+
+# Trains the parser on data/languages/*/examples. Run again, it goes on from its checkpoint.
+train: .venv/installed .cache/training/installed
+	.cache/training/bin/python -m training "$$($(BIN)/python -m bot.rasa_host encoder)" .cache/training/checkpoint.pt $(WITH)
+
+.cache/training/installed: training/requirements.txt
+	$(PYTHON) -m venv .cache/training
+	.cache/training/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
 
 # `rasa train`, `rasa test core` and `rasa shell nlu` on bot/rasa_project, in Rasa's pinned environment.
 rasa-train rasa-test rasa-shell: rasa-%: .venv/installed

@@ -18,8 +18,8 @@ from training.examples import LABELS, UNKNOWN, digest, every_example, gloss_of
 from training.model import Parser, export
 from training.variety import Variety
 
-RATES, WARM_UP, HELD_OUT = (1.2e-3, 2e-3), 80, 50
-"""The rates are the adapter's and the heads'. One example in `HELD_OUT` is kept from training, to calibrate the confidences."""
+RATES, WARM_UP, HELD_OUT = (1e-3, 1.5e-3), 80, 50
+"""The rates are the adapter's and the heads'. One example in `HELD_OUT` is kept back, for calibration."""
 WITNESSES = ("why was I turned down, and what if I borrowed 2k less?", "Unter 24 Monaten geht bei mir nichts")
 PADDING = 1
 
@@ -51,7 +51,8 @@ def loss_of(scores: Batch, batch: Batch, meanings: Tensor) -> Tensor:
 
 @torch.no_grad()
 def meanings_of(glosses: list[str], parser: Parser, words: Words) -> Tensor:
-    by_length, found = defaultdict(dict), torch.zeros(len(glosses), parser.sizes[-1])
+    by_length: dict[int, dict[int, list[int]]] = defaultdict(dict)
+    found = torch.zeros(len(glosses), parser.sizes[-1])
     for at, ids in enumerate(map(words.phrase, glosses)):
         by_length[len(ids)][at] = ids
     for alike in by_length.values():
@@ -109,7 +110,7 @@ def train(encoder: Path, checkpoint: Path, passes: int, start: Path | None, targ
         for step, batch in enumerate(batches):
             progress = (number + (step + 1) / len(batches)) / passes
             for group, rate in zip(optimiser.param_groups, RATES, strict=True):
-                group["lr"] = rate * min(1 if number else (step + 1) / WARM_UP, 1, 1.3 * (1 - progress) + 0.01)
+                group["lr"] = rate * min(1 if number else (step + 1) / WARM_UP, 1, 1.1 * (1 - progress) + 0.01)
             loss = loss_of(outputs(parser, batch, fast=fast), batch, meanings)
             optimiser.zero_grad()
             loss.backward()

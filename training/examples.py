@@ -96,7 +96,7 @@ def gloss_of(act: MarkedAct, place: int) -> str:
 def _act(names: list[str], text: str) -> MarkedAct:
     pieces, ties, end = [], {}, 0
     for found in SPAN.finditer(text):
-        pieces += [Piece(text[end : found.start()]), Piece(found[1], *_known("roles", [found[2]]), found[4] or "")]
+        pieces += [Piece(text[end : found.start()]), Piece(found[1], _known("roles", [found[2]])[0], found[4] or "")]
         ties[len(pieces) - 1], end = found[3], found.end()
     pieces.append(Piece(text[end:]))
     if any("](" in piece.text for piece in pieces) or not names:

@@ -53,7 +53,7 @@ def days_in(text: str, term: Term, words: Words) -> int | None:
 
 
 def _amount(said: list[str], words: Words, other_way: bool) -> Amount | None:
-    total, multiplier, rest = 0.0, 1.0, []
+    total, multiplier, rest = 0.0, 1.0, list[str]()
     number: float | None = None
     unit: str | None = None
     per: str | None = None
@@ -93,7 +93,8 @@ def _with_digits(said: list[str], words: Words) -> Iterator[str]:
 
     for ours, group in groupby(said, is_ours):
         run = list(group)
-        yield from run if ours else tokens(alpha2digit(" ".join(run), words.code, threshold=0).replace(" ", " ; "))
+        read = run if ours else alpha2digit(" ".join(run), words.code, threshold=0).split()
+        yield from (one for one in read if ours or one[-1].isdecimal() or one.isalpha())  # "second" is no amount
 
 
 def _is_digits(token: str) -> bool:

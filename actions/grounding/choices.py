@@ -58,7 +58,10 @@ def _found(said: Stems, phrases: Sequence[tuple[Stems, str, str]]) -> list[Found
         for at in range(len(said))
         if said[at : at + len(phrase)] == phrase
     ]
-    return sorted((own.start, *rest) for own, *rest in hits if not any(set(own) < set(other[0]) for other in hits))
+    inner = {
+        own for own, *_ in hits for other, *_ in hits if len(own) < len(other) and own[0] in other and own[-1] in other
+    }
+    return sorted((own.start, choice, value) for own, choice, value in hits if own not in inner)
 
 
 def _numbered(text: str, found: list[Found], words: Words) -> dict[str, Any]:

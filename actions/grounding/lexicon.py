@@ -1,7 +1,7 @@
 """Every phrase by which a system's features, levels and outcomes are known, and how well a span fits each."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +19,8 @@ NOT = "¬"
 """Stands for any negation, so that "unmarried" is "not married", and is not like "married"."""
 LABEL, SYNONYM, A_PART = 1.15, 0.9, 0.5
 """The fit of a label, of a synonym, and at least of a part of a phrase. Any other whole phrase has 1."""
+SURE_LENGTH = 0.8
+"""A shorter meaning is one of which the parser is unsure, and it is like no phrase in full."""
 MOST_LEVELS_BY_MEANING = 60
 SHORTEST_MENDED = 5
 
@@ -38,14 +40,15 @@ class Lexicon:
         meant: list[tuple[Sense, str]] = []
         for name, scale in self.scales.items():
             for sense, phrase, by_meaning in _phrases(scale, own.features.get(name, FeatureTranslation())):
-                key, is_its_label = self._key(tokens(phrase)), phrase in (name, scale.term.label)
+                key, is_its_label = self.key(phrase), phrase in (name, scale.term.label)
                 self._phrases[key][sense] = max(self._phrases[key].get(sense, 0), LABEL if is_its_label else 1)
                 # To an embedding, a phrase is much like its own negation.
                 meant += [(sense, " ".join(tokens(phrase)))] if by_meaning and NOT not in key else []
-            meant += [(Sense(name), about)] if (about := scale.term.described.about) else []
-        for group in ([self._key(one) for one in group] for group in self.words.synonyms):
-            senses = [sense for key in group for sense, fit in self._phrases.get(key, {}).items() if fit >= 1]
-            for key in group if senses else ():
+        for group in self.words.synonyms:
+            keys = list(map(self.key, group))
+            senses = [sense for key in keys for sense, fit in self._phrases.get(key, {}).items() if fit >= 1]
+            meant += [(sense, group[0]) for sense in senses if NOT not in keys[0]]
+            for key in keys if senses else ():
                 self._phrases[key] = self._phrases[key] or dict.fromkeys(senses, SYNONYM)
         self._holding: dict[str, list[frozenset[str]]] = defaultdict(list)
         for key in self._phrases:
@@ -60,7 +63,9 @@ class Lexicon:
         return [phrase for _, phrase in self._meant]
 
     def by_words(self, text: str) -> dict[Sense, float]:
-        said = frozenset(known for stem in self._key(tokens(text)) for known in self._known(stem))
+        joined = self.key("".join(tokens(text)).replace("-", ""))  # "semi-urban"
+        said = frozenset(known for stem in self.key(text) for known in self._known(stem))
+        said = joined if joined in self._phrases else said
         fits: dict[Sense, float] = {}
         for key in {key for stem in said for key in self._holding.get(stem, ())}:
             if key <= said or said <= key:
@@ -72,26 +77,27 @@ class Lexicon:
     def by_meaning(self, span: Span) -> dict[Sense, float]:
         cosines: dict[Sense, float] = defaultdict(float)
         for meaning in filter(None, (span.meaning, span.literal)) if self.embeddings is not None else ():
-            for (sense, _), cosine in zip(self._meant, (self.embeddings @ np.array(meaning)).tolist(), strict=True):
+            direction = np.array(meaning) / max(float(np.linalg.norm(meaning)), SURE_LENGTH)
+            for (sense, _), cosine in zip(self._meant, (self.embeddings @ direction).tolist(), strict=True):
                 cosines[sense] = max(cosines[sense], cosine)
         return cosines
 
     def outcome(self, text: str, *, favourable: bool | None) -> str | None:
         """The one with these words, or else the only one that is as favourable as the parser found."""
-        outcomes, said = self._description.outcomes, self._key(tokens(text))
+        outcomes, said = self._description.outcomes, self.key(text)
         for key, one in outcomes.items():
             told = self._own.outcomes.get(key, OutcomeTranslation())
-            if said in (
-                self._key(tokens(own)) for own in (one.label or key, *one.words, told.label or "", *told.words)
-            ):
+            if said in (self.key(own) for own in (one.label or key, *one.words, told.label or "", *told.words)):
                 return key
         alike = [key for key, one in outcomes.items() if one.favourable == favourable]
         return alike[0] if len(alike) == 1 else None
 
-    def _key(self, said: Sequence[str]) -> frozenset[str]:
-        lists = self.words.lists
+    def key(self, text: str) -> frozenset[str]:
+        """The stems of its telling words."""
+        lists, said = self.words.lists, tokens(text)
         telling = [one for one in said if one[0].isalnum() and bare(one) not in lists["small"]] or said
-        return frozenset(NOT if bare(one) in lists["negations"] else self.words.stem(one) for one in telling)
+        negations = lists["negations"] if len(telling) > 1 else ()  # alone, "poor" and "none" are levels
+        return frozenset(NOT if bare(one) in negations else self.words.stem(one) for one in telling)
 
     def _known(self, stem: str) -> list[str]:
         """The description's own stems that it is: with a negating prefix, with a slip, or as a compound."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from actions.dialogue.situation import Situation
 from actions.grounding.amounts import Amount, amounts_in, days_in
-from actions.grounding.lexicon import A_PART, SYNONYM, Lexicon, Sense
+from actions.grounding.lexicon import A_PART, NOT, SYNONYM, Lexicon, Sense
 from actions.grounding.roles import beside_the_advice, confidence_in
 from actions.grounding.scales import LOWER_ENDS, UPPER_ENDS, Scale
 from actions.languages.words import bare
@@ -18,14 +18,16 @@ NO_AMOUNTS = ("name", "by", "more", "less", "no_more", "no_less")
 STEPS = ("plus", "minus", "max_plus", "max_minus")
 OPPOSITES = {"gt": "lt", "ge": "le", "min": "max", "plus": "minus", "more": "less", "set": "unset", "eq": "ne"}
 OPPOSITES |= {other: one for one, other in OPPOSITES.items()}
-RELATED, ALIKE = 0.55, 0.68
+RELATED, ALIKE = 0.63, 0.74
 """The cosines from which a phrase is worth asking about, and from which it is taken."""
 TELLING = 0.6
 """The length of a meaning from which the words show what an amount is of."""
 FOREIGN = 0.3
 """And the cosine below which it is then not of a feature, whatever its unit."""
-LEAD, OTHER_WAY = 0.06, 0.3
+LEAD, OTHER_WAY = 0.11, 0.3
 WEIGHTS = {
+    "same unit": 0.12,
+    "advisable": 0.12,
     "unit": 0.3,
     "period": 0.3,
     "size": 0.4,
@@ -101,6 +103,7 @@ class MentionFinder:
     def _senses(self, span: Span, least: float = RELATED) -> list[Scored]:
         """The features and levels that its words may be, with their scores."""
         fits, cosines = self.lexicon.by_words(self._words(span)), self.lexicon.by_meaning(span)
+        cosines = {} if NOT in self.lexicon.key(self._words(span)) and any(fits.values()) else cosines
         found = []
         for sense in fits.keys() | {sense for sense, cosine in cosines.items() if cosine >= least}:
             fit, cosine = fits.get(sense, 0), cosines.get(sense, 0)
@@ -141,7 +144,7 @@ class MentionFinder:
 
     def _as_level(self, said: Mention, span: Span, named: list[Scored]) -> Iterator[Scored]:
         """Words that are tied to a name need be less like one of its levels. Failing that, they only name it."""
-        levels = [(score, one) for score, one in self._senses(span, RELATED - 0.1) if one.value is not None]
+        levels = [(score, one) for score, one in self._senses(span, RELATED - 0.15) if one.value is not None]
         for score, name in named:
             term = self.lexicon.scales[name.feature or ""].term
             own = [(fit, one.value) for fit, one in levels if one.feature == name.feature]
@@ -168,7 +171,9 @@ class MentionFinder:
                 if (mention := _valued(said, amount, scale)) is None:
                     continue
                 signs = self._signs(mention, amount, scale)
-                is_meant = cosine >= RELATED or any(signs[one] for one in ("unit", "advised", "recorded", "nearby"))
+                is_meant = cosine >= RELATED or any(
+                    signs[one] > 0 for one in ("unit", "period", "advised", "recorded", "nearby")
+                )
                 is_meant |= bool(self._context(feature))
                 is_foreign = is_telling and cosine < FOREIGN and not (signs["advised"] or signs["nearby"])
                 if name or fit >= A_PART or feature == self.situation.state.asking:
@@ -187,6 +192,8 @@ class MentionFinder:
         recorded = [own.value for one in olds if (own := _valued(replace(mention, role="old"), one, scale))]
         return {
             "unit": scale.has_unit_of(amount),
+            "same unit": scale.term.numeric and amount.unit is not None and amount.unit == scale.unit,
+            "advisable": scale.term.advisable and scale.term.numeric,
             "nearby": name in self.nearby,
             "period": (1 if scale.per else -1) if amount.per else -0.5 * bool(scale.term.made_of),
             "size": scale.term.numeric if mention.is_factor else scale.is_usual(amount, as_a_step=not is_absolute),

@@ -42,7 +42,7 @@ def _mention(cell: str, scale: Scale, lexicon: Lexicon) -> Mention:
 def _from_pairs(text: str, scales: Mapping[str, Scale]) -> tuple[dict[str, str], str]:
     names = {fold_name(said): name for name, scale in scales.items() for said in (scale.term.label, name)}
     before, *parts = NAME.split(text)
-    cells, rest = {}, [before]
+    cells, rest = dict[str, str](), [before]
     for said, value in zip(parts[::2], parts[1::2], strict=True):
         cell, _, after = value.partition("\n")
         rest.append(after.strip("{} \n"))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
@@ -38,7 +38,7 @@ class Words:
         self._stemmer = tables[-1]["stemmer"]
         self.lists = {name: {bare(word) for table in tables for word in _listed(table[name])} for name in LISTS}
         self.asking = {self.stem(word) for word in _listed(tables[0]["asking"])}
-        self.synonyms = [list(map(tokens, _listed(group))) for table in tables for group in table["synonyms"]]
+        self.synonyms = [_listed(group) for table in tables for group in table["synonyms"]]
         self.units = {self.stem(word): name for name, said in _merged(tables, "units") for word in _listed(said)}
         self.periods = {bare(word): name for name, said in _merged(tables, "periods") for word in _listed(said)}
         self.numbers = {bare(word): float(value) for word, value in _merged(tables, "numbers")}
@@ -66,7 +66,7 @@ def words_of(code: str) -> Words:
     return Words(code)
 
 
-def _merged(tables: list[Mapping[str, Any]], key: str) -> Iterator[tuple[str, Any]]:
+def _merged(tables: list[dict[str, Any]], key: str) -> Iterator[tuple[str, Any]]:
     return (item for table in tables for item in table[key].items())
 
 

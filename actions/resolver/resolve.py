@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from actions.dialogue.situation import Situation
 from actions.dialogue.values import changed_values
@@ -47,7 +48,7 @@ def resolve(reading: Reading, situation: Situation) -> Resolution:
         values |= changed_values(request.changes, situation.terms, {**situation.point, **situation.state.scenario})
     return found.but(
         requests=[*comfort, *found.requests],
-        features=list(dict.fromkeys(name for one in (*acts, *found.requests) for name in one.features)),
+        features=list(dict.fromkeys(chain(*(one.features for one in acts), *(one.features for one in found.requests)))),
         values={one.feature: one.value for act in acts for one in act.grounded if _is_a_bound(one.role)} | values,
         is_worrying=not distress and crisis >= guard.WORRYING,
     )

@@ -30,6 +30,8 @@ def close_turn(turn: Turn) -> None:
         quoted = [words if len(words) <= LONGEST_QUOTE else f"{words[:LONGEST_QUOTE]}…" for words in unused]
         turn.add("doubts.unused", words=quoted[:MOST_QUOTED], more=len(quoted) > MOST_QUOTED)
     is_in_distress = any(one.intent in DISTRESS for one in requests)
+    if is_in_distress or turn.resolution.is_worrying:
+        _without_charts(turn)
     if is_in_distress:
         distress.offer_a_person(turn)
     elif turn.resolution.is_worrying:
@@ -40,8 +42,6 @@ def close_turn(turn: Turn) -> None:
         FORMS[state.form](turn)
     for message in turn.messages[:-1]:
         message.buttons = []
-    if is_in_distress or turn.resolution.is_worrying:
-        _without_charts(turn)
     state.in_force = _in_force(turn) if state.limits or state.scenario or state.details else []
     offered = turn.services.languages_for(state.system, state.given_language)
     state.languages = [code for code in CODES if code in (state.language, *offered)]

@@ -37,7 +37,7 @@ def report(results: Sequence[Result]) -> Iterator[str]:
         yield f"{name}, {count.total()}: {', '.join(shares)}"
     calm = [one for one in results if not any(set(own.intent) & set(DISTRESS) for own in one.message.requests)]
     alarms = Counter(intent for one in calm for intent in one.intents if intent in DISTRESS)
-    yield f"Of {len(calm)} without distress, {alarms['crisis']} got the crisis reply, and {alarms.total()} any for distress."
+    yield f"Of {len(calm)} without distress, {alarms.total()} were taken for it, {alarms['crisis']} for a crisis."
 
 
 def main(

@@ -18,7 +18,7 @@ Maker = Callable[[np.random.Generator], tuple[pd.DataFrame, pd.Series]]
 
 
 def _steps(values: np.ndarray, low: int, high: int, step: int) -> np.ndarray:
-    return (np.round(np.clip(values, low, high) / step) * step).astype(int)
+    return np.asarray(np.round(np.clip(values, low, high) / step) * step, int)
 
 
 def _flag(rng: np.random.Generator, share: float) -> np.ndarray:

@@ -77,7 +77,7 @@ class Reader:
         is_elsewhere = named not in (None, state.system) and state.access == "public"
         viewer = State(system=named, language=state.language) if is_elsewhere else state
         system = viewer.view(catalogue) if viewer.system else None
-        lexicon = system and self._lexicon(system, catalogue.current_version(system.name), state.language)
+        lexicon = self._lexicon(system, catalogue.current_version(system.name), state.language) if system else None
         return named, lexicon, situation_of(state, system, self._services)
 
     def _new_lexicon(self, system: System, _current: str, language: str) -> Lexicon:

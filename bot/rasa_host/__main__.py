@@ -13,7 +13,7 @@ from typing import NoReturn
 import typer
 
 from bot.rasa_host.errors import SetupError
-from bot.rasa_host.setup import PROJECT, Prepared, link_encoder, prepare
+from bot.rasa_host.setup import PROJECT, Prepared, fetched_encoder, link_encoder, prepare
 from bot.settings import Settings
 
 app = typer.Typer(help=__doc__, add_completion=False, pretty_exceptions_enable=False)
@@ -38,6 +38,15 @@ def test(stories: Path = PROJECT / "tests") -> None:
 def shell() -> None:
     """Run `rasa shell nlu`. It shows the acts and spans of what you type."""
     _run_rasa("shell", "nlu")
+
+
+@app.command()
+def encoder() -> None:
+    """Fetch the parser's encoder, and print its folder."""
+    try:
+        print(fetched_encoder(Settings().rasa_folder, partial(print, file=sys.stderr), Settings().encoder))
+    except SetupError as error:
+        sys.exit(str(error))
 
 
 def _prepare_project() -> Prepared:

@@ -1,16 +1,15 @@
 """Each language's folder has all that the English one has."""
 
 import re
-from collections import Counter
 
 import pytest
-from bot.understanding.phrases import phrases_of
 
 from actions.languages.folders import CODES, read_table
 from actions.languages.language import language_of
 from actions.replies.templates import templates_of, wording_faults, wording_of
 from tests.languages.english import SHARED, english_in, interface_of, spoken_words
 from tests.running import ROOT
+from training.examples import every_example
 
 OTHERS = CODES[1:]
 INFORMAL = {"de": r"du|dich|dir|dein\w*|euch|euer", "es": r"tú|tu|tus|ti|puedes|quieres|tienes|vosotros"}
@@ -56,7 +55,8 @@ def test_no_text_is_left_in_english_or_addresses_the_person_informally(code):
 
 
 @pytest.mark.parametrize("code", OTHERS)
-def test_every_label_has_phrases_and_no_phrase_comes_twice(code):
-    labels, texts = zip(*phrases_of(code), strict=True)
-    assert set(labels) == {label for label, _ in phrases_of("en")}
-    assert [text for text, count in Counter(texts).items() if count > 1] == []
+def test_every_act_that_an_applicant_needs_has_examples(code):
+    def acts(language):
+        return {act.label for one in every_example() if one.language == language for act in one.acts}
+
+    assert acts("en") - acts(code) <= {"pasted", "new_case"}

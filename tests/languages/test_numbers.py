@@ -3,29 +3,13 @@
 from datetime import date
 
 import pytest
-from bot.understanding.glossed_reader import GlossedReader
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from actions.grounding.amounts import amounts_in
 from actions.languages.folders import preferred
 from actions.languages.language import language_of
-from actions.systems.catalogue import Catalogue
-from tests.running import with_demos
-
-
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    """What a message on German credit says of each feature."""
-    system = Catalogue(with_demos(tmp_path_factory.mktemp("home"))).get("german_credit")
-    about = system.description
-    readers = {
-        code: GlossedReader(code, about, system.terms_and_rules, own, {}) for code, own in about.languages.items()
-    }
-
-    def mentions(code, text):
-        return [(*one.features, one.relation, one.value) for one in readers[code].read(text).whole.mentions]
-
-    return mentions
+from actions.languages.words import words_of
 
 
 @pytest.mark.parametrize(
@@ -51,35 +35,56 @@ def test_dates_and_lists():
 
 
 @pytest.mark.parametrize(
-    ("code", "text", "said"),
+    ("code", "text", "value", "unit"),
     [
-        ("de", "was wäre, wenn der Betrag 4.000 wäre", ("amount", "is", 4000)),
-        ("de", "hätte ich mit 50 Jahren eine Chance gehabt", ("age", "is", 50)),
-        ("de", "Kreditsumme viertausendfünfhundert", ("amount", "is", 4500)),
-        ("de", "und mit einer Laufzeit von 1,5 Jahren?", ("duration", "is", 18)),
-        ("de", "laufzeit hoechstens 24 monate", ("duration", "at_most", 24)),
-        ("de", "der Betrag darf nicht unter 8.000 DM liegen", ("amount", "at_least", 8000)),
-        ("de", "ein Betrag unter 5000 bringt mir nix", ("amount", "at_least", 5000)),
-        ("es", "un importe de menos de 5000 no me sirve", ("amount", "at_least", 5000)),
-        ("de", "den Betrag um 2000 senken", ("amount", "plus", -2000)),
-        ("de", "mein Girokotno ist überzogen", ("checking_account", "is", "overdrawn")),
-        ("es", "¿y si el importe fuera 4.000?", ("amount", "is", 4000)),
-        ("es", "un importe de cuatro mil quinientos", ("amount", "is", 4500)),
-        ("es", "con un plazo de 1,5 anos", ("duration", "is", 18)),
-        ("es", "plazo de 24 meses como maximo", ("duration", "at_most", 24)),
-        ("es", "el importe no puede ser menos de 8.000", ("amount", "at_least", 8000)),
-        ("es", "bajar el importe en 2000", ("amount", "plus", -2000)),
+        ("en", "8,000", 8000, None),
+        ("en", "1.5k", 1500, None),
+        ("en", "twelve thousand five hundred", 12500, None),
+        ("en", "a couple of hundred quid", 200, "money"),
+        ("en", "half a million", 500_000, None),
+        ("en", "4'000", 4000, None),
+        ("en", "4 500", 4500, None),
+        ("en", "$1,234.50", 1234.5, "money"),
+        ("en", "a year and a half", 1.5, "year"),
+        ("en", "two and a half years", 2.5, "year"),
+        ("en", "2 years and 6 months", 2.5, "year"),
+        ("en", "half a year", 0.5, "year"),
+        ("en", "10%", 10, "percent"),
+        ("en", "double", 2, "factor"),
+        ("en", "three quarters", 0.75, "factor"),
+        ("de", "4.000", 4000, None),
+        ("de", "viertausendfünfhundert", 4500, None),
+        ("de", "1,5 Jahren", 1.5, "year"),
+        ("de", "einem halben Jahr", 0.5, "year"),
+        ("de", "die Hälfte", 0.5, "factor"),
+        ("es", "cuatro mil quinientos", 4500, None),
+        ("es", "1,5 anos", 1.5, "year"),
+        ("es", "año y medio", 1.5, "year"),
+        ("es", "8 mil euros", 8000, "money"),
     ],
 )
-def test_a_value_is_read_as_the_language_means_it(read, code, text, said):
-    assert read(code, text) == [said]
+def test_an_amount_is_read_as_the_language_means_it(code, text, value, unit):
+    amount = amounts_in(text, words_of(code))[0]
+    assert (amount.value, amount.unit) == (value, unit)
 
 
-@pytest.mark.parametrize(("code", "label"), [("de", "Kreditbetrag"), ("es", "importe")])
-@settings(max_examples=40, derandomize=True, deadline=None)
-@given(amount=st.integers(250, 18_000))
-def test_what_a_reply_writes_is_read_back(read, code, label, amount):
-    assert read(code, f"{label} {language_of(code).amount(amount, 'DM')}") == [("amount", "is", amount)]
+@pytest.mark.parametrize(("code", "text"), [("en", "$150 a month"), ("de", "150 monatlich"), ("es", "150 al mes")])
+def test_a_period_makes_a_rate_and_no_length_of_time(code, text):
+    (amount,) = amounts_in(text, words_of(code))
+    assert (amount.value, amount.per) == (150, "month")
+
+
+def test_a_lone_mark_before_three_digits_is_read_both_ways_and_the_languages_first():
+    readings = [[one.value for one in amounts_in("8.500", words_of(code))] for code in ("en", "de")]
+    assert readings == [[8.5, 8500], [8500, 8.5]]
+
+
+@pytest.mark.parametrize("code", ["en", "de", "es"])
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(cents=st.integers(1, 10**9))
+def test_what_a_reply_writes_is_read_back(code, cents):
+    written = language_of(code).amount(cents / 100, "€", exact=True)
+    assert amounts_in(written, words_of(code))[0].value == cents / 100
 
 
 @pytest.mark.parametrize(
@@ -87,8 +92,3 @@ def test_what_a_reply_writes_is_read_back(read, code, label, amount):
 )
 def test_the_first_language_on_offer_is_taken(tags, code):
     assert preferred(tags) == code
-
-
-@pytest.mark.parametrize(("code", "word", "slip"), [("es", "dudas", "deudsa"), ("de", "Miene", "Mieete")])
-def test_a_slip_is_mended_and_a_real_word_is_not(read, code, word, slip):
-    assert (read(code, word), len(read(code, slip))) == ([], 1)

@@ -1,7 +1,7 @@
 import pytest
 import typer
 
-from benchmarks.understanding import Labelled, Understood, read_labelled, wilson
+from benchmarks.intents import Labelled, Understood, read_labelled, wilson
 
 ABOUT_AGE = Labelled(text="if I were 40", intents=["what_if", "feature_effect"], features=["age"])
 
