@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from actions.languages.folders import ENGLISH
+from actions.languages.folders import ENGLISH, code_of
 from actions.replies.message import Button
 from actions.requests.request import Request
 from actions.systems.catalogue import Catalogue
@@ -83,6 +83,8 @@ class State(BaseModel):
     """Those on offer after the last reply."""
     given_language: str | None = None
     """The one that the operator opened it in. It stays on offer, whether the system is translated or not."""
+    opening_tag: str = ENGLISH
+    """The language that it was opened in, with the region that came with it: "es-MX"."""
     system: str | None = None
     version: str | None = None
     """Of the system: the one that decided the case, or without a case the one that the conversation was last on."""
@@ -190,14 +192,20 @@ class State(BaseModel):
             catalogue.get(self.system, self.version).description.public and catalogue.is_still_public(self.system)
         )
 
+    @property
+    def tag(self) -> str:
+        """The language with its region. Another language than the first has none."""
+        return self.opening_tag if code_of(self.opening_tag) == self.language else self.language
+
     def view(self, catalogue: Catalogue) -> System:
         """The conversation's system, as far as this person may see it, and in their language."""
         system = catalogue.get(self.system or "", self.version)
-        return catalogue.translated(system.masked if self.is_own_case_only(catalogue) else system, self.language)
+        return catalogue.translated(system.masked if self.is_own_case_only(catalogue) else system, self.tag)
 
     def restarted(self) -> "State":
         """A person on a case or a link stays on it."""
-        kept = {"groups_told", "under_review", "distress", "distress_words", "language", "languages", "given_language"}
+        kept = {"groups_told", "under_review", "distress", "distress_words"}
+        kept |= {"language", "languages", "given_language", "opening_tag"}
         if self.case or self.access != "public":
             kept |= {"access", "system", "version", "contact", "case", "own_case", "decided", "other_outcomes"}
         return State(**self.model_dump(include=kept))

@@ -66,8 +66,8 @@ class Turn:
     def system(self) -> System:
         """Looked up again only when the turn moves to another, since each look-up reads the catalogue's index."""
         state, system = self.state, self._system
-        wanted = state.system, state.version, state.language
-        if system is None or (system.name, system.versions.key, system.language.code) != wanted:
+        wanted = state.system, state.version, state.tag
+        if system is None or (system.name, system.versions.key, system.language.tag) != wanted:
             system = self._system = state.view(self.services.catalogue)
         state.version, state.contact = system.versions.key, system.description.contact
         return system
@@ -90,7 +90,7 @@ class Turn:
             system = self.system if state.system else None
             is_private = system is not None and system.is_masked
             renderer = ReplyRenderer(
-                system, state.case, state.lay, numbers, self.record_values, is_private, state.is_theirs, state.language
+                system, state.case, state.lay, numbers, self.record_values, is_private, state.is_theirs, state.tag
             )
             self._renderer = key, renderer
         return self._renderer[1]

@@ -109,5 +109,5 @@ def _number(token: str, words: Words, other_way: bool) -> float:
         return float(token)
     is_decimal = len(last) != 3 or len(set(marks)) > 1 or groups[0] == "0" or len(groups[0]) > 3
     if not is_decimal and marks in (["."], [","]):
-        is_decimal = (marks[0] in language_of(words.code).number(0.5)) != other_way
+        is_decimal = (marks[0] in language_of(words.tag).number(0.5)) != other_way
     return float("".join(groups) + "." * is_decimal + last)

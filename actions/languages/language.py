@@ -15,7 +15,7 @@ from babel.numbers import get_decimal_symbol, get_group_symbol
 from babel.units import format_unit
 from pydantic import BaseModel
 
-from actions.languages.folders import read_table
+from actions.languages.folders import code_of, read_table
 
 CURRENCY_SIGNS = ("$", "£", "€")
 LENGTHS_OF_TIME = ("hours", "days", "weeks", "months", "years")
@@ -25,6 +25,8 @@ Gender = Literal["masculine", "feminine", "neuter"]
 
 class Language(BaseModel, frozen=True, extra="forbid"):
     code: str
+    tag: str
+    """The code with the region, if there is one: "es-MX"."""
     locale: str
     quotation: str
     blank: str
@@ -112,8 +114,11 @@ class Language(BaseModel, frozen=True, extra="forbid"):
 
 
 @cache
-def language_of(code: str) -> Language:
-    return Language(code=code, **read_table(code, "language.toml"))
+def language_of(tag: str) -> Language:
+    """A region changes how numbers and dates are written, and none of the words in the language's folder."""
+    code = code_of(tag)
+    regional = {"locale": tag.replace("-", "_")} if tag != code else {}
+    return Language(code=code, tag=tag, **read_table(code, "language.toml") | regional)
 
 
 def _as_written(value: float) -> float:

@@ -8,7 +8,7 @@ from typing import Any
 
 import snowballstemmer
 
-from actions.languages.folders import ENGLISH, read_table
+from actions.languages.folders import ENGLISH, code_of, read_table
 
 TOKEN = re.compile(r"\d+(?:[.,'’]\d+| \d{3}(?!\d))*|[^\W\d_]+|[%$£€<>=+/&-]")
 CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
@@ -33,7 +33,8 @@ def _stem(token: str, stemmer: str) -> str:
 
 
 class Words:
-    def __init__(self, code: str) -> None:
+    def __init__(self, tag: str) -> None:
+        self.tag, code = tag, code_of(tag)
         self.code, tables = code, [read_table(one, "words.toml") for one in dict.fromkeys((ENGLISH, code))]
         self._stemmer = tables[-1]["stemmer"]
         self.lists = {name: {bare(word) for table in tables for word in _listed(table[name])} for name in LISTS}
@@ -62,8 +63,8 @@ class Words:
 
 
 @cache
-def words_of(code: str) -> Words:
-    return Words(code)
+def words_of(tag: str) -> Words:
+    return Words(tag)
 
 
 def _merged(tables: list[dict[str, Any]], key: str) -> Iterator[tuple[str, Any]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from actions.languages.folders import code_of
 from actions.notices.notice import Notice, Sender, notice_of
 from actions.notices.records import DecidedRow
 from actions.systems.description import Translation
@@ -58,5 +59,5 @@ def _result(system: System, batch: Batch, row: DecidedRow) -> RowResult:
             fault=f"It was {system.outcome(outcome)}, but the model answers “{system.outcome(modelled)}”, so it has "
             f"no reasons for that. Give them in the column “{system.description.reasons}”."
         )
-    worded = system.translated(row.language, batch.translations.get(row.language))
+    worded = system.translated(row.language, batch.translations.get(code_of(row.language)))
     return RowResult(system.outcome(outcome), notice_of(worded, row.id, decided, batch.sender), decision=outcome)

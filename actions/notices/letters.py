@@ -33,7 +33,7 @@ class Letters:
     def version_if_about(self, page: Path, values: Mapping[str, Any]) -> str | None:
         """Find the version that wrote the page. None if the details that it lists are not these."""
         text, version = page.read_text("utf-8", "replace"), self.version_of(page)
-        language = re.search(r'<html lang="(\w+)"', text)
+        language = re.search(r'<html lang="([\w-]+)"', text)
         system = self._catalogue.get(self.system.name, version)
         terms = self._catalogue.translated(system, language[1] if language else ENGLISH).terms
         is_about = all(

@@ -75,7 +75,7 @@ def notice_of(system: System, case: str, decided: Decided, sender: Sender) -> No
     }
     return Notice(
         sender=[line.strip() for line in (letter.name, *letter.address.splitlines()) if line.strip()],
-        language=system.language.code,
+        language=system.language.tag,
         heading=renderer.text("notice.heading"),
         decision=renderer.text("notice.decision", **told),
         reasons=reasons,

@@ -8,7 +8,7 @@ from actions.dialogue.cases import Case, find_case, require_case
 from actions.dialogue.records import in_version, reconciled, versions_differ
 from actions.dialogue.state import Decided
 from actions.errors import UserFacingError
-from actions.languages.folders import ENGLISH
+from actions.languages.folders import ENGLISH, code_of
 from actions.store.repository import Store
 from actions.store.tables import CaseRow
 from actions.store.tokens import new_reference
@@ -74,8 +74,8 @@ def post_case(store: Store, catalogue: Catalogue, checked: CheckedCase) -> tuple
     warnings, modelled = [*checked.warnings], checked.modelled
     if language:
         store.links.set_language(row, language)
-    if language not in (None, ENGLISH, *catalogue.description(system.name).languages):
-        warnings.append(f"language: the description has no [languages.{language}], so its labels stay as they are.")
+    if language and (code := code_of(language)) not in (ENGLISH, *catalogue.description(system.name).languages):
+        warnings.append(f"language: the description has no [languages.{code}], so its labels stay as they are.")
     if not merged.reasons and merged.outcome not in (None, modelled):
         warnings.append(
             f"decision: the model answers “{system.outcome(modelled)}”, so the person is told the recorded decision "

@@ -48,16 +48,16 @@ class ReplyRenderer:
 
     def text(self, key: str, /, **values: Any) -> str:
         wording = self.chosen.description.wording if self.chosen else None
-        return render(key, self.language.code, wording, **self._known | values)
+        return render(key, self.language.tag, wording, **self._known | values)
 
     def standard_text(self, key: str, /, **values: Any) -> str:
         """The text without the operator's rewording."""
-        return render(key, self.language.code, **self._known | values)
+        return render(key, self.language.tag, **self._known | values)
 
     @cached_property
     def _known(self) -> dict[str, Any]:
         """What every template may use."""
-        system, code, yours = self.chosen, self.language.code, self.lay and self.is_theirs
+        system, code, yours = self.chosen, self.language.tag, self.lay and self.is_theirs
         known: dict[str, Any] = {"lay": self.lay, "numbers": self.numbers, "yours": yours}
         known["your"] = render("phrases.your", code, yours=yours)
         # `discreet` is its released name, which operators' own templates may use.

@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import DictLoader, Environment, StrictUndefined, TemplateSyntaxError, meta, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from actions.languages.folders import ENGLISH, FOLDER, read_table
+from actions.languages.folders import ENGLISH, FOLDER, code_of, read_table
 from actions.languages.language import language_of
 from actions.systems.errors import unknown
 
@@ -81,17 +81,17 @@ def _flat(wording: Wording) -> dict[str, str]:
 
 @cache
 def _environment(language: str) -> Environment:
-    return _build_environment(Environment, language, templates_of(language))
+    return _build_environment(Environment, language, templates_of(code_of(language)))
 
 
 @lru_cache(REWORDINGS_IN_MEMORY)
 def _reworded_environment(language: str, own: tuple[tuple[str, str], ...]) -> Environment:
-    return _build_environment(ImmutableSandboxedEnvironment, language, templates_of(language) | dict(own))
+    return _build_environment(ImmutableSandboxedEnvironment, language, templates_of(code_of(language)) | dict(own))
 
 
-def _build_environment(kind: type[Environment], code: str, templates: Mapping[str, str]) -> Environment:
+def _build_environment(kind: type[Environment], tag: str, templates: Mapping[str, str]) -> Environment:
     environment = kind(loader=DictLoader(templates), undefined=StrictUndefined, trim_blocks=True)
-    language = language_of(code)
+    language = language_of(tag)
     environment.filters |= {
         "listed": language.listed,
         "capital": capital,

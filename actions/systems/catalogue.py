@@ -13,7 +13,7 @@ from cachetools import LRUCache
 from filelock import FileLock
 
 from actions.errors import writing
-from actions.languages.folders import ENGLISH
+from actions.languages.folders import ENGLISH, code_of
 from actions.systems.description import Description
 from actions.systems.erased_ids import erase_id, ids_stamp, listed_id
 from actions.systems.errors import DescriptionError, UnknownName
@@ -106,11 +106,11 @@ class Catalogue:
         described = self._described(name, added["version"]) if added else self._built_in.get(name)
         return translated_description(described or self.get(name).description, language)
 
-    def translated(self, system: System, language: str) -> System:
+    def translated(self, system: System, tag: str) -> System:
         """Any version in the words of the current one's translation."""
-        if language == ENGLISH:
+        if tag == ENGLISH:
             return system
-        return system.translated(language, self.description(system.name).languages.get(language))
+        return system.translated(tag, self.description(system.name).languages.get(code_of(tag)))
 
     def public(self, name: str) -> System:
         """Get a public system. A private one is refused in the same words as one that does not exist."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from actions.languages.folders import known_code
+from actions.languages.folders import known_tag
 from actions.systems.decisions import DecisionReader
 from actions.systems.errors import TableError, suggestion
 from actions.systems.ids import id_fault
@@ -125,7 +125,7 @@ def _rows(system: System, reader: ValueReader, sheet: Sheet) -> Iterator[CaseLin
 
 def _language(cell: Any) -> str | None:
     try:
-        return known_code(str(cell)) if cell else None
+        return known_tag(str(cell)) if cell else None
     except ValueError as error:
         raise BadValues(f"{LANGUAGE}: it is {cell!r}, but {error}.") from None
 

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from actions.languages.folders import ENGLISH
+from actions.languages.folders import ENGLISH, code_of
 from actions.languages.language import Gender, language_of
 from actions.systems.closeness import lead_of
 from actions.systems.description import Description, PolicyDescription, Translation
@@ -161,26 +161,27 @@ class System:
         """What the person whom a decision is about is answered from."""
         if self.description.public or self.is_masked:
             return self
-        return self.english.masked.translated(self.language.code, self.translation)
+        return self.english.masked.translated(self.language.tag, self.translation)
 
-    def translated(self, code: str, own: Translation | None = None) -> "System":
+    def translated(self, tag: str, own: Translation | None = None) -> "System":
         """The view that words everything in a language. It shares the explainer, so its figures are the same.
 
         `own` is by default this version's translation. A later version's serves as well, since it changes no decision.
         """
-        if self._original or code == ENGLISH:
-            return self._original.translated(code, own) if self._original else self
-        own, view = own or self.description.languages.get(code, Translation()), self._translated.get(code)
+        if self._original or tag == ENGLISH:
+            return self._original.translated(tag, own) if self._original else self
+        code = code_of(tag)
+        own, view = own or self.description.languages.get(code, Translation()), self._translated.get(tag)
         if view is None or (view.translation is not own and view.translation != own):
-            view, language = copy(self), language_of(code)
+            view, language = copy(self), language_of(tag)
             view.language, view.translation, view._original = language, own, self
             view.description = translated_description(self.description, code, own)
             view.terms_and_rules = {
                 name: translated_term(term, own, language) for name, term in self.terms_and_rules.items()
             }
             view.terms = {name: view.terms_and_rules[name] for name in self.terms}
-            view.bands = self.bands and Bands(view.description, code)
-            self._translated[code] = view
+            view.bands = self.bands and Bands(view.description, tag)
+            self._translated[tag] = view
         return view
 
     @property

@@ -53,6 +53,8 @@ def translated_description(description: Description, code: str, own: Translation
 
 def translated_term(term: Term, own: Translation, language: Language) -> Term:
     """Labels fall back on the description's own. Its whole sentences are left out instead."""
+    if language.code == ENGLISH:
+        return replace(term, language=language)
     described, told = term.described, own.features.get(term.name, FeatureTranslation())
     answers = {"yes": language.yes, "no": language.no, "true": language.yes, "false": language.no}
     english = {level_key(level): term.show(level) for level in term.levels}

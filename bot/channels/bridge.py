@@ -9,7 +9,7 @@ from functools import partial
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from actions.languages.folders import ENGLISH, preferred
+from actions.languages.folders import ENGLISH, preferred_tag
 from actions.store.chats import Chats
 from actions.store.tables import now
 from bot.channels.arrivals import ArrivalHandler
@@ -39,7 +39,7 @@ class Bridge:
         self._is_running = False
 
     async def receive(self, arrival: Arrival) -> bool:
-        address, language = arrival.address, preferred(arrival.language)
+        address, language = arrival.address, preferred_tag(arrival.language)
         kind, content = as_stored(arrival.content) if arrival.kind == "text" else (arrival.kind, arrival.content)
         try:
             await asyncio.to_thread(self._chats.receive, address, arrival.key, kind, content, language)

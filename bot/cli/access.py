@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from actions.errors import UserFacingError
-from actions.languages.folders import CODES, known_code
+from actions.languages.folders import CODES, known_tag
 from bot.cli.command_setup import Home, plain_errors, settings_with, with_count
 from bot.cli.terminal import print_table
 
@@ -14,7 +14,8 @@ Version = Annotated[
 ]
 
 LanguageCode = Annotated[
-    str | None, typer.Option(parser=known_code, metavar="|".join(CODES), help="The language that the person reads.")
+    str | None,
+    typer.Option(parser=known_tag, metavar="|".join(CODES), help="What the person reads, such as de or de-CH."),
 ]
 
 commands = typer.Typer()

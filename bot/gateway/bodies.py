@@ -7,7 +7,7 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from actions.languages.folders import ENGLISH, known_code, preferred
+from actions.languages.folders import ENGLISH, known_tag, preferred
 from actions.store.tokens import TOKEN_LENGTH
 
 WITHOUT_NUL = r"^[^\x00]*$"
@@ -15,7 +15,7 @@ TOKEN_AT_THE_END = re.compile(rf"([0-9a-f]{{{TOKEN_LENGTH}}})(?:%[0-9A-Fa-f]{{2}
 
 Name = Annotated[str, Field(min_length=1, max_length=300, pattern=WITHOUT_NUL)]
 Text = Annotated[str, Field(pattern=WITHOUT_NUL, coerce_numbers_to_str=False)]
-LanguageCode = Annotated[Name, AfterValidator(known_code)]
+LanguageCode = Annotated[Name, AfterValidator(known_tag)]
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 

@@ -44,7 +44,7 @@ def subject_view(catalogue: Catalogue, state: State) -> dict[str, Any]:
         return {"system": None, "case": None}
     if state.access == "public":
         catalogue.check_still_public(state.system)
-    system, case = catalogue.translated(catalogue.get(state.system, state.version), state.language), None
+    system, case = catalogue.translated(catalogue.get(state.system, state.version), state.tag), None
     if state.case is not None:
         decided = state.decided or Case.in_table(system, state.case).decided
         case = case_view(system, state.case, decided, versions_differ=bool(state.other_outcomes))

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field
 
 from actions.dialogue.cases import with_latest_record
 from actions.dialogue.state import State
+from actions.languages.folders import code_of
 from bot.gateway.bodies import Bearer, Body, LanguageCode, Name, accepted_language, client_address, token_in
 from bot.gateway.case_views import subject_view
 from bot.gateway.closed_access import ClosedAccess
@@ -73,7 +74,7 @@ def conversation_routes(conversations: Conversations, origins: Sequence[str]) ->
             case None, str(button), None:
                 return await conversations.press(id, button, sent.key)
             case None, None, str(language):
-                return await conversations.switch(id, language, sent.key)
+                return await conversations.switch(id, code_of(language), sent.key)
         raise BadInput("A message has either “text” or “button”, or else “language”.")
 
     @router.get("/api/conversations/{id}", dependencies=[Depends(admitted)])

@@ -13,7 +13,7 @@ from actions.dialogue.cases import Case, require_case, with_latest_record
 from actions.dialogue.services import Services
 from actions.dialogue.state import State
 from actions.errors import UserFacingError
-from actions.languages.folders import ENGLISH, preferred
+from actions.languages.folders import ENGLISH, code_of, preferred_tag
 from actions.requests.request import Request, Resolution
 from actions.store.database import OUTAGES
 from actions.store.links import link_hash
@@ -121,10 +121,13 @@ class Conversations:
         return state, row.id
 
     def _choose_language(self, state: State, language: str | None, accepted: str | None) -> None:
-        given = language or state.given_language
-        state.given_language = given if given in self.services.languages else None
+        given = preferred_tag(language or state.given_language, self.services.languages)
+        state.given_language = given and code_of(given)
         state.languages = self.services.languages_for(state.system, state.given_language)
-        state.language = state.given_language or preferred(accepted, state.languages) or ENGLISH
+        tag = given or preferred_tag(accepted, state.languages) or ENGLISH
+        state.language = code_of(tag)
+        # Browsers and platforms say "en-US" wherever they are, so only the operator can give English a region.
+        state.opening_tag = tag if given or state.language != ENGLISH else ENGLISH
 
     @asynccontextmanager
     async def _in_its_language(self, conversation: str) -> AsyncIterator[None]:

@@ -6,7 +6,7 @@ from fastapi import APIRouter
 
 from actions.dialogue.cases import find_cases, require_case
 from actions.dialogue.services import Services
-from actions.languages.folders import ENGLISH
+from actions.languages.folders import ENGLISH, code_of
 from actions.store.repository import Store
 from actions.systems.catalogue import Catalogue
 from bot.gateway.bodies import LanguageCode
@@ -23,7 +23,7 @@ def demo_routes(services: Services) -> APIRouter:
     @router.get("/api/systems")
     def systems(language: LanguageCode = ENGLISH) -> dict[str, Any]:
         listed = [
-            system_view(catalogue.description(name, language)) | {"example": one.example}
+            system_view(catalogue.description(name, code_of(language))) | {"example": one.example}
             for name, one in catalogue.descriptions().items()
         ]
         return {"systems": listed}

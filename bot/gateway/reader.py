@@ -53,7 +53,7 @@ class Reader:
         if lexicon and lexicon.embeddings is None and any(map(has_details, parse.acts)):
             lexicon.embeddings = await self._rasa.embed(lexicon.phrases)
         look_up = partial(ids_in_reach, self._services.store, self._services.catalogue, situation.state)
-        grounding = Grounding(rest, words_of(state.language), lexicon, situation, look_up)
+        grounding = Grounding(rest, words_of(state.tag), lexicon, situation, look_up)
         acts = await asyncio.to_thread(grounding.acts, parse)
         if situation.answers:
             acts = [await self._compared(act, situation) for act in acts]
@@ -77,13 +77,13 @@ class Reader:
         is_elsewhere = named not in (None, state.system) and state.access == "public"
         viewer = State(system=named, language=state.language) if is_elsewhere else state
         system = viewer.view(catalogue) if viewer.system else None
-        lexicon = self._lexicon(system, catalogue.current_version(system.name), state.language) if system else None
+        lexicon = self._lexicon(system, catalogue.current_version(system.name), state.tag) if system else None
         return named, lexicon, situation_of(state, system, self._services)
 
     def _new_lexicon(self, system: System, _current: str, language: str) -> Lexicon:
         current, original = self._services.catalogue.description(system.name), system.english
         description, terms = with_newer_words(original.description, original.terms_and_rules, current)
-        return Lexicon(description, terms, current.languages.get(language, Translation()), language)
+        return Lexicon(description, terms, current.languages.get(system.language.code, Translation()), language)
 
     async def _compared(self, act: Act, situation: Situation) -> Act:
         """With its likeness to each of the operator's answers: the cosine to the nearest of that answer's questions."""

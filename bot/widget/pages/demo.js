@@ -4,7 +4,7 @@ let loading = null;
 let chat = null;
 const given = firstLanguage(new URLSearchParams(location.search).get("language"));
 // The language of the decision and its details, which follows the chat's.
-let shownIn = given ?? "en";
+let shownIn = knownLanguage([given]) ?? "en";
 
 /** With `keepChat`, the chat has led the way, and the rest of the page follows it. */
 async function showChoice({ keepChat = false } = {}) {
@@ -13,7 +13,7 @@ async function showChoice({ keepChat = false } = {}) {
   const onOutage = () =>
     showWaiting("Askwhy is starting up", "This can take a minute or two. The page will open by itself.", false);
   const get = (...path) =>
-    request(`api/${path.map(encodeURIComponent).join("/")}?language=${shownIn}`, { signal, onOutage });
+    request(`api/${path.map(encodeURIComponent).join("/")}?language=${withRegion(shownIn)}`, { signal, onOutage });
   try {
     const { systems } = await get("systems");
     if (systems.length === 0) return showWaiting("Nothing to show yet", "This server has no public system.", true);

@@ -53,7 +53,7 @@ async function attempt(url, body, token) {
       method: body ? "POST" : "GET",
       headers: {
         ...(body && { "Content-Type": "application/json" }),
-        ...(isChosen && { "Accept-Language": language }),
+        ...(isChosen && { "Accept-Language": withRegion(language) }),
         ...(token && { Authorization: `Bearer ${token}` }),
       },
       body: body && JSON.stringify(body),

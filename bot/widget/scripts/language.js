@@ -3,6 +3,7 @@
 let language = "en";
 // Until the page or the server has chosen, the browser sends its own list of languages.
 let isChosen = false;
+let givenTag;
 const relabellers = [];
 
 function t(key, values = {}) {
@@ -25,12 +26,19 @@ function knownLanguage(tags) {
   return tags.map((tag) => tag?.trim().toLowerCase().split(/[-_]/)[0]).find((code) => Object.hasOwn(LANGUAGES, code));
 }
 
-/** Starts in the language that the page gives, or else in the browser's. Returns the page's, if Askwhy has it. */
+/** Starts in the language that the page gives, or else in the browser's. Returns the page's tag, if it is known. */
 function firstLanguage(tag) {
   const given = knownLanguage([tag]);
   speak(given ?? knownLanguage(navigator.languages) ?? language);
   isChosen = Boolean(given);
-  return given;
+  givenTag = given && tag.trim().match(/^[\w-]+/)[0];
+  return givenTag;
+}
+
+/** A language with the page's region for it, or else the browser's. Only the page can give English one. */
+function withRegion(code) {
+  const tags = [givenTag, ...(code === "en" ? [] : navigator.languages)];
+  return tags.find((tag) => knownLanguage([tag]) === code) ?? code;
 }
 
 function speak(code) {
