@@ -9,8 +9,9 @@ from scipy.stats import chi2_contingency
 from actions.analysis.groups import some_of
 from actions.analysis.levels import levels_of, term_of
 from actions.analysis.rates import CHANCE, Comparison, compare_rates
+from actions.systems.explaining import SEED
 from actions.systems.population import SMALLEST_GROUP
-from actions.systems.system import SEED, System
+from actions.systems.system import System
 
 LEAST_ASSOCIATION = 0.2
 MOST_ROWS_ASSOCIATED = 10_000

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from actions.requests.request import DECISION, TRUTH, Change, Condition
-from actions.systems.system import SEED, System
+from actions.systems.explaining import SEED
+from actions.systems.system import System
 from actions.systems.terms import Term
 
 COMPARISONS = {

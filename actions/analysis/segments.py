@@ -9,8 +9,9 @@ from scipy.stats import fisher_exact
 from actions.analysis.groups import meets, some_of
 from actions.analysis.rates import CHANCE
 from actions.requests.request import Condition
+from actions.systems.explaining import SEED
 from actions.systems.population import SMALLEST_GROUP
-from actions.systems.system import SEED, System
+from actions.systems.system import System
 from actions.systems.terms import Term
 
 MOST_ROWS = 10_000

@@ -9,7 +9,8 @@ from actions.dialogue.values import changed_values
 from actions.replies.advice import change_text, changes_chart
 from actions.requests import request as asked
 from actions.requests.request import Request
-from actions.systems.system import System, Verdict
+from actions.systems.decider import Verdict
+from actions.systems.system import System
 from actions.systems.terms import Term
 from explain_engine import Limit, Options
 from explain_engine.results.counterfactuals import Change, Counterfactuals

@@ -8,7 +8,8 @@ import pandas as pd
 
 from actions.dialogue import needs
 from actions.operations import offline_answers
-from actions.systems.system import SEED, System
+from actions.systems.explaining import SEED
+from actions.systems.system import System
 from actions.systems.terms import DAYS, Term
 from explain_engine.results.counterfactuals import Change
 from explain_engine.results.importance import Importance

@@ -7,12 +7,22 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from actions.systems.population import SMALLEST_GROUP
+from actions.systems.case_table import CaseTable
+from actions.systems.population import SMALLEST_GROUP, Population
 from actions.systems.terms import Term
 from explain_engine.text.pieces import words
 
 MARKS_IN_A_RANGE = 10
 """At least. Stored explanations replay only for as long as this module gives the same table."""
+
+
+def masked(table: CaseTable, *, textual: bool) -> CaseTable:
+    """The same rows without their ids, and without what the operator recorded or an audit sees."""
+    whole = table.population
+    terms = masked_terms(whole.terms, table.cases)
+    rows = masked_texts(table.cases) if textual else masked_table(terms, table.cases)
+    population = Population(rows, whole.decisions.reset_index(drop=True), whole.favoured.reset_index(drop=True), terms)
+    return CaseTable(population, table.truth.set_axis(pd.Index(table.unseen_places)), is_masked=True)
 
 
 def masked_terms(terms: Mapping[str, Term], cases: pd.DataFrame) -> dict[str, Term]:

@@ -102,7 +102,7 @@ def prepare(path: Path, environments: Path | None = None) -> Candidate:
     manifest = Manifest(description=description, kind=source.kind, folder=source.folder, layout=layout, probes=probes)
     features, decided = cases.features.set_axis(cases.ids), pd.Series(decisions, cases.ids)
     with reporting_model_errors():
-        system = System(
+        system = System.of(
             description,
             features,
             truth,

@@ -121,7 +121,7 @@ def read_version(folder: Path, *, is_at_home: bool = True) -> System:
         probes = probes.model_copy(update={"scores": []})
     model = Adapter(loaded, description, layout)
     model.before_call = ModelDriftCheck(description.name, model, cases, probes, may_change=source.may_change)
-    return System(
+    return System.of(
         description,
         cases,
         outcomes["truth"].dropna(),

@@ -1,0 +1,59 @@
+"""The engine as one view of a system asks it, with that view's own cache of answers."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from actions.systems.case_table import CaseTable
+from actions.systems.decider import Decider
+from actions.systems.description import Description
+from actions.systems.directions import Directions
+from actions.systems.memory import RememberingExplainer
+from explain_engine import Explainer
+from explain_engine.model.lazy import cached_property
+from explain_engine.needs.translation import PAPERS_TABLE, Table
+
+SEED = 0
+
+
+class Explaining:
+    def __init__(
+        self, explainer_of: Callable[[Any], Explainer], table: CaseTable, decider: Decider, requirements: Path | None
+    ) -> None:
+        self._explainer_of, self._table, self._decider, self._requirements = explainer_of, table, decider, requirements
+        self.directions = Directions(table.population.terms, table.cases, decider.rows, decider.leaning)
+        explainer = explainer_of(decider.model)
+        self.explainer = RememberingExplainer(explainer)
+        self.quantity = explainer.quantity
+        """Computes a rule's expression for one case's values."""
+
+    @classmethod
+    def of(
+        cls, description: Description, table: CaseTable, decider: Decider, requirements: Path | None
+    ) -> "Explaining":
+        """`requirements` replaces IBEX's Table 1."""
+        terms = table.population.terms
+        levels = {name: term.levels for name, term in terms.items() if term.described.levels}
+        # The adapter has made each group of dummies one feature already.
+        given: dict[str, Any] = {"levels": levels, "groups": {}, "table": requirements, "text": description.text}
+        given["special"] = {name: list(term.described.codes) for name, term in terms.items() if term.numeric}
+        given |= {"grades": decider.grades, "prefer_exact": True}
+        explainer_of = partial(Explainer, data=table.cases, favourable=decider.favourable, seed=SEED, **given)
+        return cls(explainer_of, table, decider, requirements)
+
+    def over(self, decider: Decider) -> "Explaining":
+        return Explaining(self._explainer_of, self._table, decider, self._requirements)
+
+    def masked(self, table: CaseTable) -> "Explaining":
+        """Its reasons are those of the whole system, since a weight names nobody. `table` is the masked one."""
+        whole = self._explainer_of
+        unnamed = [name for name, term in table.population.terms.items() if not (term.numeric or term.levels)]
+        return Explaining(
+            lambda model: whole(model).masked(table.cases, unnamed), table, self._decider, self._requirements
+        )
+
+    @cached_property
+    def requirements_table(self) -> Table:
+        """IBEX's Table 1, or the operator's replacement."""
+        return Table.read(self._requirements or PAPERS_TABLE)
