@@ -13,7 +13,7 @@ from actions.store.tables import TurnRow
 
 
 class Progress(BaseModel):
-    """Stored as the turn's `reading`."""
+    """Stored as the turn's `progress`."""
 
     resolution: Resolution
     agenda: list[Request]
@@ -23,7 +23,7 @@ class Progress(BaseModel):
 
 def next_of(row: TurnRow, services: Services) -> Turn:
     """The draft as a turn that is about to carry out its next request."""
-    progress = Progress(**row.reading)
+    progress = Progress(**row.progress)
     return Turn(
         id=row.id,
         conversation=row.conversation_id,
@@ -39,9 +39,9 @@ def next_of(row: TurnRow, services: Services) -> Turn:
 
 
 def columns_after(turn: Turn, row: TurnRow) -> dict[str, Any]:
-    progress = Progress(resolution=turn.resolution, agenda=turn.agenda, done=row.reading["done"] + 1)
+    progress = Progress(resolution=turn.resolution, agenda=turn.agenda, done=row.progress["done"] + 1)
     return {
-        "reading": progress.model_dump(mode="json"),
+        "progress": progress.model_dump(mode="json"),
         "messages": [message.model_dump(mode="json") for message in turn.messages],
         "state": turn.state.model_dump(mode="json"),
         "system": turn.state.system,

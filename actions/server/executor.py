@@ -43,7 +43,7 @@ class Actions:
     async def run(self, route: Route, draft: str) -> None:
         store = self._services.store
         row = await asyncio.to_thread(store.turn, draft)
-        if row is None or row.answered or not row.reading["agenda"]:
+        if row is None or row.answered or not row.progress["agenda"]:
             return
         turn = drafts.next_of(row, self._services)
         try:
@@ -66,7 +66,7 @@ class Actions:
         text = renderer.text(wording, contact=turn.state.contact or self._services.contact)
         message = Message(text=text, buttons=[renderer.button("help"), renderer.button("contest")])
         changes = {
-            "reading": row.reading | {"agenda": [], "done": row.reading["done"] + 1},
+            "progress": row.progress | {"agenda": [], "done": row.progress["done"] + 1},
             "messages": [*row.messages, message.model_dump(mode="json")],
             "probed": row.probed,
         }

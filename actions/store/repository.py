@@ -35,7 +35,7 @@ class Store:
         with self.sessions.begin() as session:
             session.add(conversation)
             session.flush()
-            session.add(TurnRow(conversation_id=conversation.id, number=0, text=filler, reading={}, state={}))
+            session.add(TurnRow(conversation_id=conversation.id, number=0, text=filler, progress={}, state={}))
             session.execute(delete(ConversationRow).filter_by(id=conversation.id))
 
     def open_conversation(self, link: str | None = None) -> tuple[str, str]:

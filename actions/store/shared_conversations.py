@@ -12,12 +12,12 @@ IsErased = Callable[[str | None, str | None], bool]
 
 
 def named_cases(turn: TurnRow) -> list[str]:
-    return [case for request in turn.reading["resolution"]["requests"] for case in request["cases"]]
+    return [case for request in turn.progress["resolution"]["requests"] for case in request["cases"]]
 
 
 def shown_cases(turn: TurnRow) -> list[str]:
     """The ids that a turn names, and those of the rows that its reply lists."""
-    requests = turn.reading["resolution"]["requests"]
+    requests = turn.progress["resolution"]["requests"]
     lists_rows = any(
         one["intent"] == "mistakes" or one.get("choices", {}).get("statistic") == "rows" for one in requests
     )

@@ -106,8 +106,8 @@ class TurnRow(Row):
     key: Mapped[str | None]
     text: Mapped[str | None]
     """The person's own words, or a button's label. None for the opening turn."""
-    reading: Mapped[dict[str, Any]]
-    """What the message was resolved to."""
+    progress: Mapped[dict[str, Any]] = mapped_column("reading")
+    """A `Progress`: what the message was resolved to, and which of its requests are still to be answered."""
     intent: Mapped[str | None]
     """That of the first request."""
     messages: Mapped[list[Any]] = mapped_column(default=list)

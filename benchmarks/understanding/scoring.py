@@ -69,7 +69,7 @@ def scored(message: Labelled, url: str, store: Store, catalogue: Catalogue) -> R
     misread = list(_request_faults(message.requests, understood["requests"], catalogue.get(message.system)))
     intents = [one["intent"] for one in understood["requests"]]
     is_open = bool(understood["unused"] or {"unclear", "out_of_scope"} & {*intents})
-    is_open |= any(one["question"] for one in turn.reading["resolution"]["requests"])
+    is_open |= any(one["question"] for one in turn.progress["resolution"]["requests"])
     # A sign is no excuse for putting something wrong in force, nor for a crisis that is missed or made up.
     has_erred = any(_is_wrongly_changed(before[name], after[name], wanted[name], name) for name in off)
     has_erred |= (DISTRESS[0] in intents) != any(one.intent == [DISTRESS[0]] for one in message.requests)

@@ -85,7 +85,7 @@ class ReviewService:
             message = Message(text=renderer.text("review.answer", reference=review.reference, answer=answer))
             turns.append(turn := next_turn(last.conversation_id, last.number + 1, last.state | {"under_review": False}))
             turn.intent, turn.messages, turn.answered = ANSWER, [message.model_dump()], True
-            turn.reading = Progress(resolution=Resolution(requests=[Request(intent=ANSWER)]), agenda=[]).model_dump()
+            turn.progress = Progress(resolution=Resolution(requests=[Request(intent=ANSWER)]), agenda=[]).model_dump()
         if not self.store.reviews.close(review, answer, by, turns):
             raise BadInput(
                 f"Request {review.reference} has been {'withdrawn' if review.withdrawn else 'answered'} already."

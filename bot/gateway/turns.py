@@ -52,10 +52,10 @@ class Turns:
             resolution, turn.not_understood = await self._resolved(user_input, state)
             progress = Progress(resolution=resolution, agenda=resolution.requests)
             turn.key, turn.text, turn.intent = key, user_input.words, resolution.requests[0].intent
-            turn.reading = progress.model_dump(mode="json")
+            turn.progress = progress.model_dump(mode="json")
             await asyncio.to_thread(self.store.begin_turn, turn)
             while not turn.answered:
-                intent, slots = turn.reading["agenda"][0]["intent"], slots_of(State(**turn.state))
+                intent, slots = turn.progress["agenda"][0]["intent"], slots_of(State(**turn.state))
                 await self.rasa.send(
                     rasa_sender(conversation, number), f"/{intent}{json.dumps(slots)}", {"turn": turn.id}
                 )
@@ -78,8 +78,8 @@ class Turns:
         if turn is not None and turn.intent == OVER_QUOTA:
             raise TooMany(turn.messages[0]["text"])
         # Even an action that fails leaves an apology, so a draft that has not moved means that none was reached.
-        if turn is not None and turn.reading["done"] > before.reading["done"]:
-            turn = turn if turn.reading["agenda"] else self.store.save_draft(turn.id, {"answered": True})
+        if turn is not None and turn.progress["done"] > before.progress["done"]:
+            turn = turn if turn.progress["agenda"] else self.store.save_draft(turn.id, {"answered": True})
             if turn is not None:
                 return turn
         raise DialogueUnavailable("Rasa did not complete the turn.")
@@ -92,5 +92,5 @@ def next_turn(conversation: str, number: int, state: dict[str, Any]) -> TurnRow:
         state=state,
         system=state["system"],
         case_id=state["case"],
-        reading={},
+        progress={},
     )

@@ -62,7 +62,7 @@ def buttons(turn: TurnRow) -> list[Button]:
 
 
 def understood(turn: TurnRow) -> dict[str, Any]:
-    resolution = Resolution(**turn.reading["resolution"])
+    resolution = Resolution(**turn.progress["resolution"])
     return {
         "intent": turn.intent,
         "features": resolution.features,

@@ -47,7 +47,7 @@ def conversed(store, case, *, link=None, system="loans", review=None, at=LONG_AG
     for number in range(20):
         about = {"system": system, "case_id": case}
         turn = store.begin_turn(
-            TurnRow(conversation_id=conversation, number=number, reading={}, state={}, created_at=at, **about)
+            TurnRow(conversation_id=conversation, number=number, progress={}, state={}, created_at=at, **about)
         )
         made = [EventRow(sender_id=rasa_sender(conversation, number), type_name="user")]
         if number == 0:

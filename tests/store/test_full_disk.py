@@ -62,7 +62,7 @@ def erase(store):
     """The command that erases one small conversation, beside another of a megabyte."""
     for words in ("x" * 2**20, SECRET):
         conversation, _ = store.open_conversation()
-        store.begin_turn(TurnRow(conversation_id=conversation, number=0, text=words, reading={}, state={}))
+        store.begin_turn(TurnRow(conversation_id=conversation, number=0, text=words, progress={}, state={}))
     store.erasure.purge_files()
     return [*COMMAND, "erase", "--conversation", conversation, "--yes"]
 

@@ -36,7 +36,7 @@ def store(database_url):
 
 def draft(store, conversation, number, words="why", key=None):
     return store.begin_turn(
-        TurnRow(conversation_id=conversation, number=number, key=key, text=words, reading={}, state={})
+        TurnRow(conversation_id=conversation, number=number, key=key, text=words, progress={}, state={})
     )
 
 
