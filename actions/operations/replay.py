@@ -6,8 +6,8 @@ from typing import Any
 
 from actions.store.repository import as_told
 from actions.store.tables import ExplanationRow
+from actions.systems.answer_cache import CachingExplainer
 from actions.systems.catalogue import Catalogue
-from actions.systems.memory import RememberingExplainer
 from actions.systems.system import Versions
 from explain_engine.choice.claims import Claim
 from explain_engine.results.explanation import EDITION
@@ -35,7 +35,7 @@ def checked(row: ExplanationRow, catalogue: Catalogue) -> list[Claim]:
     return _explainer_of(row, catalogue).check(as_told(row))
 
 
-def _explainer_of(row: ExplanationRow, catalogue: Catalogue) -> RememberingExplainer:
+def _explainer_of(row: ExplanationRow, catalogue: Catalogue) -> CachingExplainer:
     versions = Versions(row.engine_version, row.model_version, row.population_version, row.description_version)
     system = catalogue.get(row.system, versions.key)
     return (system.masked if "masked" in row.result["notes"] else system).explainer

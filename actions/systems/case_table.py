@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from actions.systems.answer_cache import CACHE_SIZE
 from actions.systems.ids import KnownIds
-from actions.systems.memory import REMEMBERED
 from actions.systems.population import Population
 from explain_engine.features.values import as_record, native
 from explain_engine.model.lazy import cached_property
@@ -37,7 +37,7 @@ class CaseTable:
         self.find = KnownIds(() if is_masked else cases.index)
         """Finds the id of a case of the table, in whichever spelling it was typed."""
         named = cases[:0] if is_masked else cases
-        self._record = lru_cache(REMEMBERED)(lambda case: as_record(named.loc[[case]]))
+        self._record = lru_cache(CACHE_SIZE)(lambda case: as_record(named.loc[[case]]))
 
     @cached_property
     def unseen_places(self) -> NDArray[np.intp]:

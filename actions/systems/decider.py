@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from actions.systems.answer_cache import CACHE_SIZE
 from actions.systems.closeness import lead_of
 from actions.systems.description import Description, PolicyDescription
-from actions.systems.memory import REMEMBERED
 from actions.systems.models.adapter import Adapter
 from actions.systems.models.policies import NONE
 from explain_engine.features.values import native
@@ -43,7 +43,7 @@ class Decider:
         """`true_values` are a regressor's, on cases unseen in training. `model` is asked in the adapter's place."""
         self._description, self._adapter, self._cases, self._true_values = description, adapter, cases, true_values
         self._dtypes: dict[Any, Any] = dict(cases.dtypes)
-        self._decide = lru_cache(REMEMBERED)(self._verdict)
+        self._decide = lru_cache(CACHE_SIZE)(self._verdict)
         self.model: Any = adapter if model is None else model
         self.outcomes = [native(label) for label in adapter.classes_]
         self.favourable = next(label for label in self.outcomes if self.is_favourable(label))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from actions.systems.memory import REMEMBERED
+from actions.systems.answer_cache import CACHE_SIZE
 from actions.systems.terms import Term
 
 Direction = Literal["low", "high", "between"]
@@ -29,7 +29,7 @@ class Directions:
     ) -> None:
         self._terms, self._rows, self._leaning = terms, rows, leaning
         self._others = cases.iloc[np.unique(np.linspace(0, len(cases) - 1, ROWS_TRIED).astype(int))]
-        self._found = lru_cache(REMEMBERED)(self._find)
+        self._found = lru_cache(CACHE_SIZE)(self._find)
 
     def __call__(self, point: Mapping[str, Any], names: Sequence[str]) -> dict[str, Direction]:
         """Those features are left out that are no amounts here, or of which the model shows nothing."""

@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from actions.systems.answer_cache import CachingExplainer
 from actions.systems.case_table import CaseTable
 from actions.systems.decider import Decider
 from actions.systems.description import Description
 from actions.systems.directions import Directions
-from actions.systems.memory import RememberingExplainer
 from explain_engine import Explainer
 from explain_engine.model.lazy import cached_property
 from explain_engine.needs.translation import PAPERS_TABLE, Table
@@ -24,7 +24,7 @@ class Explaining:
         self._explainer_of, self._table, self._decider, self._requirements = explainer_of, table, decider, requirements
         self.directions = Directions(table.population.terms, table.cases, decider.rows, decider.leaning)
         explainer = explainer_of(decider.model)
-        self.explainer = RememberingExplainer(explainer)
+        self.explainer = CachingExplainer(explainer)
         self.quantity = explainer.quantity
         """Computes a rule's expression for one case's values."""
 

@@ -1,4 +1,4 @@
-"""The engine's recent answers. A question always has the same answer, so asking again need not call the model."""
+"""A cache of the engine's answers. A question always has the same answer, so asking again need not call the model."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -11,13 +11,13 @@ from cachetools import LRUCache
 from explain_engine import Explainer, Explanation, Options, Requirements
 from explain_engine.features.values import to_json
 
-REMEMBERED = 256
+CACHE_SIZE = 256
 
 
-class RememberingExplainer:
+class CachingExplainer:
     def __init__(self, explainer: Explainer) -> None:
         self._explainer = explainer
-        self._answers: LRUCache[str, Explanation] = LRUCache(REMEMBERED)
+        self._answers: LRUCache[str, Explanation] = LRUCache(CACHE_SIZE)
         self._lock = Lock()
         self.requirements, self.shapley_table = explainer.requirements, explainer.shapley_table
         self.check = explainer.check
