@@ -8,8 +8,7 @@ import pandas as pd
 
 from actions.analysis.groups import some_of
 from actions.systems.system import System
-from explain_engine import Options
-from explain_engine.results.importance import Importance
+from explain_engine import Importance, Options
 
 MOST_ROWS = 200
 

@@ -7,9 +7,7 @@ from typing import Any
 from actions.dialogue.state import State
 from actions.systems.limits import advice_limits, setback_limits
 from actions.systems.system import System
-from explain_engine import Context, Explanation, Limit, Requirements
-from explain_engine.limits.limit import combined
-from explain_engine.results.counterfactuals import Change, Counterfactuals
+from explain_engine import Change, Context, Counterfactuals, Explanation, Limit, Requirements, combined
 
 Point = Mapping[str, Any]
 

@@ -18,8 +18,7 @@ from actions.store.repository import Store, explanation_row
 from actions.store.tables import Row
 from actions.systems.description import Description
 from actions.systems.system import System
-from explain_engine import Explanation
-from explain_engine.results.counterfactuals import Counterfactuals
+from explain_engine import Counterfactuals, Explanation
 
 EXPLANATIONS_KEPT = 50
 

@@ -12,7 +12,7 @@ from actions.grounding.mentions import MentionFinder
 from actions.grounding.roles import in_its_act
 from actions.languages.words import Words
 from actions.requests.reading import Act, Mention, Parse, ParsedAct, Span
-from explain_engine.text.pieces import words as words_of_a_text
+from explain_engine import words as words_of_a_text
 
 LookUp = Callable[[Collection[str]], Mapping[str, str]]
 """From spellings to the ids of the cases that they name. Those that name none are left out."""

@@ -8,8 +8,7 @@ from actions.dialogue.turn import Turn
 from actions.handlers.what_if import say_turning_point
 from actions.replies.limits import limit_text
 from actions.requests.request import Request
-from explain_engine import Explanation, Limit
-from explain_engine.results.counterfactuals import Counterfactuals
+from explain_engine import Counterfactuals, Explanation, Limit
 
 MOST_FEATURES = 3
 

@@ -8,8 +8,7 @@ from actions.dialogue.turn import Turn
 from actions.handlers.policy_decisions import say_policy, say_recorded
 from actions.replies.tables import table_chart
 from actions.systems.population import SMALLEST_GROUP
-from explain_engine import Options
-from explain_engine.results.importance import Importance
+from explain_engine import Importance, Options
 
 SIMILAR = 50
 MOST_DIFFERENCES = 3

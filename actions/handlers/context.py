@@ -7,7 +7,7 @@ from actions.handlers.limits import keep_only
 from actions.handlers.policy_decisions import say_if_versions_differ
 from actions.replies.message import Button
 from actions.requests.request import Request
-from explain_engine.needs.translation import PAPERS_TABLE, Table
+from explain_engine import PAPERS_TABLE, Table
 
 FORM = "context_form"
 QUESTIONS = ("system", "focus", "case", "profile", "objective", "actionable")

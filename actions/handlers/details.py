@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import explain_engine
 from actions.dialogue.steps import undoable
 from actions.dialogue.turn import Turn
 from actions.dialogue.values import changed_values
@@ -9,7 +10,6 @@ from actions.handlers.reasons import say_decision
 from actions.replies.advice import changes_chart
 from actions.replies.tables import details_chart
 from actions.requests.request import Change, Request
-from explain_engine.results import counterfactuals
 
 FORM = "details_form"
 MOST_BUTTONS = 16
@@ -110,7 +110,7 @@ def _say_values(turn: Turn, values: dict[str, Any]) -> None:
 
 def _correct(turn: Turn, values: dict[str, Any]) -> None:
     state, renderer, point = turn.state, turn.renderer, turn.point
-    changes = [counterfactuals.Change(name, point[name], one) for name, one in values.items() if one != point[name]]
+    changes = [explain_engine.Change(name, point[name], one) for name, one in values.items() if one != point[name]]
     if not changes:
         _say_values(turn, values)
         turn.offer("why", "what_to_change")

@@ -9,9 +9,7 @@ from actions.handlers.what_if import nearest_turn
 from actions.replies.curves import curve_text, curves_chart
 from actions.requests.request import Request
 from actions.systems.ranges import same_decision_between
-from explain_engine import Limit, Options
-from explain_engine.results.dependence import Dependence
-from explain_engine.results.importance import Importance
+from explain_engine import Dependence, Importance, Limit, Options
 
 MOST_AT_ONCE = 3
 MOST_LISTED = 25

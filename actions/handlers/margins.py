@@ -5,8 +5,7 @@ from actions.dialogue.turn import Turn
 from actions.handlers import advice
 from actions.handlers.what_if import nearest_turn
 from actions.replies.advice import change_text, changes_chart
-from explain_engine import Limit
-from explain_engine.results.counterfactuals import Change, Counterfactuals
+from explain_engine import Change, Counterfactuals, Limit
 
 
 def margin(turn: Turn) -> None:

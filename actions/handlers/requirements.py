@@ -7,8 +7,7 @@ from typing import Any
 from actions.dialogue import needs
 from actions.dialogue.turn import Turn
 from actions.replies.tables import table_chart
-from explain_engine import Context, Explanation, Options, Requirement, Requirements
-from explain_engine.needs.requirements import ELEMENTS, FORMATS
+from explain_engine import ELEMENTS, FORMATS, Context, Explanation, Options, Requirement, Requirements
 
 GRADED = ("simplicity", "generality", "realism")
 USUAL_SIZE = 6

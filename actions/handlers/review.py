@@ -8,7 +8,7 @@ from actions.handlers import talk
 from actions.replies.advice import change_text
 from actions.store.tables import ReviewRow
 from actions.store.tokens import new_reference
-from explain_engine.results.counterfactuals import Change
+from explain_engine import Change
 
 FORM = "review_form"
 MOST_ASIDES = 1

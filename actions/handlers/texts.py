@@ -7,9 +7,7 @@ from actions.dialogue.turn import Turn
 from actions.handlers import reasons
 from actions.replies.words import text_chart
 from actions.requests.request import Change, Request
-from explain_engine import Limit, Options
-from explain_engine.results.importance import Importance
-from explain_engine.text.pieces import words
+from explain_engine import Importance, Limit, Options, words
 
 WORDS_OFFERED = 5
 

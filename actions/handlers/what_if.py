@@ -12,8 +12,7 @@ from actions.requests.request import Request
 from actions.systems.decider import Verdict
 from actions.systems.system import System
 from actions.systems.terms import Term
-from explain_engine import Limit, Options
-from explain_engine.results.counterfactuals import Change, Counterfactuals
+from explain_engine import Change, Counterfactuals, Limit, Options
 
 
 def what_if(turn: Turn) -> None:

@@ -11,7 +11,7 @@ from actions.notices.records import DecidedRow
 from actions.systems.description import Translation
 from actions.systems.errors import ModelUnavailable, RowsRefused
 from actions.systems.system import System
-from explain_engine.model.shared_calls import side_by_side
+from explain_engine import side_by_side
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,7 @@ from actions.replies.renderer import ReplyRenderer
 from actions.replies.templates import capital
 from actions.systems.description import NoticeDescription
 from actions.systems.system import System
-from explain_engine import Options
-from explain_engine.results.counterfactuals import Counterfactuals
-from explain_engine.results.importance import Importance
+from explain_engine import Counterfactuals, Importance, Options
 
 MOST_REASONS = 4
 FAVOURED_COMPARED = 100

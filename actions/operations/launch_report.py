@@ -11,8 +11,7 @@ from actions.operations import offline_answers
 from actions.systems.explaining import SEED
 from actions.systems.system import System
 from actions.systems.terms import DAYS, Term
-from explain_engine.results.counterfactuals import Change
-from explain_engine.results.importance import Importance
+from explain_engine import Change, Importance
 
 ROWS_TRIED = 2000
 RARE_SHARE = 0.01

@@ -9,8 +9,7 @@ from actions.store.tables import ExplanationRow
 from actions.systems.answer_cache import CachingExplainer
 from actions.systems.catalogue import Catalogue
 from actions.systems.system import Versions
-from explain_engine.choice.claims import Claim
-from explain_engine.results.explanation import EDITION
+from explain_engine import EDITION, Claim
 
 IGNORED_KEYS = ("cost", "id", "parent", "edition")
 TOLERANCE = 1e-9

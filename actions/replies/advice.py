@@ -11,8 +11,7 @@ from actions.replies.renderer import ReplyRenderer
 from actions.replies.templates import capital
 from actions.systems.ranges import same_decision_between
 from actions.systems.terms import DAYS
-from explain_engine.features.values import as_record
-from explain_engine.results.counterfactuals import Change, Counterfactuals
+from explain_engine import Change, Counterfactuals, as_record
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import math
 
 from actions.replies.renderer import ReplyRenderer
-from explain_engine.features.conditions import Condition
+from explain_engine import Condition
 
 COMPARISONS = {">": "over", ">=": "at_least", "<": "under", "<=": "at_most"}
 

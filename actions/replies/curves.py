@@ -9,7 +9,7 @@ from actions.replies.charts import Axis, CurvePoint, CurvesChart, FeatureCurve
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.templates import capital
-from explain_engine.results.dependence import Curve, Dependence
+from explain_engine import Curve, Dependence
 
 LEVELLED_OFF, WOBBLE = 0.1, 0.25
 """Of a curve's height: how near its top is as good as the top, and how far it may go against its trend."""

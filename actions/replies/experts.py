@@ -3,9 +3,7 @@
 from actions.replies.conditions import condition_text
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
-from explain_engine.results.gradient import Gradient
-from explain_engine.results.interactions import Interactions
-from explain_engine.results.rule_set import RuleSet
+from explain_engine import Gradient, Interactions, RuleSet
 
 
 def rule_set_message(rules: RuleSet, renderer: ReplyRenderer) -> Message:

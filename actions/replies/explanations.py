@@ -12,16 +12,19 @@ from actions.replies.renderer import ReplyRenderer
 from actions.replies.rules import rule_message, tree_message
 from actions.replies.words import removal_message, words_message
 from actions.requests.request import Change, Request
-from explain_engine import Explanation, Limit
-from explain_engine.results.counterfactuals import Counterfactuals
-from explain_engine.results.dependence import Dependence
-from explain_engine.results.gradient import Gradient
-from explain_engine.results.importance import Importance
-from explain_engine.results.interactions import Interactions
-from explain_engine.results.local_model import LocalModel
-from explain_engine.results.rule import Rule
-from explain_engine.results.rule_set import RuleSet
-from explain_engine.results.tree import Tree
+from explain_engine import (
+    Counterfactuals,
+    Dependence,
+    Explanation,
+    Gradient,
+    Importance,
+    Interactions,
+    Limit,
+    LocalModel,
+    Rule,
+    RuleSet,
+    Tree,
+)
 
 MOST_REFUSALS = 3
 

@@ -9,8 +9,7 @@ from actions.replies.renderer import ReplyRenderer
 from actions.systems.description import ReasonCodeDescription
 from actions.systems.directions import Direction
 from actions.systems.terms import Term
-from explain_engine.generation.reasons import NEGLIGIBLE
-from explain_engine.results.importance import Contribution, Importance
+from explain_engine import NEGLIGIBLE, Contribution, Importance
 
 SURE_GAP = 1.5
 """In standard errors, between two reasons whose order is claimed."""

@@ -8,7 +8,7 @@ from actions.replies.message import Message
 from actions.replies.principal import Reason, detail_of, directions_in_words, is_order_sure, principal_reasons
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.templates import capital
-from explain_engine.results.importance import Contribution, Importance
+from explain_engine import Contribution, Importance
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,9 +9,7 @@ from actions.replies.conditions import condition_text
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.templates import capital
-from explain_engine.features.conditions import Condition
-from explain_engine.results.rule import Rule
-from explain_engine.results.tree import Leaf, Node, Tree
+from explain_engine import Condition, Leaf, Node, Rule, Tree
 
 MOST_LEAVES_SPELT_OUT = 4
 

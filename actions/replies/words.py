@@ -6,10 +6,7 @@ from actions.replies.charts import Legend, TextPiece, ToneName, WordsChart
 from actions.replies.message import Message
 from actions.replies.reasons import bars_chart
 from actions.replies.renderer import ReplyRenderer
-from explain_engine.features.values import as_record
-from explain_engine.results.counterfactuals import Counterfactuals
-from explain_engine.results.importance import Importance
-from explain_engine.text.pieces import words
+from explain_engine import Counterfactuals, Importance, as_record, words
 
 
 def words_message(importance: Importance, renderer: ReplyRenderer) -> Message:

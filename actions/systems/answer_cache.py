@@ -8,8 +8,7 @@ from typing import Any
 
 from cachetools import LRUCache
 
-from explain_engine import Explainer, Explanation, Options, Requirements
-from explain_engine.features.values import to_json
+from explain_engine import Explainer, Explanation, Options, Requirements, to_json
 
 CACHE_SIZE = 256
 

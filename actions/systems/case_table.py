@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from actions.systems.answer_cache import CACHE_SIZE
 from actions.systems.ids import KnownIds
 from actions.systems.population import Population
-from explain_engine.features.values import as_record, native
-from explain_engine.model.lazy import cached_property
+from explain_engine import as_record, cached_property, native
 
 
 class CaseTable:

@@ -16,7 +16,7 @@ from actions.systems.models.portable.expectations import Expectations
 from actions.systems.spelling import KnownSpellings, fold_name
 from actions.systems.tables.columns import Column, as_text, read_column, read_feature
 from actions.systems.tables.whole import Table, read_ids
-from explain_engine.limits.expression import BadExpression, Expression
+from explain_engine import BadExpression, Expression
 
 MOST_FEATURES = 500
 UNDESCRIBED = FeatureDescription()

@@ -10,7 +10,7 @@ from actions.systems.description import Description
 from actions.systems.errors import suggestion, unknown
 from actions.systems.system import System
 from actions.systems.terms import Term, level_key
-from explain_engine.limits.expression import BadExpression, Expression
+from explain_engine import BadExpression, Expression
 
 ROWS_TRIED = 200
 

@@ -14,9 +14,7 @@ from actions.systems.closeness import lead_of
 from actions.systems.description import Description, PolicyDescription
 from actions.systems.models.adapter import Adapter
 from actions.systems.models.policies import NONE
-from explain_engine.features.values import native
-from explain_engine.model.lazy import cached_property
-from explain_engine.model.shared_calls import shared
+from explain_engine import cached_property, native, shared
 
 ROWS_TO_COMPARE_WITH = 300
 ROWS_FOR_THE_TYPICAL_ERROR = 10_000

@@ -19,7 +19,7 @@ from actions.systems.tables.columns import written
 from actions.systems.tables.numbers import NO_VALUE, AmbiguousNumber, Notation
 from actions.systems.tables.whole import Table
 from actions.systems.values import BadValues
-from explain_engine.features.values import native
+from explain_engine import native
 
 MOST_REASONS = 10
 LONGEST_REASON = 300

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from actions.languages.language import Gender
 from actions.systems.errors import DescriptionError, suggestion
 from actions.systems.spelling import fold
-from explain_engine.limits.expression import Expression
+from explain_engine import Expression
 
 NAME = r"^[a-z][a-z0-9_]{0,39}$"
 LARGEST_FILE = 2**20

@@ -9,7 +9,7 @@ import pandas as pd
 from actions.systems.description import FeatureDescription
 from actions.systems.errors import TableError
 from actions.systems.tables.columns import TEXT, cell_error
-from explain_engine.features.dummies import detect
+from explain_engine import detect
 
 OVERLAPS_EXPECTED = 5
 """Columns that would be set together this often by chance, and never are, belong together."""

@@ -10,9 +10,7 @@ from actions.systems.case_table import CaseTable
 from actions.systems.decider import Decider
 from actions.systems.description import Description
 from actions.systems.directions import Directions
-from explain_engine import Explainer
-from explain_engine.model.lazy import cached_property
-from explain_engine.needs.translation import PAPERS_TABLE, Table
+from explain_engine import PAPERS_TABLE, Explainer, Table, cached_property
 
 SEED = 0
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from actions.systems.spelling import fold
-from explain_engine.model.lazy import cached_property
+from explain_engine import cached_property
 
 PARTS = re.compile(r"\d+|[^\d\s._/\\:#@\-\u2010-\u2015\u2212]+")
 LONGEST_ID = 300

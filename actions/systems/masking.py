@@ -10,7 +10,7 @@ import pandas as pd
 from actions.systems.case_table import CaseTable
 from actions.systems.population import SMALLEST_GROUP, Population
 from actions.systems.terms import Term
-from explain_engine.text.pieces import words
+from explain_engine import words
 
 MARKS_IN_A_RANGE = 10
 """At least. Stored explanations replay only for as long as this module gives the same table."""

@@ -35,9 +35,7 @@ from actions.systems.system import System, Versions
 from actions.systems.tables.columns import as_text, cell_error, read_column, written
 from actions.systems.tables.whole import Table, read_table
 from actions.systems.terms import terms_of
-from explain_engine import ExplainError, Options
-from explain_engine.features.kinds import obvious_codes
-from explain_engine.limits.expression import BadExpression, Expression
+from explain_engine import BadExpression, ExplainError, Expression, Options, obvious_codes
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from actions.systems.system import System
-from explain_engine.model.shared_calls import shared
+from explain_engine import shared
 
 MOST_MARKS = 1000
 

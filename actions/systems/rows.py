@@ -19,7 +19,7 @@ from actions.systems.tables.files import Sheet, open_sheet
 from actions.systems.tables.numbers import Notation
 from actions.systems.tables.stray_rows import refuse_stray_rows
 from actions.systems.values import BadValues, ValueReader
-from explain_engine.features.values import native
+from explain_engine import native
 
 LANGUAGE = "language"
 ROWS_TO_COMPARE_WITH = 200

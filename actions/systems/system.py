@@ -25,9 +25,7 @@ from actions.systems.models.adapter import Adapter
 from actions.systems.population import Population
 from actions.systems.terms import Term, terms_of
 from actions.systems.vocabulary import Vocabulary
-from explain_engine.features.values import as_record
-from explain_engine.model.lazy import cached_property
-from explain_engine.needs.translation import Table
+from explain_engine import Table, as_record, cached_property
 
 
 @dataclass(frozen=True)

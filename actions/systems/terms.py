@@ -11,7 +11,7 @@ from actions.languages.folders import ENGLISH
 from actions.languages.language import Language, language_of
 from actions.systems.description import Description, FeatureDescription
 from actions.systems.tables.dates import date_of
-from explain_engine.limits.expression import Expression
+from explain_engine import Expression
 
 DAYS = {"day": 1, "week": 7, "month": 365.25 / 12, "year": 365.25}
 ROWS_CONSULTED = 10_000

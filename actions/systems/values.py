@@ -14,7 +14,7 @@ from actions.systems.tables.dates import read_date
 from actions.systems.tables.numbers import NO_VALUE, AmbiguousNumber, Notation
 from actions.systems.tables.signs import LARGEST_FRACTION, PERCENT, bare_number, is_other_sign
 from actions.systems.terms import Term
-from explain_engine.limits.expression import BadExpression, Expression
+from explain_engine import BadExpression, Expression
 
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 LONGEST_LEVEL = 200

@@ -12,7 +12,7 @@ from actions.systems.description import Description, Translation
 from actions.systems.models.bands import Bands
 from actions.systems.terms import Term, rule_terms
 from actions.systems.translations import translated_description, translated_term
-from explain_engine.model.lazy import cached_property
+from explain_engine import cached_property
 
 
 @dataclass(frozen=True, eq=False)

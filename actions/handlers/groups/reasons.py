@@ -13,9 +13,7 @@ from actions.replies.charts import Bar, BarsChart, Legend
 from actions.replies.curves import curve_text, curves_chart
 from actions.replies.tables import table_chart
 from actions.replies.templates import capital
-from explain_engine import Options
-from explain_engine.results.dependence import Dependence
-from explain_engine.results.interactions import Interactions
+from explain_engine import Dependence, Interactions, Options
 
 USUAL_COUNT, MOST_COUNTED = 5, 12
 MOST_FEATURES = 3

@@ -12,8 +12,7 @@ from actions.operations.launch_report import change_text
 from actions.replies.principal import principal_reasons
 from actions.replies.renderer import ReplyRenderer
 from actions.systems.system import System
-from explain_engine.model.shared_calls import side_by_side
-from explain_engine.results.importance import Importance
+from explain_engine import Importance, side_by_side
 
 CASES_A_BATCH = 20
 

@@ -26,9 +26,7 @@ from actions.replies.rules import tree_message
 from actions.systems.models.sources import Kind
 from actions.systems.population import SMALLEST_GROUP
 from actions.systems.system import System
-from explain_engine import Options
-from explain_engine.results.dependence import Dependence
-from explain_engine.results.tree import Tree
+from explain_engine import Dependence, Options, Tree
 
 FORMAT = 1
 MOST_CURVES = 6

@@ -23,8 +23,7 @@ from actions.systems.tables.columns import as_text, written
 from actions.systems.tables.files import UNNAMED
 from actions.systems.tables.numbers import marks_fitting
 from actions.systems.tables.whole import Table, read_table
-from explain_engine.features.values import native
-from explain_engine.reading.kinds import classes_of
+from explain_engine import classes_of, native
 
 ROWS_ASKED = 5000
 TARGET_WORDS = {"target", "label", "outcome", "class", "y", "decision", "result"}

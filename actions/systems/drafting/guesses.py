@@ -12,7 +12,7 @@ import pandas as pd
 
 from actions.systems.cases import nearly_equal
 from actions.systems.description import FeatureDescription
-from explain_engine.features.kinds import obvious_codes
+from explain_engine import obvious_codes
 
 PROTECTED = (
     "age birth birthdate born dob sex gender race racial ethnic ethnicity religion religious faith marital married "

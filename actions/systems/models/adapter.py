@@ -15,8 +15,7 @@ from actions.systems.models.inputs import Input, Inputs
 from actions.systems.models.policies import Policies
 from actions.systems.models.portable.expectations import expectations_of
 from actions.systems.models.process import ModelProcess
-from explain_engine.reading.models import behind, read_model
-from explain_engine.reading.structures import Reading, Unreadable
+from explain_engine import Reading, Unreadable, behind, read_model
 
 CELLS_A_CALL = 2_000_000
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from actions.systems.description import Description
 from actions.systems.tables.dates import from_days
-from explain_engine.limits.expression import Expression
+from explain_engine import Expression
 
 
 class Input(BaseModel, frozen=True):

@@ -13,8 +13,7 @@ from actions.systems.models.bands import Bands
 from actions.systems.models.portable.expectations import ONE_TARGET
 from actions.systems.spelling import KnownSpellings
 from actions.systems.tables.columns import written
-from explain_engine.features.values import native
-from explain_engine.reading.kinds import classes_of, is_regressor
+from explain_engine import classes_of, is_regressor, native
 
 MOST_CLASSES = 50
 ROWS_SCORED = 2000

@@ -13,7 +13,7 @@ from actions.systems.errors import unknown
 from actions.systems.models.inputs import Inputs
 from actions.systems.spelling import KnownSpellings
 from actions.systems.terms import Term
-from explain_engine.limits.expression import BadExpression, Expression
+from explain_engine import BadExpression, Expression
 
 NONE = -1
 QUOTED = re.compile(r"""'([^']*)'|"([^"]*)"|`[^`]*`""")

@@ -17,7 +17,7 @@ from actions.systems.errors import ModelUnavailable
 from actions.systems.models.portable import wire
 from actions.systems.models.portable.expectations import Expectations
 from actions.systems.models.portable.formats import LoadingError
-from explain_engine.reading.structures import Linear, Reading, Trees, Unreadable
+from explain_engine import Linear, Reading, Trees, Unreadable
 
 START = Path(wire.__file__).with_name("start.py")
 LOAD_SECONDS = 300.0
