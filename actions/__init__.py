@@ -1,1 +1,4 @@
-"""Rasa's custom actions: they fill the context, call the engine, store the result and word the reply."""
+"""The application between the engine and the servers: decision systems, the dialogue, its replies, and the store.
+
+Rasa calls it as custom actions, through `server/`. Commands and notices use it without Rasa.
+"""

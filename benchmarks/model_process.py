@@ -13,8 +13,8 @@ from actions.operations import offline_answers
 from actions.replies.explanations import explanation_message
 from actions.replies.renderer import ReplyRenderer
 from actions.systems.catalogue import BUILT_IN
-from actions.systems.preparing import prepare
 from actions.systems.system import System
+from actions.systems.versions.preparing import prepare
 from benchmarks.service.calling import interleaved, timed
 from benchmarks.service.figures import times
 

@@ -9,8 +9,8 @@ from scipy.stats import chi2_contingency
 from actions.analysis.groups import some_of
 from actions.analysis.levels import levels_of, term_of
 from actions.analysis.rates import CHANCE, Comparison, compare_rates
-from actions.systems.explaining import SEED
-from actions.systems.population import SMALLEST_GROUP
+from actions.systems.asking.explaining import SEED
+from actions.systems.cases.population import SMALLEST_GROUP
 from actions.systems.system import System
 
 LEAST_ASSOCIATION = 0.2

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from actions.requests.request import DECISION, TRUTH, Change, Condition
-from actions.systems.explaining import SEED
+from actions.systems.asking.explaining import SEED
+from actions.systems.describing.terms import Term
 from actions.systems.system import System
-from actions.systems.terms import Term
 
 COMPARISONS = {
     "=": operator.eq,

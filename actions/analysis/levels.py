@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from actions.systems.population import SMALLEST_GROUP
+from actions.systems.cases.population import SMALLEST_GROUP
+from actions.systems.describing.terms import Term, terms_of
 from actions.systems.system import System
-from actions.systems.terms import Term, terms_of
 
 MOST_CODES = 20
 """A column of whole numbers without a unit holds codes if it has no more values than this."""

@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.stats import binomtest, chi2, fisher_exact, hypergeom
 
-from actions.systems.explaining import SEED
-from actions.systems.population import SMALLEST_GROUP
+from actions.systems.asking.explaining import SEED
+from actions.systems.cases.population import SMALLEST_GROUP
 
 CHANCE = 0.01
 """A difference is called clear if its p-value is below this."""

@@ -9,10 +9,10 @@ from scipy.stats import fisher_exact
 from actions.analysis.groups import meets, some_of
 from actions.analysis.rates import CHANCE
 from actions.requests.request import Condition
-from actions.systems.explaining import SEED
-from actions.systems.population import SMALLEST_GROUP
+from actions.systems.asking.explaining import SEED
+from actions.systems.cases.population import SMALLEST_GROUP
+from actions.systems.describing.terms import Term
 from actions.systems.system import System
-from actions.systems.terms import Term
 
 MOST_ROWS = 10_000
 MOST_LEVELS = 12

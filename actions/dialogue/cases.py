@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from actions.dialogue.state import Decided, State
 from actions.store.repository import Store
 from actions.store.tables import CaseRow
+from actions.systems.cases.ids import id_key
 from actions.systems.catalogue import Catalogue
 from actions.systems.errors import UnknownCase
-from actions.systems.history import VersionOutcome
-from actions.systems.ids import id_key
 from actions.systems.system import System
+from actions.systems.versions.history import VersionOutcome
 
 
 @dataclass(frozen=True)

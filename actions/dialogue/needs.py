@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from actions.dialogue.state import State
-from actions.systems.limits import advice_limits, setback_limits
+from actions.systems.describing.limits import advice_limits, setback_limits
 from actions.systems.system import System
 from explain_engine import Change, Context, Counterfactuals, Explanation, Limit, Requirements, combined
 

@@ -2,8 +2,8 @@
 
 from actions.dialogue.cases import Case
 from actions.dialogue.state import Decided
+from actions.systems.cases.values import BadValues
 from actions.systems.system import System
-from actions.systems.values import BadValues
 
 
 def reconciled(system: System, known: Case, case: str, sent: Decided) -> Decided:

@@ -6,9 +6,9 @@ from typing import Any
 
 from actions.dialogue.services import Services
 from actions.dialogue.state import State
-from actions.systems.description import AnswerDescription
+from actions.systems.describing.description import AnswerDescription
+from actions.systems.describing.terms import Term
 from actions.systems.system import System
-from actions.systems.terms import Term
 
 
 @dataclass(frozen=True)

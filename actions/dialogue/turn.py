@@ -16,7 +16,7 @@ from actions.replies.renderer import ReplyRenderer
 from actions.requests.request import Request, Resolution
 from actions.store.repository import Store, explanation_row
 from actions.store.tables import Row
-from actions.systems.description import Description
+from actions.systems.describing.description import Description
 from actions.systems.system import System
 from explain_engine import Counterfactuals, Explanation
 

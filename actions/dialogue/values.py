@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from actions.requests.request import Change
-from actions.systems.terms import Term
+from actions.systems.describing.terms import Term
 
 
 def changed_value(change: Change, term: Term, now: Any) -> Any:

@@ -10,7 +10,7 @@ from text_to_num import alpha2digit
 
 from actions.languages.language import language_of
 from actions.languages.words import Words, bare, tokens
-from actions.systems.terms import Term
+from actions.systems.describing.terms import Term
 
 MONTHS = {"year": 12, "month": 1, "week": 12 / 52, "day": 12 / 365}
 LONGEST_NUMBER = 24

@@ -12,8 +12,8 @@ from actions.grounding.scales import Scale
 from actions.languages.folders import ENGLISH
 from actions.languages.words import Words, bare, tokens, words_of
 from actions.requests.reading import Span
-from actions.systems.description import Description, FeatureTranslation, OutcomeTranslation, Translation
-from actions.systems.terms import Term, level_key
+from actions.systems.describing.description import Description, FeatureTranslation, OutcomeTranslation, Translation
+from actions.systems.describing.terms import Term, level_key
 
 NOT = "¬"
 """Stands for any negation, so that "unmarried" is "not married", and is not like "married"."""

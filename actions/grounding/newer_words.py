@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from actions.systems.description import Description, FeatureDescription
-from actions.systems.terms import Term
+from actions.systems.describing.description import Description, FeatureDescription
+from actions.systems.describing.terms import Term
 
 
 def with_newer_words(

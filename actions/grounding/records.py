@@ -8,8 +8,8 @@ from actions.grounding.amounts import amounts_in, days_in
 from actions.grounding.lexicon import Lexicon
 from actions.grounding.scales import Scale
 from actions.requests.reading import Act, Mention
+from actions.systems.describing.terms import level_key
 from actions.systems.spelling import fold, fold_name
-from actions.systems.terms import level_key
 
 MOST_EXTRA_CELLS = 3
 """A row may also hold an id, the outcome, or a column that the model ignores."""

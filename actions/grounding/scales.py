@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from actions.grounding.amounts import MONTHS, Amount, amounts_in, numbers_in
 from actions.languages.folders import ENGLISH
 from actions.languages.words import tokens, words_of
-from actions.systems.terms import Term, level_key
+from actions.systems.describing.terms import Term, level_key
 
 HAIR = 1e-6
 LOWER_ENDS, UPPER_ENDS = ("gt", "ge", "min"), ("lt", "le", "max")

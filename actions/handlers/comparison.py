@@ -7,7 +7,7 @@ from actions.dialogue.cases import Case
 from actions.dialogue.turn import Turn
 from actions.handlers.policy_decisions import say_policy, say_recorded
 from actions.replies.tables import table_chart
-from actions.systems.population import SMALLEST_GROUP
+from actions.systems.cases.population import SMALLEST_GROUP
 from explain_engine import Importance, Options
 
 SIMILAR = 50

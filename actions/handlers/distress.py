@@ -3,7 +3,7 @@
 from actions.dialogue.turn import Turn
 from actions.handlers import review
 from actions.requests.request import DISTRESS
-from actions.systems.description import SupportDescription
+from actions.systems.describing.description import SupportDescription
 
 
 def comfort(turn: Turn) -> None:

@@ -8,7 +8,7 @@ from actions.handlers.policy_decisions import say_policy
 from actions.handlers.what_if import nearest_turn
 from actions.replies.curves import curve_text, curves_chart
 from actions.requests.request import Request
-from actions.systems.ranges import same_decision_between
+from actions.systems.asking.ranges import same_decision_between
 from explain_engine import Dependence, Importance, Limit, Options
 
 MOST_AT_ONCE = 3

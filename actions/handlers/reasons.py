@@ -5,7 +5,7 @@ from dataclasses import replace
 from actions.dialogue import needs
 from actions.dialogue.turn import Turn
 from actions.handlers.policy_decisions import say_policy
-from actions.systems.decider import Verdict
+from actions.systems.asking.decider import Verdict
 from actions.systems.system import System
 from explain_engine import Context, Options, Requirements
 

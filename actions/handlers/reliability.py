@@ -5,7 +5,7 @@ from actions.analysis.groups import members
 from actions.dialogue.turn import Turn
 from actions.handlers.groups.errors import scores_chart
 from actions.handlers.groups.subject import tells_numbers
-from actions.systems.population import SMALLEST_GROUP
+from actions.systems.cases.population import SMALLEST_GROUP
 
 
 def how_reliable(turn: Turn) -> None:

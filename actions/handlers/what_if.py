@@ -9,9 +9,9 @@ from actions.dialogue.values import changed_values
 from actions.replies.advice import change_text, changes_chart
 from actions.requests import request as asked
 from actions.requests.request import Request
-from actions.systems.decider import Verdict
+from actions.systems.asking.decider import Verdict
+from actions.systems.describing.terms import Term
 from actions.systems.system import System
-from actions.systems.terms import Term
 from explain_engine import Change, Counterfactuals, Limit, Options
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from actions.languages.folders import code_of
 from actions.notices.notice import Notice, Sender, notice_of
 from actions.notices.records import DecidedRow
-from actions.systems.description import Translation
+from actions.systems.describing.description import Translation
 from actions.systems.errors import ModelUnavailable, RowsRefused
 from actions.systems.system import System
 from explain_engine import side_by_side

@@ -10,8 +10,8 @@ from markupsafe import escape
 
 from actions.languages.folders import ENGLISH
 from actions.systems.catalogue import Catalogue
-from actions.systems.history import added_at
 from actions.systems.system import System
+from actions.systems.versions.history import added_at
 
 
 class Letters:

@@ -12,7 +12,7 @@ from actions.replies.advice import worded_options
 from actions.replies.principal import Reason, detail_of, directions_in_words, is_order_sure, principal_reasons
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.templates import capital
-from actions.systems.description import NoticeDescription
+from actions.systems.describing.description import NoticeDescription
 from actions.systems.system import System
 from explain_engine import Counterfactuals, Importance, Options
 

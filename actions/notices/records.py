@@ -11,11 +11,11 @@ from actions.dialogue.state import Decided
 from actions.languages.folders import ENGLISH
 from actions.store.repository import Store
 from actions.store.tables import CaseRow
+from actions.systems.cases.ids import id_key
+from actions.systems.cases.rows import CaseLine
+from actions.systems.cases.values import BadValues
 from actions.systems.catalogue import Catalogue
-from actions.systems.ids import id_key
-from actions.systems.rows import CaseLine
 from actions.systems.system import System
-from actions.systems.values import BadValues
 
 LOOKED_UP_AT_ONCE = 400
 SHADOWS = "The system's table has another case with this id. From now on the id opens this row's."

@@ -12,7 +12,7 @@ from actions.notices.folder import Counts, NoticeFolder, RowStatus
 from actions.notices.notice import Sender
 from actions.notices.records import DecidedRow
 from actions.notices.workers import Workers
-from actions.systems.description import Translation
+from actions.systems.describing.description import Translation
 
 ROWS_A_BATCH = 64
 BATCHES_A_WORKER = 3

@@ -12,8 +12,8 @@ from typing import Any
 import loky
 
 from actions.errors import UserFacingError
-from actions.systems.storage import read_version
 from actions.systems.system import System
+from actions.systems.versions.storage import read_version
 
 ONE_THREAD_EACH = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 IDLE_SECONDS = 20

@@ -12,12 +12,12 @@ from actions.languages.folders import ENGLISH, code_of
 from actions.store.repository import Store
 from actions.store.tables import CaseRow
 from actions.store.tokens import new_reference
+from actions.systems.cases.decisions import DecisionReader
+from actions.systems.cases.ids import id_fault, id_key
+from actions.systems.cases.values import BadValues, ValueReader, model_outcome
 from actions.systems.catalogue import Catalogue
-from actions.systems.decisions import DecisionReader
 from actions.systems.errors import UnknownName
-from actions.systems.ids import id_fault, id_key
 from actions.systems.system import System
-from actions.systems.values import BadValues, ValueReader, model_outcome
 
 
 @dataclass(frozen=True)

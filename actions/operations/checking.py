@@ -4,10 +4,10 @@ from pathlib import Path
 
 from actions.replies.templates import wording_faults
 from actions.systems.catalogue import BUILT_IN_NAMES
-from actions.systems.description import Description
+from actions.systems.describing.description import Description
+from actions.systems.describing.translations import translation_faults
 from actions.systems.errors import DescriptionError, refuse
-from actions.systems.preparing import Candidate, prepare
-from actions.systems.translations import translation_faults
+from actions.systems.versions.preparing import Candidate, prepare
 
 
 def check_system(path: Path, environments: Path | None = None) -> Candidate:

@@ -7,8 +7,8 @@ from actions.dialogue.cases import find_case
 from actions.errors import UserFacingError
 from actions.store.erasure import ToErase
 from actions.store.repository import Store
+from actions.systems.cases.ids import id_key
 from actions.systems.catalogue import Catalogue
-from actions.systems.ids import id_key
 
 
 @dataclass(frozen=True)

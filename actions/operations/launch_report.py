@@ -8,9 +8,9 @@ import pandas as pd
 
 from actions.dialogue import needs
 from actions.operations import offline_answers
-from actions.systems.explaining import SEED
+from actions.systems.asking.explaining import SEED
+from actions.systems.describing.terms import DAYS, Term
 from actions.systems.system import System
-from actions.systems.terms import DAYS, Term
 from explain_engine import Change, Importance
 
 ROWS_TRIED = 2000

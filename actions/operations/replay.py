@@ -6,7 +6,7 @@ from typing import Any
 
 from actions.store.repository import as_told
 from actions.store.tables import ExplanationRow
-from actions.systems.answer_cache import CachingExplainer
+from actions.systems.asking.answer_cache import CachingExplainer
 from actions.systems.catalogue import Catalogue
 from actions.systems.system import Versions
 from explain_engine import EDITION, Claim

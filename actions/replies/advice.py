@@ -9,8 +9,8 @@ from actions.replies.charts import ChangedValue, ChangeOption, ChangesChart
 from actions.replies.message import Message
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.templates import capital
-from actions.systems.ranges import same_decision_between
-from actions.systems.terms import DAYS
+from actions.systems.asking.ranges import same_decision_between
+from actions.systems.describing.terms import DAYS
 from explain_engine import Change, Counterfactuals, as_record
 
 

@@ -7,7 +7,7 @@ from actions.dialogue.situation import Situation
 from actions.dialogue.values import changed_value
 from actions.requests.reading import Act, Mention
 from actions.requests.request import Change, Question, Request
-from actions.systems.terms import Term
+from actions.systems.describing.terms import Term
 from explain_engine import Limit
 
 UNUSUAL, IMPOSSIBLE = 3, 10

@@ -5,7 +5,7 @@ from dataclasses import replace
 from actions.dialogue.situation import Situation
 from actions.requests.reading import Act
 from actions.resolver import guard
-from actions.systems.description import AnswerDescription
+from actions.systems.describing.description import AnswerDescription
 
 OF_A_NAMED_CASE = {"how_it_works": "why", "ask_data": "decision", "how_reliable": "mistakes", "score": "decision"}
 OF_ONES_OWN_CASE = {"mistakes": "how_reliable", "interactions": "why", "fairness": "feature_effect"}

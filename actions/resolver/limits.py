@@ -8,7 +8,7 @@ from actions.dialogue.values import changed_value
 from actions.requests.reading import Act, Mention
 from actions.requests.request import Question, Request
 from actions.resolver.changes import change_of, doubt_about, named_options, smallest_step
-from actions.systems.terms import Term
+from actions.systems.describing.terms import Term
 from explain_engine import Limit
 
 FIXED = Limit("never")

@@ -3,7 +3,7 @@
 from actions.dialogue.turn import Turn
 from actions.handlers import talk
 from actions.requests.request import ABOUT_THE_TABLE, DISTRESS
-from actions.systems.ids import id_key
+from actions.systems.cases.ids import id_key
 
 EXPERTS_CHOICES = {"method", "samples", "seed", "realism", "generality", "actionability"}
 QUEUED = ("contest", "erase_me")

@@ -1,1 +1,1 @@
-"""Decision systems: their descriptions, tables, models and versions."""
+"""Decision systems. `catalogue` finds one, and `system` joins the parts that the folders here provide."""

@@ -14,14 +14,21 @@ from filelock import FileLock
 
 from actions.errors import writing
 from actions.languages.folders import ENGLISH, code_of
-from actions.systems.description import Description
-from actions.systems.erased_ids import erase_id, ids_stamp, listed_id
+from actions.systems.describing.description import Description
+from actions.systems.describing.translations import translated_description
 from actions.systems.errors import DescriptionError, UnknownName
-from actions.systems.history import VersionOutcome, added_at, changed_outcomes
-from actions.systems.preparing import Candidate, digest, prepare
-from actions.systems.storage import ENVIRONMENTS, MANIFEST, read_manifest, read_version, remove_drafts, write_version
 from actions.systems.system import System
-from actions.systems.translations import translated_description
+from actions.systems.versions.erased_ids import erase_id, ids_stamp, listed_id
+from actions.systems.versions.history import VersionOutcome, added_at, changed_outcomes
+from actions.systems.versions.preparing import Candidate, digest, prepare
+from actions.systems.versions.storage import (
+    ENVIRONMENTS,
+    MANIFEST,
+    read_manifest,
+    read_version,
+    remove_drafts,
+    write_version,
+)
 
 BUILT_IN = Path(__file__).parents[2] / "data"
 BUILT_IN_NAMES = ("german_credit", "adult", "sms_spam")

@@ -15,16 +15,16 @@ from numpy.typing import NDArray
 
 from actions.languages.folders import ENGLISH, code_of
 from actions.languages.language import Gender
-from actions.systems.case_table import CaseTable
-from actions.systems.decider import Decider, Verdict
-from actions.systems.description import Description, Translation
+from actions.systems.asking.decider import Decider, Verdict
+from actions.systems.asking.explaining import Explaining
+from actions.systems.cases.case_table import CaseTable
+from actions.systems.cases.masking import masked
+from actions.systems.cases.population import Population
+from actions.systems.describing.description import Description, Translation
+from actions.systems.describing.terms import Term, terms_of
+from actions.systems.describing.vocabulary import Vocabulary
 from actions.systems.errors import UnknownCase
-from actions.systems.explaining import Explaining
-from actions.systems.masking import masked
 from actions.systems.models.adapter import Adapter
-from actions.systems.population import Population
-from actions.systems.terms import Term, terms_of
-from actions.systems.vocabulary import Vocabulary
 from explain_engine import Table, as_record, cached_property
 
 

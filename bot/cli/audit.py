@@ -31,7 +31,7 @@ def audit(
         from actions.operations.audit.files import DATA, PAGE, make_folder, write_audit
         from actions.operations.audit.report import audit_report, sampled_cases
         from actions.operations.cases import named_version
-        from actions.systems.storage import read_manifest
+        from actions.systems.versions.storage import read_manifest
 
         catalogue = settings_with(home=home).catalogue()
         found = named_version(catalogue, system, version or "current")

@@ -51,7 +51,7 @@ def notices(
         from actions.notices.run import write_notices
         from actions.notices.workers import dask_workers, local_workers
         from actions.operations.cases import named_version
-        from actions.systems.rows import read_rows
+        from actions.systems.cases.rows import read_rows
 
         if draft and out.exists() and any(out.iterdir()):
             raise UserFacingError(f"A draft needs a folder of its own, and {out} is not empty.")

@@ -6,8 +6,8 @@ from itertools import islice
 from actions.languages.folders import ENGLISH
 from actions.languages.language import language_of
 from actions.operations.launch_report import LaunchReport
+from actions.systems.describing.translations import missing_translations
 from actions.systems.system import System
-from actions.systems.translations import missing_translations
 
 ADVICE_LISTED = 5
 CASES_LISTED = 5

@@ -54,7 +54,7 @@ def add(
         from actions.operations.checking import check_system
         from actions.operations.launch_report import launch_report
         from actions.operations.offline_answers import worded_reasons
-        from actions.systems.preparing import reporting_model_errors
+        from actions.systems.versions.preparing import reporting_model_errors
         from bot.cli.report import report
 
         catalogue = settings_with(home=home).catalogue()

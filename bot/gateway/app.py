@@ -14,8 +14,8 @@ from starlette.middleware.cors import CORSMiddleware
 from actions.errors import UserFacingError
 from actions.replies.templates import render
 from actions.store.database import OUTAGES
+from actions.systems.cases.values import BadValues
 from actions.systems.errors import UnknownName
-from actions.systems.values import BadValues
 from bot.gateway.bodies import accepted_language
 from bot.gateway.metrics import Metrics
 from bot.gateway.page_routes import PRIVATE_PAGE_HEADERS

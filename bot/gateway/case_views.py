@@ -6,7 +6,7 @@ from actions.dialogue.cases import Case
 from actions.dialogue.state import Decided, State
 from actions.replies.templates import capital
 from actions.systems.catalogue import Catalogue
-from actions.systems.description import Description
+from actions.systems.describing.description import Description
 from actions.systems.system import System
 
 

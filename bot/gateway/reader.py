@@ -22,7 +22,7 @@ from actions.languages.folders import CODES
 from actions.languages.words import words_of
 from actions.requests.reading import Act, Parse, Reading
 from actions.resolver.guard import SURE_OF_A_LANGUAGE
-from actions.systems.description import Translation
+from actions.systems.describing.description import Translation
 from actions.systems.system import System
 from bot.rasa_host.server import RasaServer
 

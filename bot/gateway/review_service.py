@@ -15,8 +15,8 @@ from actions.replies.templates import capital
 from actions.requests.request import DISTRESS, Request, Resolution
 from actions.store.repository import Store
 from actions.store.tables import ReviewRow, TurnRow
+from actions.systems.cases.ids import id_key
 from actions.systems.catalogue import Catalogue
-from actions.systems.ids import id_key
 from bot.gateway.export import audit_export, moment, review_summary
 from bot.gateway.refusals import BadInput
 from bot.gateway.turn_limiter import TurnLimiter

@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from actions.store.tables import Base
 from actions.systems.errors import UnknownCase
-from actions.systems.history import added_at
+from actions.systems.versions.history import added_at
 from tests.cases.operator import REFUSED, Operator
 from tests.routes import client_of
 from tests.running import fetch

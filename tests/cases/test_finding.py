@@ -3,7 +3,7 @@
 import pytest
 
 from actions.errors import UserFacingError
-from actions.systems.values import BadValues
+from actions.systems.cases.values import BadValues
 from tests.cases.operator import APPROVED, REFUSED, Operator, outcome_of
 
 IDS = {

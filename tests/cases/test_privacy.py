@@ -15,7 +15,7 @@ from actions.operations.checking import check_system
 from actions.operations.replay import replayed
 from actions.routing.routes import ROUTES
 from actions.store.tables import NoticeRow
-from actions.systems.masking import coarse_range
+from actions.systems.cases.masking import coarse_range
 from bot.gateway.case_views import subject_view
 from bot.gateway.export import own_export
 from tests.cases.operator import REFUSED, Operator

@@ -12,8 +12,8 @@ from actions.notices.batch import Batch, write_batch
 from actions.notices.notice import Sender
 from actions.notices.records import decided_rows
 from actions.store.tables import NoticeRow
-from actions.systems.description import NoticeDescription
-from actions.systems.rows import read_rows
+from actions.systems.cases.rows import read_rows
+from actions.systems.describing.description import NoticeDescription
 from bot.gateway.case_views import subject_view
 from tests.cases.operator import LEAST, outcome_of
 

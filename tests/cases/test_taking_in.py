@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from actions.errors import UserFacingError
-from actions.systems.values import BadValues
+from actions.systems.cases.values import BadValues
 from tests.cases.operator import APPROVED, REFUSED, outcome_of
 
 

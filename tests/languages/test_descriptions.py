@@ -7,8 +7,8 @@ import pytest
 
 from actions.operations.checking import check_system
 from actions.systems.catalogue import Catalogue
+from actions.systems.describing.translations import missing_translations
 from actions.systems.errors import DescriptionError
-from actions.systems.translations import missing_translations
 from tests.languages.english import english_in
 from tests.running import ROOT, askwhy, with_demos
 from tests.systems.workbench import OUTCOMES, Workbench, fitted, loans

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from actions.languages.language import language_of
-from actions.systems.closeness import CLEAR, CLOSE, lead_of
+from actions.systems.asking.closeness import CLEAR, CLOSE, lead_of
 from tests.lending.conftest import SOUND, applicants
 
 CODE = '[[reason_codes]]\nfeatures = ["pay", "ratio"]\ncode = "R7"\nsentence = "Income is too low for the debt"'

@@ -8,7 +8,7 @@ from actions.notices.batch import Batch, write_batch, write_row
 from actions.notices.notice import Sender
 from actions.notices.records import DecidedRow
 from actions.systems.catalogue import Catalogue
-from actions.systems.description import NoticeDescription
+from actions.systems.describing.description import NoticeDescription
 
 
 class Watched:

@@ -161,7 +161,7 @@ def public_surface(folder):
     from jinja2.defaults import DEFAULT_FILTERS
 
     from actions.replies import templates
-    from actions.systems.description import Description
+    from actions.systems.catalogue import Description  # every release has it there
     from bot.channels.settings import SlackSettings, TelegramSettings
     from bot.settings import Settings
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 # Settings and descriptions cannot be listed from outside.
-from actions.systems.description import Description
+from actions.systems.describing.description import Description
 from bot.channels.settings import SlackSettings, TelegramSettings
 from bot.settings import Settings
 from tests.release import surface

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 
+from actions.systems.cases.rows import read_rows
 from actions.systems.errors import DescriptionError, TableError
-from actions.systems.rows import read_rows
 from actions.systems.tables import files
 from tests.systems.workbench import FEATURES, OUTCOMES, fitted, loans
 

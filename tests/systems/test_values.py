@@ -5,8 +5,8 @@ from sklearn.tree import DecisionTreeClassifier
 from actions.dialogue import needs
 from actions.dialogue.state import State
 from actions.operations import offline_answers
-from actions.systems.decisions import DecisionReader
-from actions.systems.values import BadValues, read_values
+from actions.systems.cases.decisions import DecisionReader
+from actions.systems.cases.values import BadValues, read_values
 from tests.systems.workbench import OUTCOMES, Workbench, fitted
 
 CLEAN = {"income": 2500, "rate": 3.5, "savings": "None", "city": "Zürich", "gender": "male"}

@@ -13,8 +13,8 @@ from actions.handlers.groups.subject import Group, about_a_group, least_reported
 from actions.replies.charts import TableChart
 from actions.replies.tables import MOST_GROUPS, Cell, Worded, at_both_ends, table_chart
 from actions.replies.templates import capital
-from actions.systems.population import SMALLEST_GROUP
-from actions.systems.terms import Term
+from actions.systems.cases.population import SMALLEST_GROUP
+from actions.systems.describing.terms import Term
 
 MOST_FEATURES = 3
 MOST_ROWS = 20

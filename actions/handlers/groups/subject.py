@@ -11,7 +11,7 @@ from actions.dialogue.turn import Turn
 from actions.replies.groups import changes_in_words, group_name
 from actions.replies.message import Button
 from actions.requests.request import DECISION, TRUTH, Request
-from actions.systems.population import SMALLEST_GROUP
+from actions.systems.cases.population import SMALLEST_GROUP
 
 GROUPS_REMEMBERED = 30
 

@@ -23,8 +23,8 @@ from actions.replies.fairness import overall_text, unseen_text
 from actions.replies.groups import group_name
 from actions.replies.renderer import ReplyRenderer
 from actions.replies.rules import tree_message
+from actions.systems.cases.population import SMALLEST_GROUP
 from actions.systems.models.sources import Kind
-from actions.systems.population import SMALLEST_GROUP
 from actions.systems.system import System
 from explain_engine import Dependence, Options, Tree
 

@@ -7,22 +7,22 @@ from typing import Any
 
 import pandas as pd
 
-from actions.systems import dummies
-from actions.systems.cases import read_cases
+from actions.systems.cases import dummies
+from actions.systems.cases.features import read_cases
 from actions.systems.catalogue import BUILT_IN_NAMES
-from actions.systems.description import Description, OutcomeDescription
+from actions.systems.describing.description import Description, OutcomeDescription
 from actions.systems.drafting import guesses
 from actions.systems.errors import DescriptionError
 from actions.systems.models.first_answers import first_answers
 from actions.systems.models.outputs import MOST_CLASSES, is_quantity
 from actions.systems.models.portable.expectations import Expectations
 from actions.systems.models.sources import Source
-from actions.systems.preparing import reporting_model_errors
 from actions.systems.spelling import KnownSpellings, fold
 from actions.systems.tables.columns import as_text, written
 from actions.systems.tables.files import UNNAMED
 from actions.systems.tables.numbers import marks_fitting
 from actions.systems.tables.whole import Table, read_table
+from actions.systems.versions.preparing import reporting_model_errors
 from explain_engine import classes_of, native
 
 ROWS_ASKED = 5000

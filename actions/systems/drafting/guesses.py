@@ -10,8 +10,8 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from actions.systems.cases import nearly_equal
-from actions.systems.description import FeatureDescription
+from actions.systems.cases.features import nearly_equal
+from actions.systems.describing.description import FeatureDescription
 from explain_engine import obvious_codes
 
 PROTECTED = (

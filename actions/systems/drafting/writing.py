@@ -10,11 +10,11 @@ from typing import Any
 import pandas as pd
 import tomli_w
 
-from actions.systems.description import Description, FeatureDescription
+from actions.systems.describing.description import Description, FeatureDescription
+from actions.systems.describing.terms import Term, terms_of
 from actions.systems.drafting import guesses
 from actions.systems.drafting.findings import examine
 from actions.systems.models.sources import FUNCTION
-from actions.systems.terms import Term, terms_of
 
 MOST_LEVELS_SHOWN = 12
 PREAMBLE = """\

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from actions.systems.description import Description
+from actions.systems.describing.description import Description
 from actions.systems.errors import ModelUnavailable, NoAnswer
 from actions.systems.models.bands import Bands
 from actions.systems.models.inputs import Input, Inputs

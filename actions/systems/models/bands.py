@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from actions.languages.folders import ENGLISH
 from actions.languages.language import language_of
-from actions.systems.description import Description
+from actions.systems.describing.description import Description
 from actions.systems.errors import DescriptionError
 
 FEWEST_DIGITS = 3

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from actions.systems.description import Description
+from actions.systems.describing.description import Description
 from actions.systems.errors import ModelUnavailable
 from actions.systems.models.adapter import Adapter, Form, Layout
 from actions.systems.models.inputs import Input

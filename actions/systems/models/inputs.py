@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from pydantic import BaseModel
 
-from actions.systems.description import Description
+from actions.systems.describing.description import Description
 from actions.systems.tables.dates import from_days
 from explain_engine import Expression
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from actions.systems.description import Description, OutcomeDescription
+from actions.systems.describing.description import Description, OutcomeDescription
 from actions.systems.errors import DescriptionError, refuse, unknown
 from actions.systems.models.adapter import Adapter, Gives
 from actions.systems.models.bands import Bands

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from actions.systems.description import Description
+from actions.systems.describing.description import Description
+from actions.systems.describing.terms import Term
 from actions.systems.errors import unknown
 from actions.systems.models.inputs import Inputs
 from actions.systems.spelling import KnownSpellings
-from actions.systems.terms import Term
 from explain_engine import BadExpression, Expression
 
 NONE = -1

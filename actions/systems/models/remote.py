@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
 
-from actions.systems.description import RemoteDescription
+from actions.systems.describing.description import RemoteDescription
 from actions.systems.errors import DescriptionError, ModelUnavailable, RowsRefused
 
 ATTEMPTS = 3

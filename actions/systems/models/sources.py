@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from platformdirs import user_cache_path
 
-from actions.systems.description import Description
+from actions.systems.describing.description import Description
 from actions.systems.errors import DescriptionError, suggestion
 from actions.systems.models.environments import environment_for, other_release, uncompressed
 from actions.systems.models.portable import formats

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from actions.systems.description import FeatureDescription
+from actions.systems.describing.description import FeatureDescription
 from actions.systems.errors import TableError, suggestion
 from actions.systems.spelling import KnownSpellings, fold, tidy
 from actions.systems.tables.dates import LOOKS_LIKE_ONE, DoubtfulDate, Order, order_of, read_dates, to_days

@@ -9,16 +9,16 @@ from typing import Any
 import pandas as pd
 
 from actions.languages.folders import known_tag
-from actions.systems.decisions import DecisionReader
+from actions.systems.cases.decisions import DecisionReader
+from actions.systems.cases.ids import id_fault
+from actions.systems.cases.values import BadValues, ValueReader
 from actions.systems.errors import TableError, suggestion
-from actions.systems.ids import id_fault
 from actions.systems.system import System
 from actions.systems.tables.columns import cell_error, written
 from actions.systems.tables.dates import in_opposite_order
 from actions.systems.tables.files import Sheet, open_sheet
 from actions.systems.tables.numbers import Notation
 from actions.systems.tables.stray_rows import refuse_stray_rows
-from actions.systems.values import BadValues, ValueReader
 from explain_engine import native
 
 LANGUAGE = "language"

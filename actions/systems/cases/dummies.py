@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import pandas as pd
 
-from actions.systems.description import FeatureDescription
+from actions.systems.describing.description import FeatureDescription
 from actions.systems.errors import TableError
 from actions.systems.tables.columns import TEXT, cell_error
 from explain_engine import detect

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from actions.systems import dummies
-from actions.systems.description import Description, FeatureDescription
+from actions.systems.cases import dummies
+from actions.systems.describing.description import Description, FeatureDescription
 from actions.systems.errors import DescriptionError, refuse, suggestion, unknown
 from actions.systems.models.categories import with_placed_levels
 from actions.systems.models.inputs import Input, Inputs

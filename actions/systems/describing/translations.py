@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from actions.languages.folders import CODES, ENGLISH
 from actions.languages.language import CURRENCY_SIGNS, LENGTHS_OF_TIME, Language, language_of
-from actions.systems.description import Description, FeatureTranslation, OutcomeTranslation, Translation
+from actions.systems.describing.description import Description, FeatureTranslation, OutcomeTranslation, Translation
+from actions.systems.describing.terms import Term, level_key
 from actions.systems.errors import unknown
-from actions.systems.terms import Term, level_key
 
 MOST_LISTED = 8
 

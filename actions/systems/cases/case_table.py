@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from actions.systems.answer_cache import CACHE_SIZE
-from actions.systems.ids import KnownIds
-from actions.systems.population import Population
+from actions.systems.asking.answer_cache import CACHE_SIZE
+from actions.systems.cases.ids import KnownIds
+from actions.systems.cases.population import Population
 from explain_engine import as_record, cached_property, native
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from pydantic import BaseModel
 
-from actions.systems.description import Description
+from actions.systems.describing.description import Description
 from actions.systems.errors import DescriptionError
 from actions.systems.models.adapter import Adapter, Layout
 from actions.systems.models.outputs import scoring_method

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from actions.errors import UserFacingError
+from actions.systems.describing.terms import Term
 from actions.systems.errors import NoAnswer, RowsRefused, suggestion
 from actions.systems.spelling import KnownSpellings, fold, fold_name, tidy
 from actions.systems.system import System
@@ -13,7 +14,6 @@ from actions.systems.tables.columns import written
 from actions.systems.tables.dates import read_date
 from actions.systems.tables.numbers import NO_VALUE, AmbiguousNumber, Notation
 from actions.systems.tables.signs import LARGEST_FRACTION, PERCENT, bare_number, is_other_sign
-from actions.systems.terms import Term
 from explain_engine import BadExpression, Expression
 
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

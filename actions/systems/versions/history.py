@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from actions.systems.description import Description
-from actions.systems.storage import MANIFEST, read_manifest, read_outcomes
+from actions.systems.describing.description import Description
+from actions.systems.versions.storage import MANIFEST, read_manifest, read_outcomes
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from actions.systems.description import Description
-from actions.systems.terms import DAYS, Term
+from actions.systems.describing.description import Description
+from actions.systems.describing.terms import DAYS, Term
 from explain_engine import Limit
 
 LONGEST_WAIT = 3 * DAYS["year"]

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from actions.systems.population import SMALLEST_GROUP
+from actions.systems.cases.population import SMALLEST_GROUP
 
 CLOSE, CLEAR = 0.2, 0.6
 """The leads from which the wording calls a decision so."""

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from actions.systems.answer_cache import CACHE_SIZE
-from actions.systems.terms import Term
+from actions.systems.asking.answer_cache import CACHE_SIZE
+from actions.systems.describing.terms import Term
 
 Direction = Literal["low", "high", "between"]
 """With the last, both higher and lower values would do better."""

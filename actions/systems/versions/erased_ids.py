@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from actions.systems.cases.ids import ERASED, KnownIds, id_key
 from actions.systems.errors import DescriptionError
-from actions.systems.ids import ERASED, KnownIds, id_key
-from actions.systems.storage import MANIFEST, OUTCOMES, read_outcomes
+from actions.systems.versions.storage import MANIFEST, OUTCOMES, read_outcomes
 
 
 def listed_id(version: Path, typed: str) -> str | None:

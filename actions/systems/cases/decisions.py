@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from actions.systems.description import Description
+from actions.systems.cases.values import BadValues
+from actions.systems.describing.description import Description
 from actions.systems.errors import TableError
 from actions.systems.models.bands import Bands
 from actions.systems.spelling import KnownSpellings, fold, tidy
@@ -18,7 +19,6 @@ from actions.systems.system import System
 from actions.systems.tables.columns import written
 from actions.systems.tables.numbers import NO_VALUE, AmbiguousNumber, Notation
 from actions.systems.tables.whole import Table
-from actions.systems.values import BadValues
 from explain_engine import native
 
 MOST_REASONS = 10

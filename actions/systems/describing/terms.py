@@ -9,7 +9,7 @@ import pandas as pd
 
 from actions.languages.folders import ENGLISH
 from actions.languages.language import Language, language_of
-from actions.systems.description import Description, FeatureDescription
+from actions.systems.describing.description import Description, FeatureDescription
 from actions.systems.tables.dates import date_of
 from explain_engine import Expression
 

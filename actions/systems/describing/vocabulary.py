@@ -8,10 +8,10 @@ import pandas as pd
 
 from actions.languages.folders import ENGLISH
 from actions.languages.language import Language, language_of
-from actions.systems.description import Description, Translation
+from actions.systems.describing.description import Description, Translation
+from actions.systems.describing.terms import Term, rule_terms
+from actions.systems.describing.translations import translated_description, translated_term
 from actions.systems.models.bands import Bands
-from actions.systems.terms import Term, rule_terms
-from actions.systems.translations import translated_description, translated_term
 from explain_engine import cached_property
 
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from actions.systems.case_table import CaseTable
-from actions.systems.population import SMALLEST_GROUP, Population
-from actions.systems.terms import Term
+from actions.systems.cases.case_table import CaseTable
+from actions.systems.cases.population import SMALLEST_GROUP, Population
+from actions.systems.describing.terms import Term
 from explain_engine import words
 
 MARKS_IN_A_RANGE = 10

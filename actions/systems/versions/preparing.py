@@ -14,12 +14,19 @@ import joblib
 import pandas as pd
 
 from actions.errors import UserFacingError
-from actions.systems.cases import UNDESCRIBED, Cases, named_columns, read_cases
-from actions.systems.checks import feature_faults, percentage_faults, reason_faults, rule_faults, with_rules_on_features
-from actions.systems.decisions import table_decisions
-from actions.systems.description import Description
+from actions.systems.cases.decisions import table_decisions
+from actions.systems.cases.features import UNDESCRIBED, Cases, named_columns, read_cases
+from actions.systems.describing.checks import (
+    feature_faults,
+    percentage_faults,
+    reason_faults,
+    rule_faults,
+    with_rules_on_features,
+)
+from actions.systems.describing.description import Description
+from actions.systems.describing.limits import advice_limits
+from actions.systems.describing.terms import terms_of
 from actions.systems.errors import DescriptionError, RowsRefused, TableError, refuse, suggestion
-from actions.systems.limits import advice_limits
 from actions.systems.models.adapter import Adapter, Layout
 from actions.systems.models.first_answers import first_answers
 from actions.systems.models.inputs import Input, Inputs
@@ -30,11 +37,10 @@ from actions.systems.models.probes import Probes
 from actions.systems.models.process import ModelRaised
 from actions.systems.models.sources import Source
 from actions.systems.spelling import KnownSpellings
-from actions.systems.storage import Manifest, Version
 from actions.systems.system import System, Versions
 from actions.systems.tables.columns import as_text, cell_error, read_column, written
 from actions.systems.tables.whole import Table, read_table
-from actions.systems.terms import terms_of
+from actions.systems.versions.storage import Manifest, Version
 from explain_engine import BadExpression, ExplainError, Expression, Options, obvious_codes
 
 

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from actions.systems.answer_cache import CACHE_SIZE
-from actions.systems.closeness import lead_of
-from actions.systems.description import Description, PolicyDescription
+from actions.systems.asking.answer_cache import CACHE_SIZE
+from actions.systems.asking.closeness import lead_of
+from actions.systems.describing.description import Description, PolicyDescription
 from actions.systems.models.adapter import Adapter
 from actions.systems.models.policies import NONE
 from explain_engine import cached_property, native, shared

@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from actions.systems.answer_cache import CachingExplainer
-from actions.systems.case_table import CaseTable
-from actions.systems.decider import Decider
-from actions.systems.description import Description
-from actions.systems.directions import Directions
+from actions.systems.asking.answer_cache import CachingExplainer
+from actions.systems.asking.decider import Decider
+from actions.systems.asking.directions import Directions
+from actions.systems.cases.case_table import CaseTable
+from actions.systems.describing.description import Description
 from explain_engine import PAPERS_TABLE, Explainer, Table, cached_property
 
 SEED = 0

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from actions.systems.terms import Term
+from actions.systems.describing.terms import Term
 
 SMALLEST_GROUP = 10
 """Nothing is said of fewer cases than this, because it could point at one of them."""

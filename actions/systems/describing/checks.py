@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from actions.systems.description import Description
+from actions.systems.describing.description import Description
+from actions.systems.describing.terms import Term, level_key
 from actions.systems.errors import suggestion, unknown
 from actions.systems.system import System
-from actions.systems.terms import Term, level_key
 from explain_engine import BadExpression, Expression
 
 ROWS_TRIED = 200
