@@ -68,8 +68,8 @@ class InProcess:
     def __init__(self, actions):
         self._actions, self._rules, self.stated = actions, rules(), None
 
-    async def parse(self, text, context):
-        return self.stated or Parse(**network().parse(text, context))
+    async def parse(self, text, context, known=()):
+        return self.stated or Parse(**network().parse(text, context, known))
 
     async def embed(self, phrases, keep=True):
         return np.array([meaning(phrase) for phrase in phrases])

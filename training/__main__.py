@@ -7,6 +7,7 @@ import zlib
 from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as binary
@@ -26,7 +27,9 @@ PADDING = 1
 
 def outputs(parser: Parser, batch: Batch, *, fast: bool) -> Batch:
     with torch.autocast("cpu", torch.bfloat16, enabled=fast):
-        scores = parser(batch["ids"], torch.tensor(1.0), -1e4 * (batch["ids"] == PADDING)[:, None, None])
+        scores = parser(
+            batch["ids"], batch["known"], torch.tensor(1.0), -1e4 * (batch["ids"] == PADDING)[:, None, None]
+        )
     return {name: batch["pooling"] @ rows.float() for name, rows in zip(parser.names, scores, strict=True)}
 
 
@@ -53,10 +56,11 @@ def loss_of(scores: Batch, batch: Batch, meanings: Tensor) -> Tensor:
 def meanings_of(glosses: list[str], parser: Parser, words: Words) -> Tensor:
     by_length: dict[int, dict[int, list[int]]] = defaultdict(dict)
     found = torch.zeros(len(glosses), parser.sizes[-1])
-    for at, ids in enumerate(map(words.phrase, glosses)):
-        by_length[len(ids)][at] = ids
+    for at, own in enumerate(map(words.phrase, glosses)):
+        by_length[len(own)][at] = own
     for alike in by_length.values():
-        found[list(alike)] = normalize(parser(torch.tensor(list(alike.values())), torch.tensor(0.0))[-1].mean(dim=1))
+        ids = torch.tensor(list(alike.values()))
+        found[list(alike)] = normalize(parser(ids, torch.zeros(ids.shape), torch.tensor(0.0))[-1].mean(dim=1))
     found[glosses.index(UNKNOWN)] = 0
     return found
 
@@ -90,7 +94,9 @@ def train(encoder: Path, checkpoint: Path, passes: int, start: Path | None, targ
     glosses = sorted({UNKNOWN, *(gloss_of(*one) for one in marked)})
     parser, batcher = Parser(encoder, labels), Batcher(words, labels, glosses)
     meanings, learned = meanings_of(glosses, parser, words), parser.learned()
-    groups = [[one for name, one in learned.items() if name.startswith(part)] for part in ("encoder", "heads")]
+    groups = [
+        [one for name, one in learned.items() if name.startswith(part)] for part in ("encoder", ("heads", "known"))
+    ]
     optimiser, done = (
         torch.optim.AdamW([{"params": one} for one in groups], betas=(0.9, 0.98), weight_decay=0.05, fused=True),
         0,
@@ -132,7 +138,8 @@ def train(encoder: Path, checkpoint: Path, passes: int, start: Path | None, targ
     card = {"labels": labels, "digest": data, "examples": len(examples), **figures, "witnesses": {}}
     for text in WITNESSES:  # so that a test can compare ONNX Runtime with PyTorch, and need no PyTorch
         ids, pooling = words.tokens(WORD.findall(text), "start")
-        scores = outputs(parser, {"ids": torch.tensor([ids]), "pooling": torch.tensor(pooling)[None]}, fast=False)
+        given = {"ids": np.array(ids), "known": np.zeros(len(ids), np.float32), "pooling": pooling}
+        scores = outputs(parser, {name: torch.tensor(one)[None] for name, one in given.items()}, fast=False)
         card["witnesses"][text] = {name: one[0, -1, :40].tolist() for name, one in scores.items()}
     export(parser, encoder, card, target)
     print(json.dumps(figures))

@@ -55,7 +55,8 @@ class Batcher:
             row["glosses"][at] = self._glosses.get(gloss_of(act, place), IGNORED) if piece.role != "none" else IGNORED
             if piece.tie and (number, place + piece.tie) in owned:
                 row["ties"][at] = [False, *(own == (number, place + piece.tie) for own in owned)]
-        return row | {"ids": np.array(ids), "pooling": pooling}
+        known = np.array([0, *(one[0].lower() in example.known for one in words)], np.float32) @ np.sign(pooling)
+        return row | {"ids": np.array(ids), "known": known, "pooling": pooling}
 
 
 def _is_marked(acts: tuple[MarkedAct, ...], owner: tuple[int, int]) -> bool:

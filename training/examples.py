@@ -45,6 +45,8 @@ class Example:
     contexts: tuple[str, ...]
     """Empty if it means the same in any."""
     acts: tuple[MarkedAct, ...]
+    known: frozenset[str] = frozenset()
+    """The words that a system's description is supposed to have, in lower case."""
 
     @property
     def text(self) -> str:

@@ -46,13 +46,14 @@ class Parser(nn.Module):
             bias = dict(zip(self.names, self.heads.bias.zero_().split(self.sizes), strict=True))
             bias["tags"][:], bias["roles"][0], bias["starts"][0] = -6, 5, -2
             self.heads.weight.mul_(0.1)[-WIDTH:] = 0
+        self.known = nn.Parameter(0.1 * torch.randn(WIDTH))
         self.eval()  # no dropout: the examples are varied instead
 
-    def forward(self, ids: Tensor, tuned: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
+    def forward(self, ids: Tensor, known: Tensor, tuned: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
         """Each head's output for each token. With `tuned` at 0, the last is the plain encoder's."""
         for layer in self.adapted:
             layer.tuned = tuned
-        states = self.encoder.embeddings(ids, token_type_ids=torch.zeros_like(ids))
+        states = self.encoder.embeddings(ids, token_type_ids=torch.zeros_like(ids)) + known[..., None] * self.known
         layers = [states := layer(states, mask) for layer in self.encoder.encoder.layer]
         # The last layer was trained to sum a sentence up, and a middle one still knows more of each word.
         both = [nn.functional.layer_norm(one, (WIDTH,)) for one in (layers[MIDDLE], states)]
@@ -65,8 +66,9 @@ class Parser(nn.Module):
 
 def export(parser: Parser, encoder: Path, card: dict[str, Any], target: Path) -> None:
     """Write the graph with what was learned, in half precision. The rest are places in the encoder's own file."""
-    inputs, axes = (torch.tensor([[0, 5, 6, 2]]), torch.tensor(1.0)), {name: {1: "tokens"} for name in parser.names}
-    names = {"input_names": ["ids", "tuned"], "output_names": parser.names, "dynamic_axes": axes | {"ids": {1: "n"}}}
+    inputs = torch.tensor([[0, 5, 6, 2]]), torch.zeros(1, 4), torch.tensor(1.0)
+    axes = {name: {1: "tokens"} for name in ("ids", "known", *parser.names)}
+    names = {"input_names": ["ids", "known", "tuned"], "output_names": parser.names, "dynamic_axes": axes}
     whole = target.with_suffix(".whole")
     torch.onnx.export(parser, inputs, whole, dynamo=False, do_constant_folding=False, opset_version=17, **names)
     model, learned = onnx.load(whole), parser.learned()

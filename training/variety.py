@@ -3,10 +3,11 @@
 import random
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from bot.rasa_project.components.network import WORD
 from training.examples import LABELS, Example, MarkedAct, Piece
 
 PADDING = ("talk", "talk", "talk", "greeting", "thanks", "upset", "fact")
@@ -14,6 +15,7 @@ ONLY_ALONE = ("affirm", "deny", "skip", "same_again", "pasted", "chat", "new_cas
 JOINTS = (". ", ". ", ". ", ". ", "? ", "? ", " ", "\n")
 JOINED, RENAMED, MISTYPED, UNPUNCTUATED = 0.15, 0.25, 0.15, 0.2
 """The share of examples that each befalls."""
+KNOWN_DETAILS, KNOWN_TALK = 0.6, 0.25
 
 
 class Variety:
@@ -27,6 +29,10 @@ class Variety:
             if _is_joinable(example):
                 self._joinable[example.language, example.acts[0].label].append(example)
                 self._joinable[example.language, "any"].append(example)
+        pieces = [piece for example in examples for act in example.acts for piece in act.pieces]
+        inside = Counter(word for piece in pieces if _is_a_detail(piece) for word in _words(piece))
+        everywhere = Counter(word for piece in pieces for word in _words(piece))
+        self._in_details = {word: inside[word] / count for word, count in everywhere.items()}
         self._names = {code: list(dict.fromkeys(names)) for code, names in self._names.items()}
 
     def __iter__(self) -> Iterator[Example]:
@@ -34,7 +40,16 @@ class Variety:
         for example in (one for one in self._examples for _ in range(int(_weight(one) + chance.random()))):
             acts = self._joined(example) if chance.random() < JOINED and _is_joinable(example) else example.acts
             acts = tuple(self._varied(act, example) for act in acts)
-            yield Example(example.language, (chance.choice(example.contexts or _contexts_for(acts)),), acts)
+            context = chance.choice(example.contexts or _contexts_for(acts))
+            yield Example(example.language, (context,), acts, frozenset(() if context == "text" else self._known(acts)))
+
+    def _known(self, acts: Sequence[MarkedAct]) -> Iterator[str]:
+        """As a description would: it has most of the words that name a detail, and some that are only talk here."""
+        for piece in (piece for act in acts for piece in act.pieces):
+            is_known = self._random.random() < (KNOWN_DETAILS if _is_a_detail(piece) else KNOWN_TALK)
+            for word in _words(piece) if is_known else ():
+                share = self._in_details.get(word, 1 if _is_a_detail(piece) else 0)
+                yield from [word] if self._random.random() < 5 * share else []
 
     def _joined(self, example: Example) -> tuple[MarkedAct, ...]:
         chance, acts = self._random, list(example.acts)
@@ -81,6 +96,14 @@ def _weight(example: Example) -> float:
     return 1.3 if has_a_value else 1 if len(example.acts) > 1 or example.acts[0].label == "crisis" else 0.6
 
 
+def _is_a_detail(piece: Piece) -> bool:
+    return piece.role not in ("none", "or", "case", "option", "top") and not piece.role.endswith(("good", "bad"))
+
+
+def _words(piece: Piece) -> list[str]:
+    return [word for word in WORD.findall(piece.text.lower()) if len(word) > 2 and word[0].isalpha()]
+
+
 def _is_noun(piece: Piece) -> bool:
     """Whether it is a name for which any other can stand. A gloss shows that it may be a verb or a clause."""
     return piece.role == "name" and not piece.gloss
@@ -97,9 +120,11 @@ def _is_joinable(example: Example) -> bool:
 
 
 def _contexts_for(acts: Sequence[MarkedAct]) -> list[str]:
-    """On a system of texts, whatever asks nothing of the decision is a text to be judged."""
+    """Not one in which it would mean something else: a text to be judged, or a "why" about a what-if."""
     is_a_text = any(act.label in ("out_of_scope", "talk", "fact", "chat", "hardship", "fraud", "upset") for act in acts)
-    return [one for one in (*LABELS["contexts"], "start", "reasons", "advice") if one != "text" or not is_a_text]
+    is_bare = acts[0].label == "why" and len("".join(piece.text for piece in acts[0].pieces).split()) < 4
+    unfit = {"text": is_a_text, "what_if": is_bare}
+    return [one for one in (*LABELS["contexts"], "start", "reasons", "advice") if not unfit.get(one)]
 
 
 def _bare(text: str) -> str:

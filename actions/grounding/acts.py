@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from actions.dialogue.situation import Situation
 from actions.grounding.amounts import numbers_in
 from actions.grounding.choices import choices_in
-from actions.grounding.lexicon import SYNONYM, Lexicon
+from actions.grounding.lexicon import A_PART, SYNONYM, Lexicon
 from actions.grounding.mentions import MentionFinder
 from actions.grounding.roles import in_its_act
 from actions.languages.words import Words
@@ -19,7 +19,7 @@ LookUp = Callable[[Collection[str]], Mapping[str, str]]
 
 OUTCOMES = {"good": True, "bad": False, "aim": None}
 TRUTHS = {"truly_good": True, "truly_bad": False}
-NO_DETAILS = (*OUTCOMES, *TRUTHS, "case", "option", "top", "or")
+NO_DETAILS = (*OUTCOMES, *TRUTHS, "case", "option", "top", "or", "none")
 NUMBER = re.compile(r"[$£€]?\d(?:[\w.,'’/:-]*\w)?%?")
 CODE = re.compile(r"(?<![\w@./-])(?=[A-Z]{2}|[^\W\d]+[\d@./-]\w|\d+(?:[^\W\d]|[/-]))\w[\w@./-]*\w")
 """What may be an id even where the parser has marked none, since it is neither a word nor a number."""
@@ -50,7 +50,7 @@ class Grounding:
             for span in act.spans
             if self.lexicon and span.role not in NO_DETAILS and not NUMBER.search(self._said(span))
         ]
-        named = {sense.feature for own in fits for sense, fit in own.items() if fit == max(own.values()) > 0}
+        named = {sense.feature for own in fits for sense, fit in own.items() if fit == max(own.values()) >= A_PART}
         return [self._act(parsed, named) for parsed in parse.acts]
 
     def _act(self, parsed: ParsedAct, named: set[str]) -> Act:
@@ -91,7 +91,7 @@ class Grounding:
         spans = list(parsed.spans)
         for code in (code for code in codes if code[0] in known):
             spans = [
-                one.model_copy(update={"ranking": {"or": 0}}) if code.start() <= one.start < code.end() else one
+                one.model_copy(update={"ranking": {"none": 1}}) if code.start() <= one.start < code.end() else one
                 for one in spans
             ]
             spans.append(Span(start=code.start(), end=code.end(), ranking={"case": 1}))
@@ -101,7 +101,7 @@ class Grounding:
     def _mentions(self, spans: list[Span], named: set[str]) -> Iterator[Mention]:
         tied, follows_or = {span.name for span in spans if span.role not in NO_DETAILS}, False
         for at, span in enumerate(spans):
-            follows_or |= span.ranking.get("or", 0) > 0.5
+            follows_or |= span.role == "or"
             if span.role in NO_DETAILS or at in tied:
                 continue
             if self.situation.text is not None:
@@ -109,6 +109,13 @@ class Grounding:
             elif self.lexicon:
                 mention = MentionFinder(self.lexicon, self.situation, self.text, spans, named).mention(at)
                 yield replace(mention, follows_or=follows_or)
+                if (
+                    mention.feature
+                    and mention.role == "ge"
+                    and isinstance(mention.value, int)
+                    and self.words.has("decades", mention.words)
+                ):
+                    yield replace(mention, role="lt", value=mention.value + 10)
             follows_or = False
 
     def _overlooked(self, parsed: ParsedAct, spans: list[Span], role: str) -> list[Span]:
@@ -142,5 +149,7 @@ class Grounding:
 
     def _loose(self, parsed: ParsedAct, spans: list[Span]) -> Iterator[str]:
         for found in NUMBER.finditer(self.text, parsed.start, parsed.end):
-            is_marked = any(span.start < found.end() and found.start() < span.end for span in spans)
+            is_marked = any(
+                span.start < found.end() and found.start() < span.end for span in spans if span.role != "none"
+            )
             yield from [] if is_marked or LIST_MARK.match(self.text, found.start()) else [found[0]]

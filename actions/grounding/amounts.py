@@ -70,6 +70,8 @@ def _amount(said: list[str], words: Words, other_way: bool) -> Amount | None:
             number = (number or 0) + words.factors[stem]
         elif stem in words.factors:
             number, is_factor, is_counted = (number or 1) * words.factors[stem], True, True
+        elif token in words.lists["figures"] and number and number < 12:
+            number = 10 ** (number - 1)
         elif bare(token) in words.periods:
             per = words.periods[bare(token)]
         elif named in MONTHS and is_counted and at and bare(said[at - 1]) in words.lists["per"] and not is_factor:
@@ -103,8 +105,8 @@ def _is_digits(token: str) -> bool:
 
 def _number(token: str, words: Words, other_way: bool) -> float:
     """A lone mark before three digits parts thousands or decimals, as the language has it or the `other_way`."""
-    *groups, last = re.split(r"[.,'’ ]", token)
-    marks = re.findall(r"[.,'’ ]", token)
+    *groups, last = re.split(r"\D", token)
+    marks = re.findall(r"\D", token)
     if not marks:
         return float(token)
     is_decimal = len(last) != 3 or len(set(marks)) > 1 or groups[0] == "0" or len(groups[0]) > 3

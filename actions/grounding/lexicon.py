@@ -1,5 +1,6 @@
 """Every phrase by which a system's features, levels and outcomes are known, and how well a span fits each."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -62,16 +63,22 @@ class Lexicon:
     def phrases(self) -> list[str]:
         return [phrase for _, phrase in self._meant]
 
+    def known_words(self, text: str) -> list[str]:
+        """Those that are in the description's names. They help the parser to find a detail that it never saw."""
+        said = {word for word in re.findall(r"\w[\w'’]{2,}", text.lower()) if word[0].isalpha()}
+        stems = {word: self.key(word) for word in said if bare(word) not in self.words.lists["small"]}
+        return sorted(word for word, key in stems.items() if any(self._known(one)[-1] in self._holding for one in key))
+
     def by_words(self, text: str) -> dict[Sense, float]:
         joined = self.key("".join(tokens(text)).replace("-", ""))  # "semi-urban"
         said = frozenset(known for stem in self.key(text) for known in self._known(stem))
         said = joined if joined in self._phrases else said
         fits: dict[Sense, float] = {}
         for key in {key for stem in said for key in self._holding.get(stem, ())}:
-            if key <= said or said <= key:
-                share = len(key & said) / len(key | said)
-                fit = 0 if NOT in key ^ said else 1 if share == 1 else A_PART + 0.3 * share
-                fits |= {sense: max(fits.get(sense, 0), fit * own) for sense, own in self._phrases[key].items()}
+            share = len(key & said) / len(key | said)
+            fit = 1 if share == 1 else A_PART + 0.3 * share if key < said or said < key else A_PART * share
+            for sense, own in self._phrases[key].items() if NOT not in key ^ said else ():
+                fits[sense] = max(fits.get(sense, 0), fit * own)
         return fits
 
     def by_meaning(self, span: Span) -> dict[Sense, float]:

@@ -24,7 +24,7 @@ TELLING = 0.6
 """The length of a meaning from which the words show what an amount is of."""
 FOREIGN = 0.3
 """And the cosine below which it is then not of a feature, whatever its unit."""
-LEAD, OTHER_WAY = 0.11, 0.3
+LEAD, OTHER_WAY, A_LEVEL = 0.11, 0.3, 0.3
 WEIGHTS = {
     "same unit": 0.12,
     "advisable": 0.12,
@@ -54,11 +54,11 @@ class MentionFinder:
     def mention(self, at: int) -> Mention:
         span = self.spans[at]
         name = None if span.name is None else self.spans[span.name]
-        said = Mention(span.role, self._words(span), confidence=confidence_in(span))
+        said = Mention(span.role, self._words(span))
         is_a_phrase = max(self.lexicon.by_words(said.words).values(), default=0) >= SYNONYM
         amounts = self._amounts(at) if span.role not in NO_AMOUNTS and (name or not is_a_phrase) else []
         named = self._senses(name) if name else []
-        said = replace(said, is_number=bool(amounts))
+        said = replace(said, is_number=bool(amounts), confidence=confidence_in(span, is_number=bool(amounts)))
         if name and not named:
             return replace(said, words=self.text[min(name.start, span.start) : max(name.end, span.end)])
         found = [*self._as_answer(said, named)] or [*self._as_amount(said, span, amounts, named)]
@@ -103,13 +103,16 @@ class MentionFinder:
     def _senses(self, span: Span, least: float = RELATED) -> list[Scored]:
         """The features and levels that its words may be, with their scores."""
         fits, cosines = self.lexicon.by_words(self._words(span)), self.lexicon.by_meaning(span)
-        cosines = {} if NOT in self.lexicon.key(self._words(span)) and any(fits.values()) else cosines
+        cosines = (
+            {} if NOT in self.lexicon.key(self._words(span)) and max(fits.values(), default=0) >= A_PART else cosines
+        )
         found = []
         for sense in fits.keys() | {sense for sense, cosine in cosines.items() if cosine >= least}:
             fit, cosine = fits.get(sense, 0), cosines.get(sense, 0)
             if fit >= SYNONYM or cosine >= least or (fit >= A_PART and (cosine >= 0.35 or not cosines)):
-                evidence: Any = "words" if fit >= A_PART else "meaning" if cosine >= ALIKE else "size"
+                evidence: Any = "words" if fit else "meaning" if cosine >= ALIKE else "guess"
                 mention = Mention(span.role, self._words(span), *sense, evidence=evidence)
+                cosine += A_LEVEL * (fit >= A_PART and sense.level is not None and span.role != "name")
                 found.append(
                     (cosine + (fit if fit >= SYNONYM else fit / 4) + self._context(sense.feature) / 3, mention)
                 )
@@ -157,6 +160,7 @@ class MentionFinder:
         lexicon, is_telling = self.lexicon, np.linalg.norm(span.meaning) >= TELLING
         fits, cosines = lexicon.by_words(amounts[0].rest), lexicon.by_meaning(span)
         best = {one.feature: (score, one) for score, one in reversed(named) if score >= named[0][0] - 0.5}
+        best_cosine = max(cosines.values(), default=0)
         in_its_unit = [name for name, one in lexicon.scales.items() if one.own_unit and one.has_unit_of(amounts[0])]
         for feature, scale in lexicon.scales.items():
             fit, cosine = fits.get(Sense(feature), 0), cosines.get(Sense(feature), 0)
@@ -170,18 +174,20 @@ class MentionFinder:
                     continue
                 if (mention := _valued(said, amount, scale)) is None:
                     continue
-                signs = self._signs(mention, amount, scale)
+                signs = self._signs(mention, amount, scale) | {
+                    "nearby": feature in self.nearby and cosine >= best_cosine - 0.25
+                }
                 is_meant = cosine >= RELATED or any(
                     signs[one] > 0 for one in ("unit", "period", "advised", "recorded", "nearby")
                 )
                 is_meant |= bool(self._context(feature))
-                is_foreign = is_telling and cosine < FOREIGN and not (signs["advised"] or signs["nearby"])
+                is_foreign = is_telling and cosine < FOREIGN and not (signs["advised"] or self._context(feature))
                 if name or fit >= A_PART or feature == self.situation.state.asking:
                     evidence: Any = name.evidence if name else "words"
-                elif is_foreign or not (is_meant or signs["size"]):
-                    continue
+                elif signs["unit"] or (not is_foreign and (is_meant or signs["size"])):
+                    evidence = "guess" if is_foreign else "meaning" if is_meant else "size"
                 else:
-                    evidence = "meaning" if is_meant else "size"
+                    continue
                 total = score + self._context(feature) + sum(WEIGHTS[sign] * one for sign, one in signs.items())
                 yield total - OTHER_WAY * amounts.index(amount), replace(mention, evidence=evidence)
 
@@ -194,7 +200,6 @@ class MentionFinder:
             "unit": scale.has_unit_of(amount),
             "same unit": scale.term.numeric and amount.unit is not None and amount.unit == scale.unit,
             "advisable": scale.term.advisable and scale.term.numeric,
-            "nearby": name in self.nearby,
             "period": (1 if scale.per else -1) if amount.per else -0.5 * bool(scale.term.made_of),
             "size": scale.term.numeric if mention.is_factor else scale.is_usual(amount, as_a_step=not is_absolute),
             "advised": is_absolute
@@ -233,6 +238,6 @@ def _leader(said: Mention, found: list[Scored]) -> Mention:
     """The best, if no other feature comes close."""
     ranked = sorted(found, key=lambda one: -one[0])
     close = {one.feature: one for score, one in reversed(ranked) if score >= ranked[0][0] - LEAD}
-    if len(close) == 1 and (ranked[0][1].evidence != "size" or said.is_number):
+    if len(close) == 1 and ranked[0][1].evidence != "guess":
         return ranked[0][1]
     return replace(said, rivals=tuple(reversed(close.values())))

@@ -13,20 +13,21 @@ IMPOSSIBLE_IN = {
     **dict.fromkeys(("fact", "correction", "contest"), (*LIMITS, *CONDITIONS, "option")),
     **dict.fromkeys(("what_if", "ask_data"), LIMITS),
 }
-SAME_EFFECT = ({"keep", "refuse"},)
 ODDS_AGAINST_IDLE = 5
 """People state a bound because the advice has crossed it, and seldom one that it keeps."""
 
 
 def in_its_act(span: Span, label: str) -> Span:
+    """With only the roles that the act can have. If those are unlikely, its words are no part of the request."""
     possible = {role: share for role, share in span.ranking.items() if role not in IMPOSSIBLE_IN.get(label, ())}
-    is_overruled = sum(possible.values()) > 0.1
-    return span.model_copy(update={"ranking": _normalised(possible)}) if is_overruled else span
+    is_meant = sum(possible.values()) > (0.25 if label == "limit_changes" else 0.03)
+    return span.model_copy(update={"ranking": _normalised(possible) if is_meant else {"none": 1}})
 
 
-def confidence_in(span: Span) -> float:
-    alike = next((roles for roles in SAME_EFFECT if span.role in roles), {span.role})
-    return sum(span.ranking.get(role, 0) for role in alike)
+def confidence_in(span: Span, *, is_number: bool) -> float:
+    """Words that are kept, refused or held back on one side come to much the same limit."""
+    alike = {"keep", "refuse"} | (set() if is_number else {"no_more", "no_less"})
+    return sum(span.ranking.get(role, 0) for role in (alike if span.role in alike else [span.role]))
 
 
 def beside_the_advice(mention: Mention, span: Span, situation: Situation) -> Mention:

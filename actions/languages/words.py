@@ -10,9 +10,10 @@ import snowballstemmer
 
 from actions.languages.folders import ENGLISH, code_of, read_table
 
-TOKEN = re.compile(r"\d+(?:[.,'’]\d+| \d{3}(?!\d))*|[^\W\d_]+|[%$£€<>=+/&-]")
+TOKEN = re.compile(r"\d+(?:[.,'’]\d+|[ \xa0\u202f]\d{3}(?!\d))*|[^\W\d_]+|[%$£€<>=+/&-]")
 CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 LISTS = ("small", "yes", "no", "negations", "negating_prefixes", "under", "over", "up_to", "and", "per", "last")
+LISTS += ("decades", "figures")
 
 Stems = tuple[str, ...]
 
@@ -37,7 +38,9 @@ class Words:
         self.tag, code = tag, code_of(tag)
         self.code, tables = code, [read_table(one, "words.toml") for one in dict.fromkeys((ENGLISH, code))]
         self._stemmer = tables[-1]["stemmer"]
-        self.lists = {name: {bare(word) for table in tables for word in _listed(table[name])} for name in LISTS}
+        self.lists = {
+            name: {bare(word) for table in tables for word in _listed(table.get(name, ""))} - {""} for name in LISTS
+        }
         self.asking = {self.stem(word) for word in _listed(tables[0]["asking"])}
         self.synonyms = [_listed(group) for table in tables for group in table["synonyms"]]
         self.units = {self.stem(word): name for name, said in _merged(tables, "units") for word in _listed(said)}

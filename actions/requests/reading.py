@@ -51,8 +51,8 @@ class Mention:
     is_factor: bool = False
     """Whether the value is so many times the present one."""
     is_number: bool = False
-    evidence: Literal["words", "meaning", "size", "clash"] = "words"
-    """What ties it to the feature. With "clash", the feature is named and cannot take the value."""
+    evidence: Literal["words", "meaning", "size", "guess", "clash"] = "words"
+    """What ties it to the feature. A "guess" is asked about. With "clash", it is named and cannot take the value."""
     confidence: float = 1
     """In its role."""
     rivals: tuple["Mention", ...] = ()

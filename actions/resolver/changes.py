@@ -62,6 +62,7 @@ def with_changes(
     for name, found in stated.items():
         # "It says 47 months, but it is 24" names the present value too.
         news = [one for one in found if one.set is None or one.set != now.get(name)] or list(found)
+        news = [one for one in news if found[one].is_number] or news  # "out of the red, with 50 in it"
         term, mention = situation.terms[name], found[news[-1]]
         if term.made_of:
             question = Question(kind="computed", feature=name, words=[mention.words])
@@ -103,7 +104,9 @@ def corrections(act: Act, situation: Situation) -> list[Change]:
     """The values that are plainly stated, and differ from the case's. The rest stays in the person's words."""
     stated = [one for one in act.grounded if one.evidence != "size" and one.role in ("set", "unset")]
     found = [
-        with_changes(Request(intent="give_case"), [one for one in stated if one.feature == name], situation, {})
+        with_changes(
+            Request(intent="give_case"), [one for one in stated if one.feature == name], situation, situation.point
+        )
         for name in act.features
     ]
     return [one for request in found for one in request.changes if one.set != situation.point.get(one.feature)]

@@ -1,6 +1,6 @@
 """How sure a reading has to be: the more a mistake would cost, the surer. The parser's confidences are calibrated."""
 
-from actions.requests.reading import Act
+from actions.requests.reading import Act, Mention
 from actions.requests.request import Question, Request
 
 USUAL = 0.55
@@ -65,10 +65,14 @@ def guarded(request: Request, act: Act) -> Request:
     """The request itself, or the question whether it was meant."""
     if request.question or act.label not in CONFIRMED or request.intent in ("contest", "unclear"):
         return request
-    weak = ("size", "meaning") if request.intent == "give_case" else ("size",)
-    is_plain = all(one.confidence >= SURE_OF_A_ROLE and one.evidence not in weak for one in act.grounded)
+    is_plain = all(one.confidence >= SURE_OF_A_ROLE and _is_evident(one, act) for one in act.grounded)
     is_empty = request.intent == "limit_changes" and not (request.limits or request.variant)
     return request if is_empty or (is_sure(act) and is_plain) else to_be_confirmed(request)
+
+
+def _is_evident(mention: Mention, act: Act) -> bool:
+    is_only_implied = act.label == "fact" and mention.evidence == "meaning" and not mention.is_number
+    return mention.evidence != "size" and not is_only_implied
 
 
 def to_be_confirmed(request: Request) -> Request:

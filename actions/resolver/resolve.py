@@ -14,8 +14,9 @@ from actions.resolver.context import in_context, operators_answer
 from actions.resolver.requests import requests_of
 
 MOST_REQUESTS = 6
-PADDING = ("greeting", "thanks", "feedback", "talk", "chat", "affirm", "deny", "skip", "bye", "pasted", "upset")
+PADDING = ("talk", "pasted", "chat", "greeting", "thanks", "feedback", "affirm", "deny", "skip", "bye", "upset")
 """Beside a question these get no answer of their own. Without one, the last in this order does."""
+ABOUT_DETAILS = ("what_if", "feature_effect", "define", "what_to_change", "limit_changes", "correction")
 WORDS_PASSED_ON = (*DISTRESS, "contest", "erase_me")
 
 
@@ -95,11 +96,14 @@ def _merged(acts: list[Act]) -> list[Act]:
         last = merged[-1] if merged else None
         kinds = {act.label, last.label} if last else set()
         is_one = kinds in ({"limit_changes"}, {"fact"}, {"correction"}, {"fact", "correction"})
-        if last and is_one and guard.is_understood(act) and guard.is_understood(last):
+        is_one &= bool(last and guard.is_understood(act) and guard.is_understood(last))
+        # So is a question that goes on with no detail of its own.
+        is_one |= bool(last and len(kinds) == 1 and act.label in ABOUT_DETAILS and not (act.mentions and last.mentions))
+        if last and is_one:
             both = {
                 name: getattr(last, name) + getattr(act, name) for name in ("mentions", "options", "cases", "loose")
             }
-            lead = last if last.label == "correction" or last.mentions else act
+            lead = max(last, act, key=lambda one: (one.label == "correction", guard.confidence(one)))
             merged[-1] = replace(lead, text=f"{last.text} {act.text}", tags=last.tags | act.tags, **both)
         else:
             merged.append(act)
@@ -122,7 +126,7 @@ def _sorted_out(acts: list[Act], situation: Situation) -> tuple[list[Act], list[
         questions = []  # in "my card was declined. Why?" the question is about the card
     if questions:
         left = [act for act in meant if act not in sure and act.label not in ("fact", *DISTRESS)]
-        return questions, facts, [act.text for act in left]
+        return questions, facts, [act.text for act in left if "?" in act.text or not _is_bare(act)]
     others = [act for act in meant if act.label == "out_of_scope"] or [act for act in facts if act.grounded] or meant
     return others[:1] or sorted(acts, key=lambda act: PADDING.index(act.label))[-1:], [], []
 

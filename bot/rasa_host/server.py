@@ -68,9 +68,10 @@ class RasaServer:
             await self.check()
             await self.pause()
 
-    async def parse(self, text: str, context: str) -> Parse:
+    async def parse(self, text: str, context: str, known: Sequence[str] = ()) -> Parse:
         """Has Rasa's pipeline parse a text, which reaches neither its tracker nor its log."""
-        return Parse.model_validate_json((await self._post("parse", {"text": text, "context": context})).content)
+        sent = {"text": text, "context": context, "known": known}
+        return Parse.model_validate_json((await self._post("parse", sent)).content)
 
     async def embed(self, phrases: Sequence[str], *, keep: bool = True) -> Any:
         """A row of length 1 for each. A few are sent at a time, so that other people's turns get in between."""

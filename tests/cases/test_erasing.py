@@ -100,10 +100,9 @@ def test_whoever_holds_an_address_of_what_was_erased_is_told_that_it_is_done(ope
     client, link = client_of(operator.askwhy), {"link": operator.link("A-1")}
     opened = client.post("/api/conversations", json=link).json()
     own, offers = f"/api/conversations/{opened['id']}", []
-    for intent in ("in_writing", "download"):
-        operator.askwhy.rasa.labels = [intent]
+    for text in ("can I have this in writing", "download this conversation"):
         reply = client.post(
-            f"{own}/messages", json={"text": "please"}, headers={"Authorization": f"Bearer {opened['token']}"}
+            f"{own}/messages", json={"text": text}, headers={"Authorization": f"Bearer {opened['token']}"}
         )
         offers.append(reply.json()["messages"][0]["link"]["url"])
     assert [fetch(address, client).status_code for address in offers] == [200, 200]

@@ -9,8 +9,8 @@ from actions.grounding.choices import choices_in
 from actions.grounding.lexicon import Lexicon, Sense
 from actions.grounding.records import take_record
 from actions.languages.words import words_of
-from actions.systems.description import Description, Translation
-from actions.systems.terms import terms_of
+from actions.systems.describing.description import Description, Translation
+from actions.systems.describing.terms import terms_of
 
 CASES = {"german_credit": "286", "home_loan": "H0002", "adult": "1"}
 SUPPOSED = {

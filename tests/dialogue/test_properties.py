@@ -73,7 +73,7 @@ def test_every_number_is_used_shown_as_unused_or_asked_about(askwhy, seed):
         talk, number = askwhy.open("german_credit", "286"), rng.choice([rng.randint(48, 70), rng.randint(3000, 9000)])
         marked = f"<{rng.choice(WITH_VALUES)}> {rng.choice(WITH_A_NUMBER).format(number)}"
         understood = talk.mean(marked)["understood"]
-        (request,) = talk.store.last_turn(talk.id).reading["resolution"]["requests"]
+        (request,) = talk.store.last_turn(talk.id).progress["resolution"]["requests"]
         is_used = any(request[name] for name in ("changes", "directions", "limits", "group", "cases", "question"))
         is_named = str(number) in " ".join(understood["unused"])
         assert is_used or is_named or request["intent"] in ("unclear", "contest"), marked

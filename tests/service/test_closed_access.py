@@ -23,7 +23,6 @@ def addresses(askwhy, client):
     """Of one conversation's readings. The client is given its token."""
     opened = client.post("/api/conversations").json()
     own, client.headers["Authorization"] = f"/api/conversations/{opened['id']}", f"Bearer {opened['token']}"
-    askwhy.rasa.labels = ["download"]
     offer = client.post(f"{own}/messages", json={"text": "download this conversation"}).json()
     offered = offer["messages"][0]["link"]["url"].removeprefix("http://askwhy.test").replace("#", "")
     return {"history": own, "case": f"{own}/case", "download": f"{own}/download", "offered": offered}

@@ -170,7 +170,7 @@ def web_app(agent: Any, actions: Actions, trackers: Trackers, secret: str) -> An
 
     async def parse(request: Any) -> Any:
         sent = json.loads(request.body)
-        messages = [UserMessage(sent["text"], metadata={"context": sent["context"]})]
+        messages = [UserMessage(sent.pop("text"), metadata=sent)]
         inputs, target = (
             {PLACEHOLDER_MESSAGE: messages, PLACEHOLDER_TRACKER: None},
             agent.processor.model_metadata.nlu_target,

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -55,25 +55,29 @@ class Network:
 
     def meaning(self, text: str) -> list[float]:
         """The untuned encoder's embedding, of length 1. A span's `meaning` lies in the same space."""
-        mean = self._run(self._words.phrase(text), tuned=False)["meanings"].mean(axis=0)
+        ids = self._words.phrase(text)
+        mean = self._run(ids, np.zeros(len(ids)), tuned=False)["meanings"].mean(axis=0)
         return _rounded(mean / np.linalg.norm(mean))
 
-    def parse(self, text: str, context: str) -> dict[str, Any]:
+    def parse(self, text: str, context: str, known: Collection[str] = ()) -> dict[str, Any]:
+        """`known` has those of its words that are in the system's description, in lower case."""
         words = list(WORD.finditer(text))
         if not words:
             return {"acts": [], "languages": {}}
-        parts = [self.scores([one[0] for one in part], context) for part in _parts(words)]
+        parts = [self.scores([one[0] for one in part], context, known) for part in _parts(words)]
         languages = np.vstack([scores["languages"][1:] for scores in parts]).mean(axis=0)
         acts = [act for part, scores in zip(_parts(words), parts, strict=True) for act in self._acts(part, scores)]
         return {"acts": acts, "languages": self._ranked("languages", softmax(languages))}
 
-    def scores(self, words: list[str], context: str) -> dict[str, Any]:
+    def scores(self, words: list[str], context: str, known: Collection[str] = ()) -> dict[str, Any]:
         """Each head's output, with a row for the context and one for each word."""
         ids, pooling = self._words.tokens(words, context)
-        return {name: pooling @ rows for name, rows in self._run(ids, tuned=True).items()}
+        is_known = [False, *(one.lower() in known for one in words)] @ np.sign(pooling)
+        return {name: pooling @ rows for name, rows in self._run(ids, is_known, tuned=True).items()}
 
-    def _run(self, ids: list[int], *, tuned: bool) -> dict[str, Any]:
-        outputs = self._session.run(None, {"ids": np.array([ids]), "tuned": np.array(tuned, np.float32)})
+    def _run(self, ids: list[int], known: Any, *, tuned: bool) -> dict[str, Any]:
+        given = {"ids": np.array([ids]), "known": np.array([known], np.float32), "tuned": np.array(tuned, np.float32)}
+        outputs = self._session.run(None, given)
         return {one.name: rows[0] for one, rows in zip(self._session.get_outputs(), outputs, strict=True)}
 
     def _acts(self, words: list[re.Match[str]], scores: dict[str, Any]) -> Iterator[dict[str, Any]]:

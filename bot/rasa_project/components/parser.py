@@ -12,7 +12,7 @@ from .network import network
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=False)
 class Parser(GraphComponent):  # type: ignore[misc]
-    """Sets `acts` and `languages`. The metadata's `context` says what the last reply did."""
+    """Sets `acts` and `languages`. The metadata has the `context`, and the `known` words."""
 
     @classmethod
     def create(cls, config: dict[str, Any], model_storage: Any, resource: Any, execution_context: Any) -> Self:
@@ -20,7 +20,8 @@ class Parser(GraphComponent):  # type: ignore[misc]
 
     def process(self, messages: list[Message]) -> list[Message]:
         for message in messages:
-            parse = network().parse(message.get(TEXT), (message.get(METADATA) or {}).get("context", "start"))
+            metadata = message.get(METADATA) or {}
+            parse = network().parse(message.get(TEXT), metadata.get("context", "start"), metadata.get("known", ()))
             for name, found in parse.items():
                 message.set(name, found, add_to_output=True)
             for act in parse["acts"][:1]:
