@@ -52,14 +52,16 @@ def faults(expected: Expected, reply: dict[str, Any], talk: str, store: Store, c
     last = store.last_turn(talk)
     assert last is not None
     state, understood = State(**last.state), reply["understood"]
-    waiting = [one for one in store.reviews.sent_by(talk, state.system, state.case) if one.closed_at is None]
+    waiting = [
+        one for one in store.reviews.sent_by(talk, state.subject.system, state.subject.case) if one.closed_at is None
+    ]
     found: dict[str, Any] = {
         "queue": [one.kind for one in waiting],
-        "corrections": state.details | state.corrections | (waiting[0].corrections if waiting else {}),
-        "form": state.form is not None,
-        "scenario": state.scenario,
+        "corrections": state.in_force.details | state.unsent.corrections | (waiting[0].corrections if waiting else {}),
+        "form": state.awaited.form is not None,
+        "scenario": state.in_force.scenario,
         "chart": any(message["chart"] for message in reply["messages"]),
-        "case": state.case,
+        "case": state.subject.case,
     }
     for name, value in found.items():
         if getattr(expected, name) not in (None, value):
@@ -72,8 +74,10 @@ def faults(expected: Expected, reply: dict[str, Any], talk: str, store: Store, c
     if any(words.lower() not in " ".join(understood["unused"]).lower() for words in expected.unused):
         yield f"unused: {understood['unused']}"
     if expected.limits is not None:
-        terms = catalogue.get(state.system or "").terms_and_rules
-        limits = {terms[name].label if terms[name].made_of else name: one for name, one in state.limits.items()}
+        terms = catalogue.get(state.subject.system or "").terms_and_rules
+        limits = {
+            terms[name].label if terms[name].made_of else name: one for name, one in state.in_force.limits.items()
+        }
         if limits.keys() != expected.limits.keys() or not all(_is(limits[n], expected.limits[n]) for n in limits):
             yield f"limits: {limits}"
 

@@ -161,7 +161,11 @@ class Stored:
     @property
     def queue(self):
         state = self.state
-        return [one for one in self.store.reviews.sent_by(self.id, state.system, state.case) if not one.closed_at]
+        return [
+            one
+            for one in self.store.reviews.sent_by(self.id, state.subject.system, state.subject.case)
+            if not one.closed_at
+        ]
 
 
 class Talk(Transcript):

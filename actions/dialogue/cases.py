@@ -40,8 +40,8 @@ class Case:
     def open_in(self, state: State) -> None:
         """Make it the case that a conversation is about."""
         state.switch_to(self.system, self.id)
-        state.version, state.decided = self.version, self.decided
-        state.other_outcomes = list(dict.fromkeys(one.label for one in self.other_outcomes))
+        state.subject.version, state.subject.decided = self.version, self.decided
+        state.subject.other_outcomes = list(dict.fromkeys(one.label for one in self.other_outcomes))
 
 
 def find_case(store: Store, catalogue: Catalogue, system: str, typed: str, *, public: bool = False) -> Case | None:
@@ -78,9 +78,10 @@ def find_cases(
 
 def ids_in_reach(store: Store, catalogue: Catalogue, state: State, typed: Collection[str]) -> dict[str, str]:
     """Look spellings up among the cases that a conversation may open. A case's link cannot tell that others exist."""
-    if state.access == "case":
-        return {one: state.case for one in typed if state.case and id_key(one) == id_key(state.case)}
-    found = find_cases(store, catalogue, state.system, typed, public=state.access == "public") if state.system else {}
+    access, system, own = state.person.access, state.subject.system, state.subject.case
+    if access == "case":
+        return {one: own for one in typed if own and id_key(one) == id_key(own)}
+    found = find_cases(store, catalogue, system, typed, public=access == "public") if system else {}
     return {one: case.id for one, case in found.items()}
 
 
@@ -94,15 +95,16 @@ def require_case(store: Store, catalogue: Catalogue, system: str, typed: str, *,
 
 def with_latest_record(store: Store, catalogue: Catalogue, state: State) -> State | None:
     """Bring a conversation up to date if its case has been recorded, or given its decision, since it was opened."""
-    if not (state.system and state.case) or (state.decided and state.decided.decision is not None):
+    subject = state.subject
+    if not (subject.system and subject.case) or (subject.decided and subject.decided.decision is not None):
         return None
-    case = find_case(store, catalogue, state.system, state.case, public=state.access == "public")
-    if case is None or case.row is None or case.id != state.case:
+    case = find_case(store, catalogue, subject.system, subject.case, public=state.person.access == "public")
+    if case is None or case.row is None or case.id != subject.case:
         return None
-    if (case.version, case.decided) == (state.version, state.decided) and not state.other_outcomes:
+    if (case.version, case.decided) == (subject.version, subject.decided) and not subject.other_outcomes:
         return None
     state = state.model_copy(deep=True)
-    if case.version != state.version:
+    if case.version != state.subject.version:
         case.open_in(state)
-    state.decided, state.other_outcomes = case.decided, []
+    state.subject.decided, state.subject.other_outcomes = case.decided, []
     return state

@@ -44,8 +44,8 @@ def columns_after(turn: Turn, row: TurnRow) -> dict[str, Any]:
         "progress": progress.model_dump(mode="json"),
         "messages": [message.model_dump(mode="json") for message in turn.messages],
         "state": turn.state.model_dump(mode="json"),
-        "system": turn.state.system,
-        "case_id": turn.state.case,
+        "system": turn.state.subject.system,
+        "case_id": turn.state.subject.case,
         "explanation_id": turn.explanation_id,
         "probed": turn.probed,
     }
@@ -53,4 +53,4 @@ def columns_after(turn: Turn, row: TurnRow) -> dict[str, Any]:
 
 def slots_of(state: State) -> dict[str, Any]:
     """What Rasa's rules choose by, besides the intent. They hold none of a person's values."""
-    return {"awaiting": state.awaiting, "refinable": bool(state.explanations)}
+    return {"awaiting": state.awaiting, "refinable": bool(state.discussed.explanations)}

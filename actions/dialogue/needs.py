@@ -13,7 +13,7 @@ Point = Mapping[str, Any]
 
 
 def for_reasons(system: System, state: State, point: Point) -> tuple[Context, Requirements]:
-    context = Context(state.profile, _unless_action(state.objective), "local", point)
+    context = Context(state.wishes.profile, _unless_action(state.wishes.objective), "local", point)
     if not state.lay:
         return context, _as_set(_requirements(system, state, context), state)
     # Whatever a lay person's objective, the principal reasons are the same, taken against the one fixed background.
@@ -24,12 +24,12 @@ def for_reasons(system: System, state: State, point: Point) -> tuple[Context, Re
 def for_advice(system: System, state: State, point: Point) -> tuple[Context, Requirements]:
     limits = limits_for(system, state, point)
     free = [name for name in system.terms if limits[name].change != "never"] if system.terms else None
-    context = Context(state.profile, "action", "local", point, free)
+    context = Context(state.wishes.profile, "action", "local", point, free)
     return context, replace(_requirements(system, state, context), format="counterfactual", actionability=True)
 
 
 def for_overview(system: System, state: State) -> tuple[Context, Requirements]:
-    context = Context(state.profile, _unless_action(state.objective), "global")
+    context = Context(state.wishes.profile, _unless_action(state.wishes.objective), "global")
     return context, _as_set(_requirements(system, state, context), state)
 
 
@@ -41,7 +41,7 @@ def on_real_rows(system: System, state: State, explanation: Explanation) -> Expl
     """Make a ranking of the features the audit's, whatever realism Table 1 gives, unless the person has set one."""
     options, requirements = explanation.options, explanation.requirements
     is_a_ranking = explanation.format == "importance" and options.point is None
-    if not is_a_ranking or options.realism == 3 or requirements is None or "realism" in state.requirements:
+    if not is_a_ranking or options.realism == 3 or requirements is None or "realism" in state.wishes.requirements:
         return explanation
     real = system.explainer.explain(replace(requirements, format="importance", realism=3))
     return replace(real, context=explanation.context)
@@ -59,7 +59,7 @@ def limits_for(system: System, state: State, point: Point, own: Mapping[str, Lim
     """The description's limits, and the person's own. They go with every question, since any may turn into advice."""
     if system.terms and system.decide(point).favourable:
         return setback_limits(system.terms)
-    own = state.limits if own is None else own
+    own = state.in_force.limits if own is None else own
     return combined(
         advice_limits(system.description, system.terms, point), {name: _required(one) for name, one in own.items()}
     )
@@ -72,14 +72,14 @@ def _required(limit: Limit) -> Limit:
 
 def _as_set(requirements: Requirements, state: State) -> Requirements:
     """With the grades that the person has set, which last until they are changed."""
-    grades: dict[str, Any] = state.requirements
+    grades: dict[str, Any] = state.wishes.requirements
     return replace(requirements, **grades)
 
 
 def _requirements(system: System, state: State, context: Context) -> Requirements:
     requirements = system.explainer.requirements(context)
-    if state.numbers is not None:
-        requirements = replace(requirements, nature=[state.numbers, not state.numbers])
+    if state.wishes.numbers is not None:
+        requirements = replace(requirements, nature=[state.wishes.numbers, not state.wishes.numbers])
     if isinstance(context.point, Mapping):
         requirements = replace(requirements, limits=limits_for(system, state, context.point))
     return requirements

@@ -24,11 +24,11 @@ class Situation:
 
     @property
     def advice(self) -> list[dict[str, Any]]:
-        return self.state.advice
+        return self.state.discussed.advice
 
     @property
     def follows_advice(self) -> bool:
-        return bool(self.advice) and self.state.topic == "what_to_change"
+        return bool(self.advice) and self.state.discussed.topic == "what_to_change"
 
     @property
     def feature_count(self) -> int:
@@ -39,10 +39,10 @@ def situation_of(state: State, system: System | None, services: Services) -> Sit
     """`system` is the one that the message is about, which it may have just named."""
     if system is None:
         return Situation(state)
-    if system.name != state.system:
+    if system.name != state.subject.system:
         state = state.model_copy(deep=True)
         state.switch_to(system.name, None)
-    point = (state.record(system) or {}) | state.details
+    point = (state.record(system) or {}) | state.in_force.details
     text = (system.text_of(point) if point else "") if system.textual else None
-    answers = services.catalogue.description(system.name, state.language).answers
+    answers = services.catalogue.description(system.name, state.person.language).answers
     return Situation(state, system.terms_and_rules, point, text, answers)

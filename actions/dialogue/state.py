@@ -65,17 +65,16 @@ class Step(BaseModel):
     """The latest one after the step. While no other has followed, "go back" undoes the step."""
 
 
-class InForce(Button):
+class Removable(Button):
     """A limit, a change of the what-if or a correction, and the request that removes it."""
 
     kind: Literal["limit", "what_if", "correction"]
     text: str
 
 
-Awaiting = Literal["nothing", "context", "detail", "dispute", "confirmation", "proposal"]
+class Person(BaseModel):
+    """Who is asking. Starting over changes none of it."""
 
-
-class State(BaseModel):
     access: Literal["public", "case", "staff"] = "public"
     """What the conversation was opened with: no link, a link to one case, or a staff link. It never changes."""
     language: str = ENGLISH
@@ -85,6 +84,35 @@ class State(BaseModel):
     """The one that the operator opened it in. It stays on offer, whether the system is translated or not."""
     opening_tag: str = ENGLISH
     """The language that it was opened in, with the region that came with it: "es-MX"."""
+    groups_told: list[Request] = []
+    """The latest groups that the public has had figures on, so that none is found by subtraction."""
+    distress: str | None = None
+    """The gravest kind that they have told of. It makes their request urgent."""
+    distress_words: str = ""
+    under_review: bool = False
+    """Whether a reviewer may yet add to the conversation."""
+
+    @property
+    def tag(self) -> str:
+        """The language with its region. Another language than the first has none."""
+        return self.opening_tag if code_of(self.opening_tag) == self.language else self.language
+
+
+class Wishes(BaseModel):
+    """How they want things explained."""
+
+    focus: str | None = None
+    profile: str | None = None
+    objective: str | None = None
+    numbers: bool | None = None
+    """Whether they asked for percentages, or for none."""
+    requirements: dict[str, Requirement] = {}
+    """The grades of simplicity, generality and realism that they have set."""
+
+
+class Subject(BaseModel):
+    """Which system, and which case."""
+
     system: str | None = None
     version: str | None = None
     """Of the system: the one that decided the case, or without a case the one that the conversation was last on."""
@@ -97,39 +125,44 @@ class State(BaseModel):
     """The case's record. Without one, the case is a row of the system's table, which the model decided."""
     other_outcomes: list[str] = []
     """What earlier versions gave the case instead, where nothing records which version decided."""
+
+
+class InForce(BaseModel):
+    """What they have said of the case, which every answer goes by."""
+
     details: dict[str, Any] = {}
     """Values that the person stated: a whole case, or corrections to the record."""
-    focus: str | None = None
-    profile: str | None = None
-    objective: str | None = None
-    numbers: bool | None = None
-    """Whether they asked for percentages, or for none."""
-    requirements: dict[str, Requirement] = {}
-    """The grades of simplicity, generality and realism that they have set."""
-
     limits: dict[str, Limit] = {}
     """What they said they cannot change, by feature."""
     scenario: dict[str, Any] = {}
     """The changes of the what-if under way."""
     steps: list[Step] = []
     """What can be undone, the latest last."""
-    in_force: list[InForce] = []
-    advice: list[dict[str, Any]] = []
-    """The options that were last advised, each with its new values."""
+    listed: list[Removable] = []
+    """As the last reply listed it."""
+
+
+class Discussed(BaseModel):
+    """What was last asked and answered, which a follow-up refers to."""
 
     explanations: list[str] = []
     """The ids of those that were shown, the latest last."""
     showing: bool = False
     """Whether the last reply was the latest of them."""
+    advice: list[dict[str, Any]] = []
+    """The options that were last advised, each with its new values."""
     topic: str | None = None
     """The intent of the last question that was answered."""
     features: list[str] = []
     """What that question was about."""
-    statistic: str | None = None
     asked_of_many: Request | None = None
     """That question, if it was about a group or everyone. "They" and "what about …?" go on from it."""
-    groups_told: list[Request] = []
-    """The latest groups that the public has had figures on, so that none is found by subtraction."""
+    has_just_sent: bool = False
+    """Whether the last request that was carried out put one in the operator's queue."""
+
+
+class Awaited(BaseModel):
+    """The question that they have been asked, and what depends on their answer."""
 
     form: str | None = None
     """The form that is under way."""
@@ -146,78 +179,84 @@ class State(BaseModel):
     offered: dict[str, Request] = {}
     """After "which of these do you mean?": what each feature's name would ask."""
 
+
+class Unsent(BaseModel):
+    """The request for a review that they are putting together."""
+
     complaint: str = ""
     """The message that began the review form."""
     dispute: str | None = None
     corrections: dict[str, Any] = {}
     asides: int = 0
     """How many questions about the case have interrupted the review form."""
-    distress: str | None = None
-    """The gravest kind that they have told of. It makes their request urgent."""
-    distress_words: str = ""
-    has_just_sent: bool = False
-    """Whether the last request that was carried out put one in the operator's queue."""
-    under_review: bool = False
-    """Whether a reviewer may yet add to the conversation."""
+
+
+Awaiting = Literal["nothing", "context", "detail", "dispute", "confirmation", "proposal"]
+
+
+class State(BaseModel, extra="forbid"):
+    person: Person = Person()
+    wishes: Wishes = Wishes()
+    subject: Subject = Subject()
+    in_force: InForce = InForce()
+    discussed: Discussed = Discussed()
+    awaited: Awaited = Awaited()
+    unsent: Unsent = Unsent()
 
     @property
     def lay(self) -> bool:
-        return self.profile in (None, "lay_user")
+        return self.wishes.profile in (None, "lay_user")
 
     @property
     def is_theirs(self) -> bool:
         """Whether the case is spoken of as the person's own."""
-        return self.lay and self.access != "staff" and (self.own_case is None or self.case in (None, self.own_case))
+        case, own = self.subject.case, self.subject.own_case
+        return self.lay and self.person.access != "staff" and (own is None or case in (None, own))
 
     @property
     def awaiting(self) -> Awaiting:
         """What the last reply asked for. Rasa's rules choose by it."""
-        if self.proposal:
+        form = self.awaited.form
+        if self.awaited.proposal:
             return "proposal"
-        if self.form == "review_form":
-            return "confirmation" if self.asking == "confirmation" else "dispute"
-        return "context" if self.form == "context_form" else "detail" if self.form == "details_form" else "nothing"
+        if form == "review_form":
+            return "confirmation" if self.awaited.asking == "confirmation" else "dispute"
+        return "context" if form == "context_form" else "detail" if form == "details_form" else "nothing"
 
     def record(self, system: System) -> dict[str, Any] | None:
         """The values that the case was decided on."""
-        if self.decided:
-            return self.decided.values
-        return system.record(self.case) if self.case else None
+        if self.subject.decided:
+            return self.subject.decided.values
+        return system.record(self.subject.case) if self.subject.case else None
 
     def is_own_case_only(self, catalogue: Catalogue) -> bool:
         """Whether this person may learn of their own case only: the system is private now, or was in their version."""
-        if self.access != "case" or self.system is None:
+        system, version = self.subject.system, self.subject.version
+        if self.person.access != "case" or system is None:
             return False
-        return not (
-            catalogue.get(self.system, self.version).description.public and catalogue.is_still_public(self.system)
-        )
-
-    @property
-    def tag(self) -> str:
-        """The language with its region. Another language than the first has none."""
-        return self.opening_tag if code_of(self.opening_tag) == self.language else self.language
+        return not (catalogue.get(system, version).description.public and catalogue.is_still_public(system))
 
     def view(self, catalogue: Catalogue) -> System:
         """The conversation's system, as far as this person may see it, and in their language."""
-        system = catalogue.get(self.system or "", self.version)
-        return catalogue.translated(system.masked if self.is_own_case_only(catalogue) else system, self.tag)
+        system = catalogue.get(self.subject.system or "", self.subject.version)
+        return catalogue.translated(system.masked if self.is_own_case_only(catalogue) else system, self.person.tag)
 
     def restarted(self) -> "State":
         """A person on a case or a link stays on it."""
-        kept = {"groups_told", "under_review", "distress", "distress_words"}
-        kept |= {"language", "languages", "given_language", "opening_tag"}
-        if self.case or self.access != "public":
-            kept |= {"access", "system", "version", "contact", "case", "own_case", "decided", "other_outcomes"}
-        return State(**self.model_dump(include=kept))
+        stays = self.subject.case or self.person.access != "public"
+        return State(person=self.person, subject=self.subject if stays else Subject()).model_copy(deep=True)
 
     def take_details(self, details: dict[str, Any]) -> None:
         """Earlier explanations and advice were of other values, so they are dropped."""
-        self.details, self.explanations, self.advice = details, [], []
+        self.in_force.details, self.discussed.explanations, self.discussed.advice = details, [], []
 
     def switch_to(self, system: str | None, case: str | None) -> None:
-        """Forget whatever belonged to the case before."""
-        self.version = self.version if system == self.system else None
-        self.system, self.case, self.decided = system, case, None
-        self.details, self.limits, self.scenario, self.explanations, self.features = {}, {}, {}, [], []
-        self.gathered, self.steps, self.advice, self.other_outcomes = {}, [], [], []
-        self.topic = self.asked_of_many = None
+        """Forget whatever belonged to the case before. What describes the last reply holds until the next."""
+        before = self.subject
+        version = before.version if system == before.system else None
+        self.subject = Subject(
+            system=system, case=case, version=version, contact=before.contact, own_case=before.own_case
+        )
+        self.in_force = InForce(listed=self.in_force.listed)
+        self.discussed = Discussed(showing=self.discussed.showing, has_just_sent=self.discussed.has_just_sent)
+        self.awaited.gathered = {}

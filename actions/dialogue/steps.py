@@ -11,17 +11,17 @@ STEPS_KEPT = 20
 @contextmanager
 def undoable(state: State) -> Iterator[None]:
     """Whatever the block changes of these is one step."""
-    scenario, limits, details = dict(state.scenario), dict(state.limits), dict(state.details)
+    scenario, limits, details = dict(state.in_force.scenario), dict(state.in_force.limits), dict(state.in_force.details)
     yield
     step = Step(
-        scenario=None if state.scenario == scenario else scenario,
-        limits=None if state.limits == limits else limits,
-        details=None if state.details == details else details,
+        scenario=None if state.in_force.scenario == scenario else scenario,
+        limits=None if state.in_force.limits == limits else limits,
+        details=None if state.in_force.details == details else details,
         explanation=latest_explanation(state),
     )
     if (step.scenario, step.limits, step.details) != (None, None, None):
-        state.steps = [*state.steps, step][-STEPS_KEPT:]
+        state.in_force.steps = [*state.in_force.steps, step][-STEPS_KEPT:]
 
 
 def latest_explanation(state: State) -> str | None:
-    return state.explanations[-1] if state.explanations else None
+    return state.discussed.explanations[-1] if state.discussed.explanations else None

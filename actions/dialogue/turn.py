@@ -54,21 +54,21 @@ class Turn:
 
     @property
     def contact(self) -> str:
-        return (self.description.contact if self.state.system else "") or self.services.contact
+        return (self.description.contact if self.state.subject.system else "") or self.services.contact
 
     @property
     def description(self) -> Description:
         """The current version's, in the person's language."""
-        return self.services.catalogue.description(self.state.system or "", self.state.language)
+        return self.services.catalogue.description(self.state.subject.system or "", self.state.person.language)
 
     @property
     def system(self) -> System:
         """Looked up again only when the turn moves to another, since each look-up reads the catalogue's index."""
         state, system = self.state, self._system
-        wanted = state.system, state.version, state.tag
+        wanted = state.subject.system, state.subject.version, state.person.tag
         if system is None or (system.name, system.versions.key, system.language.tag) != wanted:
             system = self._system = state.view(self.services.catalogue)
-        state.version, state.contact = system.versions.key, system.description.contact
+        state.subject.version, state.subject.contact = system.versions.key, system.description.contact
         return system
 
     @property
@@ -77,35 +77,42 @@ class Turn:
 
     @property
     def record_values(self) -> dict[str, Any] | None:
-        return self.state.record(self.system) if self.state.case else None
+        return self.state.record(self.system) if self.state.subject.case else None
 
     @property
     def renderer(self) -> ReplyRenderer:
         """Made again only when something that it depends on has changed."""
-        state = self.state
-        numbers = self.request.choices.get("nature", not state.lay if state.numbers is None else state.numbers)
-        key = (state.system, state.version, state.case, state.lay, state.is_theirs, numbers, state.language)
+        state, subject, wished = self.state, self.state.subject, self.state.wishes.numbers
+        numbers = self.request.choices.get("nature", not state.lay if wished is None else wished)
+        key = subject.system, subject.version, subject.case, state.lay, state.is_theirs, numbers, state.person.language
         if self._renderer is None or self._renderer[0] != key:
-            system = self.system if state.system else None
+            system = self.system if subject.system else None
             is_private = system is not None and system.is_masked
             renderer = ReplyRenderer(
-                system, state.case, state.lay, numbers, self.record_values, is_private, state.is_theirs, state.tag
+                system,
+                subject.case,
+                state.lay,
+                numbers,
+                self.record_values,
+                is_private,
+                state.is_theirs,
+                state.person.tag,
             )
             self._renderer = key, renderer
         return self._renderer[1]
 
     @property
     def has_case(self) -> bool:
-        return self.state.case is not None or bool(self.state.details)
+        return self.state.subject.case is not None or bool(self.state.in_force.details)
 
     @property
     def point(self) -> dict[str, Any]:
         """The record, under whatever the person has stated."""
-        return (self.record_values or {}) | self.state.details
+        return (self.record_values or {}) | self.state.in_force.details
 
     def find_case(self, typed: str) -> Case | None:
         """Find a case of the conversation's system, among those that staff or the public may open."""
-        name, is_staff = self.state.system or "", self.state.access == "staff"
+        name, is_staff = self.state.subject.system or "", self.state.person.access == "staff"
         return find_case(self.store, self.services.catalogue, name, typed, public=not is_staff)
 
     @contextmanager
@@ -119,15 +126,15 @@ class Turn:
             for name in named & own.terms.keys()
         )
         if has_features and current.outcomes == own.outcomes:
-            state.version = current.versions.key
+            state.subject.version = current.versions.key
         try:
             yield
         finally:
-            state.version = own.versions.key
+            state.subject.version = own.versions.key
 
     def spend_what_if(self) -> bool:
         """Counts this turn as trying the model on values of the person's choice. False if they have no tries left."""
-        most = None if self.state.access == "staff" else self.services.probes
+        most = None if self.state.person.access == "staff" else self.services.probes
         self.probed = self.probed or most is None or self.store.spend_what_if(self.conversation, self.id, most)
         return self.probed
 
@@ -156,19 +163,21 @@ class Turn:
         self.shown = explanation
         self.messages.append(explanation_message(explanation, self.renderer.asked_for(explanation)))
         if isinstance(explanation, Counterfactuals) and not explanation.empty:
-            self.state.advice = [{one.feature: one.needed for one in way.changes} for way in explanation.alternatives]
+            self.state.discussed.advice = [
+                {one.feature: one.needed for one in way.changes} for way in explanation.alternatives
+            ]
 
     def record(self, explanation: Explanation, *, refines: str | None = None) -> None:
         """Stores it, and makes it the one that "simpler" and "go back" refer to."""
         versions = {f"{name}_version": version for name, version in vars(self.system.versions).items()}
-        about = {"system": self.state.system, "case_id": self.state.case}
+        about = {"system": self.state.subject.system, "case_id": self.state.subject.case}
         row = explanation_row(explanation.to_dict(), turn_id=self.id, parent_id=refines, **about, **versions)
         self.rows_to_save.append(row)
         self.system.explainer.keep(explanation)
         self.explanation_id, self.shown = row.id, explanation
-        self.state.explanations = [*self.state.explanations, row.id][-EXPLANATIONS_KEPT:]
+        self.state.discussed.explanations = [*self.state.discussed.explanations, row.id][-EXPLANATIONS_KEPT:]
 
     def last_explanation(self) -> Explanation | None:
-        if not self.state.explanations:
+        if not self.state.discussed.explanations:
             return None
-        return self.system.explainer.replay(self.store.explanation(self.state.explanations[-1]))
+        return self.system.explainer.replay(self.store.explanation(self.state.discussed.explanations[-1]))

@@ -58,7 +58,7 @@ class Grounding:
         cases, spans = self._cases(
             parsed.model_copy(update={"spans": [in_its_act(one, label) for one in parsed.spans]})
         )
-        is_an_answer = state.awaiting == "detail" or (state.offered and label in ("talk", "out_of_scope"))
+        is_an_answer = state.awaiting == "detail" or (state.awaited.offered and label in ("talk", "out_of_scope"))
         if is_an_answer and not spans and len(text.split()) <= SHORT_ANSWER:
             spans = [Span(start=parsed.start, end=parsed.start + len(text.rstrip(".!")), ranking={"set": 1})]
         if label in OVERLOOKED and all(span.role in NO_DETAILS for span in spans) and not parsed.tags:

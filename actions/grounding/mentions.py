@@ -120,20 +120,22 @@ class MentionFinder:
 
     def _context(self, feature: str) -> float:
         state = self.situation.state
-        is_discussed = feature in state.features or feature in state.offered
-        return WEIGHTS["asked"] * (feature == state.asking) + WEIGHTS["discussed"] * is_discussed
+        is_discussed = feature in state.discussed.features or feature in state.awaited.offered
+        return WEIGHTS["asked"] * (feature == state.awaited.asking) + WEIGHTS["discussed"] * is_discussed
 
     def _unnamed(self, said: Mention, span: Span) -> list[Scored]:
         """Words alone. A direction needs an order, and with no word of its own it is of what is under discussion."""
         scales, state = self.lexicon.scales, self.situation.state
         found = [(score, replace(one, confidence=said.confidence)) for score, one in self._senses(span)]
-        if state.asking in scales:
-            return [*self._as_answer(said, [(1, replace(said, feature=state.asking))])] or found
+        if state.awaited.asking in scales:
+            return [*self._as_answer(said, [(1, replace(said, feature=state.awaited.asking))])] or found
         if said.role not in NO_AMOUNTS[2:]:
             return found
         if found or not (self.lexicon.words.has("under", said.words) or self.lexicon.words.has("over", said.words)):
             return [(score + 0.2 * scales[one.feature or ""].term.ordered, one) for score, one in found]
-        return [(1, replace(said, feature=name, evidence="meaning")) for name in state.features if name in scales]
+        return [
+            (1, replace(said, feature=name, evidence="meaning")) for name in state.discussed.features if name in scales
+        ]
 
     def _as_answer(self, said: Mention, named: list[Scored]) -> Iterator[Scored]:
         """A yes or a no to what is named: "smoker: no", "home_RENT = 1"."""
@@ -182,7 +184,7 @@ class MentionFinder:
                 )
                 is_meant |= bool(self._context(feature))
                 is_foreign = is_telling and cosine < FOREIGN and not (signs["advised"] or self._context(feature))
-                if name or fit >= A_PART or feature == self.situation.state.asking:
+                if name or fit >= A_PART or feature == self.situation.state.awaited.asking:
                     evidence: Any = name.evidence if name else "words"
                 elif signs["unit"] or (not is_foreign and (is_meant or signs["size"])):
                     evidence = "guess" if is_foreign else "meaning" if is_meant else "size"

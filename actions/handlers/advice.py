@@ -44,9 +44,10 @@ def advise(turn: Turn, *, after_a_limit: bool = False) -> None:
         ):
             turn.say("advice.as_before")
         turn.show(advice)
-        if earlier := [name for name in turn.state.limits if name not in turn.request.limits]:
+        if earlier := [name for name in turn.state.in_force.limits if name not in turn.request.limits]:
             turn.add(
-                "advice.within", limits=[limit_text(name, turn.state.limits[name], turn.renderer) for name in earlier]
+                "advice.within",
+                limits=[limit_text(name, turn.state.in_force.limits[name], turn.renderer) for name in earlier],
             )
         return
     turn.record(advice)
@@ -87,7 +88,7 @@ def _show_others(turn: Turn) -> bool:
 
 
 def _say_what_is_in_the_way(turn: Turn) -> None:
-    own, renderer, point = turn.state.limits, turn.renderer, turn.point
+    own, renderer, point = turn.state.in_force.limits, turn.renderer, turn.point
 
     def opens(limits: Mapping[str, Limit]) -> bool:
         return not advice_within(turn, limits=limits).empty

@@ -15,9 +15,9 @@ MOST_DIFFERENCES = 3
 
 
 def compare(turn: Turn) -> None:
-    found = {typed: turn.find_case(typed) for typed in turn.request.cases if typed != turn.state.case}
-    others = [typed for typed, case in found.items() if case is None or case.id != turn.state.case]
-    decided = turn.state.decided
+    found = {typed: turn.find_case(typed) for typed in turn.request.cases if typed != turn.state.subject.case}
+    others = [typed for typed, case in found.items() if case is None or case.id != turn.state.subject.case]
+    decided = turn.state.subject.decided
     if others and (other := found[others[-1]]):
         _with_case(turn, other)
     elif others:
@@ -33,7 +33,7 @@ def compare(turn: Turn) -> None:
 def _with_case(turn: Turn, other: Case) -> None:
     """Only for staff, or on a public system, where anybody could open the other case anyway."""
     system, renderer, point, theirs = turn.system, turn.renderer, turn.point, other.decided.values
-    their_system, decided = turn.services.catalogue.get(other.system, other.version), turn.state.decided
+    their_system, decided = turn.services.catalogue.get(other.system, other.version), turn.state.subject.decided
     is_modelled = decided is None or decided.is_the_models(system)
     ours = system.decide(point).decision if is_modelled or decided is None else decided.outcome
     their_outcome = other.decided.outcome
@@ -72,7 +72,7 @@ def _with_case(turn: Turn, other: Case) -> None:
 def _with_similar(turn: Turn) -> None:
     system, renderer, point, population = turn.system, turn.renderer, turn.point, turn.system.population
     verdict = system.decide(point)
-    similar = population.nearest(point, SIMILAR, but=turn.state.case)
+    similar = population.nearest(point, SIMILAR, but=turn.state.subject.case)
     if len(similar) < SMALLEST_GROUP:
         turn.say("data.too_few", least=SMALLEST_GROUP)
         return

@@ -31,13 +31,13 @@ def give_case(turn: Turn) -> None:
     if request.variant == "record":
         with undoable(state):
             state.take_details(
-                {name: one for name, one in state.details.items() if name not in (request.features or [name])}
+                {name: one for name, one in state.in_force.details.items() if name not in (request.features or [name])}
             )
         say_decision(turn)
         turn.offer("why", "what_to_change")
-    elif turn.has_case and values and (len(values) < len(terms) / 2 or state.access == "case"):
+    elif turn.has_case and values and (len(values) < len(terms) / 2 or state.person.access == "case"):
         _correct(turn, values)
-    elif state.access == "case":
+    elif state.person.access == "case":
         turn.say("access.own_case", staff=False)
         turn.offer("show_case", "contest")
     elif turn.has_case and request.features and not values:
@@ -46,20 +46,20 @@ def give_case(turn: Turn) -> None:
         turn.offer("show_case", "contest")
     else:
         # Answers given before the person left the form still count.
-        state.gathered |= values
+        state.awaited.gathered |= values
         if _missing(turn):
-            turn.say("case.gathering", stated=len(state.gathered), missing=len(_missing(turn)))
+            turn.say("case.gathering", stated=len(state.awaited.gathered), missing=len(_missing(turn)))
         _continue_form(turn)
 
 
 def take_detail(turn: Turn) -> None:
-    turn.state.gathered |= changed_values(turn.request.changes, turn.system.terms, turn.state.gathered)
+    turn.state.awaited.gathered |= changed_values(turn.request.changes, turn.system.terms, turn.state.awaited.gathered)
     _continue_form(turn)
 
 
 def skip_detail(turn: Turn) -> None:
     term, renderer = turn.system.terms[_missing(turn)[0]], turn.renderer
-    typical = turn.state.gathered[term.name] = (
+    typical = turn.state.awaited.gathered[term.name] = (
         None if term.may_be_missing else turn.system.population.typical(term.name)
     )
     turn.say("case.assumed", name=renderer.owned(term.name), value=renderer.quoted(term.name, typical))
@@ -75,7 +75,7 @@ def ask(turn: Turn) -> None:
     """Asks for the next detail that is missing."""
     missing, renderer = _missing(turn), turn.renderer
     term = turn.system.terms[missing[0]]
-    turn.state.asking = term.name
+    turn.state.awaited.asking = term.name
     span = term.span and [term.show(end) for end in term.span]
     turn.say("case.ask", name=renderer.owned(term.name), about=term.described.about, span=span, left=len(missing))
     answers = [
@@ -87,17 +87,17 @@ def ask(turn: Turn) -> None:
 
 
 def _missing(turn: Turn) -> list[str]:
-    return [name for name in turn.system.terms if name not in turn.state.gathered]
+    return [name for name in turn.system.terms if name not in turn.state.awaited.gathered]
 
 
 def _continue_form(turn: Turn) -> None:
     state = turn.state
     if _missing(turn):
-        state.form = FORM
+        state.awaited.form = FORM
         return
-    details = {name: state.gathered[name] for name in turn.system.terms}
-    state.switch_to(state.system, None)
-    state.details, state.form, state.asking = details, None, None
+    details = {name: state.awaited.gathered[name] for name in turn.system.terms}
+    state.switch_to(state.subject.system, None)
+    state.in_force.details, state.awaited.form, state.awaited.asking = details, None, None
     turn.say("case.complete", chart=details_chart(details, turn.renderer))
     say_decision(turn)
     turn.offer("why", "what_to_change")
@@ -116,13 +116,13 @@ def _correct(turn: Turn, values: dict[str, Any]) -> None:
         turn.offer("why", "what_to_change")
         return
     with undoable(state):
-        state.take_details(state.details | values)
+        state.take_details(state.in_force.details | values)
     turn.say(
         "case.corrected",
         chart=changes_chart([changes], renderer.text("case.corrected_title"), renderer, renderer.text("case.stated")),
-        on_record=state.case is not None,
+        on_record=state.subject.case is not None,
         stated=[(renderer.owned(one.feature), renderer.quoted(one.feature, one.needed)) for one in changes],
     )
     say_decision(turn)
     back = [renderer.button(Request(intent="give_case", variant="record"), "record"), renderer.button("contest")]
-    turn.offer("why", "what_to_change", *(back if state.case else []))
+    turn.offer("why", "what_to_change", *(back if state.subject.case else []))

@@ -25,7 +25,7 @@ def unclear(turn: Turn) -> None:
     buttons = [renderer.button(request, label) for label, request in guesses.items()]
     turn.offer(*buttons, *(step for step in ("help", "contest") if step not in guesses))
     if len(guesses) == 1:
-        turn.state.proposal = buttons[0].request
+        turn.state.awaited.proposal = buttons[0].request
 
 
 def ask_back(turn: Turn, question: Question) -> None:
@@ -59,7 +59,7 @@ def offer_correction(turn: Turn, request: Request) -> None:
 
 def _which_feature(turn: Turn, question: Question) -> None:
     renderer, names = turn.renderer, list(question.answers)
-    turn.state.offered = question.answers
+    turn.state.awaited.offered = question.answers
     if len(names) == 1:
         turn.say("doubts.this_feature", words=question.words[0], name=renderer.owned(names[0]))
         talk.propose(turn, question.answers[names[0]], "yes")
@@ -85,8 +85,8 @@ def _about_a_number(turn: Turn, question: Question) -> None:
             parts=[renderer.owned(name) for name in term.made_of],
         )
     if turn.request.intent in ("what_if", "ask_data"):
-        turn.state.topic = turn.request.intent
-    turn.state.features = list(term.made_of or [term.name])
+        turn.state.discussed.topic = turn.request.intent
+    turn.state.discussed.features = list(term.made_of or [term.name])
 
 
 def _confirm(turn: Turn, request: Request) -> None:

@@ -15,7 +15,7 @@ FIXED = Limit("never")
 def limit_changes(turn: Turn) -> None:
     request = turn.request
     if request.variant == "lift_all":
-        turn.state.limits = {}
+        turn.state.in_force.limits = {}
         turn.say("advice.all_lifted")
     elif request.limits:
         _apply(turn, request.limits)
@@ -23,8 +23,12 @@ def limit_changes(turn: Turn) -> None:
         _ask_which(turn)
         return
     if name := request.choices.get("how_far"):  # the next value would be no better, so advice has to wait
-        turn.add("advice.how_far", name=turn.renderer.owned(name), is_a_floor=turn.state.limits[name].low is not None)
-        turn.state.topic, turn.state.features = "what_to_change", [name]
+        turn.add(
+            "advice.how_far",
+            name=turn.renderer.owned(name),
+            is_a_floor=turn.state.in_force.limits[name].low is not None,
+        )
+        turn.state.discussed.topic, turn.state.discussed.features = "what_to_change", [name]
         turn.offer(
             turn.renderer.button(
                 Request(intent="limit_changes", limits={name: FIXED}), "cannot_change", name=turn.renderer.label(name)
@@ -43,7 +47,7 @@ def what_to_change(turn: Turn) -> None:
 
 
 def keep_only(turn: Turn, names: list[str]) -> None:
-    limits = turn.state.limits
+    limits = turn.state.in_force.limits
     for name, term in turn.system.terms.items():
         if term.advisable and name not in names:
             limits[name] = FIXED
@@ -52,7 +56,7 @@ def keep_only(turn: Turn, names: list[str]) -> None:
 
 
 def _apply(turn: Turn, stated: Mapping[str, Limit | None]) -> None:
-    limits, terms, renderer = turn.state.limits, turn.system.terms_and_rules, turn.renderer
+    limits, terms, renderer = turn.state.in_force.limits, turn.system.terms_and_rules, turn.renderer
     kept = [name for name, limit in stated.items() if limit is not None]
     called_free = [name for name in stated if name not in kept]
     frozen = [name for name in called_free if not terms[name].advisable]
@@ -91,8 +95,12 @@ def _added(earlier: Limit | None, limit: Limit) -> Limit:
 
 
 def _ask_which(turn: Turn) -> None:
-    renderer, limits = turn.renderer, turn.state.limits
+    renderer, limits = turn.renderer, turn.state.in_force.limits
     free = [name for name, term in turn.system.terms.items() if term.advisable and limits.get(name) != FIXED]
-    turn.state.offered = {name: Request(intent="limit_changes", features=[name], limits={name: FIXED}) for name in free}
+    turn.state.awaited.offered = {
+        name: Request(intent="limit_changes", features=[name], limits={name: FIXED}) for name in free
+    }
     turn.say("advice.which")
-    turn.offer(*(renderer.button(one, "choice", name=renderer.label(name)) for name, one in turn.state.offered.items()))
+    turn.offer(
+        *(renderer.button(one, "choice", name=renderer.label(name)) for name, one in turn.state.awaited.offered.items())
+    )

@@ -6,15 +6,15 @@ from actions.requests.request import Request
 
 
 def greet(turn: Turn) -> None:
-    turn.say("talk.greeting", chosen=turn.state.system is not None)
+    turn.say("talk.greeting", chosen=turn.state.subject.system is not None)
     if turn.has_case:
-        if turn.state.access == "case":
+        if turn.state.person.access == "case":
             sent_requests.say_status(turn)
         policy_decisions.say_if_versions_differ(turn)
         if not policy_decisions.answer_policy_decision(turn):
             reasons.say_decision(turn)
             talk.offer_start(turn)
-    elif turn.state.system and turn.system.textual:
+    elif turn.state.subject.system and turn.system.textual:
         texts.ask_for_text(turn)
     else:
         context.continue_form(turn)
@@ -28,24 +28,26 @@ def start_over(turn: Turn) -> None:
 
 def set_context(turn: Turn) -> None:
     state, request = turn.state, turn.request
-    before, choices = (state.system, state.case), request.choices
+    before, choices = (state.subject.system, state.subject.case), request.choices
     subject = context.take_subject(turn)
     if subject == "unknown":
         talk.offer_start(turn)
     elif not context.take_choices(turn) and subject == "unnamed":
         # They want to set something, but have not said what.
-        state.settled, state.profile, state.objective = [], None, None
+        state.awaited.settled, state.wishes.profile, state.wishes.objective = [], None, None
         context.continue_form(turn)
-    elif state.system is None or (not turn.has_case and before[0] != state.system):
-        state.settled, state.focus = [], choices.get("focus")
+    elif state.subject.system is None or (not turn.has_case and before[0] != state.subject.system):
+        state.awaited.settled, state.wishes.focus = [], choices.get("focus")
         context.continue_form(turn) if not turn.agenda else turn.say("talk.noted")
-    elif before != (state.system, state.case) or (request.cases and not choices.keys() & context.ANSWERS.keys()):
+    elif before != (state.subject.system, state.subject.case) or (
+        request.cases and not choices.keys() & context.ANSWERS.keys()
+    ):
         turn.say("context.switched")
         _then(turn, "decision")
     else:
         turn.say("context.noted", profile=choices.get("profile"), objective=choices.get("objective"))
         implied = {"global": "how_it_works", "local": "why"}.get(choices.get("focus", ""))
-        again = state.topic if state.topic in ("why", "how_it_works", "what_to_change") else None
+        again = state.discussed.topic if state.discussed.topic in ("why", "how_it_works", "what_to_change") else None
         _then(turn, "what_to_change" if choices.get("objective") == "action" else implied or again)
 
 

@@ -21,11 +21,13 @@ logger = logging.getLogger(__name__)
 def answer_policy_decision(turn: Turn) -> bool:
     """Answers a question about such a decision with what was recorded. False if the request is another."""
     state = turn.state
-    if turn.request.intent in ABOUT_THE_MODEL or (turn.request.intent in REFINING and state.topic == "how_it_works"):
+    if turn.request.intent in ABOUT_THE_MODEL or (
+        turn.request.intent in REFINING and state.discussed.topic == "how_it_works"
+    ):
         return False
     if turn.request.is_about_many or (turn.request.intent == "compare" and turn.request.cases):
         return False
-    decided = state.decided
+    decided = state.subject.decided
     if decided is None or decided.is_the_models(turn.system):
         return False
     say_recorded(turn, decided)
@@ -42,7 +44,7 @@ def say_policy(turn: Turn, point: Mapping[str, Any]) -> bool:
 def say_recorded(turn: Turn, decided: Decided) -> None:
     wants_more = turn.request.intent not in ("open", "decision", "why", "set_context")
     turn.messages.append(recorded_message(turn.renderer, decided, wants_more=wants_more))
-    turn.state.topic = None
+    turn.state.discussed.topic = None
     turn.offer("contest", "show_case", *(["in_writing"] if decided.reasons else []))
 
 
@@ -63,6 +65,6 @@ def recorded_message(renderer: ReplyRenderer, decided: Decided, *, wants_more: b
 
 def say_if_versions_differ(turn: Turn) -> None:
     state = turn.state
-    if state.other_outcomes and state.decided:
-        earlier = list(map(turn.system.sentence, state.other_outcomes))
-        turn.say("case.versions_differ", earlier=earlier, now=turn.system.outcome(state.decided.outcome))
+    if state.subject.other_outcomes and state.subject.decided:
+        earlier = list(map(turn.system.sentence, state.subject.other_outcomes))
+        turn.say("case.versions_differ", earlier=earlier, now=turn.system.outcome(state.subject.decided.outcome))

@@ -43,7 +43,7 @@ def _cutoff_words(system: System, verdict: Verdict, outcome: object, least: floa
 
 
 def why(turn: Turn) -> None:
-    point, assumed = turn.point | turn.state.scenario, turn.request.outcome
+    point, assumed = turn.point | turn.state.in_force.scenario, turn.request.outcome
     if assumed is not None and assumed != str(turn.system.decide(point).decision):
         turn.say("explanation.premise", assumed=turn.system.outcome(assumed), real=turn.renderer.is_record(point))
     if not say_policy(turn, point):

@@ -27,11 +27,12 @@ def refine(turn: Turn) -> None:
     if "unchanged" not in refined.notes:
         if wish in ("more_general", "more_realistic"):
             turn.say(f"explanation.did_{wish}")
-        turn.show(refined, refines=turn.state.explanations[-1])
+        turn.show(refined, refines=turn.state.discussed.explanations[-1])
     elif wish == "more_general" and last.options.point is not None:
         turn.say("explanation.widened")
         turn.show(
-            needs.ask(turn.system, *needs.for_overview(turn.system, turn.state)), refines=turn.state.explanations[-1]
+            needs.ask(turn.system, *needs.for_overview(turn.system, turn.state)),
+            refines=turn.state.discussed.explanations[-1],
         )
     else:
         turn.say(f"explanation.end_{wish}", realism=last.options.realism)

@@ -20,7 +20,7 @@ def how_reliable(turn: Turn) -> None:
             guessed=found.guessed,
             numbers=tells_numbers(turn),
         )
-        if turn.state.access == "staff" or not (turn.state.lay or turn.own_case_only):
+        if turn.state.person.access == "staff" or not (turn.state.lay or turn.own_case_only):
             turn.messages[-1].chart = scores_chart(turn, found)
         if turn.system.bands and (error := turn.system.typical_error) is not None:
             turn.say("reliability.error", label=turn.system.bands.label, gap=turn.system.bands.show_gap(error))

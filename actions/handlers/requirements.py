@@ -39,15 +39,15 @@ def show_requirements(turn: Turn) -> None:
             unmet=last.unmet if last else (),
             options=options,
         )
-    if turn.state.in_force:
-        turn.add("in_force.all", items=[one.text for one in turn.state.in_force])
+    if turn.state.in_force.listed:
+        turn.add("in_force.all", items=[one.text for one in turn.state.in_force.listed])
     turn.offer("more_detail", "more_general", "more_realistic", "other_format")
 
 
 def set_requirements(turn: Turn) -> None:
     choices, last = turn.request.choices, turn.last_explanation()
     if turn.request.variant == "reset":
-        turn.state.requirements, turn.state.numbers = {}, None
+        turn.state.wishes.requirements, turn.state.wishes.numbers = {}, None
         turn.say("explanation.reset")
         turn.offer("why" if turn.has_case else "how_it_works", "show_requirements")
         return
@@ -62,15 +62,15 @@ def set_requirements(turn: Turn) -> None:
         turn.say("explanation.which_requirement")
         turn.offer("show_requirements")
         return
-    turn.state.numbers = choices.get("nature", turn.state.numbers)
+    turn.state.wishes.numbers = choices.get("nature", turn.state.wishes.numbers)
     context, requirements = _starting_point(turn, last)
     if choices.keys() & {"method", "samples", "count"}:
         edited = replace(turn.system.explainer.explain(_edited_options(turn, last)), context=context)
     else:
         requirements = _edited(requirements, choices)
-        turn.state.requirements |= {name: requirements[name] for name in GRADED if name in choices}
+        turn.state.wishes.requirements |= {name: requirements[name] for name in GRADED if name in choices}
         edited = needs.ask(turn.system, context, requirements)
-    turn.show(edited, refines=turn.state.explanations[-1] if last else None)
+    turn.show(edited, refines=turn.state.discussed.explanations[-1] if last else None)
 
 
 def _starting_point(turn: Turn, last: Explanation | None) -> tuple[Context, Requirements]:

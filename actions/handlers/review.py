@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from actions.dialogue.state import Unsent
 from actions.dialogue.turn import Turn
 from actions.dialogue.values import changed_values
 from actions.handlers import talk
@@ -21,39 +22,39 @@ def contest(turn: Turn) -> None:
         talk.offer_start(turn)
         return
     # Whatever they wrote for a request that they left unsent is still theirs to send.
-    state.complaint = _joined(state.complaint, state.distress_words, request.words)
-    state.corrections |= _differing(turn, state.details) | _corrections(turn)
-    state.form, state.asides, state.features = FORM, 0, request.features
-    if state.distress_words and state.dispute is None:
-        state.dispute = ""  # nobody should have to tell it twice
-    state.asking = "dispute" if state.dispute is None else "confirmation"
+    state.unsent.complaint = _joined(state.unsent.complaint, state.person.distress_words, request.words)
+    state.unsent.corrections |= _differing(turn, state.in_force.details) | _corrections(turn)
+    state.awaited.form, state.unsent.asides, state.discussed.features = FORM, 0, request.features
+    if state.person.distress_words and state.unsent.dispute is None:
+        state.unsent.dispute = ""  # nobody should have to tell it twice
+    state.awaited.asking = "dispute" if state.unsent.dispute is None else "confirmation"
     turn.say("review.begin", contact=turn.contact)
 
 
 def add_to_dispute(turn: Turn) -> None:
     state, request = turn.state, turn.request
     if request.words:
-        state.dispute = _joined(state.dispute or "", request.words)
-    state.corrections |= _corrections(turn)
-    state.features, state.asides = request.features or state.features, 0
+        state.unsent.dispute = _joined(state.unsent.dispute or "", request.words)
+    state.unsent.corrections |= _corrections(turn)
+    state.discussed.features, state.unsent.asides = request.features or state.discussed.features, 0
 
 
 def add_nothing(turn: Turn) -> None:
-    turn.state.dispute = turn.state.dispute or ""
+    turn.state.unsent.dispute = turn.state.unsent.dispute or ""
 
 
 def ask(turn: Turn) -> None:
     """Asks the form's next question."""
     state, renderer = turn.state, turn.renderer
-    if state.dispute is None:
-        state.asking = "dispute"
+    if state.unsent.dispute is None:
+        state.awaited.asking = "dispute"
         turn.say("review.ask_dispute")
         turn.offer(renderer.button("skip", "nothing_to_add"), renderer.button("deny", "cancel"))
         return
-    state.asking = "confirmation"
+    state.awaited.asking = "confirmation"
     if turn.request.intent in ("contest", "skip", "affirm"):
         _say_corrected_outcome(turn)
-        turn.say("review.ask_confirmation", words=_words(turn), urgent=state.distress is not None)
+        turn.say("review.ask_confirmation", words=_words(turn), urgent=state.person.distress is not None)
     else:
         turn.say("review.ask_again")
     turn.offer(renderer.button("affirm", "send"), renderer.button("deny", "cancel"))
@@ -62,9 +63,11 @@ def ask(turn: Turn) -> None:
 def send(turn: Turn) -> None:
     state = turn.state
     if not _says_one_is_waiting(turn):
-        review = queue(turn, "review", _words(turn), state.corrections)
-        turn.say("review.queued", reference=review.reference, contact=turn.contact, urgent=state.distress is not None)
-        state.distress_words = ""
+        review = queue(turn, "review", _words(turn), state.unsent.corrections)
+        turn.say(
+            "review.queued", reference=review.reference, contact=turn.contact, urgent=state.person.distress is not None
+        )
+        state.person.distress_words = ""
     _close_the_form(turn)
 
 
@@ -75,36 +78,43 @@ def cancel(turn: Turn) -> None:
 
 def note_aside(turn: Turn) -> None:
     """The form waits through one question about the case, and is then left, but not in silence."""
-    turn.state.asides += 1
-    if turn.state.asides > MOST_ASIDES:
-        turn.state.form = None
+    turn.state.unsent.asides += 1
+    if turn.state.unsent.asides > MOST_ASIDES:
+        turn.state.awaited.form = None
         turn.say("review.left")
 
 
 def queue(turn: Turn, kind: str, words: str, corrections: dict[str, Any]) -> ReviewRow:
     state = turn.state
-    about = {"system": state.system, "case_id": state.case, "corrections": corrections, "urgent": state.distress}
+    about = {
+        "system": state.subject.system,
+        "case_id": state.subject.case,
+        "corrections": corrections,
+        "urgent": state.person.distress,
+    }
     review = ReviewRow(
-        turn_id=turn.id, reference=new_reference(), kind=kind, dispute=words, language=state.language, **about
+        turn_id=turn.id, reference=new_reference(), kind=kind, dispute=words, language=state.person.language, **about
     )
     turn.rows_to_save.append(review)
-    state.under_review = state.has_just_sent = True
+    state.person.under_review = state.discussed.has_just_sent = True
     return review
 
 
 def _close_the_form(turn: Turn) -> None:
     state = turn.state
-    state.form, state.asking, state.complaint, state.dispute, state.corrections = None, None, "", None, {}
+    state.awaited.form, state.awaited.asking, state.unsent = None, None, Unsent()
     talk.offer_start(turn)
 
 
 def _say_corrected_outcome(turn: Turn) -> None:
     state, record = turn.state, turn.record_values
-    if not (state.corrections and record) or (state.decided and not state.decided.is_the_models(turn.system)):
+    if not (state.unsent.corrections and record) or (
+        state.subject.decided and not state.subject.decided.is_the_models(turn.system)
+    ):
         return
     if turn.spend_what_if():
-        before, after = turn.system.decide(record), turn.system.decide(record | state.corrections)
-        changes = [Change(name, record[name], value) for name, value in state.corrections.items()]
+        before, after = turn.system.decide(record), turn.system.decide(record | state.unsent.corrections)
+        changes = [Change(name, record[name], value) for name, value in state.unsent.corrections.items()]
         turn.say(
             "review.corrected",
             changes=[change_text(change, turn.renderer) for change in changes],
@@ -115,14 +125,14 @@ def _say_corrected_outcome(turn: Turn) -> None:
 
 def _says_one_is_waiting(turn: Turn) -> bool:
     """Tells the person of their open request about this case. False if there is none."""
-    earlier = turn.store.reviews.open_request(turn.conversation, turn.state.system, turn.state.case)
+    earlier = turn.store.reviews.open_request(turn.conversation, turn.state.subject.system, turn.state.subject.case)
     if earlier is not None:
         turn.say("review.again", reference=earlier.reference, contact=turn.contact)
     return earlier is not None
 
 
 def _words(turn: Turn) -> str:
-    return _joined(turn.state.complaint, turn.state.dispute or "")
+    return _joined(turn.state.unsent.complaint, turn.state.unsent.dispute or "")
 
 
 def _joined(*texts: str) -> str:

@@ -10,7 +10,7 @@ WITHDRAW = Request(intent="review_status", variant="withdraw")
 
 def review_status(turn: Turn) -> None:
     state = turn.state
-    sent = turn.store.reviews.sent_by(turn.conversation, state.system, state.case)
+    sent = turn.store.reviews.sent_by(turn.conversation, state.subject.system, state.subject.case)
     waiting, kind = [one for one in sent if one.closed_at is None], turn.request.choices.get("kind")
     sent = [one for one in sent if kind in (None, one.kind)]
     named = [one for one in waiting if one in sent]
@@ -25,12 +25,12 @@ def review_status(turn: Turn) -> None:
     elif turn.request.variant == "withdraw" and named:
         turn.store.reviews.withdraw(named[0])
         turn.say("review.withdrawn", reference=named[0].reference, erasure=named[0].kind == "erasure")
-        state.under_review = len(waiting) > 1
+        state.person.under_review = len(waiting) > 1
     else:
         for one in named or sent[-1:]:
             _say_how_it_stands(turn, one)
-        state.under_review = bool(waiting)
-    if state.under_review and turn.request.variant is None:
+        state.person.under_review = bool(waiting)
+    if state.person.under_review and turn.request.variant is None:
         turn.offer("why", turn.renderer.button(WITHDRAW, "withdraw"))
     else:
         talk.offer_start(turn)
@@ -38,15 +38,15 @@ def review_status(turn: Turn) -> None:
 
 def say_status(turn: Turn) -> None:
     """Tells a person who opens their link again, perhaps on another device, of their latest request."""
-    sent = turn.store.reviews.sent_by(turn.conversation, turn.state.system, turn.state.case)
-    turn.state.under_review = any(one.closed_at is None for one in sent)
+    sent = turn.store.reviews.sent_by(turn.conversation, turn.state.subject.system, turn.state.subject.case)
+    turn.state.person.under_review = any(one.closed_at is None for one in sent)
     if sent and not sent[-1].withdrawn:
         _say_how_it_stands(turn, sent[-1])
 
 
 def erase_me(turn: Turn) -> None:
     state = turn.state
-    earlier = turn.store.reviews.open_request(turn.conversation, state.system, state.case, "erasure")
+    earlier = turn.store.reviews.open_request(turn.conversation, state.subject.system, state.subject.case, "erasure")
     asked = earlier or review.queue(turn, "erasure", turn.request.words, {})
     turn.say("process.erasure", reference=asked.reference, again=earlier is not None, contact=turn.contact)
     turn.offer("download", turn.renderer.button(WITHDRAW.but(choices={"kind": "erasure"}), "withdraw"))

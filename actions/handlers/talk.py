@@ -12,15 +12,15 @@ def offer_start(turn: Turn) -> None:
 
 
 def help(turn: Turn) -> None:
-    variant, decided = turn.request.variant, turn.state.decided
+    variant, decided = turn.request.variant, turn.state.subject.decided
     if variant is None:
-        terms = list(turn.system.terms.values()) if turn.state.system else []
+        terms = list(turn.system.terms.values()) if turn.state.subject.system else []
         example = max(terms, key=lambda term: (term.advisable, term.numeric), default=None)
         turn.say("talk.help", label=example and example.label)
     elif variant == "who_decided":
         by_rule = bool(decided and (decided.reasons or turn.system.decide(decided.values).policy))
         turn.say("process.who_decided", by_rule=by_rule, by_model=not decided or decided.is_the_models(turn.system))
-    elif variant == "what_next" and (turn.state.under_review or turn.state.form == "review_form"):
+    elif variant == "what_next" and (turn.state.person.under_review or turn.state.awaited.form == "review_form"):
         turn.say("process.how_review", contact=turn.contact)
     else:
         turn.say(f"process.{variant}", contact=turn.contact)
@@ -56,5 +56,5 @@ def unknown(turn: Turn) -> None:
 
 def propose(turn: Turn, request: Request, label: str | None = None) -> None:
     """Offers a request as a button, which "yes" presses too."""
-    turn.state.proposal = request
+    turn.state.awaited.proposal = request
     turn.offer(turn.renderer.button(request, label), turn.renderer.button("deny", "no"))

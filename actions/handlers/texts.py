@@ -17,18 +17,18 @@ def give_text(turn: Turn) -> None:
     if not request.words:
         ask_for_text(turn)
         return
-    case, decided, version = state.case, state.decided, state.version
-    state.switch_to(state.system, case if state.access == "case" else None)
-    if state.access == "case":
-        state.decided, state.version = decided, version
-    state.details = {turn.system.description.text or "": request.words}
+    case, decided, version = state.subject.case, state.subject.decided, state.subject.version
+    state.switch_to(state.subject.system, case if state.person.access == "case" else None)
+    if state.person.access == "case":
+        state.subject.decided, state.subject.version = decided, version
+    state.in_force.details = {turn.system.description.text or "": request.words}
     if request.variant == "part_of_text":
         turn.say("words.taken", text=request.words)
     turn.follow_with(Request(intent="why"))
 
 
 def ask_for_text(turn: Turn) -> None:
-    turn.state.asking, example = turn.system.description.text, turn.system.example
+    turn.state.awaited.asking, example = turn.system.description.text, turn.system.example
     turn.say("words.ask")
     turn.offer(turn.renderer.button(Request(intent="why", cases=[example]), "example", id=example), "how_it_works")
 
@@ -65,13 +65,13 @@ def without_words(turn: Turn) -> None:
         _ask_which(turn)
         return
     removed = dict.fromkeys((change.feature for change in request.changes), False)
-    state.scenario = ({} if request.variant == "alone" else state.scenario) | removed
+    state.in_force.scenario = ({} if request.variant == "alone" else state.in_force.scenario) | removed
     say_outcome(turn)
 
 
 def say_outcome(turn: Turn) -> None:
     """Says the outcome without the scenario's words."""
-    system, text, named = turn.system, turn.system.text_of(turn.point), list(turn.state.scenario)
+    system, text, named = turn.system, turn.system.text_of(turn.point), list(turn.state.in_force.scenario)
     shortened, gone = text, {word.lower() for word in named}
     for key, start, end in reversed(words(text)):
         shortened = f"{shortened[:start]} {shortened[end:]}" if key in gone else shortened
@@ -93,7 +93,7 @@ def advise(turn: Turn) -> None:
     if not advice.empty:
         turn.show(advice)
         return
-    kept = [turn.renderer.label(word) for word in turn.state.limits]
+    kept = [turn.renderer.label(word) for word in turn.state.in_force.limits]
     is_in_the_way = kept and not needs.ask(turn.system, context, replace(requirements, limits={})).empty
     turn.record(advice)
     turn.say("words.in_the_way" if is_in_the_way else "words.no_removal", kept=kept)
@@ -104,10 +104,12 @@ def advise(turn: Turn) -> None:
 def keep_words(turn: Turn) -> None:
     state, request = turn.state, turn.request
     if request.variant == "lift_all":
-        state.limits = {}
+        state.in_force.limits = {}
         turn.say("words.freed")
     elif request.limits:
-        state.limits = {word: limit for word, limit in (state.limits | request.limits).items() if limit}
+        state.in_force.limits = {
+            word: limit for word, limit in (state.in_force.limits | request.limits).items() if limit
+        }
         kept = [turn.renderer.label(word) for word, limit in request.limits.items() if limit]
         lifted = [turn.renderer.label(word) for word, limit in request.limits.items() if not limit]
         turn.say("words.kept", words=kept) if kept else turn.say("words.may_go", words=lifted)

@@ -21,7 +21,7 @@ def what_if(turn: Turn) -> None:
         turn.say("what_if.which", example=_example(turn))
         turn.offer("show_case", "what_to_change")
         return
-    earlier, before = state.scenario, _built_on(turn)
+    earlier, before = state.in_force.scenario, _built_on(turn)
     start = turn.point | before
     exact = changed_values(request.changes, terms, start)
     vague = {change.feature: Limit() for change in request.changes if change.feature not in exact}
@@ -30,12 +30,14 @@ def what_if(turn: Turn) -> None:
             exact[name] = next(level for level in terms[name].levels if level != start[name])
         else:
             vague[name] = direction
-    state.scenario = {name: value for name, value in (before | exact).items() if name not in vague}
+    state.in_force.scenario = {name: value for name, value in (before | exact).items() if name not in vague}
     if exact:
-        say_outcome(turn, carried=[name for name in state.scenario if name not in exact])
+        say_outcome(turn, carried=[name for name in state.in_force.scenario if name not in exact])
     if vague:
-        state.scenario |= say_turning_point(turn, turn.point | state.scenario, vague)
-    state.scenario = {name: value for name, value in state.scenario.items() if value != turn.point[name]}
+        state.in_force.scenario |= say_turning_point(turn, turn.point | state.in_force.scenario, vague)
+    state.in_force.scenario = {
+        name: value for name, value in state.in_force.scenario.items() if value != turn.point[name]
+    }
     if dropped := [name for name in earlier if name not in (*before, *exact, *vague)]:
         turn.add("what_if.dropped", names=[turn.renderer.owned(name) for name in dropped])
     offer_next(turn, exact)
@@ -75,7 +77,7 @@ def say_turning_point(turn: Turn, start: Mapping[str, Any], directions: Mapping[
 
 def say_outcome(turn: Turn, carried: list[str]) -> None:
     """Says the outcome under the scenario, of which the features `carried` come from earlier what-ifs."""
-    system, renderer, scenario = turn.system, turn.renderer, turn.state.scenario
+    system, renderer, scenario = turn.system, turn.renderer, turn.state.in_force.scenario
     changes = _changes(turn, turn.point | scenario)
     real, imagined = system.decide(turn.point), system.decide(turn.point | scenario)
     if not changes:
@@ -99,7 +101,7 @@ def say_outcome(turn: Turn, carried: list[str]) -> None:
 
 
 def offer_next(turn: Turn, latest: Mapping[str, Any]) -> None:
-    renderer, scenario = turn.renderer, turn.state.scenario
+    renderer, scenario = turn.renderer, turn.state.in_force.scenario
     steps = [renderer.button(Request(intent="why", variant="scenario"), "why_then")] if scenario else []
     if latest and scenario.keys() - latest.keys():
         changes = [asked.Change(feature=name, set=value) for name, value in latest.items()]
@@ -114,9 +116,11 @@ def _built_on(turn: Turn) -> dict[str, Any]:
     """The earlier changes that stay. "Instead" takes the place of the last what-if, and "alone" of them all."""
     state, variant = turn.state, turn.request.variant
     if variant == "instead":
-        before_the_last = next((step.scenario for step in reversed(state.steps) if step.scenario is not None), {})
-        return {name: value for name, value in state.scenario.items() if before_the_last.get(name) == value}
-    return {} if variant == "alone" else state.scenario
+        before_the_last = next(
+            (step.scenario for step in reversed(state.in_force.steps) if step.scenario is not None), {}
+        )
+        return {name: value for name, value in state.in_force.scenario.items() if before_the_last.get(name) == value}
+    return {} if variant == "alone" else state.in_force.scenario
 
 
 def _predictions(system: System, real: Verdict, imagined: Verdict) -> dict[str, str] | None:

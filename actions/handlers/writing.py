@@ -13,21 +13,21 @@ from actions.store.tokens import hashed, new_token
 
 def in_writing(turn: Turn) -> None:
     state = turn.state
-    if state.case is None:
+    if state.subject.case is None:
         turn.say("notice.no_record")
         talk.offer_start(turn)
         return
-    if state.other_outcomes:
+    if state.subject.other_outcomes:
         policy_decisions.say_if_versions_differ(turn)
         turn.add("notice.in_doubt")
         turn.offer("contest")
         return
-    decided = state.decided or Decided(values=turn.system.record(state.case))
+    decided = state.subject.decided or Decided(values=turn.system.record(state.subject.case))
     if not (decided.reasons or decided.is_the_models(turn.system)):
         policy_decisions.say_recorded(turn, decided)
         return
     sender = Sender(turn.contact, turn.description.notice, date.today())
-    notice, token = notice_of(turn.system.for_its_people, state.case, decided, sender), new_token()
+    notice, token = notice_of(turn.system.for_its_people, state.subject.case, decided, sender), new_token()
     turn.rows_to_save.append(NoticeRow(turn_id=turn.id, token_hash=hashed(token), content=notice.model_dump()))
     turn.say("notice.offer")
     turn.messages[-1].link = Link(label=turn.renderer.text("notice.open"), url=f"{turn.services.url}/notices/#{token}")

@@ -2,7 +2,7 @@
 
 from actions.dialogue import needs
 from actions.dialogue.cases import Case
-from actions.dialogue.state import State
+from actions.dialogue.state import State, Subject
 from actions.handlers.policy_decisions import recorded_message
 from actions.replies.explanations import explanation_message
 from actions.replies.message import Message
@@ -20,14 +20,18 @@ def worded_reasons(system: System, case: Case) -> tuple[Explanation | None, Mess
         return None, recorded_message(renderer, case.decided)
     if ruled := policy_message(values, renderer):
         return None, ruled
-    explanation = needs.ask(system, *needs.for_reasons(system, State(system=system.name, case=case.id), values))
+    explanation = needs.ask(system, *needs.for_reasons(system, _on(system, case.id), values))
     return explanation, explanation_message(explanation, renderer)
 
 
 def reasons(system: System, case: str) -> Explanation:
-    return needs.ask(system, *needs.for_reasons(system, State(system=system.name, case=case), system.record(case)))
+    return needs.ask(system, *needs.for_reasons(system, _on(system, case), system.record(case)))
 
 
 def advice(system: System, case: str) -> Explanation:
     view = system.for_its_people
-    return needs.ask(view, *needs.for_advice(view, State(system=system.name, case=case), system.record(case)))
+    return needs.ask(view, *needs.for_advice(view, _on(system, case), system.record(case)))
+
+
+def _on(system: System, case: str) -> State:
+    return State(subject=Subject(system=system.name, case=case))

@@ -78,7 +78,7 @@ def with_changes(
 
 def what_if_request(act: Act, situation: Situation) -> Request:
     variant = next((tag for tag in ("alone", "instead") if tag in act.tags), None)
-    now = {**situation.point, **({} if variant == "alone" else situation.state.scenario)}
+    now = {**situation.point, **({} if variant == "alone" else situation.state.in_force.scenario)}
     request = Request.model_validate({"intent": "what_if", "variant": variant, "features": act.features})
     request = with_changes(request, act.grounded, situation, now)
     if request.question:

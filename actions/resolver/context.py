@@ -16,7 +16,7 @@ BEYOND_THE_MODEL = ("out_of_scope", "who_decided", "what_next", "how_review", "h
 
 def in_context(act: Act, situation: Situation) -> Act:
     state, label = situation.state, _label(act, situation)
-    if label == "deny" and state.has_just_sent and len(act.text.split()) > 1:  # it may take the request back
+    if label == "deny" and state.discussed.has_just_sent and len(act.text.split()) > 1:  # it may take the request back
         return replace(act, label="withdraw", ranking={"withdraw": guard.WORTH_ASKING})
     if label == act.label:
         return act
@@ -25,18 +25,20 @@ def in_context(act: Act, situation: Situation) -> Act:
 
 def _label(act: Act, situation: Situation) -> str:
     label, state = act.label, situation.state
-    if label == "fact" and act.mentions and all(one.role == "name" for one in act.mentions) and not state.form:
+    if label == "fact" and act.mentions and all(one.role == "name" for one in act.mentions) and not state.awaited.form:
         label = "same_again" if len(act.text.split()) <= 3 else label
     if label == "same_again" and act.cases:
-        return state.topic if state.topic in ("why", "what_to_change", "show_case") else "decision"
-    if label == "same_again" and not state.asked_of_many:
+        return state.discussed.topic if state.discussed.topic in ("why", "what_to_change", "show_case") else "decision"
+    if label == "same_again" and not state.discussed.asked_of_many:
         is_new = any(one.is_number or (one.role == "set" and one.value is not None) for one in act.mentions)
-        return "what_if" if is_new else state.topic if state.topic in ASKED_AGAIN else "feature_effect"
+        return (
+            "what_if" if is_new else state.discussed.topic if state.discussed.topic in ASKED_AGAIN else "feature_effect"
+        )
     if act.cases and label in (*OF_A_NAMED_CASE, "decision"):
         if "truth" in act.tags or act.truth:
             return "mistakes"  # which tells how it really turned out
         return "show_case" if "rows" in act.tags else OF_A_NAMED_CASE.get(label, label)
-    if label in OF_ONES_OWN_CASE and state.access == "case":
+    if label in OF_ONES_OWN_CASE and state.person.access == "case":
         return OF_ONES_OWN_CASE[label]
     if label == "deny" and state.awaiting == "nothing" and situation.follows_advice:
         return "limit_changes"

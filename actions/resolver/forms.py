@@ -29,20 +29,24 @@ def form_answer(act: Act, situation: Situation) -> Request | None:
     state = situation.state
     is_no_question = act.label in NO_QUESTIONS or not guard.is_understood(act)
     is_a_fragment = is_no_question or (len(act.text.split()) <= SHORT and "?" not in act.text)
-    offered = [own.feature for one in act.mentions for own in (one, *one.rivals) if own.feature in state.offered]
+    offered = [
+        own.feature for one in act.mentions for own in (one, *one.rivals) if own.feature in state.awaited.offered
+    ]
     if is_a_fragment and len(offered) == 1 and not any(one.is_number for one in act.mentions):
-        return state.offered[offered[0] or ""]
+        return state.awaited.offered[offered[0] or ""]
     if state.awaiting == "context":
         return _context_answer(act, situation, is_a_fragment)
     if state.awaiting == "detail" and (is_no_question or act.label == "what_if"):
         stated = [replace(one, role="set") if one.role == "name" else one for one in act.grounded]
-        request = with_changes(Request(intent="give_case", features=act.features), stated, situation, state.gathered)
+        request = with_changes(
+            Request(intent="give_case", features=act.features), stated, situation, state.awaited.gathered
+        )
         return request if request.changes or request.question else Request(intent="unclear")
     return None
 
 
 def _context_answer(act: Act, situation: Situation, is_a_fragment: bool) -> Request | None:
-    asked, request = situation.state.asking, Request(intent="set_context", cases=list(act.cases))
+    asked, request = situation.state.awaited.asking, Request(intent="set_context", cases=list(act.cases))
     choices = {name: value for name, value in act.choices.items() if name in CONTEXT}
     is_an_id = len(act.text.split()) == 1 and (any(map(str.isdigit, act.text)) or act.label in ("talk", "out_of_scope"))
     if is_an_id and asked in ("focus", "case") and not choices:
@@ -64,7 +68,10 @@ def review_answers(reading: Reading, acts: list[Act], situation: Situation) -> l
     replies = [act for act in acts if act.label in ("affirm", "deny", "skip", "withdraw") and act not in told]
     asides = [act for act in acts if act not in (*told, *replies) and act.label not in ("greeting", "thanks")]
     answers = [request for act in asides for request in requests_of(act, situation)]
-    labels, is_confirming = {act.label.replace("withdraw", "deny") for act in replies}, state.asking == "confirmation"
+    labels, is_confirming = (
+        {act.label.replace("withdraw", "deny") for act in replies},
+        state.awaited.asking == "confirmation",
+    )
     has_substance = any(act.label not in ("talk", "chat") or len(act.text.split()) > SHORT for act in told)
     if "deny" in labels and (is_confirming or not has_substance):
         return [Request(intent="unclear" if "affirm" in labels else "deny"), *answers]
@@ -81,5 +88,5 @@ def review_answers(reading: Reading, acts: list[Act], situation: Situation) -> l
 
 def _is_told(act: Act, situation: Situation) -> bool:
     if act.label in DISPUTES_UNLESS_ASKED:
-        return "?" not in act.text and not situation.state.asides
+        return "?" not in act.text and not situation.state.unsent.asides
     return act.label in DISPUTES or (not guard.is_understood(act) and len(act.text.split()) > SHORT)

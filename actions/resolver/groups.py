@@ -24,10 +24,12 @@ UNANSWERED = Request(intent="out_of_scope", variant="process")
 def is_about_many(act: Act, situation: Situation) -> bool:
     if act.label not in FOR_MANY or act.cases or situation.text is not None:
         return act.label == "ask_data" and not act.cases
-    if situation.state.access == "case":
+    if situation.state.person.access == "case":
         return act.label == "ask_data"
     has_a_group = any(one.role in OPERATORS for one in act.mentions)
-    is_one_as_well = situation.point and not (has_a_group or situation.state.asked_of_many or act.label == "what_if")
+    is_one_as_well = situation.point and not (
+        has_a_group or situation.state.discussed.asked_of_many or act.label == "what_if"
+    )
     is_tagged = bool(act.tags & {"many", "them"}) and not is_one_as_well
     return act.label in ABOUT_THE_TABLE or is_tagged or (has_a_group and not situation.point)
 
@@ -139,7 +141,7 @@ def _joined(picking: list[Mention]) -> list[Condition] | None:
 
 
 def _going_on(request: Request, act: Act, situation: Situation) -> Request:
-    earlier = situation.state.asked_of_many
+    earlier = situation.state.discussed.asked_of_many
     if earlier is None or "them" not in act.tags:
         return request
     if earlier.any and request.any:

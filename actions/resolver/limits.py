@@ -33,7 +33,7 @@ def limit_request(act: Act, situation: Situation) -> Request:
 
 def lift_request(act: Act, situation: Situation) -> Request:
     """Lifts the limits that are named, or else all of them or the last."""
-    request, limits = Request(intent="limit_changes"), situation.state.limits
+    request, limits = Request(intent="limit_changes"), situation.state.in_force.limits
     ends = {end: name for name, limit in limits.items() for end in (limit.low, limit.high) if end is not None}
     names = [ends.get(one.value) or one.feature for one in act.mentions]
     names += [one.feature for mention in act.mentions for one in mention.rivals if one.feature in limits]
@@ -93,7 +93,7 @@ def _on_levels(role: str, term: Term, now: Any, level: Any) -> Limit | None:
 def _refused(act: Act, situation: Situation) -> list[str] | Question:
     """What "that" or "option 2" refers to. With none, the handler asks which is meant."""
     state, advice = situation.state, situation.advice
-    if not act.options and state.topic in ("feature_effect", "what_if"):
-        return state.features
+    if not act.options and state.discussed.topic in ("feature_effect", "what_if"):
+        return state.discussed.features
     ways = named_options(act, situation) if act.options else advice if "all" in act.tags else advice[:1]
     return ways if isinstance(ways, Question) else list(dict.fromkeys(name for way in ways for name in way))

@@ -36,7 +36,7 @@ MOST_CHOICES, MOST_GUESSES = 8, 3
 def requests_of(act: Act, situation: Situation) -> list[Request]:
     if not guard.is_understood(act):
         return [_guesses(act, situation)]
-    earlier = situation.state.asked_of_many
+    earlier = situation.state.discussed.asked_of_many
     if question := _doubt(act, situation):
         intent = VARIANTS.get(act.label, (act.label,))[0]
         found = [Request(intent=intent, features=act.features, question=question)]
@@ -71,8 +71,12 @@ def _request(act: Act, situation: Situation) -> Request:
         case "what_to_change" | "how_much":
             return _advice(request, act, situation)
         case "feature_effect" | "show_case" | "define" | "evidence":
-            is_pointed_at = label != "show_case" and len(state.features) == 1 and not (act.mentions or act.choices)
-            return request.but(features=_made_of(state.features if is_pointed_at else act.features, situation))
+            is_pointed_at = (
+                label != "show_case" and len(state.discussed.features) == 1 and not (act.mentions or act.choices)
+            )
+            return request.but(
+                features=_made_of(state.discussed.features if is_pointed_at else act.features, situation)
+            )
         case "contest":
             changes = corrections(act, situation) if situation.point else []
             return request.but(words=act.text, changes=changes, features=act.features)
@@ -80,7 +84,7 @@ def _request(act: Act, situation: Situation) -> Request:
             return request.but(words=act.text)
         case "withdraw" | "review_status":
             return request.but(choices={"kind": min(act.tags & {"review", "erasure"}, default=None)})
-        case "why" if "supposed" in act.tags and state.scenario:
+        case "why" if "supposed" in act.tags and state.in_force.scenario:
             return request.but(variant="scenario")
         case "set_requirements" if "all" in act.tags:
             return request.but(variant="reset")
@@ -120,7 +124,7 @@ def _statement(act: Act, situation: Situation) -> Request:
     request = with_changes(request, own, situation, situation.point)
     if request.changes or request.question:
         return request
-    if act.label == "correction" and situation.state.case:
+    if act.label == "correction" and situation.state.subject.case:
         return Request(intent="contest", features=request.features, words=act.text)
     return request if request.features else Request(intent="unclear")
 
@@ -138,11 +142,11 @@ def _advice(request: Request, act: Act, situation: Situation) -> Request:
 
 def _undo(request: Request, act: Act, situation: Situation) -> Request:
     state = situation.state
-    if supposed := [name for name in act.features if name in state.scenario]:
+    if supposed := [name for name in act.features if name in state.in_force.scenario]:
         return request.but(variant="no_what_ifs", features=supposed)
-    if any(name in state.limits for name in act.features):
+    if any(name in state.in_force.limits for name in act.features):
         return lift_request(act, situation)
-    if act.features and (state.scenario or state.limits):
+    if act.features and (state.in_force.scenario or state.in_force.limits):
         return Request(intent="unclear")  # the last step is about another feature
     return request.but(variant="no_what_ifs") if "all" in act.tags else request
 

@@ -32,7 +32,7 @@ def resolve(reading: Reading, situation: Situation) -> Resolution:
     if is_judged and (judging := texts.text_request(reading)):
         return Resolution(requests=[judging])
 
-    written = {} if reading.language == situation.state.language else {"language": reading.language}
+    written = {} if reading.language == situation.state.person.language else {"language": reading.language}
     comfort = [Request(intent=distress, words=reading.text, choices=written)] if distress else []
     if is_reviewing and distress != "crisis":
         answers = forms.review_answers(reading, acts, situation)
@@ -46,7 +46,9 @@ def resolve(reading: Reading, situation: Situation) -> Resolution:
         found = _beside_distress(found) if distress else found
     values: dict[str, object] = {}
     for request in (one for one in found.requests if situation.text is None):
-        values |= changed_values(request.changes, situation.terms, {**situation.point, **situation.state.scenario})
+        values |= changed_values(
+            request.changes, situation.terms, {**situation.point, **situation.state.in_force.scenario}
+        )
     return found.but(
         requests=[*comfort, *found.requests],
         features=list(dict.fromkeys(chain(*(one.features for one in acts), *(one.features for one in found.requests)))),
@@ -67,7 +69,9 @@ def _each_act(acts: list[Act], reading: Reading, situation: Situation) -> Resolu
         before = [
             one.features for one in acts if one.features and reading.text.find(one.text) < reading.text.find(act.text)
         ]
-        state = situation.state.model_copy(update={"features": before[-1]}) if before else situation.state
+        state = situation.state
+        if before:
+            state = state.model_copy(update={"discussed": state.discussed.model_copy(update={"features": before[-1]})})
         own = _answer(act, replace(situation, state=state))
         unused += [] if own[0].intent in WORDS_PASSED_ON else _unused(act, own)
         own = [one.but(words=reading.text) if one.intent == "contest" else one for one in own]

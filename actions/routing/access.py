@@ -14,16 +14,18 @@ MAY_NAME_ANY_CASE = (*QUEUED, *DISTRESS)
 def refuses(turn: Turn) -> bool:
     """Tells the person if the request is for something out of their reach. False if it is not."""
     state, request = turn.state, turn.request
-    if state.access == "public":
+    if state.person.access == "public":
         # Where no system is public, a conversation without a link is a stranger's, and the queue is closed to it.
-        if request.intent not in QUEUED or state.system or turn.services.catalogue.descriptions():
+        if request.intent not in QUEUED or state.subject.system or turn.services.catalogue.descriptions():
             return False
         turn.say("access.needs_link", contact=turn.services.contact)
         return True
-    others = [typed for typed in request.cases if id_key(typed) != id_key(state.case or "")]
-    is_elsewhere = request.choices.get("system", state.system) != state.system and request.intent == "set_context"
-    if is_elsewhere or (state.access == "case" and others and request.intent not in MAY_NAME_ANY_CASE):
-        turn.say("access.own_case", staff=state.access == "staff")
+    others = [typed for typed in request.cases if id_key(typed) != id_key(state.subject.case or "")]
+    is_elsewhere = (
+        request.choices.get("system", state.subject.system) != state.subject.system and request.intent == "set_context"
+    )
+    if is_elsewhere or (state.person.access == "case" and others and request.intent not in MAY_NAME_ANY_CASE):
+        turn.say("access.own_case", staff=state.person.access == "staff")
     elif turn.own_case_only and (request.intent in (*ABOUT_THE_TABLE, "compare") or request.is_about_many):
         turn.say("access.no_others")
     elif turn.own_case_only and request.intent == "set_requirements" and request.choices.keys() & EXPERTS_CHOICES:

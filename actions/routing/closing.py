@@ -1,6 +1,6 @@
 """What ends every reply: what was left unused, a form's next question, and the list of what is in force."""
 
-from actions.dialogue.state import InForce
+from actions.dialogue.state import Removable
 from actions.dialogue.turn import Turn
 from actions.handlers import distress, doubts
 from actions.languages.folders import CODES
@@ -36,15 +36,17 @@ def close_turn(turn: Turn) -> None:
         distress.offer_a_person(turn)
     elif turn.resolution.is_worrying:
         turn.add("distress.in_doubt")
-    elif turn.resolution.offer and not (state.proposal or state.offered or state.form):
+    elif turn.resolution.offer and not (state.awaited.proposal or state.awaited.offered or state.awaited.form):
         doubts.offer_correction(turn, turn.resolution.offer)
-    if state.form and not state.proposal:
-        FORMS[state.form](turn)
+    if state.awaited.form and not state.awaited.proposal:
+        FORMS[state.awaited.form](turn)
     for message in turn.messages[:-1]:
         message.buttons = []
-    state.in_force = _in_force(turn) if state.limits or state.scenario or state.details else []
-    offered = turn.services.languages_for(state.system, state.given_language)
-    state.languages = [code for code in CODES if code in (state.language, *offered)]
+    state.in_force.listed = (
+        _in_force(turn) if state.in_force.limits or state.in_force.scenario or state.in_force.details else []
+    )
+    offered = turn.services.languages_for(state.subject.system, state.person.given_language)
+    state.person.languages = [code for code in CODES if code in (state.person.language, *offered)]
 
 
 def _without_charts(turn: Turn) -> None:
@@ -54,24 +56,24 @@ def _without_charts(turn: Turn) -> None:
             message.text += f"\n\n{message.chart.alt}"
         message.chart = None
     buttons = turn.messages[-1].buttons
-    if not turn.state.form and all(button.request.intent != "contest" for button in buttons):
+    if not turn.state.awaited.form and all(button.request.intent != "contest" for button in buttons):
         buttons.append(turn.renderer.button("contest"))
 
 
-def _in_force(turn: Turn) -> list[InForce]:
+def _in_force(turn: Turn) -> list[Removable]:
     state, renderer, found = turn.state, turn.renderer, []
-    for name, limit in state.limits.items():
+    for name, limit in state.in_force.limits.items():
         text = renderer.text("in_force.limit", limit=limit_text(name, limit, renderer))
         request = Request(intent="limit_changes", features=[name], limits={name: None})
         found.append(("limit", text, request))
-    for name, value in state.scenario.items():
+    for name, value in state.in_force.scenario.items():
         shown = None if turn.system.textual else renderer.shown(name, value)
         text = renderer.text("in_force.what_if", label=renderer.label(name), value=shown)
         found.append(("what_if", text, Request(intent="go_back", variant="no_what_ifs", features=[name])))
-    for name, value in state.details.items() if state.case and not turn.system.textual else ():
+    for name, value in state.in_force.details.items() if state.subject.case and not turn.system.textual else ():
         text = renderer.text("in_force.correction", label=renderer.label(name), value=renderer.shown(name, value))
         found.append(("correction", text, Request(intent="give_case", variant="record", features=[name])))
     return [
-        InForce.model_validate(vars(renderer.button(request, "remove", text=text)) | {"kind": kind, "text": text})
+        Removable.model_validate(vars(renderer.button(request, "remove", text=text)) | {"kind": kind, "text": text})
         for kind, text, request in found
     ]

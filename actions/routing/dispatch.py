@@ -18,8 +18,8 @@ ABOUT_THE_RECORD = ("why", "decision")
 def carry_out(turn: Turn, route: Route) -> None:
     state, request = turn.state, turn.request
     if not turn.messages:  # what an earlier request of this message has offered stays open
-        state.proposal = state.proposal if request.intent == "affirm" else None
-        state.offered, state.has_just_sent = {}, False
+        state.awaited.proposal = state.awaited.proposal if request.intent == "affirm" else None
+        state.awaited.offered, state.discussed.has_just_sent = {}, False
     is_a_probe = request.intent in PROBING or (request.is_about_many and bool(request.changes))
     if is_a_probe and not request.question and not turn.spend_what_if():
         raise NoWhatIfsLeft
@@ -37,16 +37,16 @@ def carry_out(turn: Turn, route: Route) -> None:
 
 def _take_question(turn: Turn, route: Route) -> None:
     state, request = turn.state, turn.request
-    state.profile = request.choices.get("profile", state.profile)
-    if state.form == review.FORM:
+    state.wishes.profile = request.choices.get("profile", state.wishes.profile)
+    if state.awaited.form == review.FORM:
         review.note_aside(turn)
     else:
-        state.form = state.asking = None
+        state.awaited.form = state.awaited.asking = None
     names_only_the_other = request.intent == "compare" and turn.has_case and len(request.cases) < 2
     if not names_only_the_other and context.take_subject(turn) == "unknown":
         talk.offer_start(turn)
         return
-    is_textual = state.system is not None and turn.system.textual
+    is_textual = state.subject.system is not None and turn.system.textual
     needs_a_case = (route.needs == "case" and not request.is_about_many) or (
         is_textual and request.intent == "feature_effect"
     )
@@ -54,7 +54,7 @@ def _take_question(turn: Turn, route: Route) -> None:
         pass
     elif is_textual and needs_a_case and not turn.has_case:
         texts.ask_for_text(turn)
-    elif state.system is None or (needs_a_case and not turn.has_case):
+    elif state.subject.system is None or (needs_a_case and not turn.has_case):
         context.ask_first(turn, "case" if needs_a_case else "system")
     elif request.question:
         doubts.ask_back(turn, request.question)
@@ -69,8 +69,8 @@ def _answer(turn: Turn, route: Route, is_textual: bool) -> None:
     try:
         with nullcontext() if request.intent in ("go_back", "give_case") else undoable(state):
             is_on_record = request.intent in ABOUT_THE_RECORD and not request.is_about_many
-            if state.scenario and is_on_record and (is_textual or request.variant != "scenario"):
-                state.scenario = {}
+            if state.in_force.scenario and is_on_record and (is_textual or request.variant != "scenario"):
+                state.in_force.scenario = {}
                 turn.say("what_if.set_aside")
             handler(turn)
     except ExplainError as error:
@@ -82,20 +82,23 @@ def _answer(turn: Turn, route: Route, is_textual: bool) -> None:
 
 def _remember_the_topic(turn: Turn) -> None:
     """For the fragments and pronouns of the next message."""
-    state, request, follows_advice = turn.state, turn.request, turn.state.topic == "what_to_change"
+    state, request, follows_advice = turn.state, turn.request, turn.state.discussed.topic == "what_to_change"
     if request.intent in ABOUT_FEATURES or (
         request.intent in ("why", "how_it_works", "compare") and not request.variant
     ):
-        state.topic, state.features = request.intent, request.features
-    state.asked_of_many = request if request.is_about_many else None
+        state.discussed.topic, state.discussed.features = request.intent, request.features
+    state.discussed.asked_of_many = request if request.is_about_many else None
     if request.is_about_many:  # "what about under 25?" is about the feature that picked the group
         named = [*(one.feature for one in request.changes), *(one.feature for one in request.group)]
-        state.topic = "ask_data"
-        state.features = [name for name in dict.fromkeys(named) if name in turn.system.terms] or request.features
-    state.showing = turn.shown is not None
+        state.discussed.topic = "ask_data"
+        state.discussed.features = [
+            name for name in dict.fromkeys(named) if name in turn.system.terms
+        ] or request.features
+    state.discussed.showing = turn.shown is not None
     if turn.shown is not None and turn.shown.format == "counterfactual" and request.variant != "margin":
         # "Not below 8000" is about what was just advised.
-        advised = [name for way in state.advice for name in way]
-        state.topic, state.features = "what_to_change", list(dict.fromkeys([*request.features, *advised]))
-        if state.scenario and not follows_advice:
+        advised = [name for way in state.discussed.advice for name in way]
+        state.discussed.topic = "what_to_change"
+        state.discussed.features = list(dict.fromkeys([*request.features, *advised]))
+        if state.in_force.scenario and not follows_advice:
             turn.add("what_if.not_in_advice")

@@ -56,9 +56,9 @@ def _out_of_scope(turn: Turn) -> None:
 
 
 def _accept_proposal(turn: Turn) -> None:
-    assert turn.state.proposal is not None  # Rasa's rules choose this action only then
-    turn.follow_with(turn.state.proposal)
-    turn.state.proposal = None
+    assert turn.state.awaited.proposal is not None  # Rasa's rules choose this action only then
+    turn.follow_with(turn.state.awaited.proposal)
+    turn.state.awaited.proposal = None
 
 
 ROUTES = {

@@ -62,8 +62,8 @@ class Actions:
 
     async def _apologise(self, row: TurnRow, turn: Turn, wording: str, **columns: str) -> None:
         """Ends the turn. Nothing of the half-made answer is kept, so the conversation goes on from where it was."""
-        renderer = ReplyRenderer(spoken=turn.state.language)
-        text = renderer.text(wording, contact=turn.state.contact or self._services.contact)
+        renderer = ReplyRenderer(spoken=turn.state.person.language)
+        text = renderer.text(wording, contact=turn.state.subject.contact or self._services.contact)
         message = Message(text=text, buttons=[renderer.button("help"), renderer.button("contest")])
         changes = {
             "progress": row.progress | {"agenda": [], "done": row.progress["done"] + 1},

@@ -63,7 +63,9 @@ class Erasure:
             by_link = select(ConversationRow.id).join(LinkRow).where(LinkRow.case_row_id.in_(cases))
             conversations = set(session.scalars(union(on_it, by_link)))
             # Under a case's link, another id is only refused, so nothing of that case is there.
-            on_others = select(TurnRow).filter_by(system=system).where(TurnRow.state["access"].as_string() != "case")
+            on_others = (
+                select(TurnRow).filter_by(system=system).where(TurnRow.state["person", "access"].as_string() != "case")
+            )
             asks = (cast(TurnRow.progress, Text).contains(f'"{word}"') for word in ("compare", "mistakes", "rows"))
             for turn in session.scalars(on_others.where(or_(*asks))):
                 if any(is_erased(system, typed) for typed in shown_cases(turn)):

@@ -35,7 +35,10 @@ def keep_only(session: Session, conversation: str, reviews: Collection[ReviewRow
         touched = [(before.system, before.case_id), *((turn.system, case) for case in shown_cases(turn))]
         is_clean = (turn.system, turn.case_id) in spared and not any(is_erased(*one) for one in touched)
         if is_clean or turn.id in filing:
-            turn.state = turn.state | {"own_case": "", "explanations": [], "showing": False}
+            turn.state = turn.state | {
+                "subject": turn.state.get("subject", {}) | {"own_case": ""},
+                "discussed": turn.state.get("discussed", {}) | {"explanations": [], "showing": False},
+            }
             kept.append(turn)
     session.flush()
     others = delete(TurnRow).filter_by(conversation_id=conversation).where(TurnRow.id.not_in(one.id for one in kept))

@@ -85,9 +85,9 @@ def _state(store: Store, conversation: str) -> dict[str, Any]:
     waiting = [one for one in sent if one.closed_at is None]
     noted = {name: value for one in waiting for name, value in one.corrections.items()}
     return {
-        "scenario": state["scenario"],
-        "limits": {name: _limit(one) for name, one in state["limits"].items()},
-        "details": state["details"] | state["corrections"] | noted if turn.case_id else {},
+        "scenario": state["in_force"]["scenario"],
+        "limits": {name: _limit(one) for name, one in state["in_force"]["limits"].items()},
+        "details": state["in_force"]["details"] | state["unsent"]["corrections"] | noted if turn.case_id else {},
         "queue": dict.fromkeys((one.kind for one in waiting), True),
     }
 

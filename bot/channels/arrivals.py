@@ -73,5 +73,5 @@ class ArrivalHandler:
         store = self._conversations.services.store
         last = await asyncio.to_thread(store.last_turn, arrival.conversation_id) if arrival.conversation_id else None
         if last is not None:
-            return str(last.state["language"])
+            return str(last.state["person"]["language"])
         return preferred(arrival.language, self._conversations.services.languages) or ENGLISH

@@ -47,7 +47,7 @@ class ReplySender:
             await (
                 self._send_chart(chat.address, part)
                 if isinstance(part, Chart)
-                else self._send_text(chat.address, part, turn.state["language"])
+                else self._send_text(chat.address, part, turn.state["person"]["language"])
             )
             if done < len(parts):
                 await record_as_sent(self._channel.name, partial(self._chats.mark_sent, chat, chat.sent, done))

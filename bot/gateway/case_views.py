@@ -40,12 +40,15 @@ def case_view(system: System, case: str, decided: Decided, *, versions_differ: b
 
 def subject_view(catalogue: Catalogue, state: State) -> dict[str, Any]:
     """What a conversation is about, as it is on record: without what-ifs, or what the person has corrected."""
-    if state.system is None:
+    if state.subject.system is None:
         return {"system": None, "case": None}
-    if state.access == "public":
-        catalogue.check_still_public(state.system)
-    system, case = catalogue.translated(catalogue.get(state.system, state.version), state.tag), None
-    if state.case is not None:
-        decided = state.decided or Case.in_table(system, state.case).decided
-        case = case_view(system, state.case, decided, versions_differ=bool(state.other_outcomes))
+    if state.person.access == "public":
+        catalogue.check_still_public(state.subject.system)
+    system, case = (
+        catalogue.translated(catalogue.get(state.subject.system, state.subject.version), state.person.tag),
+        None,
+    )
+    if state.subject.case is not None:
+        decided = state.subject.decided or Case.in_table(system, state.subject.case).decided
+        case = case_view(system, state.subject.case, decided, versions_differ=bool(state.subject.other_outcomes))
     return {"system": system_view(system.description), "case": case}

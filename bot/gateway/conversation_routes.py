@@ -88,7 +88,7 @@ def conversation_routes(conversations: Conversations, origins: Sequence[str]) ->
             raise NotFound(Worded("no_conversation"))
         state, catalogue = State(**last.state), services.catalogue
         return await models.run(
-            state.system, lambda: subject_view(catalogue, with_latest_record(store, catalogue, state) or state)
+            state.subject.system, lambda: subject_view(catalogue, with_latest_record(store, catalogue, state) or state)
         )
 
     @router.get("/api/conversations/{id}/download", dependencies=[Depends(admitted)])

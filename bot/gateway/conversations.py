@@ -11,7 +11,7 @@ from sqlalchemy.exc import IntegrityError
 
 from actions.dialogue.cases import Case, require_case, with_latest_record
 from actions.dialogue.services import Services
-from actions.dialogue.state import State
+from actions.dialogue.state import Person, State, Subject
 from actions.errors import UserFacingError
 from actions.languages.folders import ENGLISH, code_of, preferred_tag
 from actions.requests.request import Request, Resolution
@@ -102,7 +102,7 @@ class Conversations:
         if link is None:
             if system is None and case is not None:
                 raise BadInput("A case needs its system: please give “system” too.")
-            state, catalogue = State(system=system), self.services.catalogue
+            state, catalogue = State(subject=Subject(system=system)), self.services.catalogue
             if system is not None:
                 catalogue.public(system)
             if system and case:
@@ -114,20 +114,20 @@ class Conversations:
         if opened is None:
             raise NotFound(Worded("no_link"))
         row, recorded = opened
-        state = State(access="staff" if row.staff else "case", system=row.system)
-        state.given_language = row.language or (recorded.language if recorded and not row.staff else None)
+        state = State(person=Person(access="staff" if row.staff else "case"), subject=Subject(system=row.system))
+        state.person.given_language = row.language or (recorded.language if recorded and not row.staff else None)
         if recorded:
             Case.recorded(recorded).open_in(state)
         return state, row.id
 
     def _choose_language(self, state: State, language: str | None, accepted: str | None) -> None:
-        given = preferred_tag(language or state.given_language, self.services.languages)
-        state.given_language = given and code_of(given)
-        state.languages = self.services.languages_for(state.system, state.given_language)
-        tag = given or preferred_tag(accepted, state.languages) or ENGLISH
-        state.language = code_of(tag)
+        given = preferred_tag(language or state.person.given_language, self.services.languages)
+        state.person.given_language = given and code_of(given)
+        state.person.languages = self.services.languages_for(state.subject.system, state.person.given_language)
+        tag = given or preferred_tag(accepted, state.person.languages) or ENGLISH
+        state.person.language = code_of(tag)
         # Browsers and platforms say "en-US" wherever they are, so only the operator can give English a region.
-        state.opening_tag = tag if given or state.language != ENGLISH else ENGLISH
+        state.person.opening_tag = tag if given or state.person.language != ENGLISH else ENGLISH
 
     @asynccontextmanager
     async def _in_its_language(self, conversation: str) -> AsyncIterator[None]:
@@ -138,7 +138,7 @@ class Conversations:
             if refusal.language is None and not isinstance(refusal, Unavailable):
                 with suppress(*OUTAGES):
                     last = await asyncio.to_thread(self.services.store.last_turn, conversation)
-                    refusal.language = last.state["language"] if last else None
+                    refusal.language = last.state["person"]["language"] if last else None
             raise
 
     async def _go_on(self, conversation: str, key: str | None, hear: Callable[[TurnRow], UserInput]) -> dict[str, Any]:
@@ -163,7 +163,7 @@ class Conversations:
         if last is None:
             raise NotFound(Worded("erased"))
         self.quotas.length(last.number)
-        if last.system and State(**last.state).access == "public":
+        if last.system and State(**last.state).person.access == "public":
             self.services.catalogue.check_still_public(last.system)
         if state := with_latest_record(store, self.services.catalogue, State(**last.state)):
             last.state = state.model_dump(mode="json")
@@ -189,8 +189,8 @@ class Conversations:
         # A turn's number is taken only if a lock was lost with the database's connection.
         except (DialogueUnavailable, Overloaded, *OUTAGES, IntegrityError, UserFacingError) as error:
             logger.warning(
-                "A turn was refused", extra={"cause": type(error).__name__, "system": state and state.system}
+                "A turn was refused", extra={"cause": type(error).__name__, "system": state and state.subject.system}
             )
-            refusal = Unavailable((state and state.contact) or self.services.contact)
-            refusal.language = state.language if state else None
+            refusal = Unavailable((state and state.subject.contact) or self.services.contact)
+            refusal.language = state.person.language if state else None
             raise refusal from error

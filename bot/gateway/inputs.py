@@ -38,6 +38,6 @@ def pressed(store: Store, last: TurnRow, button: str) -> UserInput:
 def _is_out_of_date(request: Request, offering: TurnRow, last: TurnRow) -> bool:
     """An earlier "yes" must not answer a later question, nor one case's advice be tried on another."""
     if request.intent in ("affirm", "deny", "skip"):
-        then, now = State(**offering.state), State(**last.state)
+        then, now = State(**offering.state).awaited, State(**last.state).awaited
         return (then.form, then.asking, then.proposal) != (now.form, now.asking, now.proposal)
     return bool(request.changes or request.limits) and offering.case_id != last.case_id

@@ -12,7 +12,7 @@ from cachetools import LRUCache, cached
 from actions.dialogue.cases import ids_in_reach
 from actions.dialogue.services import Services
 from actions.dialogue.situation import Situation, situation_of
-from actions.dialogue.state import State
+from actions.dialogue.state import Person, State, Subject
 from actions.grounding.acts import Grounding, has_details
 from actions.grounding.choices import system_named
 from actions.grounding.lexicon import Lexicon
@@ -54,14 +54,18 @@ class Reader:
         if lexicon and lexicon.embeddings is None and any(map(has_details, parse.acts)):
             lexicon.embeddings = await self._rasa.embed(lexicon.phrases)
         look_up = partial(ids_in_reach, self._services.store, self._services.catalogue, situation.state)
-        grounding = Grounding(rest, words_of(state.tag), lexicon, situation, look_up)
+        grounding = Grounding(rest, words_of(state.person.tag), lexicon, situation, look_up)
         acts = await asyncio.to_thread(grounding.acts, parse)
         if situation.answers:
             acts = [await self._compared(act, situation) for act in acts]
         if system:
             acts = [replace(act, choices=act.choices | {"system": system}) for act in acts]
-        language = state.language if situation.text is not None else _language(parse, rest, state)
-        if state.proposal and state.proposal.choices.get("language") == language and acts[0].label != "affirm":
+        language = state.person.language if situation.text is not None else _language(parse, rest, state)
+        if (
+            state.awaited.proposal
+            and state.awaited.proposal.choices.get("language") == language
+            and acts[0].label != "affirm"
+        ):
             # To go on in the language is to accept the offer of it.
             acts.insert(0, Act("set_language", ranking={"set_language": 1}, choices={"language": language}))
         return Reading(text, (*filter(None, [record]), *acts), language), situation
@@ -72,13 +76,14 @@ class Reader:
         names = {
             name: [own.title or one.title, *own.words]
             for name, one in catalogue.descriptions().items()
-            for own in [one.languages.get(state.language, one)]
+            for own in [one.languages.get(state.person.language, one)]
         }
-        named = system_named(text, names, words_of(state.language))
-        is_elsewhere = named not in (None, state.system) and state.access == "public"
-        viewer = State(system=named, language=state.language) if is_elsewhere else state
-        system = viewer.view(catalogue) if viewer.system else None
-        lexicon = self._lexicon(system, catalogue.current_version(system.name), state.tag) if system else None
+        named = system_named(text, names, words_of(state.person.language))
+        is_elsewhere = named not in (None, state.subject.system) and state.person.access == "public"
+        visitor = State(person=Person(language=state.person.language), subject=Subject(system=named))
+        viewer = visitor if is_elsewhere else state
+        system = viewer.view(catalogue) if viewer.subject.system else None
+        lexicon = self._lexicon(system, catalogue.current_version(system.name), state.person.tag) if system else None
         return named, lexicon, situation_of(state, system, self._services)
 
     def _new_lexicon(self, system: System, _current: str, language: str) -> Lexicon:
@@ -109,16 +114,16 @@ def context_of(situation: Situation) -> str:
     state = situation.state
     if situation.text is not None and state.awaiting == "nothing":
         return "text"
-    awaited = "detail" if state.offered and not state.proposal else CONTEXTS.get(state.awaiting)
-    topic = "sent" if state.has_just_sent else CONTEXTS.get(state.topic or "")
-    return awaited or topic or ("reasons" if state.showing else "start")
+    awaited = "detail" if state.awaited.offered and not state.awaited.proposal else CONTEXTS.get(state.awaiting)
+    topic = "sent" if state.discussed.has_just_sent else CONTEXTS.get(state.discussed.topic or "")
+    return awaited or topic or ("reasons" if state.discussed.showing else "start")
 
 
 def _language(parse: Parse, text: str, state: State) -> str:
     """The conversation's, unless the text is surely in another."""
-    likeliest, confidence = next(iter(parse.languages.items()), (state.language, 1))
+    likeliest, confidence = next(iter(parse.languages.items()), (state.person.language, 1))
     is_telling = confidence >= SURE_OF_A_LANGUAGE and sum(map(str.isalpha, text)) >= SHORTEST_FOREIGN
-    return (likeliest if likeliest in CODES else "") if is_telling else state.language
+    return (likeliest if likeliest in CODES else "") if is_telling else state.person.language
 
 
 def _key(system: System, current: str, language: str) -> tuple[object, ...]:

@@ -81,9 +81,11 @@ class ReviewService:
     def _close(self, review: ReviewRow, answer: str, by: str, conversations: list[str]) -> None:
         turns = []
         for last in filter(None, map(self.store.last_turn, conversations)):
-            renderer = ReplyRenderer(spoken=State(**last.state).language)
+            state = State(**last.state)
+            state.person.under_review = False
+            renderer = ReplyRenderer(spoken=state.person.language)
             message = Message(text=renderer.text("review.answer", reference=review.reference, answer=answer))
-            turns.append(turn := next_turn(last.conversation_id, last.number + 1, last.state | {"under_review": False}))
+            turns.append(turn := next_turn(last.conversation_id, last.number + 1, state.model_dump(mode="json")))
             turn.intent, turn.messages, turn.answered = ANSWER, [message.model_dump()], True
             turn.progress = Progress(resolution=Resolution(requests=[Request(intent=ANSWER)]), agenda=[]).model_dump()
         if not self.store.reviews.close(review, answer, by, turns):
@@ -101,15 +103,15 @@ class ReviewService:
         """The case in the description's words, beside what the person says is right."""
         turn = self.store.turn(review.turn_id)
         state = State(**turn.state) if turn else State()
-        if not state.system or not (state.case or state.details):
+        if not state.subject.system or not (state.subject.case or state.in_force.details):
             return None
         try:
-            system = self.catalogue.get(state.system, state.version)
-            values = state.record(system) or state.details
+            system = self.catalogue.get(state.subject.system, state.subject.version)
+            values = state.record(system) or state.in_force.details
             modelled = system.outcome(system.decide(values).decision)
         except UserFacingError:
             return None  # the transcript is still there to be read
-        recorded = state.decided.outcome if state.decided else None
+        recorded = state.subject.decided.outcome if state.subject.decided else None
         stated = review.corrections | {name: value for turn in later for name, value in _stated(turn).items()}
         corrections = {name: value for name, value in stated.items() if value != values.get(name)}
         details = [
@@ -125,7 +127,7 @@ class ReviewService:
             "version": system.versions.model,
             "model_says": modelled,
             "recorded": None if recorded is None else system.outcome(recorded),
-            "reasons": state.decided.reasons if state.decided else [],
+            "reasons": state.subject.decided.reasons if state.subject.decided else [],
             "details": details
             or [{"label": capital(system.description.subject), "value": system.text_of(values), "stated": None}],
         }
@@ -141,4 +143,4 @@ def _stated(turn: TurnRow) -> dict[str, Any]:
     """The values that the person has said are right, by this turn."""
     disputed = (one for one in understood(turn)["requests"] if one["intent"] == "contest")
     values = {change["feature"]: change["set"] for one in disputed for change in one["changes"] if "set" in change}
-    return State(**turn.state).details | values
+    return State(**turn.state).in_force.details | values

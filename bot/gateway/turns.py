@@ -48,7 +48,7 @@ class Turns:
         if not self.rasa.ready:
             raise DialogueUnavailable("Rasa is not running.")
         began, turn = time.perf_counter(), next_turn(conversation, number, state)
-        async with self.limiter.system_slot(state["system"] or ""):
+        async with self.limiter.system_slot(state["subject"]["system"] or ""):
             resolution, turn.not_understood = await self._resolved(user_input, state)
             progress = Progress(resolution=resolution, agenda=resolution.requests)
             turn.key, turn.text, turn.intent = key, user_input.words, resolution.requests[0].intent
@@ -90,7 +90,7 @@ def next_turn(conversation: str, number: int, state: dict[str, Any]) -> TurnRow:
         conversation_id=conversation,
         number=number,
         state=state,
-        system=state["system"],
-        case_id=state["case"],
+        system=state["subject"]["system"],
+        case_id=state["subject"]["case"],
         progress={},
     )

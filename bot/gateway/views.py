@@ -20,21 +20,21 @@ def reply(turn: TurnRow) -> dict[str, Any]:
     first = sum(len(message["buttons"]) for message in turn.messages)
     in_force = [
         {"id": f"{turn.number}-{place}", **{name: one[name] for name in ("kind", "text", "label")}}
-        for place, one in enumerate(turn.state["in_force"], first)
+        for place, one in enumerate(turn.state["in_force"]["listed"], first)
     ]
     return {
         "system": turn.system,
         "case": turn.case_id,
         "messages": messages(turn),
-        "under_review": turn.state["under_review"],
+        "under_review": turn.state["person"]["under_review"],
         "in_force": in_force,
-        "language": turn.state["language"],
-        "languages": turn.state["languages"],
+        "language": turn.state["person"]["language"],
+        "languages": turn.state["person"]["languages"],
     }
 
 
 def messages(turn: TurnRow) -> list[dict[str, Any]]:
-    places, language = count(), turn.state["language"]
+    places, language = count(), turn.state["person"]["language"]
     return [
         {
             # A link is the last paragraph too, for a client that shows only text.
@@ -58,7 +58,7 @@ def outline(explanation: dict[str, Any]) -> dict[str, Any]:
 def buttons(turn: TurnRow) -> list[Button]:
     """In the order of their ids: the next steps, and then those that remove what is in force."""
     steps = [button for message in turn.messages for button in message["buttons"]]
-    return [Button(**button) for button in (*steps, *turn.state["in_force"])]
+    return [Button(**button) for button in (*steps, *turn.state["in_force"]["listed"])]
 
 
 def understood(turn: TurnRow) -> dict[str, Any]:

@@ -13,7 +13,7 @@ TO_THE_CONFIRMATION = (*TO_THE_DISPUTE, "The decision is unfair to me")
 )
 def test_a_refusal_sends_nothing(after, refusal):
     talk = after(*TO_THE_CONFIRMATION, refusal)
-    assert (talk.text, talk.queue, talk.state.form) == ("All right, I have sent nothing.", [], None)
+    assert (talk.text, talk.queue, talk.state.awaited.form) == ("All right, I have sent nothing.", [], None)
 
 
 def test_an_aside_is_answered_and_the_request_can_still_be_sent(after):
@@ -42,7 +42,7 @@ def test_the_reviewer_gets_the_words_and_only_the_corrections_that_were_made(aft
 
 def test_a_correction_and_a_request_for_a_person_are_both_taken(after):
     talk = after("My age is wrong, I am 45. I want a person to look at this.")
-    assert talk.state.form == "review_form"
+    assert talk.state.awaited.form == "review_form"
     talk.press("Nothing to add")
     assert "45 years" in " ".join(talk.transcript[2:])
     talk.say("yes")
@@ -70,7 +70,7 @@ def test_a_request_can_be_asked_about_and_withdrawn(after):
 def test_a_lost_phone_is_no_limit(after):
     talk = after("I lost my phone and would like to freeze my accounts")
     assert talk.intents in (["out_of_scope"], ["fraud"])
-    assert talk.state.limits == {}
+    assert talk.state.in_force.limits == {}
 
 
 @pytest.mark.parametrize("before", [(), ("what can I change",), TO_THE_DISPUTE, TO_THE_CONFIRMATION])
@@ -105,7 +105,7 @@ def test_the_operators_own_contact_is_given_for_fraud(after):
 
 def test_somebody_elses_details_are_no_correction(after):
     talk = after("I want a person", "a woman at my work owns her house and she got a loan")
-    assert talk.state.corrections == {}
+    assert talk.state.unsent.corrections == {}
 
 
 @pytest.mark.parametrize("text", ["twelve years of paying my bills and thats a no from you", "what a lousy bank"])

@@ -70,18 +70,18 @@ def test_a_yes_after_hardship_and_an_answer_asks_for_the_person(after):
 )
 def test_a_refusal_falls_on_what_was_refused(after, text, limited):
     talk = after(ADVICE, text)
-    assert (talk.state.limits.keys(), talk.state.scenario) == (limited, {})
+    assert (talk.state.in_force.limits.keys(), talk.state.in_force.scenario) == (limited, {})
 
 
 def test_options_are_refused_by_their_numbers(after):
     talk = after(ADVICE)
-    first, _, third = talk.state.advice
+    first, _, third = talk.state.discussed.advice
     talk.say("not 1 or 3")
-    assert talk.state.limits.keys() == {*first, *third}
+    assert talk.state.in_force.limits.keys() == {*first, *third}
 
 
 def test_a_limit_is_scrapped(after):
-    assert after(ADVICE, "I can't get a guarantor", "scrap the guarantor bit").state.limits == {}
+    assert after(ADVICE, "I can't get a guarantor", "scrap the guarantor bit").state.in_force.limits == {}
 
 
 @pytest.mark.parametrize(
@@ -101,13 +101,13 @@ def test_a_limit_is_scrapped(after):
     ],
 )
 def test_a_what_if_tries_what_was_meant(after, messages, scenario):
-    assert after(*messages).state.scenario == scenario
+    assert after(*messages).state.in_force.scenario == scenario
 
 
 def test_without_late_payments_a_history_is_clean(after, credit):
     case = credit.cases.query("credit_history == 'late payments'").index[0]
     talk = after("and what if i didnt have those late payments", case=case)
-    assert talk.state.scenario == {"credit_history": "no credits or all repaid"}
+    assert talk.state.in_force.scenario == {"credit_history": "no credits or all repaid"}
 
 
 def test_a_mexican_comma_parts_thousands(server):
@@ -121,9 +121,12 @@ def test_a_detail_is_found_by_its_meaning(after):
 
 def test_on_texts_a_claim_is_judged_and_advice_is_tried(after):
     accident = "Had an accident that wasn't your fault? Reply YES to claim"
-    assert list(after(accident, **ON_TEXTS).state.details.values()) == [accident]
+    assert list(after(accident, **ON_TEXTS).state.in_force.details.values()) == [accident]
     talk = after(SPAM, ADVICE, "ok take those out", **ON_TEXTS)
-    assert (list(talk.state.details.values()), talk.state.scenario.keys()) == ([SPAM], talk.state.advice[0].keys())
+    assert (list(talk.state.in_force.details.values()), talk.state.in_force.scenario.keys()) == (
+        [SPAM],
+        talk.state.discussed.advice[0].keys(),
+    )
 
 
 @pytest.mark.parametrize(
@@ -147,11 +150,15 @@ def test_a_letter_keeps_its_questions(after, text, intents):
 
 def test_what_is_told_in_passing_is_not_what_is_explained(after):
     talk = after("Good morning. I have about 600 in savings at the building society. Why was it refused?")
-    assert (talk.intents, talk.state.details, talk.state.proposal.features) == (["why"], {}, ["savings"])
+    assert (talk.intents, talk.state.in_force.details, talk.state.awaited.proposal.features) == (
+        ["why"],
+        {},
+        ["savings"],
+    )
 
 
 def test_a_relatives_house_is_not_the_applicants(after):
-    assert after("can my mum be guarantor she owns her house", case="5").state.scenario == {
+    assert after("can my mum be guarantor she owns her house", case="5").state.in_force.scenario == {
         "other_debtors": "guarantor"
     }
 

@@ -8,7 +8,7 @@ SPAM = "You have won a Free ringtone! Text WIN or txt GO to 80082, std rate appl
 
 
 def test_an_application_is_named_by_its_number(after):
-    assert after("my application number is 412", case=None).state.case == "412"
+    assert after("my application number is 412", case=None).state.subject.case == "412"
 
 
 def test_two_questions_are_both_answered_in_order(after):
@@ -57,21 +57,21 @@ def test_a_question_beside_the_decision_gets_its_own_answer(after, text, reply):
 @pytest.mark.parametrize("end", ['Just send "I love you" now', "Just reply: I love you"])
 def test_a_text_with_quotes_or_a_colon_is_judged_whole(after, end):
     text = f"FREE entry! Txt 80082 to claim your cash prize. {end}"
-    assert list(after(text, **ON_TEXTS).state.details.values()) == [text]
+    assert list(after(text, **ON_TEXTS).state.in_force.details.values()) == [text]
 
 
 def test_a_long_what_if_about_words_is_no_new_text(after):
     talk = after(SPAM, "what could I change", "what if I remove “txt”, “Text”, “rate” and “Free”", **ON_TEXTS)
-    assert list(talk.state.details.values()) == [SPAM]
-    assert {word.lower() for word in talk.state.scenario} == {"txt", "text", "rate", "free"}
+    assert list(talk.state.in_force.details.values()) == [SPAM]
+    assert {word.lower() for word in talk.state.in_force.scenario} == {"txt", "text", "rate", "free"}
 
 
 def test_removed_words_add_up(after):
     talk = after(SPAM, "what could I change", **ON_TEXTS)
-    advised = {word.lower() for word in talk.state.advice[0]}
+    advised = {word.lower() for word in talk.state.discussed.advice[0]}
     talk.say("what if I remove those words")
     talk.say("what if I also remove applies")
-    assert {word.lower() for word in talk.state.scenario} == advised | {"applies"}
+    assert {word.lower() for word in talk.state.in_force.scenario} == advised | {"applies"}
 
 
 @pytest.mark.parametrize(
@@ -102,13 +102,13 @@ def test_a_setting_lasts_until_it_is_changed(after):
 
 def test_an_id_answers_the_question_of_focus_too(after):
     talk = after("286", case=None)
-    assert (talk.state.case, talk.state.asking) == ("286", "profile")
+    assert (talk.state.subject.case, talk.state.awaited.asking) == ("286", "profile")
 
 
 def test_the_six_questions_take_answers_in_a_persons_own_words(after):
     talk = after("a single case", "286", case=None)
-    assert talk.state.asking == "profile"
+    assert talk.state.awaited.asking == "profile"
     talk.say("I'm an ordinary customer")
-    assert (talk.state.profile, talk.state.asking) == ("lay_user", "objective")
+    assert (talk.state.wishes.profile, talk.state.awaited.asking) == ("lay_user", "objective")
     talk.say("I want to understand and trust it")
-    assert talk.state.objective == "trust"
+    assert talk.state.wishes.objective == "trust"

@@ -73,7 +73,7 @@ def test_a_limit_is_reported_in_its_columns_own_unit(talk, marked):
 def test_words_that_fit_two_features_are_asked_about(askwhy):
     talk = askwhy.open("adult", "1")
     talk.mean("<feature_effect> did [capital](name) matter")
-    assert set(talk.state.offered) == {"capital_gain", "capital_loss"}
+    assert set(talk.state.awaited.offered) == {"capital_gain", "capital_loss"}
 
 
 @pytest.mark.parametrize("name", ["religion", "star sign", "accent"])

@@ -44,7 +44,9 @@ def test_advice_obeys_every_limit_stated_so_far(talk, credit, seed):
         demands.append(demand)
         for message in [text, rng.choice(BETWEEN)]:
             talk.say(message)
-            for way in talk.state.advice if talk.chart and talk.state.topic == "what_to_change" else []:
+            for way in (
+                talk.state.discussed.advice if talk.chart and talk.state.discussed.topic == "what_to_change" else []
+            ):
                 assert all(holds(now | way) for holds in demands), (talk.transcript, way)
                 assert credit.decide("286", **way) == "good"
                 checked += 1
@@ -98,7 +100,12 @@ ACTS = (
 
 def stakes(talk):
     state = talk.state
-    return [one.id for one in talk.queue], state.details, state.corrections, state.limits.keys()
+    return (
+        [one.id for one in talk.queue],
+        state.in_force.details,
+        state.unsent.corrections,
+        state.in_force.limits.keys(),
+    )
 
 
 @pytest.mark.parametrize("moment", ["advice", "confirmation", "sent"])

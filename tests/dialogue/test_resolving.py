@@ -51,9 +51,9 @@ def test_close_readings_are_asked_about_unless_one_answer_serves_both(talk, rank
 )
 def test_a_costly_act_needs_a_clear_reading_or_a_yes(talk, marked):
     talk.mean(marked, 0.5)
-    assert not (talk.queue or talk.state.details or talk.state.limits)
+    assert not (talk.queue or talk.state.in_force.details or talk.state.in_force.limits)
     talk.mean("<affirm> yes")
-    assert talk.queue or talk.state.details or talk.state.limits
+    assert talk.queue or talk.state.in_force.details or talk.state.in_force.limits
 
 
 def test_a_doubt_of_crisis_gets_the_answer_with_no_chart_and_a_way_to_help(talk):
@@ -72,17 +72,20 @@ def test_the_offer_of_a_person_stays_open_whatever_else_the_reply_answers(talk):
 def test_a_question_back_comes_last_and_stays_open(talk):
     after(talk, "<what_if> what if I were [250](set:age) <why> and why was I rejected")
     assert talk.intents == ["why", "what_if"]
-    assert after(talk, "<affirm> yes").state.scenario == {"age": 250}
+    assert after(talk, "<affirm> yes").state.in_force.scenario == {"age": 250}
 
 
 def test_a_fact_in_passing_changes_nothing_without_a_yes_and_can_be_removed(talk):
     after(talk, "<fact> I have [600](set>) in [savings](name). <why> Why was it refused?")
-    assert (talk.intents, talk.state.details) == (["why"], {})
+    assert (talk.intents, talk.state.in_force.details) == (["why"], {})
     assert "none on record" in talk.text and talk.text.endswith("Shall I go on with what you said?")
     after(talk, "<affirm> yes")
-    assert (talk.state.details, talk.in_force) == ({"savings": "500 to 999 DM"}, ["You said: savings 500 to 999 DM"])
+    assert (talk.state.in_force.details, talk.in_force) == (
+        {"savings": "500 to 999 DM"},
+        ["You said: savings 500 to 999 DM"],
+    )
     talk.press(f"Remove “{talk.in_force[0]}”")
-    assert (talk.state.details, talk.in_force) == ({}, [])
+    assert (talk.state.in_force.details, talk.in_force) == ({}, [])
 
 
 def test_a_letter_gets_each_answer_once_and_a_list_of_what_was_not_answered(talk):
@@ -103,12 +106,12 @@ def test_a_withdrawal_finds_the_request_that_was_named_or_asks_which(talk, tag, 
 def test_a_refused_amount_is_followed_by_a_question_and_not_by_the_next_amount(talk):
     after(talk, ADVICE, "<limit_changes> [2500](refuse:loan amount) is nowhere near enough")
     assert talk.chart is None and talk.text.endswith("What is the least that would work for your loan amount?")
-    assert after(talk, "<limit_changes> [9000](min)").state.limits["amount"].low == 9000
+    assert after(talk, "<limit_changes> [9000](min)").state.in_force.limits["amount"].low == 9000
 
 
 def test_undoing_a_feature_that_is_not_in_force_undoes_no_other(talk):
     after(talk, "<what_if> with a [guarantor](set)", "<go_back> undo the [savings](name)")
-    assert (talk.intents, talk.state.scenario) == (["unclear"], {"other_debtors": "guarantor"})
+    assert (talk.intents, talk.state.in_force.scenario) == (["unclear"], {"other_debtors": "guarantor"})
 
 
 @pytest.mark.parametrize("intent", ["strengths", "about_advice", "about_model", "evidence", "score", "reapply"])

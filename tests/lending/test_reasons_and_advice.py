@@ -69,7 +69,7 @@ def test_a_long_wait_comes_last_and_none_is_longer_than_three_years(lending):
     assert (needed[0], needed[-1]) == (["$5,000"], ["40 months (a wait of about 20 months)"])
     talk = lending.person(pay=1000, months=4)
     told(talk, "what_to_change")
-    assert all(way.get("months", 0) <= 40 for way in talk.state.advice)
+    assert all(way.get("months", 0) <= 40 for way in talk.state.discussed.advice)
 
 
 def test_advice_keeps_within_a_features_reach_and_the_report_flags_what_does_not(new_lending):

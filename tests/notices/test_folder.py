@@ -70,7 +70,7 @@ def test_a_new_model_changes_no_notice_adds_none_and_speaks_for_no_link(operator
     for out in ("out", "another"):
         assert operator.notices(day, out=out).exit_code == 0
         assert letters(operator, out) == first
-    assert {operator.talk(case).state.version for case in day["id"]} == {version}
+    assert {operator.talk(case).state.subject.version for case in day["id"]} == {version}
     operator.notices(table(C=MARGINAL))
     assert "5,000 instead of 3,500" in operator.page("C")
 
@@ -84,7 +84,7 @@ def test_a_notice_that_is_on_no_record_stays_and_is_recorded_with_its_own_versio
     assert operator.notices(table(A=LOWER)).exit_code == 1
     assert operator.notices(table(A=REFUSED, B=MARGINAL if lose is as_format_0 else APPROVED)).exit_code == 0
     assert (letters(operator), operator.listed()) == (first, summary)
-    assert operator.talk("A").state.version == version
+    assert operator.talk("A").state.subject.version == version
 
 
 def test_without_ids_a_rows_number_takes_no_other_rows_notice(tmp_path):

@@ -87,7 +87,7 @@ def test_a_reading_becomes_its_request_or_is_asked_for_again(database_url):
     turn = upgraded(database_url, {"messages": [message], "state": STATE | {"waiting": buttons[0]}}).last_turn("c")
     expected = [Request(**{"intent": intent} | fields) for intent, _, fields in BUTTONS]
     assert [button.request for button in views.buttons(turn)] == expected
-    assert State(**turn.state).waiting == expected[0]
+    assert State(**turn.state).awaited.waiting == expected[0]
 
 
 def test_every_turn_of_a_long_table_is_upgraded_and_erasure_finds_the_case_that_one_compared_with(database_url):

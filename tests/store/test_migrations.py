@@ -42,7 +42,7 @@ def test_a_database_from_the_first_migration_opens_with_its_conversation_whole(d
 
     store = Store(open_database(database_url))
     assert store.admits("c", "token")
-    told = [(turn.text, turn.messages, turn.state["case"]) for turn in store.history("c")]
+    told = [(turn.text, turn.messages, turn.state["subject"]["case"]) for turn in store.history("c")]
     assert told == [(None, [], "286"), ("why", reply, "286")]
     assert [review.dispute for review in store.reviews.open()] == ["No"]
     assert Chats(store.sessions, "telegram").due(1) == []

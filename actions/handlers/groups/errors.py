@@ -58,17 +58,17 @@ def mistakes(turn: Turn, group: Group) -> None:
         segment=segment,
         where=segment and group_name(segment.conditions, False, renderer),
     )
-    if kinds and turn.state.access == "staff" and not (system.textual or group.changes):
+    if kinds and turn.state.person.access == "staff" and not (system.textual or group.changes):
         turn.say("analysis.examples", chart=rows_chart(turn, told.index[is_wrong][:MOST_EXAMPLES]))
 
 
 def was_it_right(turn: Turn) -> None:
     """Of one case. How it really turned out is for staff alone."""
-    system, case = turn.system, turn.state.case or ""
-    is_known = turn.state.access == "staff" and case in system.truth.index
+    system, case = turn.system, turn.state.subject.case or ""
+    is_known = turn.state.person.access == "staff" and case in system.truth.index
     turn.say(
         "analysis.one_case",
-        staff=turn.state.access == "staff",
+        staff=turn.state.person.access == "staff",
         said=system.outcome(system.decide(turn.record_values or turn.point).decision),
         truth=system.outcome(system.truth[case]) if is_known else None,
     )

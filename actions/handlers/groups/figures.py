@@ -24,7 +24,7 @@ MOST_COLUMNS = 12
 @about_a_group
 def figures(turn: Turn, group: Group) -> None:
     request = turn.request
-    statistic = turn.state.statistic = request.choices.get("statistic")
+    statistic = request.choices.get("statistic")
     if request.features and request.intent == "ask_data":
         for name in request.features[:MOST_FEATURES]:
             _summarise(turn, name, group, statistic)
@@ -36,7 +36,7 @@ def figures(turn: Turn, group: Group) -> None:
         _true_outcomes(turn, group)
     else:
         _outcomes(turn, group)
-        if statistic == "rows" and turn.state.access != "case" and not turn.system.textual:
+        if statistic == "rows" and turn.state.person.access != "case" and not turn.system.textual:
             chart = rows_chart(turn, group.members.index[group.members][:MOST_ROWS])
             turn.say("data.rows", chart=chart, count=len(chart.rows), size=group.size)
 
@@ -49,7 +49,7 @@ def rows_chart(turn: Turn, cases: pd.Index) -> TableChart:
         for name in dict.fromkeys([*(one.feature for one in turn.request.group), *system.terms])
         if name in system.terms
     ]
-    has_truth = turn.state.access == "staff" and not system.truth.empty
+    has_truth = turn.state.person.access == "staff" and not system.truth.empty
     rows: list[list[Cell]] = [
         [
             Worded(case, case),

@@ -41,27 +41,29 @@ def about_a_group(answer: Callable[[Turn, Group], None]) -> Callable[[Turn], Non
                 group_name(request.group, request.any, turn.renderer),
                 changes_in_words(request.changes, turn.renderer),
             )
-            if state.access != "staff" and any(_singles_out(turn, group.members)):
+            if state.person.access != "staff" and any(_singles_out(turn, group.members)):
                 turn.say("data.too_few", least=SMALLEST_GROUP)
             elif not group.size:
                 turn.say("data.nobody", group=group.name)
             else:
                 answer(turn, group)
-                if request.group and state.access != "staff":
+                if request.group and state.person.access != "staff":
                     told = Request(intent="ask_data", group=request.group, any=request.any)
-                    state.groups_told = [*(one for one in state.groups_told if one != told), told][-GROUPS_REMEMBERED:]
+                    state.person.groups_told = [*(one for one in state.person.groups_told if one != told), told][
+                        -GROUPS_REMEMBERED:
+                    ]
         turn.offer(*_next_steps(turn))
 
     return handler
 
 
 def least_reported(turn: Turn) -> int:
-    return 1 if turn.state.access == "staff" else SMALLEST_GROUP
+    return 1 if turn.state.person.access == "staff" else SMALLEST_GROUP
 
 
 def tells_numbers(turn: Turn) -> bool:
     """Whether a rate is given as a percentage. Staff get one whatever their profile."""
-    return turn.renderer.numbers or turn.state.access == "staff"
+    return turn.renderer.numbers or turn.state.person.access == "staff"
 
 
 def _singles_out(turn: Turn, group: pd.Series) -> Iterator[bool]:
@@ -70,7 +72,7 @@ def _singles_out(turn: Turn, group: pd.Series) -> Iterator[bool]:
     yield bool(group.sum() < SMALLEST_GROUP)
     wider = [request.but(group=[one for one in request.group if one is not left_out]) for left_out in request.group]
     known = {*system.terms, DECISION, TRUTH}
-    for other in (request.but(group=[]), *wider, *turn.state.groups_told):
+    for other in (request.but(group=[]), *wider, *turn.state.person.groups_told):
         if all(one.feature in known and _is_of_its_kind(turn, one.feature, one.value) for one in other.group):
             yield bool(0 < (members(system, other.group, other.any) ^ group).sum() < SMALLEST_GROUP)
 
@@ -89,5 +91,5 @@ def _next_steps(turn: Turn) -> Sequence[str | Button]:
     return [
         turn.renderer.button(same.but(intent=intent), f"group_{intent}")
         for intent in ("ask_data", "why", "how_reliable", "mistakes")
-        if intent != request.intent and turn.state.access != "case"
+        if intent != request.intent and turn.state.person.access != "case"
     ] or ["why"]

@@ -1,7 +1,8 @@
 """Every stored turn holds requests: for what was asked, in each button, and as what waits or is proposed.
 
-Schema 0002 stored a reading of the words in their place, and schema 0006 left those as they were. The shapes are spelt
-out here as dictionaries, so that the types in the code are free to change.
+Schema 0002 stored a reading of the words in their place, and schema 0006 left those as they were. Both stored the
+state as flat fields, which are grouped. The shapes are spelt out here as dictionaries, so that the types in the code
+are free to change.
 """
 
 from typing import Any
@@ -23,6 +24,15 @@ TURNS = sa.table(
 )
 EXPLANATIONS = sa.table("explanations", sa.column("id", sa.String()), sa.column("result", sa.JSON()))
 STATE_DEFAULTS: Json = {"language": "en", "languages": ["en"], "in_force": []}
+STATE_GROUPS = {
+    "person": "access language languages given_language opening_tag groups_told distress distress_words under_review",
+    "wishes": "focus profile objective numbers requirements",
+    "subject": "system version contact case own_case decided other_outcomes",
+    "in_force": "details limits scenario steps listed",
+    "discussed": "explanations showing advice topic features asked_of_many has_just_sent",
+    "awaited": "form asking settled gathered waiting proposal offered",
+    "unsent": "complaint dispute corrections asides",
+}
 ABOUT_FEATURES = ("feature_effect", "what_if", "what_to_change", "limit_changes", "ask_data", "give_case")
 OPERATORS = {"is": "=", "not": "!=", "above": ">", "at_least": ">=", "below": "<", "at_most": "<="}
 CHANGES = {"is": "set", "at_least": "set", "at_most": "set", "plus": "add", "times": "times"}
@@ -82,14 +92,10 @@ def _state(state: Json, results: dict[str, Json]) -> Json:
     held = {name: _button(state[name], state)["request"] for name in ("waiting", "proposal") if state.get(name)}
     latest = next((results[one] for one in state.get("explanations", [])[-1:] if one in results), {})
     advised = [{one["feature"]: one["needed"] for one in way["changes"]} for way in latest.get("alternatives", [])]
-    return (
-        state
-        | held
-        | {
-            "in_force": [_button(one, state) for one in state["in_force"]],
-            "advice": advised if state.get("advice") is None else state["advice"],
-        }
-    )
+    flat = state | held
+    flat["listed"] = [_button(one, state) for one in state["in_force"]]
+    flat["advice"] = advised if state.get("advice") is None else state["advice"]
+    return {group: {one: flat[one] for one in names.split() if one in flat} for group, names in STATE_GROUPS.items()}
 
 
 def _button(button: Json, state: Json) -> Json:
