@@ -49,6 +49,7 @@ class Variety:
             is_known = self._random.random() < (KNOWN_DETAILS if _is_a_detail(piece) else KNOWN_TALK)
             for word in _words(piece) if is_known else ():
                 share = self._in_details.get(word, 1 if _is_a_detail(piece) else 0)
+                share = 1 if piece.role.endswith(("good", "bad")) else share  # "no diabetes" beside "diabetes pedigree"
                 yield from [word] if self._random.random() < 5 * share else []
 
     def _joined(self, example: Example) -> tuple[MarkedAct, ...]:

@@ -146,8 +146,11 @@ class Turn:
         self.messages.append(Message(text=self.renderer.text(key, **values), chart=chart))
 
     def add(self, key: str, /, **values: Any) -> None:
-        """Adds a paragraph to the last message."""
-        self.messages[-1].text += f"\n\n{self.renderer.text(key, **values)}"
+        """Adds a paragraph to the last message, or begins one."""
+        if self.messages:
+            self.messages[-1].text += f"\n\n{self.renderer.text(key, **values)}"
+        else:
+            self.say(key, **values)
 
     def offer(self, *steps: str | Button) -> None:
         """Sets the next steps, each a button or the name of an intent."""

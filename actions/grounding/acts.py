@@ -21,9 +21,10 @@ OUTCOMES = {"good": True, "bad": False, "aim": None}
 TRUTHS = {"truly_good": True, "truly_bad": False}
 NO_DETAILS = (*OUTCOMES, *TRUTHS, "case", "option", "top", "or", "none")
 NUMBER = re.compile(r"[$£€]?\d(?:[\w.,'’/:-]*\w)?%?")
-CODE = re.compile(r"(?<![\w@./-])(?=[A-Z]{2}|[^\W\d]+[\d@./-]\w|\d+(?:[^\W\d]|[/-]))\w[\w@./-]*\w")
+CODE = re.compile(r"(?<![\w@./-])(?:[A-Z]{2,} \d+\b|(?=[A-Z]{2}|[^\W\d]+[\d@./-]\w|\d+(?:[^\W\d]|[/-]))\w[\w@./-]*\w)")
 """What may be an id even where the parser has marked none, since it is neither a word nor a number."""
 LIST_MARK = re.compile(r"(?:^|(?<=\s))\(?\d[.)](?=\s)")
+QUOTED = re.compile(r"""(?<!\w)["“„«'‘]([^"“”»'’]{1,40})["“”»'’](?!\w)""")
 SHORT_ANSWER = 6
 OVERLOOKED = {"what_if": "set", "limit_changes": "refuse"}
 OVERLOOKED |= dict.fromkeys(("feature_effect", "same_again", "define", "how_much", "show_case"), "name")
@@ -55,13 +56,14 @@ class Grounding:
 
     def _act(self, parsed: ParsedAct, named: set[str]) -> Act:
         label, text, state = next(iter(parsed.ranking)), self.text[parsed.start : parsed.end], self.situation.state
-        cases, spans = self._cases(
-            parsed.model_copy(update={"spans": [in_its_act(one, label) for one in parsed.spans]})
-        )
+        cases, spans = self._cases(parsed, [self._if_an_outcome(in_its_act(one, label)) for one in parsed.spans])
         is_an_answer = state.awaiting == "detail" or (state.awaited.offered and label in ("talk", "out_of_scope"))
         if is_an_answer and not spans and len(text.split()) <= SHORT_ANSWER:
             spans = [Span(start=parsed.start, end=parsed.start + len(text.rstrip(".!")), ranking={"set": 1})]
-        if label in OVERLOOKED and all(span.role in NO_DETAILS for span in spans) and not parsed.tags:
+        if label in OVERLOOKED and self.situation.text is not None:
+            quoted = QUOTED.finditer(self.text, parsed.start, parsed.end)
+            spans += [Span(start=one.start(1), end=one.end(1), ranking={OVERLOOKED[label]: 1}) for one in quoted]
+        elif label in OVERLOOKED and all(span.role in NO_DETAILS for span in spans) and not parsed.tags:
             spans += self._overlooked(parsed, spans, OVERLOOKED[label])
         choices = choices_in(text, "set_context" if state.awaiting == "context" else label, self.words)
         counts = [one for span in spans if span.role == "top" for one in numbers_in(self._said(span), self.words)]
@@ -82,19 +84,22 @@ class Grounding:
     def _said(self, span: Span) -> str:
         return self.text[span.start : span.end]
 
-    def _cases(self, parsed: ParsedAct) -> tuple[list[str], list[Span]]:
-        """The ids, and the spans with those that turn out to be ids marked so."""
-        marked = [span for span in parsed.spans if span.role == "case"]
-        codes = [] if self.situation.text is not None else list(CODE.finditer(self.text, parsed.start, parsed.end))
-        typed = [*(self._said(span).lstrip("#") for span in marked), *(code[0] for code in codes)]
+    def _if_an_outcome(self, span: Span) -> Span:
+        """To the parser, "diabetes" may as well be a detail. The description shows that it is what is predicted."""
+        is_one = self.lexicon and span.role not in NO_DETAILS and self.lexicon.is_only_an_outcome(self._said(span))
+        return span.model_copy(update={"ranking": {"aim": 1}}) if is_one and self.situation.text is None else span
+
+    def _cases(self, parsed: ParsedAct, spans: list[Span]) -> tuple[list[str], list[Span]]:
+        """The ids, and the spans with those that turn out to be ids marked so. An id is never a part of a code."""
+        codes = list(CODE.finditer(self.text, parsed.start, parsed.end))
+        typed = [*(self._said(one).lstrip("#") for one in spans if one.role == "case"), *(code[0] for code in codes)]
         known = self.look_up(typed) if typed else {}
-        spans = list(parsed.spans)
-        for code in (code for code in codes if code[0] in known):
-            spans = [
-                one.model_copy(update={"ranking": {"none": 1}}) if code.start() <= one.start < code.end() else one
-                for one in spans
-            ]
-            spans.append(Span(start=code.start(), end=code.end(), ranking={"case": 1}))
+        for code in codes:
+            inside = [one for one in spans if code.start() < one.end and one.start < code.end()]
+            parts = [self._said(one) for one in inside if one.role == "case"]
+            if code[0] in known or (parts and not (" " in code[0] and parts[-1] in known)):
+                spans = [one.model_copy(update={"ranking": {"none": 1}}) if one in inside else one for one in spans]
+                spans.append(Span(start=code.start(), end=code.end(), ranking={"case": 1}))
         ids = (self._said(span).lstrip("#") for span in sorted(spans, key=lambda one: one.start) if span.role == "case")
         return list(dict.fromkeys(known.get(one, one) for one in ids)), spans
 
@@ -121,7 +126,7 @@ class Grounding:
     def _overlooked(self, parsed: ParsedAct, spans: list[Span], role: str) -> list[Span]:
         """The parser does not know the description's words. Where it found no detail, the longest of them is one."""
         words = list(re.compile(r"\w+").finditer(self.text, parsed.start, parsed.end))
-        if self.lexicon is None or self.situation.text is not None:
+        if self.lexicon is None:
             return []
         for first, last in (pair for length in (2, 1, 0) for pair in zip(words, words[length:], strict=False)):
             is_free = not any(first.start() < span.end and span.start < last.end() for span in spans)

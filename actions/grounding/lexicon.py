@@ -22,6 +22,8 @@ LABEL, SYNONYM, A_PART = 1.15, 0.9, 0.5
 """The fit of a label, of a synonym, and at least of a part of a phrase. Any other whole phrase has 1."""
 SURE_LENGTH = 0.8
 """A shorter meaning is one of which the parser is unsure, and it is like no phrase in full."""
+LITERAL = 0.92
+"""Beside a sure meaning, the words by themselves count for less: in "the biggest loan", it is the loan's amount."""
 MOST_LEVELS_BY_MEANING = 60
 SHORTEST_MENDED = 5
 
@@ -36,7 +38,13 @@ class Lexicon:
         """`description` and `terms` are in the original, and `own` is their translation."""
         self.words: Words = words_of(language)
         self.scales = {name: Scale(term) for name, term in terms.items()}
-        self._description, self._own = description, own
+        self._description = description
+        self._outcomes = {
+            self.key(phrase): key
+            for key, one in description.outcomes.items()
+            for told in [own.outcomes.get(key, OutcomeTranslation())]
+            for phrase in filter(None, (one.label or key, *one.words, told.label, *told.words))
+        }
         self._phrases: dict[frozenset[str], dict[Sense, float]] = defaultdict(dict)
         meant: list[tuple[Sense, str]] = []
         for name, scale in self.scales.items():
@@ -85,19 +93,19 @@ class Lexicon:
         cosines: dict[Sense, float] = defaultdict(float)
         for meaning in filter(None, (span.meaning, span.literal)) if self.embeddings is not None else ():
             direction = np.array(meaning) / max(float(np.linalg.norm(meaning)), SURE_LENGTH)
+            direction *= LITERAL if meaning is span.literal and np.linalg.norm(span.meaning) >= SURE_LENGTH else 1
             for (sense, _), cosine in zip(self._meant, (self.embeddings @ direction).tolist(), strict=True):
                 cosines[sense] = max(cosines[sense], cosine)
         return cosines
 
     def outcome(self, text: str, *, favourable: bool | None) -> str | None:
         """The one with these words, or else the only one that is as favourable as the parser found."""
-        outcomes, said = self._description.outcomes, self.key(text)
-        for key, one in outcomes.items():
-            told = self._own.outcomes.get(key, OutcomeTranslation())
-            if said in (self.key(own) for own in (one.label or key, *one.words, told.label or "", *told.words)):
-                return key
-        alike = [key for key, one in outcomes.items() if one.favourable == favourable]
-        return alike[0] if len(alike) == 1 else None
+        alike = [key for key, one in self._description.outcomes.items() if one.favourable == favourable]
+        return self._outcomes.get(self.key(text), alike[0] if len(alike) == 1 else None)
+
+    def is_only_an_outcome(self, text: str) -> bool:
+        said, fit = self.key(text) - {NOT}, max(self.by_words(text).values(), default=0)
+        return fit < SYNONYM and any(said == key - {NOT} or (len(said) > 1 and said < key) for key in self._outcomes)
 
     def key(self, text: str) -> frozenset[str]:
         """The stems of its telling words."""

@@ -12,8 +12,10 @@ from actions.languages.folders import ENGLISH, code_of, read_table
 
 TOKEN = re.compile(r"\d+(?:[.,'’]\d+|[ \xa0\u202f]\d{3}(?!\d))*|[^\W\d_]+|[%$£€<>=+/&-]")
 CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
-LISTS = ("small", "yes", "no", "negations", "negating_prefixes", "under", "over", "up_to", "and", "per", "last")
-LISTS += ("decades", "figures")
+LISTS = (
+    *("small", "yes", "no", "negations", "negating_prefixes", "and", "last"),
+    *("under", "over", "up_to", "per", "decades", "figures"),
+)
 
 Stems = tuple[str, ...]
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from actions.dialogue.situation import Situation
 from actions.requests.reading import Act
-from actions.resolver import guard
+from actions.resolver import groups, guard
 from actions.systems.describing.description import AnswerDescription
 
 OF_A_NAMED_CASE = {"how_it_works": "why", "ask_data": "decision", "how_reliable": "mistakes", "score": "decision"}
@@ -15,6 +15,8 @@ BEYOND_THE_MODEL = ("out_of_scope", "who_decided", "what_next", "how_review", "h
 
 
 def in_context(act: Act, situation: Situation) -> Act:
+    if "many" in act.tags and act.label in groups.FOR_MANY and groups.is_about_many(act, situation):
+        act = groups.with_alike_labels_joined(act)
     state, label = situation.state, _label(act, situation)
     if label == "deny" and state.discussed.has_just_sent and len(act.text.split()) > 1:  # it may take the request back
         return replace(act, label="withdraw", ranking={"withdraw": guard.WORTH_ASKING})
@@ -40,7 +42,7 @@ def _label(act: Act, situation: Situation) -> str:
         return "show_case" if "rows" in act.tags else OF_A_NAMED_CASE.get(label, label)
     if label in OF_ONES_OWN_CASE and state.person.access == "case":
         return OF_ONES_OWN_CASE[label]
-    if label == "deny" and state.awaiting == "nothing" and situation.follows_advice:
+    if label == "deny" and state.awaiting == "nothing" and situation.follows_advice and len(act.text.split()) == 1:
         return "limit_changes"
     return label
 

@@ -13,15 +13,10 @@ CONTEXT = ("system", "focus", "profile", "objective")
 NO_QUESTIONS = ("set_context", "talk", "out_of_scope", "chat", "same_again", "fact", "correction", "affirm", "deny")
 DISPUTES = ("contest", "correction", "fact", "talk", "upset", "out_of_scope", "chat", *DISTRESS)
 """What is told to the reviewer."""
-DISPUTES_UNLESS_ASKED = (
-    "compare",
-    "feature_effect",
-    "limit_changes",
-    "same_again",
-    "show_case",
-    "strengths",
-    "decision",
-)
+DISPUTES_UNLESS_ASKED = ("compare", "feature_effect", "limit_changes", "show_case", "strengths", "decision")
+REPLIES = ("affirm", "deny", "skip", "withdraw")
+SURE_OF_AN_ASIDE = 0.85
+"""Asked for a dispute, people state one. So with no question mark, anything less sure is taken for it."""
 SHORT = 3
 
 
@@ -65,7 +60,7 @@ def review_answers(reading: Reading, acts: list[Act], situation: Situation) -> l
     """The dispute, a yes or a no, and then whatever is asked beside it."""
     state = situation.state
     told = [act for act in acts if _is_told(act, situation)]
-    replies = [act for act in acts if act.label in ("affirm", "deny", "skip", "withdraw") and act not in told]
+    replies = [act for act in acts if act.label in REPLIES and act not in told]
     asides = [act for act in acts if act not in (*told, *replies) and act.label not in ("greeting", "thanks")]
     answers = [request for act in asides for request in requests_of(act, situation)]
     labels, is_confirming = (
@@ -77,7 +72,8 @@ def review_answers(reading: Reading, acts: list[Act], situation: Situation) -> l
         return [Request(intent="unclear" if "affirm" in labels else "deny"), *answers]
     if told and any(act.label not in DISTRESS for act in told) and (has_substance or not (replies or asides)):
         words = " ".join(act.text for act in acts if act not in asides) if asides else reading.text
-        changes = [change for act in told for change in corrections(act, situation) if situation.point]
+        stating = [act for act in told if act.label in ("fact", "correction", "contest") and situation.point]
+        changes = [change for act in stating for change in corrections(act, situation)]
         features = [name for act in told for name in act.features]
         return [Request(intent="contest", words=words, changes=changes, features=features), *answers]
     if not replies:
@@ -87,6 +83,9 @@ def review_answers(reading: Reading, acts: list[Act], situation: Situation) -> l
 
 
 def _is_told(act: Act, situation: Situation) -> bool:
-    if act.label in DISPUTES_UNLESS_ASKED:
-        return "?" not in act.text and not situation.state.unsent.asides
-    return act.label in DISPUTES or (not guard.is_understood(act) and len(act.text.split()) > SHORT)
+    is_stated, is_short = "?" not in act.text and not situation.state.unsent.asides, len(act.text.split()) <= SHORT
+    if act.label in (*DISPUTES_UNLESS_ASKED, "same_again"):
+        return is_stated
+    is_first = is_stated and situation.state.awaiting == "dispute" and act.label not in (*REPLIES, "greeting", "thanks")
+    is_unsure = not (guard.is_understood(act) or is_short) or (is_first and guard.confidence(act) < SURE_OF_AN_ASIDE)
+    return act.label in DISPUTES or is_unsure

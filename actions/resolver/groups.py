@@ -17,7 +17,8 @@ FOR_MANY = {
     **{one: one for one in ("feature_effect", "how_reliable", "mistakes", "interactions", "fairness")},
 }
 """What each label asks once its subject is a group."""
-STATISTICS = {"least": "min", "most": "max", **{one: one for one in ("mean", "median", "rate", "count", "rows")}}
+STATISTICS = {"least": "min", "most": "max", "spread": "std"}
+STATISTICS |= {one: one for one in ("mean", "median", "sum", "rate", "count", "rows")}
 UNANSWERED = Request(intent="out_of_scope", variant="process")
 
 
@@ -32,6 +33,12 @@ def is_about_many(act: Act, situation: Situation) -> bool:
     )
     is_tagged = bool(act.tags & {"many", "them"}) and not is_one_as_well
     return act.label in ABOUT_THE_TABLE or is_tagged or (has_a_group and not situation.point)
+
+
+def with_alike_labels_joined(act: Act) -> Act:
+    """Labels that ask the same of a group are not in doubt against each other."""
+    alike = {label: share for label, share in act.ranking.items() if FOR_MANY.get(label) == FOR_MANY[act.label]}
+    return replace(act, ranking=act.ranking | dict.fromkeys(alike, 0) | {act.label: sum(alike.values())})
 
 
 def with_shared_subject(acts: list[Act], situation: Situation) -> list[Act]:
@@ -74,7 +81,7 @@ def group_requests(act: Act, situation: Situation) -> list[Request]:
     if intent == "fairness":  # "is it fair to women?" compares them with the others
         named, picking = [*named, *picking], []
     by = [one for one in named if one.role == "by"]
-    if act.tags & {"sum", "spread"} or (by and intent != "fairness" and (intent != "ask_data" or by != named)):
+    if by and intent != "fairness" and (intent != "ask_data" or by != named):
         return [UNANSWERED]
     features = list(dict.fromkeys(one.feature or "" for one in named))
     statistic = next((STATISTICS[tag] for tag in STATISTICS if tag in act.tags), "rate" if by else None)

@@ -25,7 +25,7 @@ WORTH_SUGGESTING = 0.12
 WORRYING = 0.1
 """From this chance of a crisis, the answer has no chart, and a line with the way to help."""
 SURE_OF_A_ROLE = 0.6
-SURE_OF_A_LANGUAGE = 0.95
+SURE_OF_A_LANGUAGE = 0.9
 OPERATORS_ANSWER = {"ask_operator": 0.52, "beyond the model": 0.62, "unsure": 0.75, "any": 0.92}
 """The likeness to one of the operator's questions that is enough, by what else the act may be."""
 

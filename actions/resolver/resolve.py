@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
+from typing import Any
 
 from actions.dialogue.situation import Situation
 from actions.dialogue.values import changed_values
@@ -12,131 +13,92 @@ from actions.resolver import forms, groups, guard, texts
 from actions.resolver.changes import corrections
 from actions.resolver.context import in_context, operators_answer
 from actions.resolver.requests import requests_of
+from actions.resolver.sorting import sorted_out
 
 MOST_REQUESTS = 6
-PADDING = ("talk", "pasted", "chat", "greeting", "thanks", "feedback", "affirm", "deny", "skip", "bye", "upset")
-"""Beside a question these get no answer of their own. Without one, the last in this order does."""
-ABOUT_DETAILS = ("what_if", "feature_effect", "define", "what_to_change", "limit_changes", "correction")
 WORDS_PASSED_ON = (*DISTRESS, "contest", "erase_me")
 
 
 def resolve(reading: Reading, situation: Situation) -> Resolution:
     acts = [in_context(act, situation) for act in reading.acts]
-    crisis = max((act.ranking.get("crisis", 0) for act in acts), default=0)
-    told = [act.label for act in acts if act.label in DISTRESS[1:] and guard.is_sure(act)]
-    distress = "crisis" if crisis >= guard.NEEDED["crisis"] else min(told, key=DISTRESS.index, default=None)
-    is_reviewing = situation.state.awaiting in ("dispute", "confirmation")
     if not acts:
         return Resolution(requests=[Request(intent="unclear")])
+    crisis = max(act.ranking.get("crisis", 0) for act in acts)
+    told = [act.label for act in acts if act.label in DISTRESS and guard.is_sure(act)]
+    distress = (
+        "crisis" if crisis >= guard.NEEDED["crisis"] else "fraud" if "fraud" in told else "hardship" if told else None
+    )
+    is_reviewing = situation.state.awaiting in ("dispute", "confirmation")
     is_judged = situation.text is not None and distress != "crisis" and not is_reviewing
     if is_judged and (judging := texts.text_request(reading)):
         return Resolution(requests=[judging])
 
     written = {} if reading.language == situation.state.person.language else {"language": reading.language}
-    comfort = [Request(intent=distress, words=reading.text, choices=written)] if distress else []
-    if is_reviewing and distress != "crisis":
-        answers = forms.review_answers(reading, acts, situation)
-        found = Resolution(requests=answers or ([] if distress else [Request(intent="unclear")]))
-    elif distress == "crisis" or (distress and written):
+    if distress == "crisis" or (distress and written):
         found = Resolution(requests=[])
+    elif is_reviewing:
+        found = Resolution(requests=forms.review_answers(reading, acts, situation))
     elif written and not any(act.label == "set_language" for act in acts):
         found = Resolution(requests=[Request(intent="out_of_scope", variant="language", choices=written)])
     else:
-        found = _each_act([act for act in acts if act.label not in DISTRESS] if distress else acts, reading, situation)
+        found = _answers([act for act in acts if act.label not in DISTRESS], reading, situation)
         found = _beside_distress(found) if distress else found
-    values: dict[str, object] = {}
-    for request in (one for one in found.requests if situation.text is None):
-        values |= changed_values(
-            request.changes, situation.terms, {**situation.point, **situation.state.in_force.scenario}
-        )
+    comfort = [Request(intent=distress, words=reading.text, choices=written)] if distress else []
     return found.but(
-        requests=[*comfort, *found.requests],
+        requests=[*comfort, *found.requests] or [Request(intent="unclear")],
         features=list(dict.fromkeys(chain(*(one.features for one in acts), *(one.features for one in found.requests)))),
-        values={one.feature: one.value for act in acts for one in act.grounded if _is_a_bound(one.role)} | values,
+        values=_values(acts, found.requests, situation) if situation.text is None else {},
         is_worrying=not distress and crisis >= guard.WORRYING,
     )
 
 
-def _is_a_bound(role: str) -> bool:
-    return role in ("min", "max", *groups.OPERATORS)
+def _values(acts: list[Act], requests: list[Request], situation: Situation) -> dict[str, Any]:
+    now = {**situation.point, **situation.state.in_force.scenario}
+    bounds = [one for act in acts for one in act.grounded if one.role in ("min", "max", *groups.OPERATORS)]
+    changes = [change for request in requests for change in request.changes]
+    return {one.feature or "": one.value for one in bounds} | changed_values(changes, situation.terms, now)
 
 
-def _each_act(acts: list[Act], reading: Reading, situation: Situation) -> Resolution:
-    asking, facts, unused = _sorted_out(_merged(acts), situation)
+def _answers(acts: list[Act], reading: Reading, situation: Situation) -> Resolution:
+    asking, facts, unanswered = sorted_out(acts, situation)
     requests: list[Request] = []
-    for act in groups.with_shared_subject(asking, situation):
-        # "That" is the detail that was spoken of last.
-        before = [
-            one.features for one in acts if one.features and reading.text.find(one.text) < reading.text.find(act.text)
-        ]
-        state = situation.state
-        if before:
-            state = state.model_copy(update={"discussed": state.discussed.model_copy(update={"features": before[-1]})})
-        own = _answer(act, replace(situation, state=state))
-        unused += [] if own[0].intent in WORDS_PASSED_ON else _unused(act, own)
-        own = [one.but(words=reading.text) if one.intent == "contest" else one for one in own]
-        requests += [one for one in own if not any(_is_the_same(one, earlier) for earlier in requests)]
-    told = [change for act in facts for change in corrections(act, situation)]
-    if contest := next((one for one in requests if one.intent == "contest"), None):
-        requests = [*(one for one in requests if one is not contest), contest.but(changes=[*contest.changes, *told])]
-        told = []
-    # Only one question back can be open, and it comes last, so that a "yes" answers it.
-    requests.sort(key=lambda one: one.question is not None)
-    while len(requests) > MOST_REQUESTS or sum(one.question is not None for one in requests) > 1:
-        dropped = requests.pop()
-        unused += dropped.question.words if dropped.question else [asking[-1].text]
-    supposed = {
-        name for one in requests if one.intent in ("what_if", "limit_changes", "give_case") for name in one.features
-    }
-    told = [change for change in told if change.feature not in supposed]
+    unused: list[str] = []
+    for act in groups.with_shared_subject(asking[: 2 * MOST_REQUESTS], situation):
+        own = _answer(act, _pointing_back(act, reading, situation))
+        new = [one for one in own if not any(_is_the_same(one, earlier) for earlier in requests)]
+        # Only one question back can be open.
+        if len(requests) >= MOST_REQUESTS or (
+            any(one.question for one in new) and any(one.question for one in requests)
+        ):
+            unanswered.append(act)
+        else:
+            requests += new[:MOST_REQUESTS]
+            unused += [] if own[0].intent in WORDS_PASSED_ON else _unused(act, own)
+    unused += [act.text for act in (*unanswered, *asking[2 * MOST_REQUESTS :])]
+
+    tried = [one.features for one in requests if one.intent in ("what_if", "limit_changes", "give_case")]
+    told = [change for act in facts for change in corrections(act, situation) if change.feature not in chain(*tried)]
     offer = Request(intent="give_case", changes=told, features=[one.feature for one in told]) if told else None
+    if contests := [one for one in requests if one.intent == "contest"]:  # the reviewer gets all that was told
+        changes, offer = [*(change for one in contests for change in one.changes), *told], None
+        requests = [
+            *(one for one in requests if one not in contests),
+            contests[0].but(words=reading.text, changes=changes),
+        ]
+    if any(one.intent == "limit_changes" and one.limits and not one.question for one in requests):  # it advises anew
+        requests = [one for one in requests if one.but(outcome=None) != Request(intent="what_to_change")]
+    requests.sort(key=lambda one: one.question is not None)  # last, so that a "yes" answers it
     return Resolution(requests=requests, unused=list(dict.fromkeys(unused)), offer=offer)
 
 
-def _merged(acts: list[Act]) -> list[Act]:
-    """Values or limits that follow each other are one request."""
-    merged: list[Act] = []
-    for act in acts:
-        last = merged[-1] if merged else None
-        kinds = {act.label, last.label} if last else set()
-        is_one = kinds in ({"limit_changes"}, {"fact"}, {"correction"}, {"fact", "correction"})
-        is_one &= bool(last and guard.is_understood(act) and guard.is_understood(last))
-        # So is a question that goes on with no detail of its own.
-        is_one |= bool(last and len(kinds) == 1 and act.label in ABOUT_DETAILS and not (act.mentions and last.mentions))
-        if last and is_one:
-            both = {
-                name: getattr(last, name) + getattr(act, name) for name in ("mentions", "options", "cases", "loose")
-            }
-            lead = max(last, act, key=lambda one: (one.label == "correction", guard.confidence(one)))
-            merged[-1] = replace(lead, text=f"{last.text} {act.text}", tags=last.tags | act.tags, **both)
-        else:
-            merged.append(act)
-    return merged
-
-
-def _sorted_out(acts: list[Act], situation: Situation) -> tuple[list[Act], list[Act], list[str]]:
-    """Those to answer, the facts that are told in passing, and the words of those that get no answer."""
-    padding = [one for one in PADDING if one not in ("affirm", "deny") or situation.state.awaiting == "nothing"]
-    meant = [act for act in acts if act.label not in padding or operators_answer(act, situation)]
-    sure = [act for act in meant if guard.is_understood(act) and act.label != "out_of_scope"]
-    facts = [act for act in sure if act.label == "fact"]
-    told = {name for act in facts for name in act.features}
-    if told and (not situation.point or len(told) >= situation.feature_count / 2):  # they are the case itself
-        whole = replace(facts[0], mentions=tuple(one for act in facts for one in act.mentions), ranking={"fact": 1})
-        return [whole, *(act for act in sure if act not in facts and act.label != "decision")], [], []
-    facts += [act for act in sure if act.label == "correction" and any(one.label == "contest" for one in sure)]
-    questions = [act for act in sure if act not in facts]
-    if questions and any(act.label == "out_of_scope" for act in meant) and all(map(_is_bare, questions)):
-        questions = []  # in "my card was declined. Why?" the question is about the card
-    if questions:
-        left = [act for act in meant if act not in sure and act.label not in ("fact", *DISTRESS)]
-        return questions, facts, [act.text for act in left if "?" in act.text or not _is_bare(act)]
-    others = [act for act in meant if act.label == "out_of_scope"] or [act for act in facts if act.grounded] or meant
-    return others[:1] or sorted(acts, key=lambda act: PADDING.index(act.label))[-1:], [], []
-
-
-def _is_bare(act: Act) -> bool:
-    return not (act.mentions or act.outcome or act.cases) and len(act.text.split()) <= 5
+def _pointing_back(act: Act, reading: Reading, situation: Situation) -> Situation:
+    """ "That" is the detail that was spoken of last, which may be in this message."""
+    before = reading.text[: max(reading.text.find(act.text), 0)]
+    named = [one.features for one in reading.acts if one.features and one.text in before]
+    if not named:
+        return situation
+    discussed = situation.state.discussed.model_copy(update={"features": named[-1]})
+    return replace(situation, state=situation.state.model_copy(update={"discussed": discussed}))
 
 
 def _answer(act: Act, situation: Situation) -> list[Request]:

@@ -55,9 +55,9 @@ def _without_charts(turn: Turn) -> None:
         if message.chart and message.chart.type in ("changes", "table"):
             message.text += f"\n\n{message.chart.alt}"
         message.chart = None
-    buttons = turn.messages[-1].buttons
-    if not turn.state.awaited.form and all(button.request.intent != "contest" for button in buttons):
-        buttons.append(turn.renderer.button("contest"))
+    for message in [] if turn.state.awaited.form else turn.messages[-1:]:
+        if all(button.request.intent != "contest" for button in message.buttons):
+            message.buttons.append(turn.renderer.button("contest"))
 
 
 def _in_force(turn: Turn) -> list[Removable]:

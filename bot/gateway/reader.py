@@ -49,7 +49,7 @@ class Reader:
         text = "" if RASA_COMMAND.match(text) else text.strip()
         system, lexicon, situation = await asyncio.to_thread(self._setting, text, state)
         record, rest = take_record(text, lexicon) if lexicon and situation.text is None else (None, text)
-        known = lexicon.known_words(rest) if lexicon else []
+        known = await asyncio.to_thread(lexicon.known_words, rest) if lexicon else []
         parse = await self._rasa.parse(rest, context_of(situation), known) if rest.strip() else Parse()
         if lexicon and lexicon.embeddings is None and any(map(has_details, parse.acts)):
             lexicon.embeddings = await self._rasa.embed(lexicon.phrases)

@@ -64,6 +64,14 @@ def test_who_people_are_is_told_from_what_they_would_be(lender):
     )
 
 
+def test_a_total_and_a_spread_are_those_of_the_table(lender):
+    talk, incomes = lender.staff(), lender.table["income"]
+    talk.say("what is the total income of all applicants")
+    assert f"${incomes.sum():,.0f} in all" in talk.text
+    talk.say("standard deviation of income")
+    assert f"standard deviation of ${incomes.std():,.0f}" in talk.text
+
+
 def test_they_and_what_about_go_on_from_the_group_before(lender):
     talk, table = lender.staff(), lender.table.query("district == 'southside'")
     talk.say("what is the average income of people over 60 in southside")

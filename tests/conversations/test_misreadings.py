@@ -75,9 +75,9 @@ def test_a_refusal_falls_on_what_was_refused(after, text, limited):
 
 def test_options_are_refused_by_their_numbers(after):
     talk = after(ADVICE)
-    first, _, third = talk.state.discussed.advice
-    talk.say("not 1 or 3")
-    assert talk.state.in_force.limits.keys() == {*first, *third}
+    first, second = talk.state.discussed.advice
+    talk.say("not 1 or 2")
+    assert talk.state.in_force.limits.keys() == {*first, *second}
 
 
 def test_a_limit_is_scrapped(after):
@@ -211,7 +211,7 @@ def test_a_group_is_kept_only_by_a_question_that_goes_on_with_it(after):
     [
         ("how many did the model reject that were actually good?", ["mistakes"]),
         ("accuracy for men vs women", ["how_reliable", "how_reliable"]),
-        ("the standard deviation of age", ["out_of_scope"]),
+        ("the average age by education", ["out_of_scope"]),
         ("is there any age bias?", ["fairness"]),
     ],
 )

@@ -139,6 +139,7 @@ def _summarise(turn: Turn, name: str, group: Group, statistic: str | None) -> No
     told: dict[str, Any] = {"group": group.name, "size": group.size, "label": term.label, "changes": group.changes}
     told["own"] = renderer.quoted(name, turn.point[name]) if turn.has_case else None
     if term.numeric and statistic != "rate":
+        statistic = None if term.described.date and statistic in ("sum", "std") else statistic
         _describe_numbers(turn, name, term.on_line(column).dropna(), told | {"statistic": statistic})
     else:
         _count_classes(turn, name, column, told)
@@ -149,9 +150,10 @@ def _describe_numbers(turn: Turn, name: str, amounts: pd.Series, told: dict[str,
     if len(amounts) < least_reported(turn):
         turn.say("data.too_few" if len(amounts) else "data.nobody", least=SMALLEST_GROUP, group=told["group"])
         return
+    besides = [told["statistic"]] if told["statistic"] in ("sum", "std") else []
     rounded = {
         str(key): round(value, 0 if abs(value) >= 100 else 1 if term.whole else 2 if abs(value) >= 1 else 4)
-        for key, value in amounts.agg(["mean", "median", "min", "max"]).items()
+        for key, value in amounts.agg(["mean", "median", "min", "max", *besides]).fillna(0).items()
     }
     shown: dict[str, Any] = {key: term.show(value) for key, value in rounded.items()}
     lines = [(turn.renderer.text("data.statistic", statistic=key), _cell(term, one)) for key, one in rounded.items()]

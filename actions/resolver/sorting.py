@@ -1,0 +1,77 @@
+"""Sorts a message's acts into those to answer, facts that are told in passing, and those that get no answer."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from actions.dialogue.situation import Situation
+from actions.requests.reading import Act
+from actions.resolver import guard
+from actions.resolver.context import operators_answer
+
+PADDING = ("talk", "pasted", "chat", "greeting", "thanks", "feedback", "affirm", "deny", "skip", "bye", "upset")
+"""Beside a question these get no answer of their own. Without one, the last in this order does."""
+STATEMENTS = ({"limit_changes"}, {"fact"}, {"correction"}, {"fact", "correction"})
+ONCE = ("what_if", "feature_effect", "define", "what_to_change", "limit_changes", "correction", "erase_me", "go_back")
+FEW_WORDS = 5
+
+
+class Sorted(NamedTuple):
+    asking: list[Act]
+    facts: list[Act]
+    unanswered: list[Act]
+
+
+def sorted_out(acts: list[Act], situation: Situation) -> Sorted:
+    acts = _merged(acts)
+    padding = [one for one in PADDING if one not in ("affirm", "deny") or situation.state.awaiting == "nothing"]
+    meant = [act for act in acts if act.label not in padding or operators_answer(act, situation)]
+    sure = [act for act in meant if guard.is_understood(act) and act.label != "out_of_scope"]
+    other_topics = [act for act in meant if act.label == "out_of_scope"]
+
+    facts = [act for act in sure if act.label == "fact"]
+    told = {name for act in facts for name in act.features}
+    if told and (not situation.point or len(told) >= situation.feature_count / 2):  # they are the case itself
+        whole = replace(facts[0], mentions=tuple(one for act in facts for one in act.mentions), ranking={"fact": 1})
+        return Sorted([whole, *(act for act in sure if act.label not in ("fact", "decision"))], [], [])
+    if any(act.label == "contest" for act in sure):
+        facts += [act for act in sure if act.label == "correction"]
+
+    asking = [act for act in sure if act not in facts]
+    # In "my card was declined. Why?" the question is about the card.
+    is_elsewhere = other_topics and all(_is_bare(act) or _follows(act, other_topics[0], acts) for act in asking)
+    if asking and not is_elsewhere:
+        left = [act for act in meant if act not in sure and act.label != "fact"]
+        return Sorted(asking, facts, [act for act in left if "?" in act.text or not _is_bare(act)])
+    others = other_topics or [act for act in facts if act.grounded] or meant
+    return Sorted(others[:1] or sorted(acts, key=lambda act: PADDING.index(act.label))[-1:], [], [])
+
+
+def _merged(acts: list[Act]) -> list[Act]:
+    merged = acts[:1]
+    for act in acts[1:]:
+        last = merged[-1]
+        if _are_one(last, act):
+            lists = ("mentions", "options", "cases", "loose")
+            both = {name: getattr(last, name) + getattr(act, name) for name in lists}
+            lead = max(last, act, key=lambda one: (one.label == "correction", guard.confidence(one)))
+            merged[-1] = replace(lead, text=f"{last.text} {act.text}", tags=last.tags | act.tags, **both)
+        else:
+            merged.append(act)
+    return merged
+
+
+def _are_one(first: Act, second: Act) -> bool:
+    """Values or limits in a row are one request. So is a question that goes on with no detail of its own."""
+    if first.label == second.label and first.label in ONCE and not (first.mentions and second.mentions):
+        return not (first.cases and second.cases)
+    return {first.label, second.label} in STATEMENTS and guard.is_understood(first) and guard.is_understood(second)
+
+
+def _follows(act: Act, other_topic: Act, acts: list[Act]) -> bool:
+    """Whether it comes after what is surely another topic, and has nothing that turns to the decision."""
+    is_later = acts.index(other_topic) < acts.index(act) and guard.is_sure(other_topic)
+    return is_later and not (act.features or act.outcome or act.cases) and act.label not in ("contest", "erase_me")
+
+
+def _is_bare(act: Act) -> bool:
+    return not (act.mentions or act.outcome or act.cases) and len(act.text.split()) <= FEW_WORDS
