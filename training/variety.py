@@ -12,6 +12,7 @@ from training.examples import LABELS, Example, MarkedAct, Piece
 
 PADDING = ("talk", "talk", "talk", "greeting", "thanks", "upset", "fact")
 ONLY_ALONE = ("affirm", "deny", "skip", "same_again", "pasted", "chat", "new_case", "go_back", "set_requirements")
+ON_ANY_ADVICE = ("limit_changes", "what_if", "what_to_change", "lift_limit", "about_advice")
 JOINTS = (". ", ". ", ". ", ". ", "? ", "? ", " ", "\n")
 JOINED, RENAMED, MISTYPED, UNPUNCTUATED = 0.15, 0.25, 0.15, 0.2
 """The share of examples that each befalls."""
@@ -41,6 +42,9 @@ class Variety:
             acts = self._joined(example) if chance.random() < JOINED and _is_joinable(example) else example.acts
             acts = tuple(self._varied(act, example) for act in acts)
             context = chance.choice(example.contexts or _contexts_for(acts))
+            is_plain = not any(_is_a_detail(piece) for act in acts for piece in act.pieces)
+            if context == "advice" and is_plain and acts[0].label in ON_ANY_ADVICE and chance.random() < 0.2:
+                context = "text"  # which is the context of a text's advice too
             yield Example(example.language, (context,), acts, frozenset(() if context == "text" else self._known(acts)))
 
     def _known(self, acts: Sequence[MarkedAct]) -> Iterator[str]:

@@ -61,7 +61,8 @@ class Grounding:
         if is_an_answer and not spans and len(text.split()) <= SHORT_ANSWER:
             spans = [Span(start=parsed.start, end=parsed.start + len(text.rstrip(".!")), ranking={"set": 1})]
         if label in OVERLOOKED and self.situation.text is not None:
-            quoted = QUOTED.finditer(self.text, parsed.start, parsed.end)
+            found = QUOTED.finditer(self.text, parsed.start, parsed.end)
+            quoted = [one for one in found if not any(one.start() <= own.start < one.end() for own in spans)]
             spans += [Span(start=one.start(1), end=one.end(1), ranking={OVERLOOKED[label]: 1}) for one in quoted]
         elif label in OVERLOOKED and all(span.role in NO_DETAILS for span in spans) and not parsed.tags:
             spans += self._overlooked(parsed, spans, OVERLOOKED[label])

@@ -12,7 +12,7 @@ from actions.grounding.lexicon import A_PART, NOT, SYNONYM, Lexicon, Sense
 from actions.grounding.roles import beside_the_advice, confidence_in
 from actions.grounding.scales import LOWER_ENDS, UPPER_ENDS, Scale
 from actions.languages.words import bare
-from actions.requests.reading import Mention, Span
+from actions.requests.reading import LIMITS, Mention, Span
 
 NO_AMOUNTS = ("name", "by", "more", "less", "no_more", "no_less")
 STEPS = ("plus", "minus", "max_plus", "max_minus")
@@ -113,9 +113,8 @@ class MentionFinder:
                 evidence: Any = "words" if fit else "meaning" if cosine >= ALIKE else "guess"
                 mention = Mention(span.role, self._words(span), *sense, evidence=evidence)
                 cosine += A_LEVEL * (fit >= A_PART and sense.level is not None and span.role != "name")
-                found.append(
-                    (cosine + (fit if fit >= SYNONYM else fit / 4) + self._context(sense.feature) / 3, mention)
-                )
+                context = self._context(sense.feature) * (2 / 3 if span.role in LIMITS else 1 / 3)
+                found.append((cosine + (fit if fit >= SYNONYM else fit / 4) + context, mention))
         return sorted(found, key=lambda one: (-one[0], one[1].feature, str(one[1].value)))
 
     def _context(self, feature: str) -> float:
@@ -149,7 +148,13 @@ class MentionFinder:
 
     def _as_level(self, said: Mention, span: Span, named: list[Scored]) -> Iterator[Scored]:
         """Words that are tied to a name need be less like one of its levels. Failing that, they only name it."""
-        levels = [(score, one) for score, one in self._senses(span, RELATED - 0.15) if one.value is not None]
+        literal = self.lexicon.by_meaning(span.model_copy(update={"meaning": []}))
+        levels = [
+            (score, one)
+            for score, one in self._senses(span, RELATED - 0.15)
+            if one.value is not None
+            and (one.evidence != "guess" or literal.get(Sense(one.feature or "", one.value), 0) >= RELATED - 0.15)
+        ]
         for score, name in named:
             term = self.lexicon.scales[name.feature or ""].term
             own = [(fit, one.value) for fit, one in levels if one.feature == name.feature]

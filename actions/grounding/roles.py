@@ -3,11 +3,10 @@
 from dataclasses import replace
 
 from actions.dialogue.situation import Situation
-from actions.requests.reading import Mention, Ranking, Span
+from actions.requests.reading import LIMITS, Mention, Ranking, Span
 
 CONDITIONS = ("eq", "ne", "gt", "ge", "lt", "le")
 CHANGES = ("set", "unset", "plus", "minus", "more", "less")
-LIMITS = ("min", "max", "max_plus", "max_minus", "no_more", "no_less", "keep", "refuse", "free")
 IMPOSSIBLE_IN = {
     "limit_changes": (*CONDITIONS, *CHANGES, "case"),
     **dict.fromkeys(("fact", "correction", "contest"), (*LIMITS, *CONDITIONS, "option")),

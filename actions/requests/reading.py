@@ -1,12 +1,15 @@
 """What the parser finds in a message, and what grounding makes of it. Nothing here is decided or stored."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
 Ranking = dict[str, float]
 """The confidence in each label, the likeliest first. docs/examples.md lists the labels."""
+LIMITS = ("min", "max", "max_plus", "max_minus", "no_more", "no_less", "keep", "refuse", "free")
+"""The roles that say what can and cannot change."""
 
 
 class Span(BaseModel):
@@ -88,6 +91,11 @@ class Act:
     @property
     def features(self) -> list[str]:
         return list(dict.fromkeys(one.feature or "" for one in self.grounded))
+
+    def with_joined(self, labels: Collection[str]) -> "Act":
+        """With the confidence in all of these given to its own label, since here they come to the same."""
+        total = sum(self.ranking.get(label, 0) for label in labels)
+        return replace(self, ranking=self.ranking | dict.fromkeys(labels, 0) | {self.label: total})
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,16 @@ from actions.systems.describing.description import AnswerDescription
 OF_A_NAMED_CASE = {"how_it_works": "why", "ask_data": "decision", "how_reliable": "mistakes", "score": "decision"}
 OF_ONES_OWN_CASE = {"mistakes": "how_reliable", "interactions": "why", "fairness": "feature_effect"}
 """What an analyst's question comes to when an applicant asks it."""
+TURNING_TO_A_CASE = ("same_again", "set_context", "decision")
 ASKED_AGAIN = ("define", "show_case", "what_to_change", "what_if")
 BEYOND_THE_MODEL = ("out_of_scope", "who_decided", "what_next", "how_review", "how_erasure", "help", "reapply", "talk")
 
 
 def in_context(act: Act, situation: Situation) -> Act:
     if "many" in act.tags and act.label in groups.FOR_MANY and groups.is_about_many(act, situation):
-        act = groups.with_alike_labels_joined(act)
+        act = act.with_joined([one for one, asks in groups.FOR_MANY.items() if asks == groups.FOR_MANY[act.label]])
+    if act.cases and act.label in TURNING_TO_A_CASE:
+        act = act.with_joined(TURNING_TO_A_CASE)
     state, label = situation.state, _label(act, situation)
     if label == "deny" and state.discussed.has_just_sent and len(act.text.split()) > 1:  # it may take the request back
         return replace(act, label="withdraw", ranking={"withdraw": guard.WORTH_ASKING})

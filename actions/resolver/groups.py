@@ -32,13 +32,8 @@ def is_about_many(act: Act, situation: Situation) -> bool:
         has_a_group or situation.state.discussed.asked_of_many or act.label == "what_if"
     )
     is_tagged = bool(act.tags & {"many", "them"}) and not is_one_as_well
-    return act.label in ABOUT_THE_TABLE or is_tagged or (has_a_group and not situation.point)
-
-
-def with_alike_labels_joined(act: Act) -> Act:
-    """Labels that ask the same of a group are not in doubt against each other."""
-    alike = {label: share for label, share in act.ranking.items() if FOR_MANY.get(label) == FOR_MANY[act.label]}
-    return replace(act, ranking=act.ranking | dict.fromkeys(alike, 0) | {act.label: sum(alike.values())})
+    is_of_nobody = act.label == "why" and situation.state.person.access == "staff" and not act.outcome
+    return act.label in ABOUT_THE_TABLE or is_tagged or ((has_a_group or is_of_nobody) and not situation.point)
 
 
 def with_shared_subject(acts: list[Act], situation: Situation) -> list[Act]:
@@ -81,6 +76,8 @@ def group_requests(act: Act, situation: Situation) -> list[Request]:
     if intent == "fairness":  # "is it fair to women?" compares them with the others
         named, picking = [*named, *picking], []
     by = [one for one in named if one.role == "by"]
+    if act.tags & {"count", "rate"}:  # what is counted are people, whatever else is said of the feature that picks them
+        named = [one for one in named if one in by or one.feature not in {own.feature for own in picking}]
     if by and intent != "fairness" and (intent != "ask_data" or by != named):
         return [UNANSWERED]
     features = list(dict.fromkeys(one.feature or "" for one in named))

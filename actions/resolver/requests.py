@@ -103,6 +103,8 @@ def _doubt(act: Act, situation: Situation) -> Question | None:
         return Question(kind="wrong_unit", feature=clash.feature, words=[clash.words])
     torn = [one for one in act.mentions if one.rivals and one.role != "old" and (takes_values or not one.is_number)]
     torn = [one for one in torn if one.is_number or not {own.feature for own in one.rivals} & {*act.features}]
+    if takes_values and any(one.value is not None for one in act.grounded):  # a vague name is then only their setting
+        torn = [one for one in torn if one.role != "name"]
     if not torn or (act.grounded and len(torn[0].rivals) == 1):
         return None
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from actions.dialogue.situation import Situation
-from actions.requests.reading import Act
+from actions.requests.reading import LIMITS, Act
 from actions.resolver import guard
 from actions.resolver.context import operators_answer
 
@@ -53,7 +53,7 @@ def _merged(acts: list[Act]) -> list[Act]:
         if _are_one(last, act):
             lists = ("mentions", "options", "cases", "loose")
             both = {name: getattr(last, name) + getattr(act, name) for name in lists}
-            lead = max(last, act, key=lambda one: (one.label == "correction", guard.confidence(one)))
+            lead = max(last, act, key=lambda one: (one.label in ("correction", "limit_changes"), guard.confidence(one)))
             merged[-1] = replace(lead, text=f"{last.text} {act.text}", tags=last.tags | act.tags, **both)
         else:
             merged.append(act)
@@ -64,6 +64,8 @@ def _are_one(first: Act, second: Act) -> bool:
     """Values or limits in a row are one request. So is a question that goes on with no detail of its own."""
     if first.label == second.label and first.label in ONCE and not (first.mentions and second.mentions):
         return not (first.cases and second.cases)
+    if {first.label, second.label} == {"lift_limit", "limit_changes"}:
+        return all(any(one.role in LIMITS for one in act.grounded) and guard.is_sure(act) for act in (first, second))
     return {first.label, second.label} in STATEMENTS and guard.is_understood(first) and guard.is_understood(second)
 
 

@@ -38,7 +38,7 @@ def serve(
 def prepare(
     languages: Annotated[
         bool, typer.Option("--languages", help="One model reads them all, so this is implied.")
-    ] = True,
+    ] = False,
     home: Home = None,
 ) -> None:
     """Download, install and train what Rasa needs, so that no later start needs the network."""

@@ -80,13 +80,15 @@ def test_staff_do_see_the_planted_values(planted):
     assert "Zorblax" in shown(staff.say("what is employer"))
 
 
-@pytest.mark.parametrize(("own", "nobodys"), [("48,731", "48,732"), ("137", "136"), ("Zorblax", "Zorblux")])
-def test_a_guess_at_a_value_gets_the_same_words_whether_or_not_somebody_has_it(planted, own, nobodys):
-    name = "employer" if own.isalpha() else "monthly pay"
+def test_a_guess_at_a_value_gets_the_same_words_whether_or_not_somebody_has_it(tmp_path):
     told = []
-    for guess in (own, nobodys):
-        (talk := planted.talk("own")).say(f"what if my {name} were {guess}")
-        told.append(talk.text.replace(guess, "X"))
+    for at, (pays, employer) in enumerate([((48_731, 137), "Zorblax"), ((48_732, 136), "Quibbleton")]):
+        (folder := tmp_path / str(at)).mkdir()
+        operator = Operator(folder)
+        operator.table.loc[[6, 7], "pay"], operator.table.loc[6, "employer"] = pays, employer
+        operator.add().post("own")
+        guesses = ("monthly pay were 48,731", "monthly pay were 137", "employer were Zorblax")
+        told.append([operator.talk("own").say(f"what if my {guess}")["messages"] for guess in guesses])
     assert told[0] == told[1]
 
 

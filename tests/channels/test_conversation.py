@@ -114,7 +114,8 @@ def test_markup_is_text_in_both_directions(office, applicant):
 
 def test_the_written_notice_is_a_link_that_works(applicant):
     (url,) = applicant.say("Can I have this in writing?")[-1].links.values()
-    assert "10,722 DM" in httpx.get(url).text
+    page, _, token = url.partition("#")
+    assert "10,722 DM" in httpx.get(page, headers={"Authorization": f"Bearer {token}"}).text
 
 
 def test_a_reviewers_answer_arrives_by_itself(office, applicant):

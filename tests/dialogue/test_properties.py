@@ -144,6 +144,6 @@ def test_any_label_on_any_words_at_any_moment_gets_a_whole_reply(askwhy, opening
     rng, talk = random.Random(str(opening)), askwhy.open(*opening)
     for label in rng.sample(LABELS["acts"], len(LABELS["acts"])):
         talk.say(rng.choice(TEXTS), label)  # this fails if a handler or a template raises
-        assert talk.text and not re.search(r"[{}]|\bNone\b|\bnan\b", talk.text), talk.text
+        assert talk.text and not re.search(r"[{}]|\bNone\b(?! of)|\bnan\b", talk.text), talk.text
         if talk.buttons and rng.random() < 0.3:
             talk.press(rng.choice(list(talk.buttons)))

@@ -26,7 +26,7 @@ def test_a_rasa_that_lives_but_no_longer_answers_is_replaced(tmp_path):
     (tmp_path / "bin" / "python").chmod(0o755)
     log, rasa = tmp_path / "log", RasaServer("secret")
     supervisor = Supervisor(
-        prepared=Prepared(tmp_path, tmp_path, tmp_path),
+        prepared=Prepared(tmp_path, tmp_path),
         url=None,
         database_url=f"sqlite:///{tmp_path}/askwhy.db",
         actions_url="http://127.0.0.1:0",

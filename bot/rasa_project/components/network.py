@@ -97,7 +97,7 @@ class Network:
         roles = softmax(scores["roles"], axis=1)
         found: list[list[int]] = []
         for row in (row for row in rows if roles[row, 0] < 0.5):
-            goes_on = found and found[-1][-1] == row - 1 and scores["starts"][row, 1] < 0
+            goes_on = found and found[-1][-1] == row - 1 and scores["starts"][row, 1] < RELUCTANCE
             found[-1].append(row) if goes_on else found.append([row])
         rankings = [self._ranked("roles", np.r_[0, softmax(scores["roles"][own, 1:].mean(axis=0))]) for own in found]
         names = [at for at, ranking in enumerate(rankings) if next(iter(ranking)) == "name"]
