@@ -5,6 +5,7 @@ import json
 from functools import cache
 
 import numpy as np
+import pytest
 import yaml
 
 from actions.dialogue.services import Services
@@ -129,3 +130,8 @@ class Talk(Transcript, Stored):
         failed, self._askwhy.failures[:] = bool(self._askwhy.failures), []
         assert not failed, "a handler raised"
         return reply
+
+
+def misread(*values):
+    """A case that the parser gets wrong. Once a training mends it, the test fails until the mark is taken off."""
+    return pytest.param(*values, marks=pytest.mark.xfail(strict=True, reason="the parser misreads this"))

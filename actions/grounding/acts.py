@@ -8,7 +8,7 @@ from actions.dialogue.situation import Situation
 from actions.grounding.amounts import numbers_in
 from actions.grounding.choices import choices_in
 from actions.grounding.lexicon import A_PART, SYNONYM, Lexicon
-from actions.grounding.mentions import MentionFinder
+from actions.grounding.mentions import MentionFinder, by_elimination
 from actions.grounding.roles import in_its_act
 from actions.languages.words import Words
 from actions.requests.reading import Act, Mention, Parse, ParsedAct, Span
@@ -25,6 +25,8 @@ CODE = re.compile(r"(?<![\w@./-])(?:[A-Z]{2,} \d+\b|(?=[A-Z]{2}|[^\W\d]+[\d@./-]
 """What may be an id even where the parser has marked none, since it is neither a word nor a number."""
 LIST_MARK = re.compile(r"(?:^|(?<=\s))\(?\d[.)](?=\s)")
 QUOTED = re.compile(r"""(?<!\w)["“„«'‘]([^"“”»'’]{1,40})["“”»'’](?!\w)""")
+DATE = re.compile(r"\b\d{1,2}\w{0,2}\.? (?:\w\w )?[^\W\d]{3,},? (?:\w\w )?\d{4}\b")
+NO_ROLE = {"ranking": {"none": 1}}
 SHORT_ANSWER = 6
 OVERLOOKED = {"what_if": "set", "limit_changes": "refuse"}
 OVERLOOKED |= dict.fromkeys(("feature_effect", "same_again", "define", "how_much", "show_case"), "name")
@@ -56,7 +58,8 @@ class Grounding:
 
     def _act(self, parsed: ParsedAct, named: set[str]) -> Act:
         label, text, state = next(iter(parsed.ranking)), self.text[parsed.start : parsed.end], self.situation.state
-        cases, spans = self._cases(parsed, [self._if_an_outcome(in_its_act(one, label)) for one in parsed.spans])
+        spans = [self._if_an_outcome(in_its_act(one, label, self._said(one))) for one in parsed.spans]
+        cases, spans = self._cases(parsed, self._with_whole_dates(parsed, spans))
         is_an_answer = state.awaiting == "detail" or (state.awaited.offered and label in ("talk", "out_of_scope"))
         if is_an_answer and not spans and len(text.split()) <= SHORT_ANSWER:
             spans = [Span(start=parsed.start, end=parsed.start + len(text.rstrip(".!")), ranking={"set": 1})]
@@ -73,7 +76,7 @@ class Grounding:
             text,
             parsed.ranking,
             frozenset(parsed.tags),
-            tuple(self._mentions(spans, named)),
+            tuple(by_elimination(list(self._mentions(spans, named)))),
             tuple(cases),
             tuple(place for span in spans if span.role == "option" for place in self._places(span)),
             self._outcome(spans, OUTCOMES),
@@ -90,16 +93,31 @@ class Grounding:
         is_one = self.lexicon and span.role not in NO_DETAILS and self.lexicon.is_only_an_outcome(self._said(span))
         return span.model_copy(update={"ranking": {"aim": 1}}) if is_one and self.situation.text is None else span
 
+    def _with_whole_dates(self, parsed: ParsedAct, spans: list[Span]) -> list[Span]:
+        has_dates = any(term.described.date for term in self.situation.terms.values())
+        for date in DATE.finditer(self.text, parsed.start, parsed.end) if has_dates else ():
+            inside = [one for one in spans if date.start() <= one.start < date.end()]
+            whole = {"start": date.start(), "end": date.end()}
+            spans = [
+                one.model_copy(update=NO_ROLE if one in inside[1:] else whole) if one in inside else one
+                for one in spans
+            ]
+        return spans
+
     def _cases(self, parsed: ParsedAct, spans: list[Span]) -> tuple[list[str], list[Span]]:
         """The ids, and the spans with those that turn out to be ids marked so. An id is never a part of a code."""
         codes = list(CODE.finditer(self.text, parsed.start, parsed.end))
-        typed = [*(self._said(one).lstrip("#") for one in spans if one.role == "case"), *(code[0] for code in codes)]
+        marked = [one for one in spans if one.role == "case"]
+        run = [self.text[marked[0].start : marked[-1].end]] if marked[1:] else []  # one id, typed with spaces
+        typed = [*(self._said(one).lstrip("#") for one in marked), *(code[0] for code in codes), *run]
         known = self.look_up(typed) if typed else {}
+        if run and run[0] in known and re.fullmatch(r"[^\W\d]+(?: \d+)+", run[0]):
+            return [known[run[0]]], spans
         for code in codes:
             inside = [one for one in spans if code.start() < one.end and one.start < code.end()]
             parts = [self._said(one) for one in inside if one.role == "case"]
             if code[0] in known or (parts and not (" " in code[0] and parts[-1] in known)):
-                spans = [one.model_copy(update={"ranking": {"none": 1}}) if one in inside else one for one in spans]
+                spans = [one.model_copy(update=NO_ROLE) if one in inside else one for one in spans]
                 spans.append(Span(start=code.start(), end=code.end(), ranking={"case": 1}))
         ids = (self._said(span).lstrip("#") for span in sorted(spans, key=lambda one: one.start) if span.role == "case")
         return list(dict.fromkeys(known.get(one, one) for one in ids)), spans
@@ -108,21 +126,29 @@ class Grounding:
         tied, follows_or = {span.name for span in spans if span.role not in NO_DETAILS}, False
         for at, span in enumerate(spans):
             follows_or |= span.role == "or"
-            if span.role in NO_DETAILS or at in tied:
+            is_a_unit = span.role == "set" and self.words.stem(self._said(span).lower()) in self.words.units
+            if span.role in NO_DETAILS or at in tied or is_a_unit:
                 continue
             if self.situation.text is not None:
                 yield from self._words_of_the_text(span)
             elif self.lexicon:
                 mention = MentionFinder(self.lexicon, self.situation, self.text, spans, named).mention(at)
-                yield replace(mention, follows_or=follows_or)
-                if (
-                    mention.feature
-                    and mention.role == "ge"
-                    and isinstance(mention.value, int)
-                    and self.words.has("decades", mention.words)
-                ):
-                    yield replace(mention, role="lt", value=mention.value + 10)
+                yield from (
+                    replace(one, follows_or=follows_or and not end) for end, one in enumerate(self._ends(mention))
+                )
             follows_or = False
+
+    def _ends(self, mention: Mention) -> list[Mention]:
+        """ "Their forties" and "six figures" are ranges."""
+        if not (mention.feature and isinstance(mention.value, int)):
+            return [mention]
+        if mention.role == "ge" and self.words.has("decades", mention.words):
+            return [mention, replace(mention, role="lt", value=mention.value + 10)]
+        return [
+            replace(mention, role="ge")
+            if mention.role == "eq" and self.words.has("figures", mention.words)
+            else mention
+        ]
 
     def _overlooked(self, parsed: ParsedAct, spans: list[Span], role: str) -> list[Span]:
         """The parser does not know the description's words. Where it found no detail, the longest of them is one."""

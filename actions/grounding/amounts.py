@@ -64,6 +64,8 @@ def _amount(said: list[str], words: Words, other_way: bool) -> Amount | None:
         value = _number(token, words, other_way) if _is_digits(token) else words.numbers.get(bare(token))
         if value is not None and number is not None and value >= MULTIPLIES_FROM and (token.isalpha() or number < 10):
             number, multiplier, is_factor = number * value, value, False
+        elif value is not None and number is not None and said[at - 1] in "/:":
+            return None  # a date or a time
         elif value is not None:
             number, is_counted = (number or 0) + (-value if said[:at] == ["-"] else value), True
         elif stem in words.factors and is_counted and before & words.lists["and"]:

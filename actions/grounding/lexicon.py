@@ -22,7 +22,7 @@ LABEL, SYNONYM, A_PART = 1.15, 0.9, 0.5
 """The fit of a label, of a synonym, and at least of a part of a phrase. Any other whole phrase has 1."""
 SURE_LENGTH = 0.8
 """A shorter meaning is one of which the parser is unsure, and it is like no phrase in full."""
-LITERAL = 0.92
+LITERAL = 0.85
 """Beside a sure meaning, the words by themselves count for less: in "the biggest loan", it is the loan's amount."""
 MOST_LEVELS_BY_MEANING = 60
 SHORTEST_MENDED = 5

@@ -27,7 +27,7 @@ FOREIGN = 0.3
 LEAD, OTHER_WAY, A_LEVEL = 0.11, 0.3, 0.3
 WEIGHTS = {
     "same unit": 0.12,
-    "advisable": 0.12,
+    "advisable": 0.1,
     "unit": 0.3,
     "period": 0.3,
     "size": 0.4,
@@ -184,6 +184,7 @@ class MentionFinder:
                 signs = self._signs(mention, amount, scale) | {
                     "nearby": feature in self.nearby and cosine >= best_cosine - 0.25
                 }
+                signs["unit"] += amount.unit == "money" and scale.unit is None and cosine >= ALIKE  # it may be unstated
                 is_meant = cosine >= RELATED or any(
                     signs[one] > 0 for one in ("unit", "period", "advised", "recorded", "nearby")
                 )
@@ -191,6 +192,7 @@ class MentionFinder:
                 is_foreign = is_telling and cosine < FOREIGN and not (signs["advised"] or self._context(feature))
                 if name or fit >= A_PART or feature == self.situation.state.awaited.asking:
                     evidence: Any = name.evidence if name else "words"
+                    evidence = "meaning" if evidence == "guess" and signs["size"] and said.role != "set" else evidence
                 elif signs["unit"] or (not is_foreign and (is_meant or signs["size"])):
                     evidence = "guess" if is_foreign else "meaning" if is_meant else "size"
                 else:
@@ -214,6 +216,14 @@ class MentionFinder:
             and any(way.get(name) == mention.value and _is_quoted(amount, scale) for way in situation.advice),
             "recorded": scale.term.numeric and situation.point.get(name) in recorded,
         }
+
+
+def by_elimination(mentions: list[Mention]) -> Iterator[Mention]:
+    """Two values in one role are not of one feature."""
+    taken = {(one.feature, one.role) for one in mentions if one.value is not None}
+    for one in mentions:
+        left = [own for own in one.rivals if (own.feature, own.role) not in taken or one.role == "eq"]
+        yield left[0] if len(left) == 1 < len(one.rivals) and left[0].evidence != "guess" else one
 
 
 def _is_quoted(amount: Amount, scale: Scale) -> bool:
@@ -247,4 +257,5 @@ def _leader(said: Mention, found: list[Scored]) -> Mention:
     close = {one.feature: one for score, one in reversed(ranked) if score >= ranked[0][0] - LEAD}
     if len(close) == 1 and ranked[0][1].evidence != "guess":
         return ranked[0][1]
-    return replace(said, rivals=tuple(reversed(close.values())))
+    is_like_nothing = said.role == "name" and len(close) > 1 and all(one.evidence == "guess" for one in close.values())
+    return said if is_like_nothing else replace(said, rivals=tuple(reversed(close.values())))

@@ -16,9 +16,10 @@ ODDS_AGAINST_IDLE = 5
 """People state a bound because the advice has crossed it, and seldom one that it keeps."""
 
 
-def in_its_act(span: Span, label: str) -> Span:
+def in_its_act(span: Span, label: str, words: str) -> Span:
     """With only the roles that the act can have. If those are unlikely, its words are no part of the request."""
-    possible = {role: share for role, share in span.ranking.items() if role not in IMPOSSIBLE_IN.get(label, ())}
+    impossible = (*IMPOSSIBLE_IN.get(label, ()), *(("more", "less") if words[:1].isdecimal() else ()))
+    possible = {role: share for role, share in span.ranking.items() if role not in impossible}
     is_meant = sum(possible.values()) > (0.25 if label == "limit_changes" else 0.03)
     return span.model_copy(update={"ranking": _normalised(possible) if is_meant else {"none": 1}})
 

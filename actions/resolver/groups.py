@@ -76,8 +76,10 @@ def group_requests(act: Act, situation: Situation) -> list[Request]:
     if intent == "fairness":  # "is it fair to women?" compares them with the others
         named, picking = [*named, *picking], []
     by = [one for one in named if one.role == "by"]
-    if act.tags & {"count", "rate"}:  # what is counted are people, whatever else is said of the feature that picks them
-        named = [one for one in named if one in by or one.feature not in {own.feature for own in picking}]
+    used = {one.feature for one in mentions if one in picking or one.role in CHANGING}
+    others = [one for one in named if one in by or one.feature not in used]
+    if intent == "ask_data" and (others or not act.tags & (STATISTICS.keys() - {"count", "rate", "rows"})):
+        named = others  # in "how many earn over 100", "earn" only belongs to the condition
     if by and intent != "fairness" and (intent != "ask_data" or by != named):
         return [UNANSWERED]
     features = list(dict.fromkeys(one.feature or "" for one in named))
@@ -95,7 +97,7 @@ def group_requests(act: Act, situation: Situation) -> list[Request]:
     if intent == "ask_data" and act.truth and not outcomes:
         request = request.but(choices={"statistic": "truth"})
     return [
-        Request(intent="unclear") if group is None else _named_as_asked(_going_on(own, act, situation), act)
+        Request(intent="unclear") if group is None else _named_as_asked(_going_on(own, act, situation), act, situation)
         for group in map(_joined, _side_by_side(picking, act))
         for own in [request.but(group=[*(group or ()), *outcomes], any=any(one.follows_or for one in picking[1:]))]
     ]
@@ -157,11 +159,12 @@ def _going_on(request: Request, act: Act, situation: Situation) -> Request:
     )
 
 
-def _named_as_asked(request: Request, act: Act) -> Request:
+def _named_as_asked(request: Request, act: Act, situation: Situation) -> Request:
     if request.intent == "ask_data" and request.changes and not request.features:
         request = request.but(intent="what_if")
     if request.group or request.intent == "unclear":
         return request
-    if request.intent == "why" and not (request.changes or "count" in act.choices):
+    is_for_a_ranking = "count" in act.choices or (act.label == "why" and situation.state.person.access == "staff")
+    if request.intent == "why" and not (request.changes or is_for_a_ranking):
         return request.but(intent="how_it_works")
     return request.but(variant="everyone")

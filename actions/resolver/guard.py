@@ -6,7 +6,7 @@ from actions.requests.request import Question, Request
 USUAL = 0.55
 NEEDED = {
     "what_if": 0.45,  # it changes nothing, and its reply shows how it was read
-    "hardship": 0.6,
+    "hardship": 0.7,
     "fraud": 0.6,
     "limit_changes": 0.65,
     "lift_limit": 0.7,
@@ -21,6 +21,7 @@ NEEDED = {
 WORTH_ASKING = 0.4
 """From here, an act with consequences is offered for a yes. Below, the message is unclear."""
 CONFIRMED = ("limit_changes", "lift_limit", "fact", "correction", "start_over", "withdraw", "erase_me")
+TOLD_OF_THE_MODEL = ("why", "how_it_works", "decision", "what_to_change", "how_much", "feature_effect", "show_case")
 WORTH_SUGGESTING = 0.12
 WORRYING = 0.1
 """From this chance of a crisis, the answer has no chart, and a line with the way to help."""
@@ -37,6 +38,7 @@ ALIKE = (
     {"fact", "correction"},
     {"contest", "correction"},
     {"contest", "upset"},
+    {"why", "upset"},
     {"hardship", "fraud", "crisis"},
     {"go_back", "undo_what_if", "lift_limit"},
     {"download", "in_writing", "my_data"},
@@ -49,8 +51,11 @@ ALIKE = (
 
 
 def confidence(act: Act) -> float:
+    """The chance of another topic counts twice where no word ties the act to the decision."""
     sets = [{act.label}, *(labels for labels in ALIKE if act.label in labels)]
-    return max(sum(act.ranking.get(label, 0) for label in labels) for labels in sets)
+    is_adrift = not (act.features or act.outcome or act.cases) and act.label in TOLD_OF_THE_MODEL
+    elsewhere = (act.ranking.get("out_of_scope", 0) + act.ranking.get("ask_operator", 0)) * is_adrift
+    return max(sum(act.ranking.get(label, 0) for label in labels) for labels in sets) - elsewhere
 
 
 def is_sure(act: Act) -> bool:

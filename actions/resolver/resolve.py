@@ -17,6 +17,7 @@ from actions.resolver.sorting import sorted_out
 
 MOST_REQUESTS = 6
 WORDS_PASSED_ON = (*DISTRESS, "contest", "erase_me")
+NAME_WHAT_THEY_HAVE = ("feature_effect", "define", "fairness")
 
 
 def resolve(reading: Reading, situation: Situation) -> Resolution:
@@ -116,8 +117,11 @@ def _unused(act: Act, requests: list[Request]) -> Iterator[str]:
     named = valued | {name for one in held for name in one.features}
     for one in act.mentions:
         is_used = {own.feature for own in (one, *one.rivals)} & (valued if one.is_number else named)
-        is_told_unknown = requests[0].intent in ("feature_effect", "define") and not (act.features or one.is_number)
-        if not (is_used and one.evidence != "clash") and one.role != "old" and not is_told_unknown:
+        is_no_amount = one.value is None and not one.is_number and any(map(str.isdecimal, one.words))
+        is_told_unknown = requests[0].intent in NAME_WHAT_THEY_HAVE and not (act.features or one.is_number)
+        if one.role == "old":
+            yield from [one.words] if is_no_amount else []
+        elif not (is_used and one.evidence != "clash") and not is_told_unknown:
             yield from [one.words] if one.is_number or not one.feature else []
     yield from act.loose if requests[0].intent not in ("set_requirements", "set_context") else ()
 

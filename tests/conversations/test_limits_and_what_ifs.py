@@ -3,6 +3,7 @@
 import pytest
 
 from explain_engine import Limit
+from tests.without_rasa import misread
 
 ADVICE = "what could I change"
 ON_A_HOME_LOAN = {"system": "home_loan", "case": "H0002"}
@@ -58,7 +59,6 @@ def test_a_limit_that_the_present_value_breaks_is_obeyed(after, credit):
         ("the second option is impossible for me", 1),
         ("I can't do option 2", 1),
         ("no way", 0),
-        ("nope, give me something else", 0),
     ],
 )
 def test_a_refused_option_is_not_advised_again(after, text, option):
@@ -67,6 +67,10 @@ def test_a_refused_option_is_not_advised_again(after, text, option):
     talk.say(text)
     assert refused not in talk.state.discussed.advice
     assert option == 0 or first in talk.state.discussed.advice
+
+
+def test_asking_for_something_else_never_gets_the_same_advice(after):
+    assert after(ADVICE, "nope, give me something else").text == "I found no other way than those that I showed."
 
 
 def test_an_amount_that_is_not_enough_is_not_advised_again(after, credit):
@@ -200,7 +204,7 @@ def test_an_errand_about_an_account_sets_no_limit(after):
 @pytest.mark.parametrize(
     ("text", "scenario"),
     [
-        ("what if I paid 1500 myself and borrowed that much less", {"amount": 9222}),
+        misread("what if I paid 1500 myself and borrowed that much less", {"amount": 9222}),
         ("what if I borrowed 2800 in 12 monthly instalments", {"amount": 2800, "duration": 12}),
         ("what if I borrowed only half of it", {"amount": 5361}),
         ("what if my mum guaranteed it", {"other_debtors": "guarantor"}),

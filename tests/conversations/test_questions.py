@@ -42,7 +42,7 @@ def test_the_operators_answers_are_matched_by_meaning(after, text, answer):
     [
         ("was this decided by a human or a computer?", "comes from a computer model"),
         ("what happens next", "Nothing more happens in this chat unless you ask"),
-        ("is it because I am Turkish?", "can stand in for one that it does not"),
+        ("is it because I am Muslim?", "can stand in for one that it does not"),
         ("was it my income?", "share of income"),
         ("this is a joke, ive never missed a payment and you turn me down??", "counted most against it"),
         ("Ich widerspreche dieser Entscheidung", "auf Deutsch fortfahren?"),

@@ -5,8 +5,9 @@ from collections import Counter
 from benchmarks.understanding.__main__ import results_of
 from bot.settings import Settings
 
-FEWEST_RIGHT = {"en": 0, "de": 0, "es": 0}
-MOST_SILENTLY_WRONG = {"en": 0, "de": 0, "es": 0}
+FEWEST_RIGHT = {"en": 313, "de": 73, "es": 76}
+MOST_SILENTLY_WRONG = {"en": 12, "de": 5, "es": 2}
+"""Each allows for a message or two that another processor's rounding tips over."""
 
 
 def test_no_fewer_are_right_and_no_more_are_silently_wrong(server):

@@ -81,7 +81,8 @@ class Network:
         return {one.name: rows[0] for one, rows in zip(self._session.get_outputs(), outputs, strict=True)}
 
     def _acts(self, words: list[re.Match[str]], scores: dict[str, Any]) -> Iterator[dict[str, Any]]:
-        starts = _likeliest_starts(scores["acts"][1:], scores["starts"][1:, 0])
+        is_inside = [False, *(one.end() == own.start() and not own[0].isalpha() for one, own in pairwise(words))]
+        starts = _likeliest_starts(scores["acts"][1:], np.where(is_inside, -np.inf, scores["starts"][1:, 0]))
         for first, last in pairwise([*starts, len(words)]):
             rows = slice(first + 1, last + 1)
             tags = self._ranked("tags", expit(scores["tags"][rows].mean(axis=0)))
