@@ -16,7 +16,7 @@ from torch.nn.functional import cross_entropy, normalize
 from bot.rasa_project.components.network import MODEL, WORD, Words
 from training.batches import IGNORED, Batch, Batcher
 from training.examples import LABELS, UNKNOWN, digest, every_example, gloss_of
-from training.model import Parser, export
+from training.model import Parser, export, learned_in
 from training.variety import Variety
 
 RATES, WARM_UP, HELD_OUT = (1e-3, 1.5e-3), 80, 50
@@ -84,7 +84,7 @@ def calibrated(parser: Parser, batches: list[Batch]) -> dict[str, float]:
     }
 
 
-def train(encoder: Path, checkpoint: Path, passes: int, start: Path | None, target: Path) -> None:
+def train(encoder: Path, checkpoint: Path, passes: int, target: Path, *, afresh: bool) -> None:
     torch.manual_seed(0)
     examples, words, data = every_example(), Words(encoder), digest()
     labels = LABELS | {"languages": sorted({one.language for one in examples})}
@@ -105,8 +105,8 @@ def train(encoder: Path, checkpoint: Path, passes: int, start: Path | None, targ
         parser.load_state_dict(stored["weights"], strict=False)
         optimiser.load_state_dict(stored["optimiser"])
         done = stored["done"]
-    elif start:
-        parser.load_state_dict(torch.load(start)["weights"], strict=False)
+    elif not afresh:
+        parser.load_state_dict(learned_in(MODEL, labels), strict=False)
 
     fast = torch.cpu._is_avx512_bf16_supported()
     for layer in parser.adapted if fast else ():  # or they would be cast again at every step
@@ -149,7 +149,7 @@ if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("encoder", type=Path)
     options.add_argument("checkpoint", type=Path)
-    options.add_argument("--passes", type=int, default=8)
-    options.add_argument("--start", type=Path, help="the checkpoint of an earlier run with the same labels")
+    options.add_argument("--passes", type=int, default=4)
+    options.add_argument("--afresh", action="store_true", help="start from the plain encoder, not the shipped parser")
     options.add_argument("--target", type=Path, default=MODEL)
     train(**vars(options.parse_args()))

@@ -11,6 +11,7 @@ OF_A_NAMED_CASE = {"how_it_works": "why", "ask_data": "decision", "how_reliable"
 OF_ONES_OWN_CASE = {"mistakes": "how_reliable", "interactions": "why", "fairness": "feature_effect"}
 """What an analyst's question comes to when an applicant asks it."""
 TURNING_TO_A_CASE = ("same_again", "set_context", "decision")
+A_NOD = ("affirm", "thanks", "chat")
 ASKED_AGAIN = ("define", "show_case", "what_to_change", "what_if")
 BEYOND_THE_MODEL = ("out_of_scope", "who_decided", "what_next", "how_review", "how_erasure", "help", "reapply", "talk")
 
@@ -20,6 +21,8 @@ def in_context(act: Act, situation: Situation) -> Act:
         act = act.with_joined([one for one, asks in groups.FOR_MANY.items() if asks == groups.FOR_MANY[act.label]])
     if act.cases and act.label in TURNING_TO_A_CASE:
         act = act.with_joined(TURNING_TO_A_CASE)
+    if act.label in A_NOD and situation.state.awaiting == "nothing":
+        act = act.with_joined(A_NOD)
     state, label = situation.state, _label(act, situation)
     if label == "deny" and state.discussed.has_just_sent and len(act.text.split()) > 1:  # it may take the request back
         return replace(act, label="withdraw", ranking={"withdraw": guard.WORTH_ASKING})

@@ -77,7 +77,8 @@ def guarded(request: Request, act: Act) -> Request:
 
 def _is_evident(mention: Mention, act: Act) -> bool:
     is_only_implied = act.label == "fact" and mention.evidence == "meaning" and not mention.is_number
-    return mention.evidence != "size" and not is_only_implied
+    is_only_asked = mention.role == "name" and act.text.rstrip().endswith("?")
+    return mention.evidence != "size" and not (is_only_implied or is_only_asked)
 
 
 def to_be_confirmed(request: Request) -> Request:
