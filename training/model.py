@@ -92,6 +92,7 @@ def learned_in(file: Path, labels: dict[str, list[str]]) -> dict[str, Tensor]:
     """The learned weights of an exported parser, without its heads if they are for other labels."""
     model = onnx.load(file, load_external_data=False)
     halves = {one.name.removesuffix(".half"): one for one in model.graph.initializer if one.name.endswith(".half")}
+    halves["known"] = next(one for one in model.graph.initializer if one.name == "known.1")  # an input has its name
     fits = json.loads(model.metadata_props[0].value)["labels"] == labels
     kept = {name: one for name, one in halves.items() if fits or not name.startswith("heads")}
     return {name: torch.tensor(onnx.numpy_helper.to_array(one)).float() for name, one in kept.items()}
