@@ -21,6 +21,8 @@ def in_context(act: Act, situation: Situation) -> Act:
         act = act.with_joined([one for one, asks in groups.FOR_MANY.items() if asks == groups.FOR_MANY[act.label]])
     if act.cases and act.label in TURNING_TO_A_CASE:
         act = act.with_joined(TURNING_TO_A_CASE)
+    if act.label == "set_requirements" and "method" in act.choices:
+        act = act.with_joined(("set_requirements", "set_context", "other_format"))
     if act.label in A_NOD and situation.state.awaiting == "nothing":
         act = act.with_joined(A_NOD)
     state, label = situation.state, _label(act, situation)

@@ -31,7 +31,9 @@ def form_answer(act: Act, situation: Situation) -> Request | None:
         return state.awaited.offered[offered[0] or ""]
     if state.awaiting == "context":
         return _context_answer(act, situation, is_a_fragment)
-    if state.awaiting == "detail" and (is_no_question or act.label == "what_if"):
+    spelt = [one for one in act.grounded if one.words == act.text and one.evidence == "words" and one.value is not None]
+    is_a_level = is_a_fragment and any(one.feature == state.awaited.asking for one in spelt)  # such as "some" or "good"
+    if state.awaiting == "detail" and (is_no_question or is_a_level or act.label == "what_if"):
         stated = [replace(one, role="set") if one.role == "name" else one for one in act.grounded]
         request = with_changes(
             Request(intent="give_case", features=act.features), stated, situation, state.awaited.gathered
