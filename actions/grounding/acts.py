@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from actions.dialogue.situation import Situation
 from actions.grounding.amounts import numbers_in
 from actions.grounding.choices import choices_in
-from actions.grounding.lexicon import A_PART, SYNONYM, Lexicon
+from actions.grounding.lexicon import A_PART, Lexicon
 from actions.grounding.mentions import MentionFinder, by_elimination
 from actions.grounding.roles import in_its_act
 from actions.languages.words import Words
@@ -114,7 +114,7 @@ class Grounding:
         if run and run[0] in known and re.fullmatch(r"[^\W\d]+(?: \d+)+", run[0]):
             return [known[run[0]]], spans
         for code in codes:
-            inside = [one for one in spans if code.start() < one.end and one.start < code.end()]
+            inside = [one for one in spans if one.overlaps(*code.span())]
             parts = [self._said(one) for one in inside if one.role == "case"]
             if code[0] in known or (parts and not (" " in code[0] and parts[-1] in known)):
                 spans = [one.model_copy(update=NO_ROLE) if one in inside else one for one in spans]
@@ -156,11 +156,8 @@ class Grounding:
         if self.lexicon is None:
             return []
         for first, last in (pair for length in (2, 1, 0) for pair in zip(words, words[length:], strict=False)):
-            is_free = not any(first.start() < span.end and span.start < last.end() for span in spans)
-            if (
-                is_free
-                and max(self.lexicon.by_words(self.text[first.start() : last.end()]).values(), default=0) >= SYNONYM
-            ):
+            is_free = not any(span.overlaps(first.start(), last.end()) for span in spans)
+            if is_free and self.lexicon.has_phrase(self.text[first.start() : last.end()]):
                 return [Span(start=first.start(), end=last.end(), ranking={role: 1})]
         return []
 
@@ -181,7 +178,5 @@ class Grounding:
 
     def _loose(self, parsed: ParsedAct, spans: list[Span]) -> Iterator[str]:
         for found in NUMBER.finditer(self.text, parsed.start, parsed.end):
-            is_marked = any(
-                span.start < found.end() and found.start() < span.end for span in spans if span.role != "none"
-            )
+            is_marked = any(span.overlaps(*found.span()) for span in spans if span.role != "none")
             yield from [] if is_marked or LIST_MARK.match(self.text, found.start()) else [found[0]]

@@ -89,6 +89,10 @@ class Lexicon:
                 fits[sense] = max(fits.get(sense, 0), fit * own)
         return fits
 
+    def has_phrase(self, text: str) -> bool:
+        """Whether the words are a whole phrase of the description, or a synonym of one."""
+        return max(self.by_words(text).values(), default=0) >= SYNONYM
+
     def by_meaning(self, span: Span) -> dict[Sense, float]:
         cosines: dict[Sense, float] = defaultdict(float)
         for meaning in filter(None, (span.meaning, span.literal)) if self.embeddings is not None else ():
@@ -104,8 +108,9 @@ class Lexicon:
         return self._outcomes.get(self.key(text), alike[0] if len(alike) == 1 else None)
 
     def is_only_an_outcome(self, text: str) -> bool:
-        said, fit = self.key(text) - {NOT}, max(self.by_words(text).values(), default=0)
-        return fit < SYNONYM and any(said == key - {NOT} or (len(said) > 1 and said < key) for key in self._outcomes)
+        said = self.key(text) - {NOT}
+        is_one = any(said == key - {NOT} or (len(said) > 1 and said < key) for key in self._outcomes)
+        return is_one and not self.has_phrase(text)
 
     def key(self, text: str) -> frozenset[str]:
         """The stems of its telling words."""

@@ -55,7 +55,7 @@ class MentionFinder:
         span = self.spans[at]
         name = None if span.name is None else self.spans[span.name]
         said = Mention(span.role, self._words(span))
-        is_a_phrase = max(self.lexicon.by_words(said.words).values(), default=0) >= SYNONYM
+        is_a_phrase = self.lexicon.has_phrase(said.words)
         amounts = self._amounts(at) if span.role not in NO_AMOUNTS and (name or not is_a_phrase) else []
         named = self._senses(name) if name else []
         said = replace(said, is_number=bool(amounts), confidence=confidence_in(span, is_number=bool(amounts)))

@@ -27,6 +27,9 @@ class Span(BaseModel):
     def role(self) -> str:
         return next(iter(self.ranking))
 
+    def overlaps(self, start: int, end: int) -> bool:
+        return start < self.end and self.start < end
+
 
 class ParsedAct(BaseModel):
     start: int
