@@ -191,6 +191,8 @@ class Discussed(BaseModel):
     """Whether the last reply was the latest of them."""
     advice: list[dict[str, Any]] = []
     """The options that were last advised, each with its new values."""
+    chosen: int | None = None
+    """The number of the one that they last named alone."""
     in_use: str | None = None
     """The version that was in use when they were advised."""
     aim: int | float | str | None = None

@@ -219,6 +219,7 @@ class Turn:
             self.state.discussed.advice = [
                 {one.feature: one.needed for one in way.changes} for way in explanation.alternatives
             ]
+            self.state.discussed.chosen = None
             self.state.discussed.in_use = self.services.catalogue.current_version(self.system.name)
             self._note_advice()
 

@@ -22,6 +22,7 @@ def take_aim(turn: Turn) -> None:
         turn.say("price.already", figure=system.price.show(own.decision), aim=system.price.show(asked))
     elif asked not in map(str, system.outcomes):
         turn.say("grades.unknown", words=asked, grades=list(map(system.outcome, system.grades or system.outcomes)))
+        discussed.aim = str(system.grades[0]) if system.grades else None  # people have many words for the best
     elif system.grades or asked == str(own.decision):
         turn.say("grades.reached", outcome=system.outcome(own.decision), aim=system.outcome(asked))
     else:

@@ -5,13 +5,14 @@ from typing import Any
 
 from actions.dialogue import needs
 from actions.dialogue.turn import Turn
+from actions.handlers.follow_ups.strengths import on_one_side
 from actions.handlers.policy_decisions import say_policy
 from actions.handlers.prices import effects
 from actions.handlers.what_if import nearest_turn
 from actions.replies.curves import curve_text, curves_chart
 from actions.requests.request import Request
 from actions.systems.asking.ranges import same_decision_between
-from explain_engine import NEGLIGIBLE, Dependence, Importance, Limit, Options
+from explain_engine import Dependence, Importance, Limit, Options
 
 MOST_AT_ONCE = 3
 MOST_LISTED = 25
@@ -50,14 +51,13 @@ def feature_effect(turn: Turn) -> None:
 def _say_effect(turn: Turn, name: str, importance: Importance, point: dict[str, Any] | None) -> None:
     renderer, system = turn.renderer, turn.system
     own = next(one for one in importance.contributions if one.feature == name)
-    side = [one for one in importance.contributions if one.significant and one.weight * own.weight > 0]
-    least = NEGLIGIBLE * abs(side[0].weight) if side and point else 0  # as the reasons count them
-    alike = [one.feature for one in side if abs(one.weight) >= least]
+    helped = (own.weight > 0) == system.is_favourable(importance.decision)
+    alike = [one.feature for one in on_one_side(system, importance, helped=helped)] if point else importance.features
     limits = needs.limits_for(turn.system, turn.state, point) if point else {}
     plot = system.explainer.explain(Options(format="dependence", point=point, features=[name], limits=limits))
     assert isinstance(plot, Dependence)
     turn.record(plot)
-    helped, curve = (own.weight > 0) == system.is_favourable(importance.decision), next(iter(plot.curves), None)
+    curve = next(iter(plot.curves), None)
     # A weight is an average over other cases, and the curve is this case alone, so the two can disagree.
     scores = curve.scores if curve else ()
     contrary = curve is not None and curve.own is not None and scores[curve.own] == (min if helped else max)(scores)

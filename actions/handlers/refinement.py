@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from actions.dialogue import needs
 from actions.dialogue.turn import Turn
+from actions.handlers.features import MOST_LISTED
 from actions.handlers.reasons import how_it_works, why
 from actions.handlers.requirements import set_requirements
-from explain_engine import Explanation
+from explain_engine import Explanation, Importance
 
 
 def explain_first(turn: Turn) -> None:
@@ -35,9 +36,19 @@ def refine(turn: Turn) -> None:
             refines=turn.state.discussed.explanations[-1],
         )
     else:
-        turn.say(f"explanation.end_{wish}", realism=last.options.realism)
+        if wish == "more_detail" and (rest := _unlisted(turn, last)):
+            turn.say("explanation.the_rest", names=rest)
+        elif not turn.messages:  # beside another answer, there is no need to say so
+            turn.say(f"explanation.end_{wish}", realism=last.options.realism)
         steps = ["what_to_change" if turn.has_case else "help", "contest"]
         turn.offer(*steps) if wish == "other_format" else turn.offer("other_format", *steps)
+
+
+def _unlisted(turn: Turn, last: Explanation) -> list[str]:
+    """The details that a case's reasons leave out, if they are few enough to name."""
+    if not isinstance(last, Importance) or last.options.point is None or len(turn.system.terms) > MOST_LISTED:
+        return []
+    return [turn.renderer.label(name) for name in turn.system.terms if name not in last.features]
 
 
 def _under_todays_limits(turn: Turn, last: Explanation) -> Explanation:

@@ -93,8 +93,12 @@ def say_outcome(turn: Turn, carried: list[str]) -> None:
         stated = [(renderer.owned(name), renderer.quoted(name, value)) for name, value in scenario.items()]
         turn.say("what_if.same", stated=stated, outcome=system.outcome(real.decision))
         return
+    carried = [one.feature for one in changes if one.feature in carried]
+    latest = {one.feature: one.needed for one in changes if one.feature not in carried}
     notes = {
-        "carried": [renderer.owned(name) for name in carried if scenario[name] != turn.point[name]],
+        "carried": list(map(renderer.owned, carried)),
+        # People seldom say whether they mean both, so they are told of either.
+        "alone": _result(system, turn.point | latest) if carried and latest else None,
         "unheard": [
             renderer.owned(one.feature) for one in changes if _unheard_of(system.terms[one.feature], one.needed)
         ],
@@ -141,6 +145,11 @@ def _built_on(turn: Turn) -> dict[str, Any]:
         )
         return {name: value for name, value in state.in_force.scenario.items() if before_the_last.get(name) == value}
     return {} if variant == "alone" else state.in_force.scenario
+
+
+def _result(system: System, point: Mapping[str, Any]) -> str:
+    decision = system.decide(point).decision
+    return system.price.show(decision) if system.price else system.outcome(decision)
 
 
 def _predictions(system: System, real: Verdict, imagined: Verdict) -> dict[str, str] | None:

@@ -24,6 +24,8 @@ class Bar(BaseModel, frozen=True):
     """From -1 to 1."""
     tone: ToneName
     note: str
+    amount: float | None = None
+    """The number in `note`, for a spreadsheet. A share is from 0 to 1."""
 
 
 class BarsChart(BaseModel, frozen=True):

@@ -91,7 +91,8 @@ def curves_chart(dependence: Dependence, renderer: ReplyRenderer) -> CurvesChart
     if dependence.empty:
         return None
     scores = [score for curve in dependence.curves for score in curve.scores]
-    low, high = (min(scores), max(scores)) if dependence.scale in ("score", "value") else (0.0, 1.0)
+    is_absolute = dependence.scale not in ("score", "value") and renderer.shows_score
+    low, high = (0.0, 1.0) if is_absolute else (min(scores), max(scores))
     in_percent = renderer.tells_chances and dependence.scale == "probability"
     axis = Axis(
         title=renderer.text("curves.axis", probability=dependence.scale == "probability"),

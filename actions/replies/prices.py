@@ -89,6 +89,7 @@ def amounts_chart(parts: Sequence[Contribution], renderer: ReplyRenderer) -> Bar
             length=round(one.weight / abs(parts[0].weight), 3),
             tone="bad" if (one.weight > 0) == price.lower_is_better else "good",
             note=f"{'+' if one.weight > 0 else '−'}{price.show_gap(one.weight)}",
+            amount=price.rounded(one.weight),
         )
         for one in parts
     ]

@@ -85,6 +85,7 @@ def bars_chart(importance: Importance, renderer: ReplyRenderer, title: str) -> B
             length=round(one.weight / longest, 3),
             tone=("good" if (one.weight > 0) == favourable else "bad") if local else "neutral",
             note="" if renderer.lay else _weight(one, importance, renderer),
+            amount=None if renderer.lay else round(one.weight, 6),
         )
         for one in contributions
     ]

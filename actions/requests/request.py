@@ -26,6 +26,7 @@ Variant = Literal[
     "easiest",
     "how_long",
     "how_sure",
+    "downside",
     "recap",
     # about_model
     "kind",

@@ -27,7 +27,7 @@ VARIANTS: dict[str, tuple[str, Variant | None]] = {
 }
 """The labels that are one kind of an intent. Any other is an intent itself, or small talk."""
 TAGGED: dict[str, tuple[Variant, ...]] = {
-    "about_advice": ("easiest", "how_long", "how_sure"),
+    "about_advice": ("easiest", "how_long", "how_sure", "downside"),
     "about_model": ("kind", "data", "sees", "changed", "output", "beyond"),
 }
 SMALL_TALK = ("greeting", "thanks", "bye", "identity", "chat", "upset")

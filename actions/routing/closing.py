@@ -2,6 +2,7 @@
 
 from actions.dialogue.state import Removable
 from actions.dialogue.turn import Turn
+from actions.grounding.acts import NUMBER
 from actions.handlers import distress, doubts, feedback
 from actions.languages.folders import CODES
 from actions.replies.limits import limit_text
@@ -26,7 +27,9 @@ MOST_QUOTED, LONGEST_QUOTE = 6, 80
 def close_turn(turn: Turn) -> None:
     state, requests = turn.state, turn.resolution.requests
     asked_about = [words for one in requests if one.question for words in one.question.words]
-    unused = [words for words in turn.resolution.unused if words not in asked_about]
+    # A number that the reply itself states has not been passed over.
+    stated = {_digits(one) for message in turn.messages for one in NUMBER.findall(message.text)}
+    unused = [words for words in turn.resolution.unused if words not in asked_about and _digits(words) not in stated]
     if unused and turn.messages and any(one.intent not in NEED_NO_NOTE for one in requests):
         quoted = [words if len(words) <= LONGEST_QUOTE else f"{words[:LONGEST_QUOTE]}…" for words in unused]
         turn.add("doubts.unused", words=quoted[:MOST_QUOTED], more=len(quoted) > MOST_QUOTED)
@@ -52,6 +55,10 @@ def close_turn(turn: Turn) -> None:
     )
     offered = turn.services.languages_for(state.subject.system, state.person.given_language)
     state.person.languages = [code for code in CODES if code in (state.person.language, *offered)]
+
+
+def _digits(words: str) -> str:
+    return "".join(filter(str.isdecimal, words)) if NUMBER.fullmatch(words) else words
 
 
 def _without_charts(turn: Turn) -> None:

@@ -38,10 +38,8 @@ def answer_afresh(turn: Turn, route: Route, answer: Callable[[Turn, Route], None
     is_a_question = request.intent in WATCHED or (route.needs is not None and request.intent not in COMMANDS)
     is_for_a_person = state.lay and state.person.access != "staff" and not request.is_about_many
     is_complete = state.awaiting == "nothing" and not (request.question or state.awaited.offered)
-    given = turn.messages[start:]
-    if given and {one.text for one in given} <= {one.text for one in turn.messages[:start]}:
-        del turn.messages[start:]  # two requests of one message have come to the same answer
-        return
+    earlier = {one.text for one in turn.messages[:start]}  # two requests of one message may come to the same words
+    turn.messages[start:] = given = [one for one in turn.messages[start:] if one.text not in earlier]
     if not (given and is_a_question and is_for_a_person and is_complete):
         return
     said = state.discussed.said

@@ -74,3 +74,48 @@ def test_a_stated_bound_is_not_asked_for_again(refused):
 def test_a_hint_of_crisis_beside_hardship_gets_the_way_to_help(refused):
     refused.mean("<hardship> I can't cope", {"hardship": 0.75, "crisis": 0.2})
     assert "helpline" in refused.text
+
+
+def test_a_what_if_on_top_of_another_is_also_answered_alone(demos):
+    alone = dollars(ask(demos.open("health_cover", "1"), "<what_if> at [60](set:age)?"))
+    talk = demos.open("health_cover", "1")
+    ask(talk, "<what_if> with a [share](name:share of each bill) of [95%](set<)?")
+    assert f"Without that, your yearly premium would be ${alone[0]}." in ask(talk, "<what_if> at [60](set:age)?")
+
+
+def test_the_score_is_also_given_under_the_what_if(refused):
+    ask(refused, "<what_if> over [6 months](set:duration)?")
+    system = refused._askwhy.catalogue.get("german_credit")
+    chance = system.model.predict_proba(system.cases.loc[["286"]].assign(duration=6))[0, system.outcomes.index("good")]
+    assert f"the score would be {chance:.0%}" in ask(refused, "<score> and the score?")
+
+
+def test_an_option_that_was_named_is_the_one_to_apply_with(refused):
+    ask(refused, "<what_to_change> what now")
+    assert "This is option 2" in ask(refused, "<about_advice> what is the [second](option) one")
+    assert "(option 2)" in ask(refused, "<reapply> how do I apply with it")
+
+
+def test_the_catch_is_what_the_description_says_of_the_detail(demos):
+    talk = demos.open("health_cover", "1")
+    ask(talk, "<what_if> with a [share](name:share of each bill) of [95%](set<)?")
+    text = ask(talk, "<about_advice downside> what's the catch")
+    assert "can't say whether it is worth it" in text
+    assert "The part of each medical bill that you pay yourself." in text
+
+
+def test_when_to_apply_again_gets_the_models_part_of_the_answer(refused):
+    text = ask(refused, "<ask_operator applying_again> can I try again tomorrow")
+    assert "with the same details" in text
+    assert "no waiting time" in text
+
+
+def test_a_number_that_the_reply_states_is_not_called_unused(refused):
+    assert "did not use" not in ask(refused, "<what_to_change> so is 200 the only way?")
+
+
+def test_the_last_detail_names_what_is_left(demos):
+    talk = demos.open("german_credit", "286")
+    ask(talk, "<why> why")
+    texts = [ask(talk, "<more_detail> more") for _ in range(3)]
+    assert any("The model also sees" in text for text in texts)

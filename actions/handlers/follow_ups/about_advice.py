@@ -1,4 +1,4 @@
-"""Questions about the advice: which way asks least, how long it takes, and how firmly it passes."""
+"""Questions about the advice: which way asks least, how long it takes, how firmly it passes, and at what cost."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,12 +14,14 @@ from explain_engine import Change
 
 MOST_VARIED = 30
 """Features that are moved a step, to see whether an option still holds."""
+OFFERED: tuple[Variant, ...] = ("easiest", "how_long", "how_sure")
 CLEARLY_LESS = 0.8
 """One step is called smaller than another if it is under this share of it."""
 
 
 def about_advice(turn: Turn) -> None:
-    variant = turn.request.variant or "easiest"
+    is_of_one = len(turn.request.choices.get("options", ())) == 1
+    variant = turn.request.variant or ("recap" if is_of_one else "easiest")
     what_if = supposed(turn) if variant not in ("easiest", "recap") else None
     if not what_if and (verdict := turn.system.decide(turn.point)).favourable:
         turn.say("about_advice.not_needed", outcome=turn.system.outcome(verdict.decision))
@@ -30,15 +32,15 @@ def about_advice(turn: Turn) -> None:
     ways = [what_if] if what_if else advised(turn)
     if not ways:
         return
-    if variant == "recap":
-        _recap(turn, ways)
-        return
     chosen = named_among(turn, ways)
     if turn.request.choices.get("options") and not chosen:
         turn.say("about_advice.no_such_option", count=len(ways))
+    if variant == "recap":
+        _recap(turn, chosen if is_of_one and chosen else ways)
+        return
     # One option can only be the easiest among others.
     best = ANSWERS[variant](turn, ways if not chosen or (variant == "easiest" and len(chosen) < 2) else chosen)
-    others = [one for one in ANSWERS if one != variant and (one != "easiest" or len(ways) > 1)]
+    others = [one for one in OFFERED if one != variant and (one != "easiest" or len(ways) > 1)]
     turn.offer(
         *(
             turn.renderer.button(Request(intent="about_advice", variant=one), None if one == "easiest" else one)
@@ -62,7 +64,7 @@ def about_removals(turn: Turn) -> None:
 def _recap(turn: Turn, ways: list[Way]) -> None:
     def told(way: Way) -> dict[str, Any]:
         outcome = turn.system.outcome(turn.system.decide(turn.point | way.needed).decision)
-        return {"changes": worded(turn, way), "outcome": outcome}
+        return {"number": way.number, "changes": worded(turn, way), "outcome": outcome}
 
     tried = supposed(turn)
     is_new = tried and tried.needed not in [way.needed for way in ways]
@@ -111,6 +113,18 @@ def _how_long(turn: Turn, ways: list[Way]) -> Way:
     return min(ways, key=lambda way: _days(turn, longest[way.number]))
 
 
+def _downside(turn: Turn, ways: list[Way]) -> Way:
+    """The model knows nothing of it, but the description says what each detail means in life."""
+    terms, changes = turn.system.terms, {one.feature: one for way in ways for one in way.changes}
+    details = [
+        {"label": terms[name].label, "about": terms[name].described.about}
+        | {"now": turn.renderer.shown(name, one.now), "needed": turn.renderer.shown(name, one.needed)}
+        for name, one in changes.items()
+    ]
+    turn.say("about_advice.downside", details=details, contact=turn.contact)
+    return ways[0]
+
+
 def _how_sure(turn: Turn, ways: list[Way]) -> Way:
     system, starts = turn.system, [turn.point | way.needed for way in ways]
     steps = [_steps_around(turn, way) for way in ways]
@@ -141,7 +155,7 @@ def _steps_around(turn: Turn, way: Way) -> list[dict[str, Any]]:
 def _firmness(turn: Turn, way: Way, decision: Any, around: list[tuple[dict[str, Any], Any]]) -> dict[str, Any]:
     system, renderer = turn.system, turn.renderer
     failed = [step for step, found in around if standing(system, found) < standing(system, decision)]
-    tight = [(name, value) for step in failed for name, value in step.items() if name in way.needed]
+    tight = sorted((one for step in failed for one in step.items()), key=lambda one: one[0] not in way.needed)
     figures = sorted([decision, *(found for _, found in around)]) if system.price else []
     return {
         "number": way.number,
@@ -149,7 +163,7 @@ def _firmness(turn: Turn, way: Way, decision: Any, around: list[tuple[dict[str, 
         "helps": system.is_favourable(decision) or is_better(system, turn.point | way.needed, turn.point),
         "tried": len(around),
         "held": len(around) - len(failed),
-        "tight": [(renderer.owned(name), renderer.quoted(name, value)) for name, value in tight[:1]],
+        "tight": [(renderer.owned(name), renderer.quoted(name, value)) for name, value in tight[:2]],
         "between": system.price and (system.price.show(figures[0]), system.price.show(figures[-1])),
     }
 
@@ -174,5 +188,6 @@ ANSWERS: dict[Variant, Callable[[Turn, list[Way]], Way]] = {
     "easiest": _easiest,
     "how_long": _how_long,
     "how_sure": _how_sure,
+    "downside": _downside,
 }
 """Each gives the way that comes out best."""

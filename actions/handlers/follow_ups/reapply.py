@@ -29,7 +29,7 @@ def reapply(turn: Turn) -> None:
     if is_worth_it:
         _say_how(turn, way)
     else:
-        turn.add("reapply.not_yet", has_ways=bool(ways))
+        turn.add("reapply.not_yet", has_ways=bool(ways), contact=turn.contact)
     if way and is_worth_it:
         turn.offer("what_to_change", "contest")
     else:

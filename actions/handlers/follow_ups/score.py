@@ -3,10 +3,10 @@
 from typing import Any
 
 from actions.dialogue.turn import Turn
+from actions.handlers.follow_ups.ways import supposed, worded
 from actions.handlers.policy_decisions import say_policy
 from actions.handlers.prices.figure import figure
 from actions.requests.request import Request
-from actions.systems.asking.decider import Verdict
 
 
 def score(turn: Turn) -> None:
@@ -28,16 +28,19 @@ def score(turn: Turn) -> None:
     elif not turn.renderer.shows_score:
         turn.say("score.not_shown", lead=system.lead(verdict), **told)
     else:
-        turn.say("score.shown", **_figures(turn, verdict, cutoff), **told)
+        turn.say("score.shown", **_figures(turn, point, cutoff), **told)
+        if (way := supposed(turn)) and system.decides_like(turn.in_use):
+            then = _figures(turn, point | way.needed, cutoff)
+            turn.add("score.supposed", changes=worded(turn, way), scores=then["scores"])
     margin = turn.renderer.button(Request(intent="decision", variant="margin"), "how_close")
     turn.offer(margin, "why", "what_to_change")
 
 
-def _figures(turn: Turn, verdict: Verdict, cutoff: tuple[Any, float] | None) -> dict[str, Any]:
+def _figures(turn: Turn, point: dict[str, Any], cutoff: tuple[Any, float] | None) -> dict[str, Any]:
     """The score of the outcome that has the cut-off, or else of the favourable one. Among grades, each one's."""
-    system, language = turn.system, turn.system.language
+    system, language, verdict = turn.system, turn.system.language, turn.system.decide(point)
     scores = verdict.chances or dict(
-        zip(system.outcomes, system.model.scores(system.rows([turn.point]))[0], strict=True)
+        zip(system.outcomes, system.model.scores(system.rows([point]))[0], strict=True)
     )
     named = [cutoff[0]] if cutoff else [system.favourable] if len(scores) == 2 else system.grades or system.outcomes
     highest_wins = cutoff is None and system.takes_the_highest

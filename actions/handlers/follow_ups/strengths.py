@@ -44,10 +44,9 @@ def on_one_side(system: System, importance: Importance, *, helped: bool) -> list
     rises = not system.price.lower_is_better if system.price else system.is_favourable(importance.decision)
     rises &= "target" not in importance.options.parameters  # those weights are toward missing a better grade
     weights = sorted((*importance.contributions, *importance.left_out), key=lambda one: -abs(one.weight))
-    least = NEGLIGIBLE * abs(weights[0].weight) if weights else 0
-    counted = [one for one in weights if one.significant and abs(one.weight) >= least]
-    counted = [one for one in counted if not system.price or system.price.rounded(one.weight)]
-    return [one for one in counted if ((one.weight > 0) == rises) == helped]
+    side = [one for one in weights if one.significant and ((one.weight > 0) == rises) == helped]
+    counted = [one for one in side if abs(one.weight) >= NEGLIGIBLE * abs(side[0].weight)]
+    return [one for one in counted if not system.price or system.price.rounded(one.weight)]
 
 
 def _worded(turn: Turn, one: Contribution) -> dict[str, str | None]:

@@ -33,10 +33,13 @@ def advised(turn: Turn) -> list[Way]:
 
 
 def named_among(turn: Turn, ways: list[Way]) -> list[Way]:
-    """Those that the request names by their number, or else by a feature. -1 is the last."""
-    if numbers := turn.request.choices.get("options"):
-        return [way for at, way in enumerate(ways, 1) if at in numbers or (at == len(ways) and -1 in numbers)]
-    return [way for way in ways if way.needed.keys() & turn.request.features]
+    """Those that the request names by their number or a feature, or else the last that was named. -1 is the last."""
+    discussed, features = turn.state.discussed, turn.request.features
+    numbers = turn.request.choices.get("options") or ([] if features else [discussed.chosen])
+    named = [way for at, way in enumerate(ways, 1) if at in numbers or (at == len(ways) and -1 in numbers)]
+    named = named if numbers else [way for way in ways if way.needed.keys() & features]
+    discussed.chosen = named[0].number if len(named) == 1 else None
+    return named
 
 
 def supposed(turn: Turn) -> Way | None:

@@ -34,6 +34,7 @@ def top_features(turn: Turn, group: Group) -> None:
             length=round(one.share / top[0].share, 3),
             tone="neutral",
             note=renderer.language.percent(one.share),
+            amount=round(one.share, 6),
         )
         for one in top
     ]

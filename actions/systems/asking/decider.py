@@ -14,7 +14,7 @@ from actions.systems.asking.closeness import lead_of
 from actions.systems.describing.description import Description, PolicyDescription
 from actions.systems.models.adapter import Adapter
 from actions.systems.models.policies import NONE
-from actions.systems.models.price import Regressor
+from actions.systems.models.price import Regressor, rounded_figures
 from explain_engine import cached_property, native, shared
 
 ROWS_TO_COMPARE_WITH = 300
@@ -66,10 +66,7 @@ class Decider:
     def decisions(self, rows: pd.DataFrame) -> list[Any]:
         """The decision of each row, from one call."""
         if self._description.priced:
-            return [
-                round(one, self._description.prediction.decimals) + 0.0
-                for one in self._adapter.quantities(rows).tolist()
-            ]
+            return rounded_figures(self._description, self._adapter.quantities(rows))
         return list(map(native, self.model.predict(rows)))
 
     def leaning(self, rows: pd.DataFrame) -> NDArray[np.float64]:
@@ -137,7 +134,7 @@ class Decider:
         row = self.rows([dict(zip(self._cases.columns, values, strict=True))])
         if self._description.priced:
             figure = float(shared(self._adapter.quantities)(row)[0])
-            return Verdict(round(figure, self._description.prediction.decimals) + 0.0, False, {}, figure)
+            return Verdict(rounded_figures(self._description, [figure])[0], False, {}, figure)
         decision = native(shared(self.model.predict)(row)[0])
         chances = {}
         if hasattr(self.model, "predict_proba"):

@@ -86,6 +86,11 @@ class Regressor:
         return self._adapter.askwhy_reading()._replace(signs=(1,))
 
 
+def rounded_figures(description: Description, figures: ArrayLike) -> list[float]:
+    """The model's outputs as decisions. Python rounds the decimal that is shown, where NumPy may be a step off."""
+    return [round(one, description.prediction.decimals or 0) + 0.0 for one in np.asarray(figures, float).tolist()]
+
+
 def with_sides(description: Description, figures: ArrayLike) -> Description:
     """Give a price its two bands, and its decimals if it has none, from the table's figures."""
     described, values = description.prediction, np.asarray(figures, float)

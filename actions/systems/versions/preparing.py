@@ -34,7 +34,7 @@ from actions.systems.models.inputs import Input, Inputs
 from actions.systems.models.outputs import described_outcomes, outputs_of, score_faults
 from actions.systems.models.policies import policy_faults, with_classes
 from actions.systems.models.portable.expectations import expectations_of
-from actions.systems.models.price import price_faults, with_sides
+from actions.systems.models.price import price_faults, rounded_figures, with_sides
 from actions.systems.models.probes import Probes
 from actions.systems.models.process import ModelRaised
 from actions.systems.models.sources import Source
@@ -88,8 +88,7 @@ def prepare(path: Path, environments: Path | None = None) -> Candidate:
         modelled = first.answers.iloc[:, 0].to_numpy() if adapter.takes_labels else adapter.modelled(cases.features)
         decisions = adapter.policies.applied(cases.features, modelled, adapter.classes_)
         if description.priced:
-            figures = adapter.quantities(cases.features).tolist()
-            decisions = np.array([round(one, description.prediction.decimals) for one in figures], float)
+            decisions = np.array(rounded_figures(description, adapter.quantities(cases.features)))
         probes = Probes.record(adapter, cases.features)
         if not probes.still_match(adapter, cases.features):
             raise DescriptionError("model: it gives other answers when it is asked again. Fix its random seed.")

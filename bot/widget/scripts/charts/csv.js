@@ -1,6 +1,6 @@
 const CHART_ROWS = new Map([
   ["table", ({ columns, rows, values }) => [columns, ...(values ?? rows)]],
-  ["bars", ({ bars }) => [[t("charts.detail"), t("charts.value"), t("charts.length"), t("charts.note")], ...bars.map((bar) => [bar.label, bar.value, bar.length, bar.note])]],
+  ["bars", ({ bars }) => [[t("charts.detail"), t("charts.value"), t("charts.length"), t("charts.note")], ...bars.map((bar) => [bar.label, bar.value, bar.length, bar.amount ?? bar.note])]],
   [
     "curves",
     ({ axis, curves }) => [
