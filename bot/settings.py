@@ -179,11 +179,11 @@ class Settings(BaseSettings):
         self.private_home()
         return Store(open_database(self.database))
 
-    def catalogue(self) -> "Catalogue":
-        from actions.systems.catalogue import Catalogue  # it brings in scikit-learn, which not every command needs
+    def catalogue(self, *, with_models: bool = True) -> "Catalogue":
+        from actions.systems.catalogue import Catalogue  # it brings in pandas, which not every command needs
 
         make_private(self.home)
-        return Catalogue(self.home, demos=self.demos)
+        return Catalogue(self.home, demos=self.demos, with_models=with_models)
 
 
 def is_loopback(host: str) -> bool:

@@ -21,6 +21,7 @@ from explain_engine.features.kinds import obvious_codes as obvious_codes
 from explain_engine.features.values import as_record as as_record
 from explain_engine.features.values import native as native
 from explain_engine.features.values import to_json as to_json
+from explain_engine.generation.directions import Direction as Direction
 from explain_engine.generation.reasons import NEGLIGIBLE as NEGLIGIBLE
 from explain_engine.limits.expression import BadExpression as BadExpression
 from explain_engine.limits.expression import Expression as Expression

@@ -15,6 +15,7 @@ from explain_engine.errors import ExplainError, check_choice
 from explain_engine.exact.values import Backgrounds
 from explain_engine.features.tables import as_data_frame, converter_for
 from explain_engine.features.values import Point, Rows, as_frame, as_record
+from explain_engine.generation.directions import Direction, directions
 from explain_engine.generation.generator import Generator
 from explain_engine.limits.limit import Limit, as_limits
 from explain_engine.limits.quantity import Quantity
@@ -37,6 +38,7 @@ from explain_engine.sampling.sampler import Sampler
 from explain_engine.scopes.corpus import Corpus
 from explain_engine.scopes.describing import is_a_list_of_texts, tabular
 from explain_engine.scopes.population import Population, Tabular
+from explain_engine.scopes.weights import without_weights
 
 
 class Explainer:
@@ -56,6 +58,7 @@ class Explainer:
     `grades` orders the classes, the best first, and advice then aims at the next better one. With `prefer_exact`, a
     point's Shapley values are on the model's raw scale wherever only that makes them exact. `better` is "lower" or
     "higher" for a regressor whose every gain counts, as with a price: advice with no target then gains the most.
+    `weights` says how much each row of a table counts: the name of a column that is no feature, or a number for each.
     """
 
     def __init__(
@@ -75,10 +78,13 @@ class Explainer:
         grades: Sequence[Any] | None = None,
         prefer_exact: bool = False,
         better: str | None = None,
+        weights: Any = None,
     ) -> None:
         model, own_limits = as_model(model, favourable), as_limits(limits)
         self._table = Table.read(Path(table or PAPERS_TABLE))
         population: Population
+        if weights is not None and (text or is_a_list_of_texts(data)):
+            raise ExplainError("`weights` are for the rows of a table, and not for texts.")
         if is_a_list_of_texts(data):
             text = text or str(getattr(data, "name", None) or "text")
             population = Corpus(pd.DataFrame({text: pd.Series(list(data), dtype=object)}), text, seed)
@@ -89,11 +95,18 @@ class Explainer:
             population = Corpus(frame, text, seed)
             box = BlackBox(sparing_empty_texts(model), population.frame, favourable, lambda rows: rows)
         else:
-            frame = as_data_frame(data)
-            population = tabular(frame, schema, own_limits, seed, levels=levels or {}, groups=groups, special=special)
-            box = BlackBox(
-                model, population.frame, favourable, converter_for(population.frame if schema else data, model)
+            frame, weights = (
+                (as_data_frame(data), None) if weights is None else without_weights(as_data_frame(data), weights)
             )
+            described: dict[str, Any] = {
+                "levels": levels or {},
+                "groups": groups,
+                "special": special,
+                "weights": weights,
+            }
+            population = tabular(frame, schema, own_limits, seed, **described)
+            given = population.frame if schema or isinstance(data, pd.DataFrame) else data
+            box = BlackBox(model, population.frame, favourable, converter_for(given, model))
         population.check(own_limits)
         if better is not None:
             check_choice("value of `better`", better, ("lower", "higher"))
@@ -102,7 +115,7 @@ class Explainer:
         self._setting = Setting(
             box=box,
             population=population,
-            backgrounds=Backgrounds(box),
+            backgrounds=Backgrounds(box, population.weighted),
             limits=own_limits,
             seed=seed,
             grades=tuple(box.outcome(grade).label for grade in grades or ()),
@@ -201,6 +214,7 @@ class Explainer:
         """Every row's Shapley values toward one class, by default the favourable. They are exact where they can be.
 
         `scale="raw"` is the model's margin, such as log-odds, on which boosted trees and linear classifiers are exact.
+        On the scale of probabilities, their values are those of the log-odds, rescaled against each background row.
         """
         theirs = None if background is None else self._table_of(background)
         return tables.shapley_table(self._setting, self._table_of(rows), theirs, target, scale, progress)
@@ -237,6 +251,13 @@ class Explainer:
             raise ExplainError("A text has no numbers for an expression.")
         scope = self._setting.population.scope(self._setting.box, as_record(point))
         return float(Quantity(expression, scope.schema)(scope.point[None])[0])
+
+    def directions(self, point: Point, names: Sequence[str]) -> dict[str, Direction]:
+        """Whether each of these numbers is too low or too high. Those of which the model shows nothing are left out."""
+        setting = self._setting
+        population = setting.mask.population if setting.mask else setting.population
+        assert setting.box.favourable is not None
+        return directions(population.scope(setting.box, as_record(point)), names, setting.box.favourable)
 
     def masked(self, rows: pd.DataFrame, unnamed: Sequence[str] = ()) -> "Explainer":
         """A copy that names only values from `rows`, a table with the private ones left out, and the point's own.

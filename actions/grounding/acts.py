@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from actions.dialogue.situation import Situation
 from actions.grounding.amounts import numbers_in
 from actions.grounding.choices import choices_in
 from actions.grounding.lexicon import A_PART, Lexicon
-from actions.grounding.mentions import MentionFinder, by_elimination
+from actions.grounding.mentions import MentionFinder
+from actions.grounding.rivals import settled
 from actions.grounding.roles import in_its_act
-from actions.languages.words import Words
+from actions.grounding.spans import NO_ROLE, with_whole_values
+from actions.languages.words import Words, bare, tokens
 from actions.requests.reading import Act, Mention, Parse, ParsedAct, Span
 from explain_engine import words as words_of_a_text
 
@@ -26,8 +27,6 @@ CODE = re.compile(r"(?<![\w@./-])(?:[A-Z]{2,} \d+\b|(?=[A-Z]{2}|[^\W\d]+[\d@./-]
 """What may be an id even where the parser has marked none, since it is neither a word nor a number."""
 LIST_MARK = re.compile(r"(?:^|(?<=\s))\(?\d[.)](?=\s)")
 QUOTED = re.compile(r"""(?<!\w)["“„«'‘]([^"“”»'’]{1,40})["“”»'’](?!\w)""")
-DATE = re.compile(r"\b\d{1,2}\w{0,2}\.? (?:\w\w )?[^\W\d]{3,},? (?:\w\w )?\d{4}\b")
-NO_ROLE = {"ranking": {"none": 1}}
 SHORT_ANSWER = 6
 NO_CHOICES = ("affirm", "deny", "skip", "why", "what_to_change", "contest", "thanks", "bye")
 OVERLOOKED = {"what_if": "set", "limit_changes": "refuse"}
@@ -56,12 +55,17 @@ class Grounding:
             if self.lexicon and span.role not in NO_DETAILS and not NUMBER.search(self._said(span))
         ]
         named = {sense.feature for own in fits for sense, fit in own.items() if fit == max(own.values()) >= A_PART}
+        named |= {*self._topics(self.text)} if self.situation.point else set()
         return [self._act(parsed, named) for parsed in parse.acts]
 
     def _act(self, parsed: ParsedAct, named: set[str]) -> Act:
         label, text, state = next(iter(parsed.ranking)), self.text[parsed.start : parsed.end], self.situation.state
-        spans = [self._if_an_outcome(in_its_act(one, label, self._said(one))) for one in parsed.spans]
-        cases, spans = self._cases(parsed, self._with_whole_dates(parsed, self._with_their_units(spans)))
+        spans = [self._if_a_detail(in_its_act(one, label, self._said(one))) for one in parsed.spans]
+        has_dates, within = (
+            any(one.described.date for one in self.situation.terms.values()),
+            range(parsed.start, parsed.end),
+        )
+        cases, spans = self._cases(parsed, with_whole_values(spans, self.text, within, self.words, has_dates=has_dates))
         is_an_answer = state.awaiting == "detail" or (state.awaited.offered and label not in NO_CHOICES)
         if is_an_answer and not spans and len(text.split()) <= SHORT_ANSWER:
             spans = [Span(start=parsed.start, end=parsed.start + len(text.rstrip(".!")), ranking={"set": 1})]
@@ -76,51 +80,40 @@ class Grounding:
         counts = [one for span in spans if span.role == "top" for one in numbers_in(self._said(span), self.words)]
         aimed = [(self._said(span), span.role) for span in spans if span.role in OUTCOMES]
         aims = [aim for one in aimed if self.lexicon and (aim := self.lexicon.aim(*one)) is not None]
-        in_a_name = ("1", "2") if "metrics" in choices else ()  # F1, a type 2 error
         return Act(
             label,
             text,
             parsed.ranking,
             frozenset(parsed.tags),
-            tuple(by_elimination(list(self._mentions(spans, named)))),
+            tuple(settled(list(self._mentions(spans, named)), self.situation)),
             tuple(cases),
             tuple(place for span in spans if span.role == "option" for place in self._places(span)),
             self._outcome(spans, OUTCOMES),
             self._outcome(spans, TRUTHS),
             choices | ({"count": round(counts[0])} if counts else {}) | ({"aim": aims[0]} if aims else {}),
-            tuple(one for one in self._loose(parsed, spans) if one not in (*cases, *in_a_name)),
+            tuple(one for one in self._loose(parsed, spans) if one not in cases and "metrics" not in choices),
+            topics=tuple(self._topics(text)),
         )
 
     def _said(self, span: Span) -> str:
         return self.text[span.start : span.end]
 
-    def _if_an_outcome(self, span: Span) -> Span:
-        """To the parser, "diabetes" may as well be a detail. The description shows that it is what is predicted."""
-        is_one = self.lexicon and span.role not in NO_DETAILS and self.lexicon.is_only_an_outcome(self._said(span))
-        return span.model_copy(update={"ranking": {"aim": 1}}) if is_one and self.situation.text is None else span
+    def _topics(self, text: str) -> list[str]:
+        """The features that a word of the text names by itself, whether the parser has marked it or not."""
+        lexicon = self.lexicon
+        fits = map(lexicon.by_words, lexicon.known_words(text)) if lexicon else ()
+        named = [{sense.feature for sense, fit in own.items() if fit >= A_PART} for own in fits]
+        return list(dict.fromkeys(min(own) for own in named if len(own) == 1))
 
-    def _with_their_units(self, spans: list[Span]) -> list[Span]:
-        """A unit that the parser marked apart, as in "13 more months", is a part of the number before it."""
-        spans = list(spans)
-        for at, (number, unit) in enumerate(pairwise(tuple(spans))):
-            is_next = number.role == unit.role and len(self.text[number.end : unit.start].split()) <= 1
-            if is_next and self._is_a_unit(unit) and NUMBER.fullmatch(self._said(number)):
-                spans[at : at + 2] = number.model_copy(update={"end": unit.end}), unit.model_copy(update=NO_ROLE)
-        return spans
-
-    def _is_a_unit(self, span: Span) -> bool:
-        return self.words.stem(self._said(span).lower()) in self.words.units
-
-    def _with_whole_dates(self, parsed: ParsedAct, spans: list[Span]) -> list[Span]:
-        has_dates = any(term.described.date for term in self.situation.terms.values())
-        for date in DATE.finditer(self.text, parsed.start, parsed.end) if has_dates else ():
-            inside = [one for one in spans if date.start() <= one.start < date.end()]
-            whole = {"start": date.start(), "end": date.end()}
-            spans = [
-                one.model_copy(update=NO_ROLE if one in inside[1:] else whole) if one in inside else one
-                for one in spans
-            ]
-        return spans
+    def _if_a_detail(self, span: Span) -> Span:
+        """To the parser, "diabetes" or a stray "the" may be a detail. The description shows what is predicted."""
+        said = self._said(span)
+        if not self.lexicon or span.role in NO_DETAILS or self.situation.text is not None:
+            return span
+        if self.lexicon.is_only_an_outcome(said):
+            return span.model_copy(update={"ranking": {"aim": 1}})
+        is_empty = all(bare(one) in self.words.lists["small"] for one in tokens(said)) and span.name is None
+        return span.model_copy(update=NO_ROLE) if is_empty and not self.lexicon.has_phrase(said) else span
 
     def _cases(self, parsed: ParsedAct, spans: list[Span]) -> tuple[list[str], list[Span]]:
         """The ids, and the spans with those that turn out to be ids marked so. An id is never a part of a code."""
@@ -144,7 +137,8 @@ class Grounding:
         tied, follows_or = {span.name for span in spans if span.role not in NO_DETAILS}, False
         for at, span in enumerate(spans):
             follows_or |= span.role == "or"
-            if span.role in NO_DETAILS or at in tied or (span.role == "set" and self._is_a_unit(span)):
+            is_a_unit = self.words.stem(self._said(span).lower()) in self.words.units
+            if span.role in NO_DETAILS or at in tied or (span.role == "set" and is_a_unit):
                 continue
             if self.situation.text is not None:
                 yield from self._words_of_the_text(span)

@@ -22,7 +22,7 @@ MULTIPLIES_FROM = 100
 class Amount:
     value: float
     unit: str | None = None
-    """A key of `[units]` in `words.toml`."""
+    """A key of `[units]` in `words.toml`, or "ordinal"."""
     per: str | None = None
     """The period of a rate."""
     multiplier: float = 1
@@ -35,7 +35,9 @@ def amounts_in(text: str, words: Words) -> list[Amount]:
     """The ways to read a span as an amount, the likeliest first. "8.500" has two, and "a guarantor" none."""
     said = list(_with_digits(tokens(text), words))
     found = (_amount(said, words, other_way) for other_way in (False, True))
-    return list(dict.fromkeys(one for one in found if one is not None))
+    ordinals = re.findall(r"(?<![\w.,])([2-9])(?:[^\W\d]|\.(?!\d))", alpha2digit(text, words.code, threshold=0))
+    places = [Amount(int(one), "ordinal") for one in ordinals if not re.search(r"\d", text)]
+    return list(dict.fromkeys(one for one in (*found, *places) if one is not None))
 
 
 def numbers_in(text: str, words: Words) -> list[float]:

@@ -57,6 +57,7 @@ class MentionFinder:
         said = Mention(span.role, self._words(span))
         is_a_phrase = self.lexicon.has_phrase(said.words)
         amounts = self._amounts(at) if span.role not in NO_AMOUNTS and (name or not is_a_phrase) else []
+        amounts = [one for one in amounts if name or one.unit != "ordinal"]
         named = self._senses(name) if name else []
         said = replace(said, is_number=bool(amounts), confidence=confidence_in(span, is_number=bool(amounts)))
         if name and not named:
@@ -64,8 +65,15 @@ class MentionFinder:
         found = [*self._as_answer(said, named)] or [*self._as_amount(said, span, amounts, named)]
         if not found and (is_a_phrase or not amounts):
             found = [*self._as_level(said, span, named)] if name else self._unnamed(said, span)
-        if not found and amounts and sum(one.name == span.name for one in self.spans) > 1:
-            found = [*self._as_amount(said, span, amounts, [])]  # the name is the other value's
+        is_shared = sum(one.name == span.name for one in self.spans) > 1
+        is_loose = name and amounts and amounts[0].rest
+        if (
+            not found
+            and name
+            and amounts
+            and (is_shared or (is_loose and not self.lexicon.has_phrase(self._words(name))))
+        ):
+            found = [*self._as_amount(said, span, amounts, [])]  # the name is another value's, or its unit knows better
         if not found and named:
             return replace(said, feature=max(named, key=lambda one: one[0])[1].feature, evidence="clash")
         return beside_the_advice(self._completed(_leader(said, found)), span, self.situation)
@@ -80,7 +88,13 @@ class MentionFinder:
                 return replace(mention, role="ne", value=scale.nothing)
             return replace(mention, value=scale.yes)
         is_lacking = role == "unset" or (role == "ne" and value is None)
-        if is_lacking and not mention.is_number and scale.nothing not in (None, value):
+        if role == "unset" and value is not None and (better := scale.better_than(value)) is not None:
+            return replace(mention, role="set", value=better)
+        if (
+            is_lacking
+            and (not mention.is_number or value == self.situation.point.get(mention.feature))
+            and scale.nothing not in (None, value)
+        ):
             return replace(mention, role=OPPOSITES[role], value=scale.nothing)
         return mention
 
@@ -184,7 +198,7 @@ class MentionFinder:
             for amount in amounts:
                 if in_its_unit and feature not in in_its_unit:
                     continue
-                if (mention := _valued(said, amount, scale)) is None:
+                if (mention := _valued(said, amount, scale, self.situation.point.get(feature))) is None:
                     continue
                 signs = self._signs(mention, amount, scale) | {
                     "nearby": feature in self.nearby and cosine >= best_cosine - 0.25
@@ -194,6 +208,8 @@ class MentionFinder:
                     signs[one] > 0 for one in ("unit", "period", "advised", "recorded", "nearby")
                 )
                 is_meant |= bool(self._context(feature))
+                if amount.per and not (scale.per or name or cosine >= RELATED):
+                    continue  # so much a month is no value of what has no period
                 is_foreign = is_telling and cosine < FOREIGN and not (signs["advised"] or self._context(feature))
                 if name or fit >= A_PART or feature == self.situation.state.awaited.asking:
                     evidence: Any = name.evidence if name else "words"
@@ -223,20 +239,12 @@ class MentionFinder:
         }
 
 
-def by_elimination(mentions: list[Mention]) -> Iterator[Mention]:
-    """Two values in one role are not of one feature."""
-    taken = {(one.feature, one.role) for one in mentions if one.value is not None}
-    for one in mentions:
-        left = [own for own in one.rivals if (own.feature, own.role) not in taken or one.role == "eq"]
-        yield left[0] if len(left) == 1 < len(one.rivals) and left[0].evidence != "guess" else one
-
-
 def _is_quoted(amount: Amount, scale: Scale) -> bool:
     """Whether a reply would show this very number, and not only the band that holds it."""
     return scale.term.numeric or any(scale.number(amount) in band[:2] for band in scale.bands)
 
 
-def _valued(said: Mention, amount: Amount, scale: Scale) -> Mention | None:
+def _valued(said: Mention, amount: Amount, scale: Scale, now: Any = None) -> Mention | None:
     """None if the feature cannot take the amount. On levels, bounds and directions follow their order."""
     said, is_step = replace(said, feature=scale.term.name), said.role in STEPS
     if amount.unit == "percent" and is_step and scale.unit != "percent":
@@ -246,7 +254,9 @@ def _valued(said: Mention, amount: Amount, scale: Scale) -> Mention | None:
     is_factor = amount.unit == "factor"
     if scale.term.numeric:
         return replace(said, value=amount.value if is_factor else scale.number(amount), is_factor=is_factor)
-    if is_step or is_factor:
+    if said.role == "plus" and not is_factor and now == scale.nothing is not None:
+        role, level = "set", scale.level(amount, "set")
+    elif is_step or is_factor:
         role, level = "more" if said.role.endswith("plus") or (not is_step and amount.value > 1) else "less", None
     elif (level := scale.level(amount, said.role)) is None:
         return None

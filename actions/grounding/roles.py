@@ -12,6 +12,7 @@ IMPOSSIBLE_IN = {
     **dict.fromkeys(("fact", "correction", "contest"), (*LIMITS, *CONDITIONS, "option")),
     **dict.fromkeys(("what_if", "ask_data"), LIMITS),
 }
+WORD_LIMITS = ("keep", "refuse", "no_more", "no_less", "min", "max", "name")
 ODDS_AGAINST_IDLE = 5
 """People state a bound because the advice has crossed it, and seldom one that it keeps."""
 
@@ -25,9 +26,9 @@ def in_its_act(span: Span, label: str, words: str) -> Span:
 
 
 def confidence_in(span: Span, *, is_number: bool) -> float:
-    """Words that are kept, refused or held back on one side come to much the same limit."""
-    alike = {"keep", "refuse"} | (set() if is_number else {"no_more", "no_less"})
-    return sum(span.ranking.get(role, 0) for role in (alike if span.role in alike else [span.role]))
+    """Roles that come to much the same limit count together."""
+    alike = (span.role, "refuse") if is_number else WORD_LIMITS
+    return sum(span.ranking.get(role, 0) for role in ({*alike} if span.role in WORD_LIMITS[:-1] else [span.role]))
 
 
 def beside_the_advice(mention: Mention, span: Span, situation: Situation) -> Mention:

@@ -61,6 +61,8 @@ class Scale:
     def takes(self, amount: Amount) -> bool:
         if not (self.term.numeric or self.bands) or (self.yes is not None and amount.value > 1):
             return False
+        if amount.unit == "ordinal" or (amount.unit == "factor" and amount.value < 0.5):  # a third reference
+            return (self._counts and not self.unit) == (amount.unit == "ordinal")
         if self.unit and amount.unit not in (None, "factor"):
             return self.has_unit_of(amount)
         if amount.unit == "percent":
@@ -89,6 +91,8 @@ class Scale:
         """Whether it is of the size that this column holds."""
         ends = self.term.span or [end for band in self.bands for end in band[:2] if math.isfinite(end)]
         low, high, number = min(ends), max(ends), self.number(amount)
+        if self.term.whole and round(number, 2) % 1 and self.unit not in MONTHS:
+            return False
         if as_a_step:
             return (high - low) / 200 <= abs(number) <= high - low
         return low - abs(low) / 3 <= number <= high * 1.5 if self.term.span else high / 20 <= number <= high * 3
@@ -103,6 +107,12 @@ class Scale:
         # A number between two bands belongs to the lower: three and a half years is "1 to 3 years".
         held = [band for band in self.bands if band.low <= number]
         return held[-1].level if held and (role in UPPER_ENDS or number < self.bands[-1].high + 1) else None
+
+    def better_than(self, level: Any) -> Any:
+        """The next level in the direction that advice takes. None if there is none, or no such direction."""
+        way, levels = {"up": 1, "down": -1}.get(self.term.described.change or ""), self.term.levels
+        place = levels.index(level) + way if way and level in levels else -1
+        return levels[place] if 0 <= place < len(levels) else None
 
     def _bands(self, level: Any) -> list[Band]:
         """The one that a level stands for if it is only a number or a range, such as "under 200 DM"."""

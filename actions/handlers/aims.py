@@ -21,7 +21,8 @@ def take_aim(turn: Turn) -> None:
     elif system.price:
         turn.say("price.already", figure=system.price.show(own.decision), aim=system.price.show(asked))
     elif asked not in map(str, system.outcomes):
-        turn.say("grades.unknown", words=asked, grades=list(map(system.outcome, system.grades or system.outcomes)))
+        grades = list(map(system.outcome, system.grades or system.outcomes))
+        turn.say("grades.unknown", words=asked, grades=grades, best=system.grades and grades[0])
         discussed.aim = str(system.grades[0]) if system.grades else None  # people have many words for the best
     elif system.grades or asked == str(own.decision):
         turn.say("grades.reached", outcome=system.outcome(own.decision), aim=system.outcome(asked))

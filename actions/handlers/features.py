@@ -118,9 +118,12 @@ def define(turn: Turn) -> None:
     elif turn.request.outcome is not None and turn.system.price:
         turn.say("price.definition", about=turn.system.description.about)
     elif turn.request.outcome:
-        turn.say(
-            "features.outcome", outcome=turn.system.outcome(turn.request.outcome), about=turn.system.description.about
-        )
+        system = turn.system
+        told: dict[str, Any] = {
+            "outcome": system.outcome(turn.request.outcome),
+            "grades": list(map(system.outcome, system.grades or ())),
+        }
+        turn.say("features.outcome", about=system.description.about, contact=turn.contact, **told)
     else:
         turn.say("features.unknown_term")
     turn.offer("show_case", "help") if turn.has_case else turn.offer("help")

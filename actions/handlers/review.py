@@ -13,6 +13,8 @@ from actions.store.tokens import new_reference
 from explain_engine import Change
 
 FORM = "review_form"
+MOST_WORDS_TO_ASK = 14
+"""A longer message does more than ask for a person: it says what is wrong."""
 MOST_ASIDES = 1
 """Questions about the case that the form waits through. At the next, the person has evidently moved on."""
 
@@ -26,7 +28,8 @@ def contest(turn: Turn) -> None:
     state.unsent.complaint = _joined(state.unsent.complaint, state.person.distress_words, request.words)
     state.unsent.corrections |= _differing(turn, state.in_force.details) | _corrections(turn)
     state.awaited.form, state.unsent.asides, state.discussed.features = FORM, 0, request.features
-    if state.person.distress_words and state.unsent.dispute is None:
+    is_told = state.person.distress_words or request.changes or len(request.words.split()) > MOST_WORDS_TO_ASK
+    if is_told and state.unsent.dispute is None:
         state.unsent.dispute = ""  # nobody should have to tell it twice
     state.awaited.asking = "dispute" if state.unsent.dispute is None else "confirmation"
     turn.say("review.begin", contact=turn.contact)

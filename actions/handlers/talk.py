@@ -60,6 +60,9 @@ def acknowledge(turn: Turn) -> None:
 def out_of_scope(turn: Turn) -> None:
     turn.say("process.unknown" if turn.request.variant == "process" else "talk.out_of_scope", contact=turn.contact)
     offer_start(turn)
+    if turn.request.choices.get("privacy"):
+        turn.add("process.privacy")
+        turn.offer("my_data", "erase_me", "contest")
 
 
 def propose(turn: Turn, request: Request, label: str | None = None) -> None:

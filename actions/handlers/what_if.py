@@ -144,7 +144,11 @@ def _built_on(turn: Turn) -> dict[str, Any]:
             (step.scenario for step in reversed(state.in_force.steps) if step.scenario is not None), {}
         )
         return {name: value for name, value in state.in_force.scenario.items() if before_the_last.get(name) == value}
-    return {} if variant == "alone" else state.in_force.scenario
+    # Nobody plans to change their sex or their age, so a what-if on one is asked for its own sake.
+    is_a_plan = {
+        name: not turn.system.terms[name].described.protected or not state.is_theirs for name in state.in_force.scenario
+    }
+    return {name: one for name, one in state.in_force.scenario.items() if variant != "alone" and is_a_plan[name]}
 
 
 def _result(system: System, point: Mapping[str, Any]) -> str:

@@ -14,7 +14,7 @@ TOKEN = re.compile(r"\d+(?:[.,'â€™]\d+|[ \xa0\u202f]\d{3}(?!\d))*|[^\W\d_]+|[%$Â
 CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 LISTS = (
     *("small", "yes", "no", "negations", "negating_prefixes", "and", "last"),
-    *("under", "over", "up_to", "per", "decades", "figures"),
+    *("under", "over", "up_to", "per", "point", "decades", "figures"),
 )
 
 Stems = tuple[str, ...]

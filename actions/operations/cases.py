@@ -107,9 +107,10 @@ def post_case(store: Store, catalogue: Catalogue, checked: CheckedCase) -> tuple
     """Record a checked case, and list what the operator might not expect. Sending it again is harmless."""
     system, case, decided, language = checked.system, checked.id, checked.decided, checked.language
     row = checked.row or record(store, Case(system.name, case, system.versions.key, decided), checked.origin)
-    decided = Case.recorded(row).decided if checked.overrules else decided
+    recorded = Case.recorded(row)
+    decided = recorded.decided if checked.overrules else decided
     # The row may be another request's, which came first, and so may the decision.
-    if (merged := reconciled(system, Case.recorded(row), case, decided)) != Case.recorded(row).decided:
+    if (merged := reconciled(system, recorded, case, decided)) != recorded.decided:
         row = store.links.add_decision(row, merged.model_dump(mode="json"))
         reconciled(system, Case.recorded(row), case, decided)
     if (person := checked.origin.person) and row.person != person and not store.histories.set_person(row, person):

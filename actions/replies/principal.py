@@ -6,10 +6,9 @@ from itertools import pairwise
 from typing import Any
 
 from actions.replies.renderer import ReplyRenderer
-from actions.systems.asking.directions import Direction
 from actions.systems.describing.description import ReasonCodeDescription
 from actions.systems.describing.terms import Term
-from explain_engine import NEGLIGIBLE, Contribution, Importance
+from explain_engine import NEGLIGIBLE, Contribution, Direction, Importance
 
 SURE_GAP = 1.5
 """In standard errors, between two reasons whose order is claimed."""

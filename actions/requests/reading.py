@@ -58,7 +58,10 @@ class Mention:
     """Whether the value is so many times the present one."""
     is_number: bool = False
     evidence: Literal["words", "meaning", "size", "guess", "clash"] = "words"
-    """What ties it to the feature. A "guess" is asked about. With "clash", it is named and cannot take the value."""
+    """What ties it to the feature. A "guess" is asked about, and a limit by "size" needs a yes.
+
+    With "clash", it is named and cannot take the value.
+    """
     confidence: float = 1
     """In its role."""
     rivals: tuple["Mention", ...] = ()
@@ -84,6 +87,8 @@ class Act:
     """Settings in Askwhy's own terms, such as a profile, a format or a count."""
     loose: tuple[str, ...] = ()
     """The numbers that are in no span."""
+    topics: tuple[str, ...] = ()
+    """The features that its words name, in a span or not."""
     likeness: tuple[float, ...] = ()
     """To the questions of each of the operator's own answers, from 0 to 1."""
 

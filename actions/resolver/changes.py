@@ -85,6 +85,8 @@ def what_if_request(act: Act, situation: Situation) -> Request:
         return request
     exact = {change.feature for change in request.changes}
     vague = {one.feature or "": one for one in sorted(act.grounded, key=lambda one: one.role != "name")}
+    if exact:  # beside a value, a detail that is only named is its setting
+        vague = {name: one for name, one in vague.items() if one.role != "name"}
     directions = {name: _direction(one, situation.terms[name]) for name, one in vague.items() if name not in exact}
     if computed := next((name for name in directions if situation.terms[name].made_of), None):
         return request.asking(Question(kind="computed", feature=computed, words=[vague[computed].words]))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from actions.dialogue.situation import Situation
-from actions.requests.reading import Act
+from actions.requests.reading import LIMITS, Act
 from actions.resolver import groups, guard
 from actions.systems.describing.description import AnswerDescription
 
@@ -11,6 +11,8 @@ OF_A_NAMED_CASE = {"how_it_works": "why", "ask_data": "decision", "how_reliable"
 OF_ONES_OWN_CASE = {"mistakes": "how_reliable", "interactions": "why", "fairness": "feature_effect"}
 """What an analyst's question comes to when an applicant asks it."""
 TURNING_TO_A_CASE = ("same_again", "set_context", "decision")
+BOUNDING = ("limit_changes", "what_to_change", "correction", "fact")
+"""Where its roles are those of a limit, these come to the same."""
 A_NOD = ("affirm", "thanks", "chat")
 ASKED_AGAIN = ("define", "show_case", "what_to_change", "what_if")
 BEYOND_THE_MODEL = ("out_of_scope", "who_decided", "what_next", "how_review", "how_erasure", "help", "reapply", "talk")
@@ -25,6 +27,8 @@ def in_context(act: Act, situation: Situation) -> Act:
         act = act.with_joined(("set_requirements", "set_context", "other_format"))
     if act.label in A_NOD and situation.state.awaiting == "nothing":
         act = act.with_joined(A_NOD)
+    if act.label in BOUNDING[:2] and any(one.role in LIMITS and one.role != "free" for one in act.grounded):
+        act = act.with_joined(BOUNDING)
     state, label = situation.state, _label(act, situation)
     if label == "deny" and state.discussed.has_just_sent and len(act.text.split()) > 1:  # it may take the request back
         return replace(act, label="withdraw", ranking={"withdraw": guard.WORTH_ASKING})

@@ -22,6 +22,10 @@ WORTH_ASKING = 0.4
 """From here, an act with consequences is offered for a yes. Below, the message is unclear."""
 CONFIRMED = ("limit_changes", "lift_limit", "fact", "correction", "start_over", "withdraw", "erase_me")
 TOLD_OF_THE_MODEL = ("why", "how_it_works", "decision", "what_to_change", "how_much", "feature_effect", "show_case")
+POINTING = 9
+"""A limit of more words than this, in which no detail is found, may name one that was missed and not mean "that"."""
+AMID_TALK = 0.75
+"""What is needed in a letter, of words that neither end in a question mark nor name a detail."""
 WORTH_SUGGESTING = 0.12
 WORRYING = 0.1
 """From this chance of a crisis, the answer has no chart, and a line with the way to help."""
@@ -71,6 +75,7 @@ def guarded(request: Request, act: Act) -> Request:
     if request.question or act.label not in CONFIRMED or request.intent in ("contest", "unclear"):
         return request
     is_plain = all(one.confidence >= SURE_OF_A_ROLE and _is_evident(one, act) for one in act.grounded)
+    is_plain &= act.label != "limit_changes" or bool(act.mentions or act.options) or len(act.text.split()) <= POINTING
     is_empty = request.intent == "limit_changes" and not (request.limits or request.variant)
     return request if is_empty or (is_sure(act) and is_plain) else to_be_confirmed(request)
 

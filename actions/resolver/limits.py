@@ -19,7 +19,10 @@ LIMITING = (*FLOORS, *CEILINGS, "max_plus", "max_minus", "keep", "refuse")
 def limit_request(act: Act, situation: Situation) -> Request:
     request = Request(intent="limit_changes", features=act.features)
     # Beside a limit, a detail that is only named is its reason: "I can't borrow less, I have three children".
-    if mentions := [one for one in act.grounded if one.role != "name"] or act.grounded:
+    mentions = [one for one in act.grounded if one.role != "name"] or act.grounded
+    # And so is one that no advice would change.
+    changeable = [one for one in mentions if (term := situation.terms[one.feature or ""]).advisable or term.made_of]
+    if mentions := changeable or mentions:
         request = with_limits(request, mentions, situation)
     if act.options or not (act.mentions or act.loose):
         refused = _refused(act, situation)
@@ -37,7 +40,7 @@ def lift_request(act: Act, situation: Situation) -> Request:
     ends = {end: name for name, limit in limits.items() for end in (limit.low, limit.high) if end is not None}
     names = [ends.get(one.value) or one.feature for one in act.mentions]
     names += [one.feature for mention in act.mentions for one in mention.rivals if one.feature in limits]
-    if not act.mentions and ("all" in act.tags or not limits):
+    if not any(names) and ("all" in act.tags or not (limits or act.mentions)):
         return request.but(variant="lift_all")
     lifted = [name for name in names if name] if act.mentions else list(limits)[-1:]
     return request.but(features=lifted, limits=dict.fromkeys(lifted))

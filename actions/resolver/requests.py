@@ -65,7 +65,10 @@ def _request(act: Act, situation: Situation) -> Request:
         return texts.word_request(act, situation)
     changing = [one for one in act.grounded if one.role in groups.CHANGING and one.value is not None]
     may_suppose = state.person.access == "staff" or (state.person.access == "public" and act.cases)
-    if changing and may_suppose and label in ("why", "what_to_change", "how_much"):  # "explain 45 with 20 months"
+    is_supposed = label == "how_much" and any(one.role == "name" for one in act.grounded)
+    if (
+        changing and (may_suppose or is_supposed) and label in ("why", "what_to_change", "how_much")
+    ):  # "explain 45 with 20 months"
         rest = replace(act, mentions=tuple(one for one in act.mentions if one not in changing))
         return with_changes(_request(rest, situation), changing, situation, {} if act.cases else situation.point)
     match label:
@@ -73,10 +76,9 @@ def _request(act: Act, situation: Situation) -> Request:
             return what_if_request(act, situation)
         case "fact" | "correction":
             return _statement(act, situation)
-        case "limit_changes":
-            return limit_request(act, situation)
-        case "lift_limit":
-            return lift_request(act, situation)
+        case "limit_changes" | "lift_limit":
+            is_mixed = {one.role == "free" for one in act.grounded if one.role != "name"} == {True, False}
+            return (lift_request if label == "lift_limit" and not is_mixed else limit_request)(act, situation)
         case "go_back" | "undo_what_if":
             return _undo(request, act, situation)
         case "what_to_change" | "how_much":
@@ -93,6 +95,8 @@ def _request(act: Act, situation: Situation) -> Request:
         case "about_advice" | "about_model" | "reapply":
             variant = next((one for one in TAGGED.get(label, ()) if one in act.tags), None)
             return request.but(variant=variant, features=act.features, choices={"options": list(act.options)})
+        case "ask_operator":
+            return request.but(choices={"privacy": True} if act.tags & {"data_sharing", "data_retention"} else {})
         case "erase_me" | "notify_me":
             return request.but(words=act.text)
         case "withdraw" if "mail" in act.tags:
@@ -120,7 +124,9 @@ def _doubt(act: Act, situation: Situation) -> Question | None:
     torn = [one for one in torn if one.is_number or not {own.feature for own in one.rivals} & {*act.features}]
     if takes_values and any(one.value is not None for one in act.grounded):  # a vague name is then only their setting
         torn = [one for one in torn if one.role != "name"]
-    if not torn or (act.grounded and len(torn[0].rivals) == 1):
+    if act.grounded:  # beside what is understood, a guess is named as unused
+        torn = [one for one in torn if len(one.rivals) > 1 and any(own.evidence != "guess" for own in one.rivals)]
+    if not torn:
         return None
 
     def answer(meant: Mention) -> Request:
@@ -155,7 +161,9 @@ def _advice(request: Request, act: Act, situation: Situation) -> Request:
         features = [one.name for one in terms if one.numeric and one.described.change == "down" and not one.made_of][:1]
     variant = "others" if "others" in act.tags and not features else request.variant
     variant = "stay" if "stay" in act.tags else variant
-    request = request.but(choices={"supposed": True} if "supposed" in act.tags else {})
+    goes_on = variant == "turning_point" and situation.state.discussed.topic == "what_if"
+    goes_on &= not situation.state.in_force.scenario.keys() & features
+    request = request.but(choices={"supposed": True} if "supposed" in act.tags or goes_on else {})
     return with_limits(request.but(features=features, variant=variant), limiting, situation)
 
 

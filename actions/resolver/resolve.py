@@ -13,7 +13,7 @@ from actions.resolver import forms, groups, guard, invited, texts
 from actions.resolver.changes import corrections
 from actions.resolver.context import in_context, operators_answer
 from actions.resolver.requests import requests_of
-from actions.resolver.sorting import sorted_out
+from actions.resolver.sorting import is_stray, sorted_out
 
 MOST_REQUESTS = 6
 WORDS_PASSED_ON = (*DISTRESS, "contest", "erase_me")
@@ -31,7 +31,7 @@ def _as_parsed(reading: Reading, situation: Situation) -> Resolution:
     if not acts:
         return Resolution(requests=[Request(intent="unclear")])
     crisis = max(act.ranking.get("crisis", 0) for act in acts)
-    told = [act.label for act in acts if act.label in DISTRESS and guard.is_sure(act)]
+    told = [act.label for act in acts if act.label in DISTRESS and guard.is_sure(act) and not is_stray(act, acts)]
     distress = (
         "crisis" if crisis >= guard.NEEDED["crisis"] else "fraud" if "fraud" in told else "hardship" if told else None
     )
@@ -101,7 +101,8 @@ def _answers(acts: list[Act], reading: Reading, situation: Situation) -> Resolut
 def _pointing_back(act: Act, reading: Reading, situation: Situation) -> Situation:
     """ "That" is the detail that was spoken of last, which may be in this message."""
     before = reading.text[: max(reading.text.find(act.text), 0)]
-    named = [one.features for one in reading.acts if one.features and one.text in before]
+    named = [one.features or list(one.topics) for one in reading.acts if one.text in before]
+    named = [one for one in named if one]
     if not named:
         return situation
     discussed = situation.state.discussed.model_copy(update={"features": named[-1]})

@@ -26,6 +26,8 @@ def sorted_out(acts: list[Act], situation: Situation) -> Sorted:
     acts = _merged(acts)
     padding = [one for one in PADDING if one not in ("affirm", "deny") or situation.state.awaiting == "nothing"]
     meant = [act for act in acts if act.label not in padding or operators_answer(act, situation)]
+    strays = [act for act in meant if is_stray(act, acts)]
+    meant = [act for act in meant if act not in strays]
     sure = [act for act in meant if guard.is_understood(act) and act.label != "out_of_scope"]
     other_topics = [act for act in meant if act.label == "out_of_scope"]
 
@@ -42,9 +44,19 @@ def sorted_out(acts: list[Act], situation: Situation) -> Sorted:
     is_elsewhere = other_topics and all(_is_bare(act) or _follows(act, other_topics[0], acts) for act in asking)
     if asking and not is_elsewhere:
         left = [act for act in meant if act not in sure and act.label != "fact"]
+        left += [
+            act for act in strays if act.ranking.get("talk", 0) < guard.WORTH_SUGGESTING <= guard.confidence(act) / 2
+        ]
         return Sorted(asking, facts, [act for act in left if "?" in act.text or not _is_bare(act)])
     others = other_topics or [act for act in facts if act.grounded] or meant
     return Sorted(others[:1] or sorted(acts, key=lambda act: PADDING.index(act.label))[-1:], [], [])
+
+
+def is_stray(act: Act, acts: list[Act]) -> bool:
+    """Whether it is likelier to be talk: a doubtful statement in a message that surely asks something else."""
+    is_doubtful = "?" not in act.text and not act.grounded and guard.confidence(act) < guard.AMID_TALK
+    asks = (one.label not in (*PADDING, "fact") and guard.confidence(one) >= guard.AMID_TALK for one in acts)
+    return is_doubtful and len(acts) > 2 and any(asks)
 
 
 def _merged(acts: list[Act]) -> list[Act]:
@@ -65,6 +77,8 @@ def _are_one(first: Act, second: Act) -> bool:
     """Values or limits in a row are one request. So is a question that goes on with no detail of its own."""
     if first.label == second.label and first.label in ONCE and not (first.mentions and second.mentions):
         return not (first.cases and second.cases)
+    if first.label == second.label == "what_if" and "?" not in first.text:
+        return not {*first.features} & {*second.features}
     if {first.label, second.label} == {"lift_limit", "limit_changes"}:
         return all(any(one.role in LIMITS for one in act.grounded) and guard.is_sure(act) for act in (first, second))
     return {first.label, second.label} in STATEMENTS and guard.is_understood(first) and guard.is_understood(second)

@@ -3,10 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
-from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Engine, create_engine, event, inspect, make_url
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import InterfaceError, OperationalError, SQLAlchemyError
 from sqlalchemy.exc import TimeoutError as NoFreeConnection
@@ -37,9 +34,8 @@ def failure_cause(error: SQLAlchemyError) -> str:
 def open_database(url: str, revision: str = "head") -> Engine:
     try:
         engine = _engine(url)
-        _upgrade(engine, revision)
-    except CommandError as error:
-        raise UserFacingError(f"The database is from a newer Askwhy, and was left as it is: {error}") from None
+        if not _is_up_to_date(engine):
+            _upgrade(engine, revision)
     except ImportError as error:
         raise UserFacingError(
             f"The database needs a driver: {error}. For PostgreSQL, install askwhy[postgresql]."
@@ -71,7 +67,20 @@ def _engine(url: str) -> Engine:
     return engine
 
 
+def _is_up_to_date(engine: Engine) -> bool:
+    """Each migration's file begins with its number."""
+    with engine.connect() as connection:
+        if not inspect(connection).has_table("alembic_version"):
+            return False
+        found = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    return bool(found == max(file.name.partition("_")[0] for file in MIGRATIONS.glob("versions/[0-9]*.py")))
+
+
 def _upgrade(engine: Engine, revision: str) -> None:
+    from alembic import command  # most commands never need it, and it is slow to import
+    from alembic.config import Config
+    from alembic.util import CommandError
+
     with engine.begin() as connection:
         # One process at a time, and all or nothing: SQLite's driver would commit each table on its own.
         connection.exec_driver_sql(
@@ -79,7 +88,10 @@ def _upgrade(engine: Engine, revision: str) -> None:
         )
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        command.upgrade(config, revision)
+        try:
+            command.upgrade(config, revision)
+        except CommandError as error:
+            raise UserFacingError(f"The database is from a newer Askwhy, and was left as it is: {error}") from None
 
 
 def _configure_postgresql(connection: Any, _record: Any) -> None:

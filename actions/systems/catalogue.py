@@ -9,6 +9,7 @@ from functools import lru_cache
 from importlib.metadata import version as installed
 from pathlib import Path
 from threading import Lock
+from typing import TYPE_CHECKING
 
 from cachetools import LRUCache
 from filelock import FileLock
@@ -22,15 +23,18 @@ from actions.systems.system import System
 from actions.systems.versions.erased_ids import erase_id, ids_stamp, listed_id
 from actions.systems.versions.history import VersionOutcome, added_at, changed_outcomes
 from actions.systems.versions.periods import Period, read_periods, write_periods
-from actions.systems.versions.preparing import Candidate, digest, prepare
 from actions.systems.versions.storage import (
     ENVIRONMENTS,
     MANIFEST,
+    digest,
     read_manifest,
     read_version,
     remove_drafts,
     write_version,
 )
+
+if TYPE_CHECKING:
+    from actions.systems.versions.preparing import Candidate
 
 BUILT_IN = Path(__file__).parents[2] / "data"
 BUILT_IN_NAMES = ("german_credit", "adult", "sms_spam", "health_cover")
@@ -47,12 +51,13 @@ logger = logging.getLogger(__name__)
 class Catalogue:
     """A version lives in `systems/NAME/KEY/`, where only an erasure changes it. `index.json` names the current ones."""
 
-    def __init__(self, home: Path, *, demos: bool | None = None) -> None:
+    def __init__(self, home: Path, *, demos: bool | None = None, with_models: bool = True) -> None:
         """By default the built-in systems are offered only while no other has been added.
 
         They can be loaded even then, for the conversations and links that exist. With `demos=False` they cannot.
+        Without its model, a system loads much sooner, and can only be asked about its table.
         """
-        self._folder, self._demos = home / "systems", demos
+        self._folder, self._demos, self._with_models = home / "systems", demos, with_models
         self.environments = self._folder / ENVIRONMENTS
         self._built_in = {
             name: Description.read(BUILT_IN / name / "system.toml") for name in BUILT_IN_NAMES if demos is not False
@@ -165,7 +170,7 @@ class Catalogue:
         with self._loading.setdefault(name, Lock()):
             if (system := self._remembered(name, key, current)) is None:
                 stamp = ids_stamp(self._folder / name / key)
-                system = read_version(self._folder / name / key)
+                system = read_version(self._folder / name / key, with_model=self._with_models)
                 system.model.on_call = lambda rows: self.on_model_call(name, rows)
                 with self._memory:
                     self._earlier[name, key], self._stamps[name, key] = system, stamp
@@ -174,7 +179,7 @@ class Catalogue:
     def folder_of(self, system: System) -> Path:
         return self._folder / system.name / system.versions.key
 
-    def register(self, candidate: Candidate, **noted: str) -> System:
+    def register(self, candidate: "Candidate", **noted: str) -> System:
         """Keeps a checked system as the current version. A failure changes nothing."""
         name, key = candidate.system.name, candidate.version.key
         self._make_folder()
@@ -219,6 +224,8 @@ class Catalogue:
         self._make_folder()
         with FileLock(self._folder / f"{name}.training.lock"):
             if self._index().get(name, {}).get("source") != source:
+                from actions.systems.versions.preparing import prepare  # few commands need all that reads a table
+
                 self.register(prepare(BUILT_IN / name / "system.toml"), source=source)
         self._up_to_date.add(name)
 

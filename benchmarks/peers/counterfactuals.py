@@ -7,7 +7,7 @@ import pandas as pd
 
 from benchmarks.peers.environment import side_by_side
 from benchmarks.peers.findings import Finding, count, speed, table
-from benchmarks.peers.stopwatch import Watched
+from benchmarks.peers.stopwatch import Readable
 from benchmarks.peers.systems import System
 from explain_engine import Explainer
 
@@ -16,7 +16,7 @@ VALUES_ALONE, VALUES_TOGETHER = 2000, 100
 
 
 def compare(system: System) -> str:
-    watched, cases = Watched(system.model), system.cases(CASES)
+    watched, cases = Readable(system.model), system.cases(CASES)
     explainer = Explainer(watched, system.data, system.source.favourable)
     tool = watched.tool(lambda case: explainer.counterfactuals(case, system.source.free).points, cases)
     ours, peer = side_by_side("dice", system, len(cases), tool)

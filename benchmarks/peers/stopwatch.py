@@ -55,6 +55,15 @@ class Watched:
         return answers
 
 
+class Readable(Watched):
+    """Lets the engine read the model through the watch, as it would without one."""
+
+    def askwhy_reading(self) -> Any:
+        from explain_engine import read_model  # the peers' environments lack it
+
+        return read_model(self._model)
+
+
 def in_turns(count: int, *tools: Tool) -> list[list[Run]]:
     """Each tool's runs. They take turns, since even CPU time drifts with the machine's load.
 

@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.peers.environment import HOMES, run_in
 from benchmarks.peers.findings import Finding, table
 from benchmarks.peers.systems import System
-from benchmarks.peers.tree_tables import TreeTable, tree_table
+from benchmarks.peers.tree_tables import TreeTable, small_table, tree_table
 from explain_engine import Explainer
 
 ROUNDS = 3
@@ -32,6 +32,25 @@ def compare(system: System) -> str:
         gap = np.abs(rounds[0]["ours"][1][: len(theirs)] - theirs).max()
         findings.append(Finding(f"largest difference from {PEERS[tool]}", f"{gap:.0e}"))
     return table(f"A table: {work.title}", findings, "the peer")
+
+
+def by_default(system: System) -> str:
+    """shap's default is the log-odds. Asked for probabilities, it gives the same quantity as ours."""
+    if system.name != "adult":
+        return ""
+    work, names = small_table(system), {"small": "its default", "small_probability": "probabilities"}
+    rounds = [{"ours": _ours(work)} | {tool: _theirs(tool, system) for tool in names} for _ in range(ROUNDS)]
+    time = {tool: 1000 * median(one[tool][0] for one in rounds) for tool in rounds[0]}
+    findings = [
+        Finding(
+            f"CPU time a row: {name}",
+            f"{time['ours']:.2f} ms ({time[tool] / time['ours']:.1f}×)",
+            f"{time[tool]:.2f} ms",
+        )
+        for tool, name in names.items()
+    ]
+    gap = np.abs(rounds[0]["ours"][1] - rounds[0]["small_probability"][1]).max()
+    return table(f"A table: {work.title}", [*findings, Finding("largest difference", f"{gap:.0e}")], "shap")
 
 
 def _ours(work: TreeTable) -> tuple[float, Any]:

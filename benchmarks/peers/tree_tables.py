@@ -35,3 +35,8 @@ def tree_table(system: System) -> TreeTable:
     return TreeTable(
         "LightGBM with 300 trees on Adult, 5,000 rows against 1,000", model, data[-5000:], data[:1000], "raw"
     )
+
+
+def small_table(system: System) -> TreeTable:
+    whole, title = tree_table(system), "the same with default arguments, 200 rows against 100"
+    return TreeTable(title, whole.model, whole.rows[:200], whole.background[:100], "probability")

@@ -41,7 +41,7 @@ def link(
         from actions.operations.cases import record_case
         from actions.store.tokens import link_url
 
-        catalogue, store = settings.catalogue(), settings.store()
+        catalogue, store = settings.catalogue(with_models=False), settings.store()
         catalogue.check_name(system)
         row = None if case is None else record_case(store, catalogue, system, case, version)
         token = store.links.issue(system, row, settings.link_days, staff=staff, language=language)

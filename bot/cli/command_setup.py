@@ -1,5 +1,7 @@
 """What the commands have in common: their settings, and how they fail and stop."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -17,6 +19,8 @@ from actions.errors import NO_ROOM, UserFacingError, writing
 from bot.cli.terminal import plain
 from bot.settings import Settings
 
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 Home = Annotated[Path | None, typer.Option(help="The folder for all state. Or set ASKWHY_HOME.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
@@ -25,6 +29,9 @@ class Commands(TyperGroup):
     """Reports a full disk that is met outside the files that the commands name themselves."""
 
     def invoke(self, ctx: Any) -> Any:
+        # Importing makes many objects and no garbage, and looking for some would take a third of a short command.
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
         try:
             with writing(f"The output, or a temporary file in {os.environ.get('TMPDIR', '/tmp')},"):
                 result = super().invoke(ctx)

@@ -10,8 +10,6 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from actions.replies.charts import BarsChart, TableChart, read_chart
-
 BAR_WIDTH = 20
 COLOURS = {"good": "green", "bad": "red", "neutral": "blue"}
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -48,6 +46,8 @@ def plain(text: str, style: str = "") -> Text:
 
 
 def _drawn(sent: Mapping[str, Any]) -> RenderableType:
+    from actions.replies.charts import BarsChart, TableChart, read_chart  # most commands draw none
+
     try:
         chart = read_chart(sent)
     except ValidationError:  # a later release's server may send another type

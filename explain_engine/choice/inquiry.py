@@ -20,6 +20,7 @@ from explain_engine.model.black_box import BlackBox
 from explain_engine.model.meter import Cost
 from explain_engine.needs.options import Options
 from explain_engine.needs.requirements import Requirements
+from explain_engine.replica.replica import Disagreement
 from explain_engine.results.explanation import Explanation
 from explain_engine.sampling.sampler import Sampler
 from explain_engine.scopes.population import Population, Tabular
@@ -57,6 +58,7 @@ class Inquiry:
     def __init__(self, setting: Setting) -> None:
         self._setting, self._population = setting, setting.population
         self._scopes: dict[object, Scope] = {}
+        self._trusts_replica = True
 
     def run(self, options: Options) -> Explanation:
         return self._generate(options)[0]
@@ -70,6 +72,7 @@ class Inquiry:
         return evaluation.choose(requirements, self.evaluate, start, self._population)
 
     def check(self, options: Options, stored: Mapping[str, Any]) -> list[Claim]:
+        self._trusts_replica = False
         filled, sampler, _ = resolved(self._labelled(options), self._population)
         # No method draws from this stream, so the samples are fresh.
         scope, rng = self._scope_for(filled, sampler), np.random.default_rng(self._setting.seed)
@@ -80,6 +83,13 @@ class Inquiry:
         return replace(explanation, cost=Cost(sum(cost.calls for cost in costs), sum(cost.rows for cost in costs)))
 
     def _generate(self, options: Options) -> tuple[Explanation, Scope]:
+        try:
+            return self._attempt(options)
+        except Disagreement:
+            self._trusts_replica, self._scopes = False, {}
+            return self._attempt(options)
+
+    def _attempt(self, options: Options) -> tuple[Explanation, Scope]:
         setting = self._setting
         options, sampler, generator = resolved(self._labelled(options), self._population)
         assert options.method is not None
@@ -114,6 +124,7 @@ class Inquiry:
             scope = self._scopes[key] = population.scope(setting.box, point, group, others, unit)
             scope.grades, scope.backgrounds = setting.grades, setting.backgrounds
             scope.prefers_exact, scope.better = setting.prefers_exact, setting.better
+            scope.replicas = scope.replicas if self._trusts_replica else None
         return self._scopes[key]
 
     def _labelled(self, options: Options) -> Options:

@@ -13,10 +13,11 @@ from rich.progress import Progress
 
 from explain_engine.choice.inquiry import Setting
 from explain_engine.errors import ExplainError, check_choice
+from explain_engine.exact.values import Backgrounds
 from explain_engine.features.feature import Floats
 from explain_engine.features.schema import Schema
 from explain_engine.generation.shapley import ShapleyValues
-from explain_engine.model.black_box import BlackBox
+from explain_engine.model.black_box import BlackBox, Scale
 from explain_engine.model.outcome import Outcome
 from explain_engine.model.shared_calls import side_by_side
 from explain_engine.reading.structures import Unreadable
@@ -25,9 +26,11 @@ from explain_engine.sampling.selection import GivenRows, RealRows
 from explain_engine.scopes.population import Tabular
 from explain_engine.scopes.scope import Scope
 
+RESCALED = "They are the exact values of the log-odds, rescaled to probabilities against each background row."
+FEW_ENOUGH_TO_PLAY = 14_000
+"""Mixtures of a row with the background. Up to here, trying them all gives the probability's own Shapley values."""
 ROWS_SIDE_BY_SIDE = 32
-EXACT_ROWS_AT_ONCE = 10_000
-EXACT_CELLS_AT_ONCE = 2_000_000
+FEWEST_AT_ONCE, EXACT_ROWS_AT_ONCE = 300, 10_000
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -54,8 +57,10 @@ def shapley_table(
     schema, toward = scope.schema, _toward(setting.box, target)
     theirs = None if background is None else schema.encode(background)
     try:
-        weights, base, used = _exact(setting, scope, theirs, toward, scale, progress)
-        errors, notes = np.zeros(weights.shape), {}
+        weights, base, used, is_rescaled = _read(
+            setting.box, setting.backgrounds, scope, theirs, toward, scale, progress
+        )
+        errors, notes = np.zeros(weights.shape), {"rescaled": RESCALED} if is_rescaled else {}
     except Unreadable as cause:
         box = setting.box.on_raw_scale() if scale == "raw" else setting.box
         weights, errors, base, is_exact = _sampled(box, scope, background, toward, setting.seed, progress)
@@ -80,20 +85,32 @@ def _toward(box: BlackBox, target: Any) -> Outcome:
     return box.outcome(target) if target is not None else box.favourable or Outcome(box.classes[-1])
 
 
-def _exact(
-    setting: Setting, scope: Scope, theirs: Floats | None, toward: Outcome, scale: str, progress: bool | None
-) -> tuple[Floats, float, Any]:
-    backgrounds, schema, rows = setting.backgrounds, scope.schema, scope.subjects
+def _read(
+    box: BlackBox,
+    backgrounds: Backgrounds,
+    scope: Scope,
+    theirs: Floats | None,
+    toward: Outcome,
+    scale: str,
+    progress: bool | None,
+) -> tuple[Floats, float, Scale, bool]:
+    """The values from the model's structure, their base and scale, and whether they had to be rescaled."""
+    schema, rows = scope.schema, scope.subjects
+    if scale != "raw" and (members := box.members):
+        parts = [_read(one, backgrounds.of(one), scope, theirs, toward, scale, progress) for _, one in members]
+        shares, (values, bases, _, are_rescaled) = [share for share, _ in members], zip(*parts, strict=True)
+        return np.tensordot(shares, values, 1), float(np.dot(shares, bases)), box.scale, any(are_rescaled)
     prepared = (
         backgrounds.of_population(scope.reference, schema) if theirs is None else backgrounds.given(theirs, schema)
     )
-    if scale != "raw" and prepared.scale != setting.box.scale:
-        raise Unreadable('the model\'s trees or terms add up only with scale="raw"')
+    is_rescaled = scale != "raw" and prepared.scale != box.scale
+    if is_rescaled and len(scope.reference if theirs is None else theirs) << len(schema) <= FEW_ENOUGH_TO_PLAY:
+        raise Unreadable("every mixture can be tried")
     weights = np.empty(rows.shape)
-    for part in _parts(len(rows), min(EXACT_ROWS_AT_ONCE, EXACT_CELLS_AT_ONCE // len(schema)), progress):
-        found = prepared.values(rows[part], schema, toward)
+    for part in _parts(len(rows), min(EXACT_ROWS_AT_ONCE, max(FEWEST_AT_ONCE, prepared.rows_at_once)), progress):
+        found = (prepared.rescaled if is_rescaled else prepared.values)(rows[part], schema, toward)
         weights[part] = found.weights
-    return weights, found.base, found.scale
+    return weights, found.base, found.scale, is_rescaled
 
 
 def _sampled(
@@ -110,6 +127,7 @@ def _sampled(
 
     def explain(row: Floats) -> tuple[Floats, Floats, bool]:
         scope = Scope(box, schema, whole.reference, row)
+        scope.replicas = whole.replicas if box is whole.box else None
         rng = np.random.default_rng([seed, zlib.crc32(b"shapley")])
         weights, errors, quality = generator.sampled(scope, sampler, toward, rng)
         doubt = errors**2 if errors.any() else np.abs(weights)

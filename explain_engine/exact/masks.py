@@ -44,7 +44,7 @@ class Leaves:
             children, paths = np.append(trees.left[nodes], trees.right[nodes]), np.vstack([paths, paths])
             is_leaf = trees.left[children] == LEAF
             inner, leaves = np.flatnonzero(~is_leaf), np.flatnonzero(is_leaf & (trees.values[children, output] != 0))
-            self._depths.append(Depth(nodes, bits, inner, leaves, *_level_tests(trees, nodes)))
+            self._depths.append(Depth(nodes, bits, inner, leaves, *level_tests(trees, nodes)))
             found.append((children[leaves], paths[leaves]))
             nodes, paths = children[inner], paths[inner]
         width = max((own.shape[1] for _, own in found), default=1)
@@ -65,23 +65,27 @@ class Leaves:
         masks, done = np.zeros((1, 1), self.dtype), 0
         for depth in self._depths:
             bits = np.left_shift(1, depth.bits.astype(np.uint64), dtype=np.uint64).astype(self.dtype)[:, None]
-            fails_right = self._goes_left(depth, columns[self._trees.column[depth.nodes]]) * bits
+            tested = columns[self._trees.column[depth.nodes]]
+            fails_right = goes_left(self._trees, depth.nodes, tested, depth.categorical, depth.goes_left) * bits
             children = np.vstack([masks | fails_right ^ bits, masks | fails_right])
             found[done : done + len(depth.leaves)] = children[depth.leaves]
             masks, done = children[depth.inner], done + len(depth.leaves)
         return found
 
-    def _goes_left(self, depth: Depth, values: NDArray[Any]) -> NDArray[np.bool_]:
-        trees, nodes = self._trees, depth.nodes
-        left = values <= trees.threshold[nodes, None]
-        if len(depth.categorical):
-            codes, other = values[depth.categorical], depth.goes_left.shape[1] - 1
-            codes = np.where((codes >= 0) & (codes < other), codes, other).astype(np.intp)
-            left[depth.categorical] = np.take_along_axis(depth.goes_left, codes, axis=1)
-        missing = np.isnan(values)
-        if trees.zero_is_missing[nodes].any():
-            missing |= (np.abs(values) <= ZERO) & trees.zero_is_missing[nodes, None]
-        return np.asarray(np.where(missing, trees.missing_left[nodes, None], left) if missing.any() else left)
+
+def goes_left(
+    trees: Trees, nodes: Indices, values: NDArray[Any], categorical: Indices, left_codes: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """By node and value. The last two arguments are the nodes' `level_tests`."""
+    left = values <= trees.threshold[nodes, None]
+    if len(categorical):
+        codes, other = values[categorical], left_codes.shape[1] - 1
+        codes = np.where((codes >= 0) & (codes < other), codes, other).astype(np.intp)
+        left[categorical] = np.take_along_axis(left_codes, codes, axis=1)
+    missing = np.isnan(values)
+    if trees.zero_is_missing[nodes].any():
+        missing |= (np.abs(values) <= ZERO) & trees.zero_is_missing[nodes, None]
+    return np.asarray(np.where(missing, trees.missing_left[nodes, None], left) if missing.any() else left)
 
 
 def _extended(paths: NDArray[np.int32], features: Indices) -> tuple[NDArray[np.int32], Indices]:
@@ -92,11 +96,11 @@ def _extended(paths: NDArray[np.int32], features: Indices) -> tuple[NDArray[np.i
     return paths[:, : (paths >= 0).sum(axis=1).max()], places
 
 
-def _level_tests(trees: Trees, nodes: Indices) -> tuple[Indices, NDArray[np.bool_]]:
+def level_tests(trees: Trees, nodes: Indices) -> tuple[Indices, NDArray[np.bool_]]:
     tests = {
         at: trees.levels[node] for at, node in enumerate(nodes.tolist() if trees.levels else ()) if node in trees.levels
     }
-    goes_left = np.zeros((len(tests), 2 + max((max(codes, default=0) for codes in tests.values()), default=0)), bool)
+    left = np.zeros((len(tests), 2 + max((max(codes, default=0) for codes in tests.values()), default=0)), bool)
     for at, codes in enumerate(tests.values()):
-        goes_left[at, codes] = True
-    return np.array(list(tests), np.intp), goes_left
+        left[at, codes] = True
+    return np.array(list(tests), np.intp), left

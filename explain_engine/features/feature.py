@@ -160,21 +160,21 @@ class Feature:
     def snap(self, codes: ArrayLike, step: float | None = None) -> Floats:
         """The nearest multiples of the step, free of floating-point dust."""
         step = step or self.step
-        decimals = len(np.format_float_positional(step).partition(".")[2])
-        return np.asarray(np.round(np.round(np.asarray(codes, float) / step) * step, decimals))
+        multiples = np.rint(np.asarray(codes, float) / step) * step
+        decimals = len(np.format_float_positional(step).partition(".")[2]) if step % 1 else 0
+        return np.asarray(multiples.round(decimals) if decimals else multiples)
 
     def distance(self, codes: Floats, origin: float | Floats) -> Floats:
         """Gower's distance: a share of the range where order means something, else 0 or 1."""
-        apart = differs(codes, origin).astype(float)
         if not self.ordered:
-            return apart
-        gap = np.abs(self.on_line(codes) - self.on_line(origin)) / self.span
-        return np.where(np.isfinite(gap), gap, apart)
+            return differs(codes, origin).astype(float)
+        gap = np.asarray(np.abs(self.on_line(codes) - self.on_line(origin)) / self.span)
+        return gap if np.isfinite(gap).all() else np.where(np.isfinite(gap), gap, differs(codes, origin))
 
 
 def differs(left: Floats | float, right: Floats | float) -> Mask:
     """Element by element, where two missing values are the same."""
-    return np.asarray((left != right) & ~(np.isnan(left) & np.isnan(right)))
+    return np.asarray((left != right) & ((left == left) | (right == right)))
 
 
 def roundest(low: float, high: float) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from operator import is_
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
@@ -13,6 +14,8 @@ from explain_engine.features.dummies import Dummies
 from explain_engine.features.feature import Feature, Floats
 from explain_engine.features.kinds import feature_of
 from explain_engine.features.tables import named
+
+MANY_LEVELS = 100
 
 Labelled = TypeVar("Labelled", pd.DataFrame, Mapping[str, Any])
 
@@ -65,6 +68,11 @@ class Schema:
         return tuple(feature.name for feature in self)
 
     @cached_property
+    def width(self) -> int:
+        """The columns of a row once a model has made one of each level of a feature that has very many."""
+        return sum(count if (count := len(one.levels or ())) > MANY_LEVELS else 1 for one in self)
+
+    @cached_property
     def _positions(self) -> dict[str, int]:
         return {name: at for at, feature in enumerate(self) for name in (*feature.sources, feature.name)}
 
@@ -89,7 +97,8 @@ class Schema:
 
     def admitting(self, record: Mapping[str, Any]) -> "Schema":
         self._check_complete(record, "point")
-        return replace(self, features=tuple(feature.admitting(feature.pick(record)) for feature in self))
+        widened = tuple(feature.admitting(feature.pick(record)) for feature in self)
+        return self if all(map(is_, widened, self)) else replace(self, features=widened)
 
     def admitting_all(self, frame: pd.DataFrame) -> "Schema":
         self._check_complete(frame.columns, "table")
@@ -105,10 +114,21 @@ class Schema:
         return np.column_stack([feature.read(frame) for feature in self])
 
     def decode(self, rows: Floats) -> pd.DataFrame:
+        if self._is_all_floats:  # as one block, which is much quicker to make and to use when there are many
+            return pd.DataFrame(np.array(rows), columns=self._labels, copy=False)
         columns: dict[str, Any] = {}
         for feature, codes in zip(self.features, np.ascontiguousarray(rows.T), strict=True):
             columns |= feature.write(codes)
         return pd.DataFrame({label: columns[str(label)] for label in self.columns}, copy=False)
+
+    @cached_property
+    def _is_all_floats(self) -> bool:
+        return all(type(one) is Feature and one.numeric and one.dtype == np.dtype(float) for one in self)
+
+    @cached_property
+    def _labels(self) -> pd.Index:
+        labels: pd.Index = pd.Index(self.columns)
+        return labels
 
     def uniform(self, count: int, rng: np.random.Generator) -> Floats:
         return np.column_stack([feature.uniform(count, rng) for feature in self])

@@ -43,6 +43,8 @@ def as_frame(rows: Rows) -> pd.DataFrame:
 
 
 def native(value: Any) -> Any:
+    if type(value) in (str, int, bool) or (type(value) is float and not math.isnan(value)):
+        return value
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return None
     if isinstance(value, Decimal):
@@ -62,6 +64,8 @@ def in_words(value: Any) -> str:
 
 def to_json(value: Any) -> Any:
     """Dicts, lists and scalars that `json.dumps(..., allow_nan=False)` takes."""
+    if value is None or type(value) in (str, int, bool):
+        return value
     if hasattr(value, "to_dict"):
         value = named(value).to_dict("records") if isinstance(value, pd.DataFrame) else value.to_dict()
     if isinstance(value, Mapping):

@@ -94,7 +94,9 @@ class ShapleyValues(Generator):
             raise Unreadable("the background is drawn at random")
         if background.scale != scope.box.scale and not scope.prefers_exact:
             raise Unreadable("its trees or terms add up only on the raw scale")
-        return background.values(scope.point[None], scope.schema, toward)
+        return background.values(
+            scope.point[None], scope.schema, toward, scope.replica.inside(scope.point) if scope.replica else None
+        )
 
 
 def compared_with(scope: Scope, sampler: Sampler, target: Any) -> tuple[Sampler, Outcome]:
@@ -105,7 +107,7 @@ def compared_with(scope: Scope, sampler: Sampler, target: Any) -> tuple[Sampler,
         return sampler, scope.outcome
     if isinstance(sampler, RealRows):
         rows = scope.population[:: 1 + len(scope.population) // ROWS_GRADED]
-        reaching = rows[aim.met(scope.meter.decisions(rows))]
+        reaching = rows[aim.met(scope.decisions(rows))]
         if len(reaching) >= FEWEST_REACHING:
             sampler = GivenRows(scope.schema.decode(reaching[:: 1 + len(reaching) // FEWEST_BACKGROUND_ROWS]))
     return sampler, aim.opposite()

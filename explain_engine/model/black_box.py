@@ -15,7 +15,7 @@ from explain_engine.model.lazy import cached_property
 from explain_engine.model.outcome import Outcome
 from explain_engine.model.shared_calls import shared
 from explain_engine.reading.kinds import classes_of, has_several_targets, is_regressor
-from explain_engine.reading.models import margins_of, read_model
+from explain_engine.reading.models import margins_of, members_of, read_model
 from explain_engine.reading.structures import Reading, Unreadable
 
 Scale = Literal["probability", "score", "decision", "value"]
@@ -70,6 +70,12 @@ class BlackBox:
         if isinstance(self._reading, str):
             raise Unreadable(self._reading)
         return self._reading
+
+    @cached_property
+    def members(self) -> "list[tuple[float, BlackBox]]":
+        """The models whose scores this one's are the weighted mean of, with their weights. None if it is read whole."""
+        members = members_of(self._model) if isinstance(self._reading, str) else []
+        return [(share, BlackBox(one, self._population, self._favourable, self.as_input)) for share, one in members]
 
     def on_raw_scale(self) -> "BlackBox":
         """The same model, scored by its margin, or else by the log-odds of its probabilities."""

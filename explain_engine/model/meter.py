@@ -37,10 +37,16 @@ class Answers:
         self._schema = schema
         self._keys = np.empty(0, np.uint64)
         self._answers: list[NDArray[Any]] = []
+        self._others: list[int] = []
 
     @property
     def cost(self) -> Cost:
-        return Cost(len(self._answers), len(self._keys))
+        return Cost(len(self._answers) + len(self._others), len(self._keys) + sum(self._others))
+
+    def of_frame(self, frame: pd.DataFrame) -> NDArray[Any]:
+        """Ask whether or not the rows are known."""
+        self._others.append(len(frame))
+        return self._ask(frame)
 
     def __call__(self, rows: Floats) -> NDArray[Any]:
         known = len(self._keys)
@@ -56,7 +62,7 @@ class Answers:
 
 
 def batch_size(schema: Schema) -> int:
-    return max(1, MOST_CELLS_A_CALL // len(schema))
+    return max(1, MOST_CELLS_A_CALL // schema.width)
 
 
 def _fingerprints(rows: Floats) -> NDArray[np.uint64]:

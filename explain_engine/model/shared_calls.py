@@ -37,6 +37,12 @@ def shared(method: Method) -> Method:
     return partial(_call, method)
 
 
+def alone(task: Callable[[], Result]) -> Result:
+    """Run a task whose calls wait for nobody, or each question beside it would start on the same meanwhile."""
+    result: Result = greenlet(task).switch()
+    return result
+
+
 def side_by_side(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
     runners = [Runner(task) for task in tasks]
     given: list[Any] = [runner.switch() for runner in runners]

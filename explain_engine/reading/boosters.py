@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,7 @@ from explain_engine.reading.structures import (
     for_output,
     joined,
     set_bits,
+    symmetric_tree,
     tree,
 )
 
@@ -176,12 +179,13 @@ def read_catboost(model: Any) -> Reading:
     """A tree asks one question at each depth, and its leaf's number is the answers. So the model itself tells those."""
     counts, settings = model.get_tree_leaf_counts().astype(int), model.get_all_params()
     if settings.get("grow_policy", "SymmetricTree") != "SymmetricTree":
-        raise Unreadable("its trees are not CatBoost's usual symmetric ones")
+        return _uneven_catboost(model)
     depths = np.log2(counts).astype(int)
     first = np.cumsum(depths) - depths
     values = model.get_scale_and_bias()[0] * model.get_leaf_values().reshape(counts.sum(), -1)
     trees = [
-        _symmetric_tree(first[at], depths[at], own) for at, own in enumerate(np.split(values, counts.cumsum()[:-1]))
+        symmetric_tree(range(first[at], first[at] + depths[at])[::-1], own)
+        for at, own in enumerate(np.split(values, counts.cumsum()[:-1]))
     ]
     owners = np.repeat(np.arange(len(depths)), depths)
     bits = (np.arange(len(owners)) - first[owners]).astype(np.uint16)
@@ -199,12 +203,29 @@ def catboost_margins(model: Any) -> Method:
     return lambda rows: as_matrix(model.predict(rows, "RawFormulaVal"))
 
 
-def _symmetric_tree(first: int, depth: int, leaves: Any) -> Trees:
-    nodes = np.arange(2 * len(leaves) - 1)
-    is_inner = nodes < len(leaves) - 1
-    column = np.where(is_inner, first + depth - 1 - np.log2(nodes + 1).astype(int), 0)
-    left, right = (np.where(is_inner, 2 * nodes + side, LEAF) for side in (1, 2))
-    return tree(column, np.full(len(nodes), 0.5), left, right, ~is_inner, np.vstack([0 * leaves[1:], leaves]))
+def _uneven_catboost(model: Any) -> Reading:
+    """Only a saved file has these trees' shapes, and it has a level's tests only as hashes."""
+    if model.get_cat_feature_indices():
+        raise Unreadable("its trees are not CatBoost's usual symmetric ones, and it has categories")
+    with TemporaryDirectory() as folder:
+        model.save_model(f"{folder}/model.json", format="json")
+        stored = json.loads(Path(folder, "model.json").read_text())
+    features, scale = stored["features_info"]["float_features"], model.get_scale_and_bias()[0]
+    is_missing_low = [one["nan_value_treatment"] != "AsTrue" for one in features]
+    trees = []
+    for root in stored["trees"]:
+        nodes = [root]
+        rows: list[tuple[Any, ...]] = []
+        for node in nodes:
+            if split := node.get("split"):
+                at = split["float_feature_index"]
+                rows.append((at, np.float32(split["border"]), len(nodes), len(nodes) + 1, is_missing_low[at]))
+                nodes += [node["left"], node["right"]]
+            else:
+                rows.append((0, 0, LEAF, LEAF, False))
+        values = np.broadcast_arrays(*(np.atleast_1d(node.get("value", 0)) for node in nodes))
+        trees.append(tree(*zip(*rows), scale * np.array(values)))  # type: ignore[call-arg]
+    return Reading(joined(trees), lambda rows: as_matrix(rows, np.float32), catboost_margins(model))
 
 
 def _coded(rows: Any, levels: list[list[Any]], dtype: Any = float) -> Any:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 LEAF = -1
-LIBRARIES = ("lightgbm", "xgboost", "catboost", "optbinning", "onnxruntime", "statsmodels", "sklearn")
+LIBRARIES = ("lightgbm", "xgboost", "catboost", "interpret", "optbinning", "onnxruntime", "statsmodels", "sklearn")
 
 
 class Unreadable(Exception):
@@ -47,6 +47,8 @@ class Reading(NamedTuple):
     """If there is one output: for each class, whether a higher one speaks for it."""
     is_columnwise: bool = True
     """Whether each of those columns is known to come from one feature. If not, that has to be tried."""
+    margins_decide: bool = True
+    """Whether a decision depends on nothing but the margins."""
 
 
 def tree(column: Any, threshold: Any, left: Any, right: Any, missing_left: Any, values: Any, **more: Any) -> Trees:
@@ -64,16 +66,25 @@ def tree(column: Any, threshold: Any, left: Any, right: Any, missing_left: Any, 
     )
 
 
+def symmetric_tree(columns: Sequence[int], leaves: Any) -> Trees:
+    """It asks at each depth whether a column is 1. A leaf's number is its answers, the first the highest digit."""
+    nodes = np.arange(2 * len(leaves) - 1)
+    is_inner, column = nodes < len(leaves) - 1, np.append(columns, 0)[np.log2(nodes + 1).astype(int)]
+    left, right = (np.where(is_inner, 2 * nodes + side, LEAF) for side in (1, 2))
+    return tree(column, np.full(len(nodes), 0.5), left, right, ~is_inner, np.vstack([0 * leaves[1:], leaves]))
+
+
 def joined(trees: Sequence[Trees]) -> Trees:
     if not trees:
         raise Unreadable("it has no trees")
     sizes = [len(one.left) for one in trees]
-    roots = np.cumsum([0, *sizes[:-1]])
+    starts = np.cumsum([0, *sizes[:-1]])
+    roots = np.concatenate([one.roots + start for one, start in zip(trees, starts)])
     whole = Trees(*(np.concatenate(parts) for parts in list(zip(*trees))[:7]), roots, {})  # type: ignore[call-arg, arg-type]
     for children in (whole.left, whole.right):
-        children += np.where(children == LEAF, 0, np.repeat(roots, sizes))
+        children += np.where(children == LEAF, 0, np.repeat(starts, sizes))
     for at, one in enumerate(trees):
-        whole.levels.update({int(roots[at]) + node: codes for node, codes in one.levels.items()})
+        whole.levels.update({int(starts[at]) + node: codes for node, codes in one.levels.items()})
     return whole
 
 

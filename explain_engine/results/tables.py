@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, overload
 
+import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from explain_engine.errors import check_choice
 from explain_engine.features.values import to_json
@@ -48,13 +50,27 @@ class ShapleyTable:
 
         return table_figure(self, kind, feature, row, most)
 
+    def to_shap(self) -> Any:
+        """The table as a `shap.Explanation`, for shap's own plots. A level's `data` is its place in sorted order."""
+        import shap
+
+        coded = self.values.apply(lambda one: one if is_numeric_dtype(one) else one.astype("category").cat.codes)
+        return shap.Explanation(
+            self.weights.to_numpy(),
+            base_values=np.full(len(self.weights), self.base),
+            data=coded.to_numpy(float, na_value=np.nan),
+            display_data=self.values.to_numpy(object),
+            feature_names=list(map(str, self.weights.columns)),
+        )
+
     def to_dict(self) -> dict[str, Any]:
         told = {name: getattr(self, name) for name in ("weights", "base", "exact", "target", "scale", "notes")}
         return dict(to_json(told | {"index": list(self.weights.index)}))
 
     def __repr__(self) -> str:
         toward = "" if self.target is None else f" toward {self.target}"
-        lead = f"{'Exact' if self.exact else 'Sampled'} Shapley values{toward}, from a base of {self.base:.4g}:"
+        kind = "Exact" if self.exact else "Rescaled" if "rescaled" in self.notes else "Sampled"
+        lead = f"{kind} Shapley values{toward}, from a base of {self.base:.4g}:"
         return "\n".join([lead, repr(self.weights), *self.notes.values()])
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from explain_engine.errors import ExplainError
 from explain_engine.features import dummies
+from explain_engine.features.feature import Floats
 from explain_engine.features.schema import Schema
 from explain_engine.features.tables import named
 from explain_engine.scopes.population import Tabular
@@ -26,6 +27,7 @@ def tabular(
     levels: Mapping[Any, Sequence[Any]],
     groups: Mapping[Any, Sequence[Any]] | None,
     special: Mapping[Any, Sequence[float]] | None,
+    weights: Floats | None = None,
 ) -> Tabular:
     levels = {str(name): order for name, order in levels.items()}
     groups = groups and {str(name): list(map(str, members)) for name, members in groups.items()}
@@ -44,7 +46,7 @@ def tabular(
     if groups is None:
         # A column that the caller has said something about is a feature in their eyes.
         groups = dummies.detect(named(data), {*levels, *limited})
-    return Tabular(data, Schema.of(data, levels, groups, special), seed)
+    return Tabular(data, Schema.of(data, levels, groups, special), seed, weights)
 
 
 def _outline(schema: Mapping[str, Sequence[Any]]) -> pd.DataFrame:

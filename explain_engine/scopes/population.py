@@ -7,10 +7,14 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from explain_engine.features.feature import Floats
 from explain_engine.features.schema import Schema
 from explain_engine.limits.limit import Limit, check_limits
 from explain_engine.model.black_box import BlackBox
+from explain_engine.replica.replica import Replicas
+from explain_engine.scopes.columns import Columns
 from explain_engine.scopes.scope import Scope
+from explain_engine.scopes.weights import drawn_by
 from explain_engine.text.pieces import Unit
 
 MOST_ROWS = 10_000
@@ -20,9 +24,13 @@ STAND_IN_ROWS = 2000
 class Population(ABC):
     textual: ClassVar[bool] = False
 
-    def __init__(self, data: pd.DataFrame, seed: int) -> None:
+    def __init__(self, data: pd.DataFrame, seed: int, weights: Floats | None = None) -> None:
         self.empty = not len(data)
         self.notes: dict[str, str] = {}
+        self.weighted: tuple[Floats, Floats] | None = None
+        """For a table that was given weights: its coded rows, and those."""
+        if weights is not None:
+            data = data.iloc[drawn_by(weights, MOST_ROWS, seed)]
         if self.empty:
             self.notes["no_population"] = "There are no real rows, so nothing here says how things are among them."
         if len(data) > MOST_ROWS:
@@ -52,9 +60,9 @@ class Population(ABC):
 
 
 class Tabular(Population):
-    def __init__(self, data: pd.DataFrame, schema: Schema, seed: int) -> None:
-        super().__init__(data, seed)
-        self.schema = schema
+    def __init__(self, data: pd.DataFrame, schema: Schema, seed: int, weights: Floats | None = None) -> None:
+        super().__init__(data, seed, weights)
+        self.schema, self.weighted = schema, None if weights is None else (schema.encode(data), weights)
         if self.empty:
             self._reference = schema.uniform(STAND_IN_ROWS, np.random.default_rng(seed))
             self.frame = schema.decode(self._reference)
@@ -62,6 +70,8 @@ class Tabular(Population):
             self._reference = schema.encode(self.frame)
         # Samplers of any origin get this array, and one that wrote to it would change every later answer.
         self._reference.flags.writeable = False
+        self._columns = Columns(schema, self._reference[: 0 if self.empty else None])
+        self._replicas: dict[BlackBox, Replicas] = {}
 
     def check(self, limits: Mapping[str, Limit], features: Sequence[str] | None = None) -> None:
         check_limits(limits, self.schema)
@@ -88,6 +98,8 @@ class Tabular(Population):
             schema = schema if frame is None else schema.admitting_all(frame)
         real = self._reference[:0] if self.empty else self._reference
         scope = Scope(box, schema, real, point, group, self._reference)
+        scope.columns = self._columns
+        scope.replicas = self._replicas.setdefault(box, Replicas(box, self.schema, self._reference))
         if unseen:
             scope.notes["unseen_value"] = f"No row of the population has the point's {', '.join(unseen)}."
         return scope

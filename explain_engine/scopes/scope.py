@@ -1,6 +1,6 @@
 """What one question is about: a point, a group or the population, and the model that is asked about them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -18,6 +18,8 @@ from explain_engine.model.budget import Budget
 from explain_engine.model.lazy import cached_property
 from explain_engine.model.meter import Meter, batch_size
 from explain_engine.model.outcome import Outcome
+from explain_engine.replica.replica import Disagreement, Replica
+from explain_engine.scopes.columns import Columns
 
 Kind = Literal["point", "group", "population"]
 
@@ -40,12 +42,14 @@ class Scope:
         """Real rows. There may be none."""
         self.reference = population if reference is None else reference
         """The population, or uniform rows where a table has none."""
+        self.columns = Columns(schema, population)
         self.meter = Meter(box, schema)
         self.budget = Budget()
         self.notes: dict[str, str] = {}
         self.grades: tuple[Any, ...] = ()
         """The classes, the best first, if they have an order."""
         self.backgrounds: Backgrounds | None = None
+        self.replicas: Callable[[], Replica | None] | None = None
         self.prefers_exact = False
         """Whether Shapley values may move to the scale on which they are exact."""
         self.better: str | None = None
@@ -88,16 +92,39 @@ class Scope:
     def _by_distance(self) -> NDArray[np.intp]:
         return np.argsort(self.schema.distance(self.population, self.point), kind="stable")
 
+    @property
+    def replica(self) -> Replica | None:
+        return self.replicas() if self.replicas else None
+
     def decide(self, rows: Floats) -> NDArray[Any]:
         self.budget.spend(len(rows))
+        return self.decisions(rows)
+
+    def decisions(self, rows: Floats) -> NDArray[Any]:
+        """Outside the budget."""
+        replica = self.replica
+        return replica.decisions(rows, self._asked) if replica else self._asked(rows)
+
+    def _asked(self, rows: Floats) -> NDArray[Any]:
         if self._point is None:
             return self.meter.decisions(rows)
         # The point rides along, so that its own decision costs no call.
         return self.meter.decisions(np.vstack([self._point, rows]))[1:]
 
+    def confirmed(self, rows: Floats, target: Outcome) -> pd.DataFrame:
+        """The rows as the model takes them. Raises `Disagreement` unless it too gives them the target."""
+        if self.replica is None:
+            return self.schema.decode(rows)
+        frame = self.schema.decode(np.vstack([rows, self.point]))
+        points, decisions = frame[:-1], self.meter.decisions.of_frame(frame)
+        if not target.met(decisions[:-1]).all() or (self.box.classes and native(decisions[-1]) != self.decision):
+            raise Disagreement
+        return points
+
     @cached_property
     def decision(self) -> Any:
-        return native(self.meter.decisions(self.point[None])[0])
+        """A regressor's is always the model's own, to its last digit."""
+        return native((self.decisions if self.box.classes else self.meter.decisions)(self.point[None])[0])
 
     @cached_property
     def outcome(self) -> Outcome:
@@ -152,7 +179,9 @@ class Scope:
         if not len(rows):
             return np.empty(0)
         self.budget.spend(len(rows))
-        scores = self.meter.scores(rows)[:, toward.met(np.array(classes, object))]
+        replica = self.replica
+        scores = replica.scores(rows, self.meter.scores) if replica else self.meter.scores(rows)
+        scores = scores[:, toward.met(np.array(classes, object))]
         return np.asarray(scores.sum(axis=1) if self.box.scale == "probability" else scores.max(axis=1), float)
 
     def promise(self, rows: Floats, target: Outcome) -> Floats:

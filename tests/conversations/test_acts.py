@@ -43,8 +43,7 @@ def test_the_reviewer_gets_the_words_and_only_the_corrections_that_were_made(aft
 def test_a_correction_and_a_request_for_a_person_are_both_taken(after):
     talk = after("My age is wrong, I am 45. I want a person to look at this.")
     assert talk.state.awaited.form == "review_form"
-    talk.press("Nothing to add")
-    assert "45 years" in " ".join(talk.transcript[2:])
+    assert "45 years" in " ".join(talk.transcript[2:]) and "Shall I send it?" in talk.text
     talk.say("yes")
     assert [sent.corrections for sent in talk.queue] == [{"age": 45}]
 

@@ -17,9 +17,11 @@ def test_two_questions_are_both_answered_in_order(after):
     assert 0 <= talk.text.index("counted most against") < talk.text.index("would be approved if")
 
 
-@pytest.mark.parametrize(
-    "text", ["when can I apply again?", "does this hurt my credit score?", "where did you get my data from"]
-)
+def test_when_to_apply_again_is_left_to_the_operator(after):
+    assert "For when you may apply again, please ask" in after("when can I apply again?").text
+
+
+@pytest.mark.parametrize("text", ["does this hurt my credit score?", "where did you get my data from"])
 def test_what_only_the_operator_knows_is_not_guessed(after, text):
     talk = after(text)
     assert talk.text.startswith("I don't know that.") and talk.chart is None

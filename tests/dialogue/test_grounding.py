@@ -44,7 +44,16 @@ SUPPOSED = {
     "adult": {
         "I worked [50 hours a week](set:working hours)": {"hours_per_week": 50},
         "I had a [PhD](set)": {"education": "Doctorate"},
+        "I worked [forty](set:working hours) five hours": {"hours_per_week": 45},
     },
+}
+SUPPOSED["german_credit"] |= {
+    "I repaid over [2 yrs](set:loan term) [3 months](set)": {"duration": 27},
+    "I borrowed 4 [grand](set:loan amount)": {"amount": 4000},
+    "I borrowed [3000](set:loan amount) [for the](name) sofa": {"amount": 3000},
+    "I had a [third](set>) [loan](name:number of loans at this bank) at this bank": {"credits_at_bank": 3},
+    "I put [300](plus>) in [savings](name)": {"savings": "100 to 499 DM"},
+    "I were not [overdrawn](unset)": {"checking_account": "under 200 DM"},
 }
 LIMITED = {
     "not below [8000](min:loan amount)": {"feature": "amount", "at_least": 8000},

@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import xgboost
+from interpret.glassbox import ExplainableBoostingClassifier, ExplainableBoostingRegressor
 from sklearn import ensemble, linear_model, tree
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, PolynomialFeatures, StandardScaler
 
@@ -37,6 +39,8 @@ MERIT = (
 TWO, THREE = (MERIT > 2).astype(int), pd.qcut(MERIT, 3, labels=False)
 BACKGROUND, ROWS = DATA[:15], DATA[100:106]
 QUIET = {"verbose": 0, "allow_writing_files": False, "thread_count": 1, "cat_features": ["city"]}
+UNEVEN = {"cat_features": None, "grow_policy": "Depthwise"}
+SMALL_EBM = {"outer_bags": 1, "max_rounds": 30, "interactions": 2, "max_interaction_bins": 8, "n_jobs": 1}
 
 
 def piped(estimator, *more, sparse=False):
@@ -47,6 +51,10 @@ def piped(estimator, *more, sparse=False):
 
 def boosted(kind, **more):
     return kind(n_estimators=12, **more)
+
+
+def forests():
+    return [("a", boosted(ensemble.RandomForestClassifier)), ("b", boosted(ensemble.ExtraTreesClassifier))]
 
 
 MODELS = {
@@ -67,6 +75,29 @@ MODELS = {
     "xgboost grades": (lambda: boosted(xgboost.XGBClassifier, enable_categorical=True), THREE, {"output_margin": True}),
     "catboost": (lambda: boosted(catboost.CatBoostClassifier, **QUIET), TWO, {"prediction_type": "RawFormulaVal"}),
     "catboost regressor": (lambda: boosted(catboost.CatBoostRegressor, **QUIET), MERIT, "predict"),
+    "depthwise": (
+        lambda: piped(boosted(catboost.CatBoostClassifier, **QUIET | UNEVEN)),
+        THREE,
+        {"prediction_type": "RawFormulaVal"},
+    ),
+    "dart": (
+        lambda: boosted(xgboost.XGBRegressor, enable_categorical=True, booster="dart", rate_drop=0.3),
+        MERIT,
+        "predict",
+    ),
+    "votes": (
+        lambda: piped(ensemble.VotingClassifier(forests(), voting="soft", weights=[1, 3])),
+        THREE,
+        "predict_proba",
+    ),
+    "mean": (
+        lambda: ensemble.VotingRegressor([("a", MODELS["extra trees"][0]()), ("b", MODELS["lightgbm zeros"][0]())]),
+        MERIT,
+        "predict",
+    ),
+    "calibrated": (lambda: CalibratedClassifierCV(MODELS["histograms"][0](), cv=2, ensemble=False), TWO, "log-odds"),
+    "ebm": (lambda: ExplainableBoostingClassifier(**SMALL_EBM), TWO, "decision_function"),
+    "ebm regressor": (lambda: ExplainableBoostingRegressor(**SMALL_EBM), MERIT, "predict"),
 }
 
 
@@ -90,6 +121,8 @@ def enumerated(score, rows=ROWS, background=BACKGROUND):
 
 def margin_toward_the_first(model, method):
     def score(rows):
+        if method == "log-odds":
+            return np.log(np.divide(*model.predict_proba(rows).T))
         given = model.predict(rows, **method) if isinstance(method, dict) else getattr(model, method)(rows)
         return given[:, 0] if given.ndim > 1 else given if method == "predict" else -given
 
@@ -108,7 +141,7 @@ def test_values_are_those_of_enumeration_for_few_rows_and_for_many(name):
         list(DATA),
         pytest.approx(score(BACKGROUND).mean(), abs=1e-6),
     )
-    tolerance = 1e-5 if "xgboost" in name else 1e-9
+    tolerance = 1e-5 if "xgboost" in name or name == "dart" else 1e-9
     for weights in (few.weights, many.weights.loc[ROWS.index]):
         np.testing.assert_allclose(weights, enumerated(score), atol=tolerance)
 
@@ -136,9 +169,10 @@ class Overriding(tree.DecisionTreeRegressor):
 @pytest.mark.parametrize(
     ("model", "outcomes", "why"),
     [
-        (piped(linear_model.LogisticRegression(max_iter=500), PolynomialFeatures()), TWO, "raw"),
+        (piped(linear_model.LogisticRegression(max_iter=500), PolynomialFeatures()), TWO, "made of several features"),
         (piped(linear_model.Ridge(), PolynomialFeatures()), MERIT, "made of several features"),
-        (CalibratedClassifierCV(piped(tree.DecisionTreeClassifier()), cv=2), TWO, "neither trees nor linear"),
+        (CalibratedClassifierCV(piped(tree.DecisionTreeClassifier(max_depth=4)), method="isotonic"), TWO, "raw"),
+        (piped(KNeighborsClassifier()), TWO, "neither trees nor linear"),
         (piped(Overriding(max_depth=3)), MERIT, "does not give its answers"),
     ],
 )
@@ -218,3 +252,80 @@ def test_a_table_of_counterfactuals_is_each_rows_own_in_far_fewer_calls():
     table = explainer.counterfactual_table(DATA[:30], ["pay", "age"])
     assert (list(table), 5 * (len(calls) - alone) < alone) == (singles, True)
     assert set(table.changes.query("feature == 'pay' and now <= 70")["needed"]) == {71}
+
+
+def by_chords(model, margin, rows, background):
+    """Against one background row at a time: the log-odds' values, times the slope of the chord."""
+    values = np.zeros(rows.shape)
+    for other in (background[at : at + 1] for at in range(len(background))):
+        rise = model.predict_proba(rows)[:, 1] - model.predict_proba(other)[:, 1]
+        values += enumerated(margin, rows, other) * (rise / (margin(rows) - margin(other)))[:, None]
+    return values / len(background)
+
+
+@pytest.mark.parametrize("name", ["histograms", "linear"])
+def test_log_odds_are_rescaled_to_probabilities_against_each_background_row(name):
+    model = MODELS[name][0]().fit(DATA, TWO)
+    expected, many = by_chords(model, model.decision_function, ROWS, BACKGROUND), pd.concat([BACKGROUND] * 70)
+    for rows in (ROWS, DATA):
+        table = Explainer(model, DATA, 1).shapley_table(rows, many)
+        assert (table.exact, list(table.notes), table.scale) == (False, ["rescaled"], "probability")
+        np.testing.assert_allclose(table.weights.loc[ROWS.index], expected, atol=1e-4)
+        np.testing.assert_allclose(table.weights.sum(axis=1) + table.base, model.predict_proba(rows)[:, 1], atol=1e-9)
+    other_way = Explainer(model, DATA, 0).shapley_table(ROWS, many)
+    np.testing.assert_allclose(other_way.weights, -expected, atol=1e-4)
+
+
+def test_a_mean_of_probabilities_has_the_mean_of_its_members_values():
+    members = [("forest", MODELS["forest"][0]()), ("booster", MODELS["histograms"][0]())]
+    model = ensemble.VotingClassifier(members, voting="soft", weights=[1, 3]).fit(DATA, TWO)
+    (forest, booster), many = model.estimators_, pd.concat([BACKGROUND] * 70)
+    expected = enumerated(lambda rows: forest.predict_proba(rows)[:, 1]) / 4
+    expected += by_chords(booster, booster.decision_function, ROWS, BACKGROUND) * 3 / 4
+    np.testing.assert_allclose(Explainer(model, DATA, 1).shapley_table(ROWS, many).weights, expected, atol=1e-4)
+
+
+def test_a_default_calibration_is_read_and_adds_up():
+    model = CalibratedClassifierCV(MODELS["histograms"][0](), cv=3).fit(DATA, TWO)
+    table = Explainer(model, DATA, 1).shapley_table(ROWS, pd.concat([DATA] * 3))
+    assert list(table.notes) == ["rescaled"]
+    np.testing.assert_allclose(table.weights.sum(axis=1) + table.base, model.predict_proba(ROWS)[:, 1], atol=1e-9)
+
+
+@pytest.mark.parametrize("scale", [1, 0.37])
+def test_a_rows_weight_counts_as_so_many_copies_of_it(scale):
+    model, counts = MODELS["forest"][0]().fit(DATA, TWO), np.arange(len(BACKGROUND)) % 4
+    copies = BACKGROUND.loc[BACKGROUND.index.repeat(counts)]
+    expected = enumerated(lambda rows: model.predict_proba(rows)[:, 1], ROWS, copies)
+    for data, weights in ((BACKGROUND, scale * counts), (BACKGROUND.assign(survey=scale * counts), "survey")):
+        explainer = Explainer(model, data, 1, weights=weights)
+        np.testing.assert_allclose(explainer.shapley_table(ROWS).weights, expected, atol=1e-9)
+        curve = explainer.run("partial_dependence", features=["pay"]).curves[0]
+        mean = model.predict_proba(copies.assign(pay=curve.values[0]))[:, 1].mean()
+        assert curve.scores[0] == pytest.approx(mean, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("weights", "why"), [([1, 2], "2 weights for 400"), (-np.ones(400), "at least 0"), ("survey", "column of weights")]
+)
+def test_weights_that_do_not_fit_are_refused(weights, why):
+    with pytest.raises(ExplainError, match=why):
+        Explainer(lambda rows: rows["pay"], DATA, weights=weights)
+
+
+def test_shaps_own_plots_take_a_table():
+    import matplotlib.pyplot as plt
+    import shap
+
+    plt.switch_backend("agg")
+    model = MODELS["forest"][0]().fit(DATA, TWO)
+    given = Explainer(model, DATA, 1).shapley_table(DATA[:30]).to_shap()
+    np.testing.assert_allclose(
+        given.values.sum(axis=1) + given.base_values, model.predict_proba(DATA[:30])[:, 1], atol=1e-9
+    )
+    for draw, part in ((shap.plots.beeswarm, given), (shap.plots.waterfall, given[0]), (shap.plots.bar, given)):
+        plt.figure()
+        draw(part, show=False)
+        assert "city" in " ".join(label.get_text() for label in plt.gcf().axes[0].get_yticklabels())
+    shap.plots.scatter(given[:, "city"], show=False)
+    plt.close("all")

@@ -1,6 +1,7 @@
 """The methods of Table 2 that explain a whole model, each against an answer that was planted."""
 
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -147,7 +148,8 @@ def test_group_qii_is_the_mean_of_its_members_influences(linear, people):
     ],
 )
 def test_a_search_stops_at_its_budget_and_says_so(german, method):
-    told = Explainer(german.model, german.data, "good").run(method, german.point, max_rows=1500, max_calls=6)
+    called = SimpleNamespace(**{name: getattr(german.model, name) for name in ("predict", "predict_proba", "classes_")})
+    told = Explainer(called, german.data, "good").run(method, german.point, max_rows=1500, max_calls=6)
     assert told.cost.rows <= 1500
     assert told.cost.calls <= 6
     assert "budget" in told.notes

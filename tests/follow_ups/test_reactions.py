@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.follow_ups.conftest import ask
+from tests.follow_ups.test_answers import own
 
 
 def dollars(text):
@@ -77,10 +78,10 @@ def test_a_hint_of_crisis_beside_hardship_gets_the_way_to_help(refused):
 
 
 def test_a_what_if_on_top_of_another_is_also_answered_alone(demos):
-    alone = dollars(ask(demos.open("health_cover", "1"), "<what_if> at [60](set:age)?"))
-    talk = demos.open("health_cover", "1")
+    second, talk = "<what_if> a [maximum](name:out-of-pocket maximum) of [$777](set<)?", demos.open("health_cover", "1")
+    alone = dollars(ask(demos.open("health_cover", "1"), second).partition("premium would be")[2])
     ask(talk, "<what_if> with a [share](name:share of each bill) of [95%](set<)?")
-    assert f"Without that, your yearly premium would be ${alone[0]}." in ask(talk, "<what_if> at [60](set:age)?")
+    assert f"Without that, your yearly premium would be ${alone[0]}." in ask(talk, second)
 
 
 def test_the_score_is_also_given_under_the_what_if(refused):
@@ -112,6 +113,34 @@ def test_when_to_apply_again_gets_the_models_part_of_the_answer(refused):
 
 def test_a_number_that_the_reply_states_is_not_called_unused(refused):
     assert "did not use" not in ask(refused, "<what_to_change> so is 200 the only way?")
+
+
+def test_a_what_if_on_a_protected_feature_is_not_built_on(demos):
+    talk = demos.open("health_cover", "1")
+    ask(talk, "<what_if> at [60](set:age)?")
+    assert "I left out the change to your age" in ask(
+        talk, "<what_if> with a [share](name:share of each bill) of [95%](set<)?"
+    )
+    assert "age" not in talk.state.in_force.scenario
+
+
+def test_a_request_that_says_what_is_wrong_is_not_asked_for_it_again(refused):
+    text = ask(
+        refused,
+        "<contest> please have someone look again, since the late payments were years ago and I have savings now",
+    )
+    assert "What do you think is wrong" not in text and "Shall I send it?" in text
+
+
+def test_who_reads_the_chat_is_answered_as_far_as_it_is_known(refused):
+    assert "this conversation is stored" in ask(refused, "<ask_operator data_sharing> who sees this")
+
+
+def test_a_private_links_curve_does_not_give_the_score_away(operator):
+    talk = own(operator.add())
+    ask(talk, "<feature_effect> does my [monthly pay](name) count")
+    heights = [point["y"] for point in talk.reply["messages"][-1]["chart"]["curves"][0]["points"]]
+    assert (min(heights), max(heights)) == (0, 1)
 
 
 def test_the_last_detail_names_what_is_left(demos):

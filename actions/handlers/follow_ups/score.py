@@ -39,9 +39,7 @@ def score(turn: Turn) -> None:
 def _figures(turn: Turn, point: dict[str, Any], cutoff: tuple[Any, float] | None) -> dict[str, Any]:
     """The score of the outcome that has the cut-off, or else of the favourable one. Among grades, each one's."""
     system, language, verdict = turn.system, turn.system.language, turn.system.decide(point)
-    scores = verdict.chances or dict(
-        zip(system.outcomes, system.model.scores(system.rows([point]))[0], strict=True)
-    )
+    scores = verdict.chances or dict(zip(system.outcomes, system.model.scores(system.rows([point]))[0], strict=True))
     named = [cutoff[0]] if cutoff else [system.favourable] if len(scores) == 2 else system.grades or system.outcomes
     highest_wins = cutoff is None and system.takes_the_highest
     least = cutoff[1] if cutoff else (0.5 if verdict.chances else 0.0) if highest_wins and len(scores) == 2 else None

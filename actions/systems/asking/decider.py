@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -27,14 +27,19 @@ class Verdict:
     """On a price, the rounded figure."""
     favourable: bool
     """No figure is, since a better one can always be asked for."""
-    chances: Mapping[Any, float]
-    """By outcome. Empty if the model gives no probabilities."""
+    find_chances: Callable[[], Mapping[Any, float]]
+    """They cost a call of their own, and most answers do without."""
     value: float | None = None
     """A regressor's output."""
     policy: PolicyDescription | None = None
     """The rule that decided, if one did. There are then no chances and no value."""
     modelled: Any = None
     """Under a policy, what the model would have decided."""
+
+    @property
+    def chances(self) -> Mapping[Any, float]:
+        """By outcome. Empty if the model gives no probabilities."""
+        return self.find_chances()
 
 
 class Decider:
@@ -60,7 +65,7 @@ class Decider:
     def rows(self, points: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
         """Make the table of features that the model takes."""
         return pd.DataFrame(
-            {name: _column([one[name] for one in points], dtype) for name, dtype in self._dtypes.items()}
+            {name: _column([one[name] for one in points], dtype) for name, dtype in self._dtypes.items()}, copy=False
         )
 
     def decisions(self, rows: pd.DataFrame) -> list[Any]:
@@ -134,21 +139,25 @@ class Decider:
         row = self.rows([dict(zip(self._cases.columns, values, strict=True))])
         if self._description.priced:
             figure = float(shared(self._adapter.quantities)(row)[0])
-            return Verdict(rounded_figures(self._description, [figure])[0], False, {}, figure)
+            return Verdict(rounded_figures(self._description, [figure])[0], False, dict, figure)
         decision = native(shared(self.model.predict)(row)[0])
-        chances = {}
-        if hasattr(self.model, "predict_proba"):
-            chances = dict(zip(self.outcomes, shared(self.model.predict_proba)(row)[0].tolist(), strict=True))
         value = float(self._adapter.quantities(row)[0]) if self._adapter.bands else None
         policy = self.policies_holding(row)[0]
         if policy == NONE:
-            return Verdict(decision, self.is_favourable(decision), chances, value)
+            return Verdict(decision, self.is_favourable(decision), cache(partial(self._chances, row)), value)
         modelled = native(self._adapter.modelled(row)[0])
-        return Verdict(decision, self.is_favourable(decision), {}, None, self._description.policies[policy], modelled)
+        return Verdict(decision, self.is_favourable(decision), dict, None, self._description.policies[policy], modelled)
+
+    def _chances(self, row: pd.DataFrame) -> dict[Any, float]:
+        if not hasattr(self.model, "predict_proba"):
+            return {}
+        return dict(zip(self.outcomes, shared(self.model.predict_proba)(row)[0].tolist(), strict=True))
 
 
-def _column(values: list[Any], dtype: Any) -> pd.Series:
+def _column(values: list[Any], dtype: Any) -> Any:
     """Make a column in the given dtype, unless that cannot hold the values, as integers cannot hold a blank."""
     if dtype.kind == "i" and any(value is None or value % 1 or abs(value) >= 2**63 for value in values):
-        return pd.Series(values, dtype=float)
+        return np.array(values, float)
+    if isinstance(dtype, np.dtype) and dtype.kind in "if":
+        return np.array(values, dtype)
     return pd.Series(values, dtype=object if dtype.kind == "b" and None in values else dtype)

@@ -1,16 +1,15 @@
 """The engine as one view of a system asks it, with that view's own cache of answers."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from actions.systems.asking.answer_cache import CachingExplainer
+from actions.systems.asking.answer_cache import CACHE_SIZE, CachingExplainer
 from actions.systems.asking.decider import Decider
-from actions.systems.asking.directions import Directions
 from actions.systems.cases.case_table import CaseTable
 from actions.systems.describing.description import Description
-from explain_engine import PAPERS_TABLE, Explainer, Table, cached_property
+from explain_engine import PAPERS_TABLE, Direction, Explainer, Table, cached_property
 
 SEED = 0
 
@@ -20,9 +19,9 @@ class Explaining:
         self, explainer_of: Callable[[Any], Explainer], table: CaseTable, decider: Decider, requirements: Path | None
     ) -> None:
         self._explainer_of, self._table, self._decider, self._requirements = explainer_of, table, decider, requirements
-        self.directions = Directions(table.population.terms, table.cases, decider.rows, decider.leaning)
         explainer = explainer_of(decider.explained)
         self.explainer = CachingExplainer(explainer)
+        self._directions = lru_cache(CACHE_SIZE)(lambda values, names: explainer.directions(dict(values), names))
         self.quantity = explainer.quantity
         """Computes a rule's expression for one case's values."""
 
@@ -43,6 +42,11 @@ class Explaining:
             given["prefer_exact"] = False
         explainer_of = partial(Explainer, data=table.cases, seed=SEED, **given)
         return cls(explainer_of, table, decider, requirements)
+
+    def directions(self, point: Mapping[str, Any], names: Sequence[str]) -> dict[str, Direction]:
+        """Those features are left out that are no amounts here, or of which the model shows nothing."""
+        amounts = tuple(sorted(name for name in names if self._table.population.terms[name].is_on_line(point[name])))
+        return dict(self._directions(tuple(point.items()), amounts)) if amounts else {}
 
     def over(self, decider: Decider) -> "Explaining":
         return Explaining(self._explainer_of, self._table, decider, self._requirements)

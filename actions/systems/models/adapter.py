@@ -17,7 +17,7 @@ from actions.systems.models.portable.expectations import expectations_of
 from actions.systems.models.process import ModelProcess
 from explain_engine import Reading, Unreadable, behind, read_model
 
-CELLS_A_CALL = 2_000_000
+CELLS_A_CALL, FEW_ROWS = 2_000_000, 2000
 
 Form = Literal["frame", "array", "texts"]
 Gives = Literal["labels", "predict_proba", "decision_function", "probabilities", "quantity"]
@@ -68,6 +68,10 @@ class Adapter:
         """The model's reading, from a person's features. The engine looks for a method of this name."""
         self.before_call()
         reading = behind(self._counted_input, read_model(self._model), self._inputs.is_columnwise)
+        has_cutoff_among_several = self.cutoff is not None and len(self.classes_) > 2
+        reading = reading._replace(
+            margins_decide=reading.margins_decide and not (self.policies or has_cutoff_among_several)
+        )
         if self.bands is not None:
             if self.bands.rises is None:
                 raise Unreadable("the favourable band lies between two others")
@@ -114,7 +118,10 @@ class Adapter:
     def answers(self, features: pd.DataFrame, method: Callable[[Any], Any] | None = None) -> pd.DataFrame:
         """Call the model, in parts so that a large table takes bounded memory, and give its answers as they are."""
         self.before_call()
-        size, parts = max(1, CELLS_A_CALL // len(self._layout.inputs)), []
+        # A model may make a column of each level.
+        is_large = len(features) > FEW_ROWS and self._layout.form != "texts"
+        levels = features.select_dtypes(exclude="number").nunique().sum() if is_large else 0
+        size, parts = max(1, CELLS_A_CALL // (len(self._layout.inputs) + levels)), []
         for at in range(0, len(features), size):
             rows = features.iloc[at : at + size]
             parts.append(pd.DataFrame((method or self._predict)(self._counted_input(rows))))

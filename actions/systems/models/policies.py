@@ -24,6 +24,9 @@ class Policies:
         self._described, self._features, self._inputs = description.policies, description.features, inputs
         self._conditions = [Expression(one.when) for one in description.policies]
 
+    def __len__(self) -> int:
+        return len(self._conditions)
+
     def first(self, features: pd.DataFrame) -> NDArray[np.intp]:
         """For each row, the position of the first policy that holds, or NONE."""
         found = np.full(len(features), NONE)

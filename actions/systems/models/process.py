@@ -47,10 +47,10 @@ class ModelProcess:
         return Expectations(**told | {"categorical": set(told["categorical"])})
 
     def askwhy_reading(self) -> Reading:
-        kind, parts, is_columnwise = self._ask(LOAD_SECONDS, "structure")
+        kind, parts, is_columnwise, margins_decide = self._ask(LOAD_SECONDS, "structure")
         structure = Trees(*parts) if kind == "Trees" else Linear(*parts)
         columns, margins = (partial(self._ask_of_rows, "inside", part) for part in ("columns", "margins"))
-        return Reading(structure, columns, margins, is_columnwise=is_columnwise)
+        return Reading(structure, columns, margins, is_columnwise=is_columnwise, margins_decide=margins_decide)
 
     def _call(self, method: str, rows: Any) -> pd.DataFrame:
         answers: pd.DataFrame = self._ask_of_rows("call", method, rows)

@@ -16,7 +16,6 @@ from actions.systems.models.environments import environment_for, other_release, 
 from actions.systems.models.portable import formats
 from actions.systems.models.portable.expectations import Expectations, expectations_of
 from actions.systems.models.process import ModelProcess
-from actions.systems.models.remote import RemoteModel
 
 Kind = Literal["joblib", "skops", "function", "remote", "recipe", "lightgbm", "xgboost", "catboost", "onnx"]
 FUNCTION = re.compile(r"(?P<module>[^\W\d][\w.]*):(?P<name>[^\W\d]\w*)")
@@ -73,6 +72,8 @@ class Source:
 
     def load(self, description: Description, classify: bool, *, is_new: bool = False) -> Any:
         if self.kind == "remote":
+            from actions.systems.models.remote import RemoteModel  # httpx is slow to import
+
             return RemoteModel(description.model, description.remote)
         source = self.kind, self.content, description.model, str(self.folder), classify
         python = None

@@ -1,6 +1,5 @@
 """From a description and the files that it names to a checked version of a system. Nothing is written here."""
 
-import hashlib
 import io
 import json
 from collections.abc import Iterator
@@ -42,7 +41,7 @@ from actions.systems.spelling import KnownSpellings
 from actions.systems.system import System, Versions
 from actions.systems.tables.columns import as_text, cell_error, read_column, written
 from actions.systems.tables.whole import Table, read_table
-from actions.systems.versions.storage import Manifest, Version
+from actions.systems.versions.storage import Manifest, Version, digest
 from explain_engine import BadExpression, ExplainError, Expression, Options, obvious_codes
 
 
@@ -128,11 +127,6 @@ def prepare(path: Path, environments: Path | None = None) -> Candidate:
     notes = [*cases.notes, *first.notes, *remarks, *_warnings(system, source.kind, layout.form, cases.inputs)]
     kept = Version(versions.key, manifest, source.content, features, truth, decided, requirements, recorded, audited)
     return Candidate(system, kept, notes)
-
-
-def digest(*contents: bytes | str) -> str:
-    parts = (hashlib.sha256(one.encode() if isinstance(one, str) else one).digest() for one in contents)
-    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
 
 @contextmanager

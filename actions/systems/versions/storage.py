@@ -1,5 +1,6 @@
 """A version of a system as files. Later releases must be able to open them, so only what has a default may be added."""
 
+import hashlib
 import shutil
 import tempfile
 from dataclasses import dataclass
@@ -95,7 +96,7 @@ def read_outcomes(folder: Path) -> pd.DataFrame:
         raise _damaged(folder) from error
 
 
-def read_version(folder: Path, *, is_at_home: bool = True) -> System:
+def read_version(folder: Path, *, is_at_home: bool = True, with_model: bool = True) -> System:
     """Away from its home, as on a cluster, a model's environment is made in the user's cache."""
     manifest, outcomes = read_manifest(folder), read_outcomes(folder)
     description = manifest.description
@@ -114,8 +115,8 @@ def read_version(folder: Path, *, is_at_home: bool = True) -> System:
         {name: as_text(one) if one.dtype == "str" else one for name, one in stored.items()}, copy=False
     )
     layout, probes = manifest.layout, manifest.probes
-    loaded = source.load(description, layout.has_scoring_method)
-    if layout.has_scoring_method and not hasattr(loaded, layout.gives):
+    loaded = source.load(description, layout.has_scoring_method) if with_model else None
+    if with_model and layout.has_scoring_method and not hasattr(loaded, layout.gives):
         # What was stored as probabilities is now known to be margins, so only the decisions can be compared.
         layout = layout.model_copy(update={"gives": scoring_method(loaded)})
         probes = probes.model_copy(update={"scores": []})
@@ -132,6 +133,11 @@ def read_version(folder: Path, *, is_at_home: bool = True) -> System:
         recorded=outcomes[["recorded", "reasons"]].dropna() if "recorded" in outcomes else None,
         audited=audited,
     )
+
+
+def digest(*contents: bytes | str) -> str:
+    parts = (hashlib.sha256(one.encode() if isinstance(one, str) else one).digest() for one in contents)
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
 
 def _damaged(folder: Path) -> DescriptionError:

@@ -10,7 +10,7 @@ import shap
 from woodelf import WoodelfExplainer
 
 from benchmarks.peers.systems import load
-from benchmarks.peers.tree_tables import tree_table
+from benchmarks.peers.tree_tables import small_table, tree_table
 
 MOST_ROWS_FOR_SHAP = 200
 """Its time is the same for each row, and 5,000 would take five minutes."""
@@ -29,9 +29,17 @@ def woodelf(trees: Any, rows: pd.DataFrame, background: pd.DataFrame) -> Any:
     return WoodelfExplainer(trees, background).shap_values(rows, verbose=False)
 
 
+def small(trees: Any, rows: pd.DataFrame, background: pd.DataFrame) -> Any:
+    return shap.TreeExplainer(trees, background).shap_values(rows)
+
+
+def small_probability(trees: Any, rows: pd.DataFrame, background: pd.DataFrame) -> Any:
+    return shap.TreeExplainer(trees, background, model_output="probability").shap_values(rows)
+
+
 def main(name: str, data: str, file: str) -> None:
-    tool = {one.__name__: one for one in (interventional, path_dependent, woodelf)}[name]
-    given = tree_table(load(data)).as_numbers()
+    tool = {one.__name__: one for one in (interventional, path_dependent, woodelf, small, small_probability)}[name]
+    given = (small_table if name.startswith("small") else tree_table)(load(data)).as_numbers()
     began = process_time()
     values = np.asarray(tool(*given))
     np.savez(file, values=values, seconds=(process_time() - began) / len(values))

@@ -5,7 +5,7 @@ import numpy as np
 from explain_engine.features.feature import Floats, differs
 from explain_engine.generation.advice import proposals
 from explain_engine.generation.advice.moves import Moves
-from explain_engine.generation.advice.typicality import typical
+from explain_engine.generation.advice.typicality import Typicality
 from explain_engine.model.outcome import Outcome
 from explain_engine.needs.options import Options
 from explain_engine.results.counterfactuals import Alternative, Counterfactuals
@@ -32,13 +32,14 @@ def greatest_gains(scope: Scope, options: Options, drawn: Floats, count: int, sa
     robust, distances = _gains(scope, moves.further(rows)) > 0, scope.schema.distance(rows, point)
     alternatives = tuple(
         Alternative(moves.changes(row), bool(firm), bool(usual), float(distance))
-        for row, firm, usual, distance in zip(rows, robust, typical(rows, scope), distances, strict=True)
+        for row, firm, usual, distance in zip(rows, robust, Typicality(scope)(rows), distances, strict=True)
     )
     own = float(scope.decision)
+    target = Outcome(bounds=(own, np.inf) if scope.better == "lower" else (-np.inf, own), negated=True)
     return Counterfactuals(
         alternatives=alternatives,
-        points=scope.schema.decode(rows),
-        target=Outcome(bounds=(own, np.inf) if scope.better == "lower" else (-np.inf, own), negated=True),
+        points=scope.confirmed(rows, target),
+        target=target,
         quality={"valid": len(rows), "robust": int(robust.sum())},
     )
 

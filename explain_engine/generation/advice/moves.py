@@ -14,16 +14,19 @@ from explain_engine.limits.quantity import Quantity
 from explain_engine.results.counterfactuals import Change
 from explain_engine.scopes.scope import Scope
 
+FREE = Limit()
+
 
 class Moves:
     def __init__(self, scope: Scope, free: Sequence[str] | None, limits: Mapping[str, Limit]) -> None:
         self._schema, self._point = scope.schema, scope.point
-        self._limits = [_coded(limits.get(feature.name, Limit()), feature) for feature in scope.schema]
+        self._limits = [_coded(limits[one.name], one) if one.name in limits else FREE for one in scope.schema]
         self.start = np.array([one.on_line(own) for one, own in zip(scope.schema, scope.point, strict=True)], float)
         """The point, with NaN wherever it has no place on the line."""
         rules = {Quantity(key, scope.schema): limit for key, limit in limits.items() if key not in scope.schema.names}
         self._rules = [(quantity, limit, float(quantity(scope.point[None])[0])) for quantity, limit in rules.items()]
-        self.limited = any(limit != Limit() for limit in self._limits)
+        self.has_rules = bool(rules)
+        self.limited = any(limit is not FREE and limit != FREE for limit in self._limits)
         self.free = [j for j in scope.schema.positions(free) if self._limits[j].change != "never"]
         self._required = [
             j for j, one in enumerate(self._limits) if one.none_of or (one.at_least, one.at_most) != (None, None)
@@ -37,7 +40,7 @@ class Moves:
         if feature.levels is not None:
             codes = np.arange(len(feature.levels), dtype=float)
             return codes[self.allows(j, codes) & differs(codes, own)]
-        low, high = self._interval(j)
+        low, high = self.interval(j)
         step = self.step(j)
         first, last = np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9)
         if last - first < most:
@@ -49,6 +52,14 @@ class Moves:
                 marks = np.append(marks, np.sort(inside)[np.arange(1, most // 2 + 1) * len(inside) // (most // 2 + 1)])
         codes = np.unique(self.snap(j, marks))
         return codes[self.allows(j, codes) & differs(codes, own)]
+
+    def nearest_within(self, j: int, lows: Floats, highs: Floats, pivot: float) -> Floats:
+        """For each stretch that has any, its allowed new number that is nearest to the pivot."""
+        (low, high), step = self.interval(j), self.step(j)
+        first, last = np.ceil(np.maximum(lows, low) / step - 1e-9), np.floor(np.minimum(highs, high) / step + 1e-9)
+        sides = (np.clip(np.floor(pivot / step) + side, first, last)[first <= last] for side in (-1, 0, 1))
+        codes = self.snap(j, np.unique(np.concatenate(list(sides))) * step)
+        return codes[self.allows(j, codes) & differs(codes, self._point[j])]
 
     def allows(self, j: int, codes: Floats) -> Mask:
         feature, limit = self._schema[j], self._limits[j]
@@ -90,7 +101,7 @@ class Moves:
     def further(self, rows: Floats) -> Floats:
         """Each change that has a direction, one step further, as far as the feature's range goes."""
         beyond = rows.copy()
-        for j in self.free:
+        for j in np.flatnonzero(differs(rows, self._point).any(axis=0)).tolist():
             feature, direction = self._schema[j], np.nan_to_num(np.sign(rows[:, j] - self.start[j]))
             if feature.ordered:
                 stepped = feature.snap(rows[:, j] + direction * self.step(j))
@@ -110,7 +121,7 @@ class Moves:
         feature, limit = self._schema[j], self._limits[j]
         return limit.within_required_bounds(codes) & ~np.isin(codes, [feature.code(level) for level in limit.none_of])
 
-    def _interval(self, j: int) -> tuple[float, float]:
+    def interval(self, j: int) -> tuple[float, float]:
         feature, limit, own = self._schema[j], self._limits[j], self.start[j]
         low = np.fmin(feature.low, own) if limit.low is None else limit.low
         high = np.fmax(feature.high, own) if limit.high is None else limit.high

@@ -12,8 +12,9 @@ from explain_engine.features.feature import Floats, Mask, differs
 from explain_engine.generation.advice import proposals
 from explain_engine.generation.advice.gains import greatest_gains
 from explain_engine.generation.advice.moves import Moves
+from explain_engine.generation.advice.reached import Reached
 from explain_engine.generation.advice.thresholds import tighten, within_gaps
-from explain_engine.generation.advice.typicality import typical
+from explain_engine.generation.advice.typicality import Typicality
 from explain_engine.generation.generator import Generator, Samples
 from explain_engine.model.outcome import Outcome
 from explain_engine.needs.design import Design
@@ -67,8 +68,10 @@ class CounterfactualSearch(Generator):
         elif search.partial:
             notes["budget"] = "There were too many combinations to try them all, so the most promising were tried."
         rows, alternatives = search.best(found, self.count, refine=not sampler.traits.selects)
+        if search.is_exhausted and not len(rows) and not notes:
+            notes["proved"] = "The model's trees show that no allowed change gets the target."
         quality = {"valid": len(rows), "robust": sum(one.robust for one in alternatives)}
-        points = scope.schema.decode(rows)
+        points = scope.confirmed(rows, search.target)
         return Counterfactuals(
             alternatives=alternatives, points=points, target=search.target, quality=quality, notes=notes
         )
@@ -79,9 +82,14 @@ class Search:
         self._scope, self._options, self._target = scope, options, target
         self._point = scope.point
         self._moves = Moves(scope, options.features, options.limits)
+        self._typical = Typicality(scope)
         self._known_grids: dict[int, proposals.Grids] = {}
         self._calls_a_check = 1 + (options.min_size > 1)
         self.partial = False
+        self._has_thresholds = True
+        """Whether all rows were proposed at the thresholds of the model's trees, so that none lies between two."""
+        self.is_exhausted = False
+        """Whether every allowed row was covered, with any number of changes."""
 
     @property
     def target(self) -> Outcome:
@@ -92,17 +100,27 @@ class Search:
         found = failed = np.empty((0, len(self._point)))
         settled: set[frozenset[int]] = set()
         most = self._options.max_size or MOST_CHANGES
+        reached = Reached.of(self._scope, self._moves, drawn, self.target) if self._options.min_size == 1 else None
         for changes in range(max(self._options.min_size, len(self._moves.forced)), most + 1):
             # One call may go to ranking the failed rows, and the final check must keep its own.
             if not self._scope.budget.allows(0, calls=(changes > 1) + 2 * self._calls_a_check):
                 break
-            rows = self._proposed(drawn, changes, settled, failed, samples)
-            ahead = self._cheap_pairs(drawn) if changes == 1 < most else rows[:0]
+            enough = len(self._point) if changes == 1 else max(count, SETS_SHORTLISTED)
+            rows, has_given_up = reached.rows(changes, settled, enough) if reached else (found[:0], True)
+            self._has_thresholds &= reached is not None and reached.is_exact and not has_given_up
+            if has_given_up and not len(rows):
+                rows = self._proposed(drawn, changes, settled, failed, samples)
+            elif has_given_up:
+                self.partial |= len({*settled, *self._sets(rows)}) < count
+            ahead = self._cheap_pairs(drawn) if changes == 1 < most and not reached else rows[:0]
             accepted = self._accepted(rows, self._scope.decide(np.vstack([rows, ahead]))[: len(rows)])
             if changes == 1 and not accepted.any() and self._is_narrow():
                 between = within_gaps(self._scope, self._moves, self.target, rows)
                 rows, accepted = np.vstack([rows, between]), np.append(accepted, np.ones(len(between), bool))
-            had_some = bool(settled)
+            had_some, self._has_thresholds = bool(settled), self._has_thresholds and bool(accepted.all())
+            self.is_exhausted = (
+                self._has_thresholds and changes >= len(self._moves.free) and not (had_some or len(rows))
+            )
             found, failed = np.vstack([found, rows[accepted]]), rows[~accepted]
             settled |= set(self._sets(rows[accepted]))
             # Beyond pairs, a further alternative is too laborious to be worth its call.
@@ -121,7 +139,7 @@ class Search:
     def best(self, found: Floats, count: int, *, refine: bool) -> tuple[Floats, tuple[Alternative, ...]]:
         """By fewest changes, still accepted a step further, soonest, typical, then nearest; one for each set."""
         rows = self._shortlist(found, max(count, SETS_SHORTLISTED))
-        if refine and len(rows):
+        if refine and len(rows) and not self._has_thresholds:
             numeric = [j for j in self._moves.free if self._scope.schema[j].numeric]
             nearest = rows[np.unique(differs(rows, self._point), axis=0, return_index=True)[1]]
             closer = proposals.on_the_way(self._point, nearest, self._moves, numeric, 24)
@@ -130,27 +148,28 @@ class Search:
         decisions, beyond = np.split(self._scope.decide(np.vstack([rows, self._moves.further(rows)])), 2)
         accepted = self._accepted(rows, decisions) if refine else np.ones(len(rows), bool)
         rows, robust = rows[accepted], self.target.met(beyond)[accepted]
-        rows, alternatives = self._ranked(rows, robust, count)
+        rows, robust, usual, distances = self._ranked(rows, robust, count)
         if refine:
-            robust = np.array([one.robust for one in alternatives], bool)
             # A single change goes right to its threshold. Several must also still go together.
-            together = [one.typical and len(one.changes) > 1 and self._options.realism != 1 for one in alternatives]
-            tighten(self._scope, self._moves, self.target, rows, robust, np.array(together, bool))
-            return self._ranked(rows, robust, count)
-        return rows, alternatives
+            together = usual & (differs(rows, self._point).sum(axis=1) > 1) & (self._options.realism != 1)
+            before = rows.copy()
+            tighten(self._scope, self._moves, self.target, rows, robust, together, self._typical)
+            if differs(rows, before).any():
+                rows, robust, usual, distances = self._ranked(rows, robust, count)
+        found_ways = zip(
+            map(self._moves.changes, rows), robust.tolist(), usual.tolist(), distances.tolist(), strict=True
+        )
+        return rows, tuple(Alternative(*one) for one in found_ways)
 
-    def _ranked(self, rows: Floats, robust: Mask, count: int) -> tuple[Floats, tuple[Alternative, ...]]:
-        usual = typical(rows, self._scope) if self._options.realism != 1 else np.ones(len(rows), bool)
+    def _ranked(self, rows: Floats, robust: Mask, count: int) -> tuple[Floats, Mask, Mask, Floats]:
+        """The best rows, with whether each is robust and typical, and its distance."""
+        usual = self._typical(rows) if self._options.realism != 1 else np.ones(len(rows), bool)
         (sizes, distances), waits, sets = self._measure(rows), self._moves.waits(rows), self._sets(rows)
         chosen: dict[frozenset[int], int] = {}
-        for at in np.lexsort((distances, ~usual, waits, ~robust, sizes, waits > LONG_WAIT)):
-            chosen.setdefault(sets[at], int(at))
+        for at in np.lexsort((distances, ~usual, waits, ~robust, sizes, waits > LONG_WAIT)).tolist():
+            chosen.setdefault(sets[at], at)
         kept = list(chosen.values())[:count]
-        alternatives = (
-            Alternative(self._moves.changes(rows[i]), bool(robust[i]), bool(usual[i]), float(distances[i]))
-            for i in kept
-        )
-        return rows[kept], tuple(alternatives)
+        return rows[kept], robust[kept], usual[kept], distances[kept]
 
     def _is_narrow(self) -> bool:
         bounds = self.target.bounds
@@ -227,9 +246,10 @@ class Search:
 
     def _measure(self, rows: Floats) -> tuple[Floats, Floats]:
         scope, changed = self._scope, differs(rows, self._point)
-        distances = scope.schema.distance(rows, self._point)
+        moved = np.flatnonzero(changed.any(axis=0)).tolist()
+        distances = sum((scope.schema[j].distance(rows[:, j], self._point[j]) for j in moved), np.zeros(len(rows)))
         # Every number is as far from a blank as any other, so the most ordinary one is taken.
-        for j in np.flatnonzero(np.isnan(self._moves.start) & changed.any(axis=0)).tolist():
+        for j in (j for j in moved if np.isnan(self._moves.start[j])):
             known = scope.schema[j].on_line(scope.reference[:, j])
             if scope.schema[j].numeric and np.isfinite(known).any():
                 distances = distances + changed[:, j] * scope.schema[j].distance(rows[:, j], np.nanmedian(known))

@@ -6,7 +6,7 @@ import numpy as np
 
 from explain_engine.features.feature import Floats, Mask, differs
 from explain_engine.generation.advice.moves import Moves
-from explain_engine.generation.advice.typicality import typical
+from explain_engine.generation.advice.typicality import Typicality
 from explain_engine.model.outcome import Outcome
 from explain_engine.scopes.scope import Scope
 
@@ -23,7 +23,9 @@ class Stretch:
     rejected: float
 
 
-def tighten(scope: Scope, moves: Moves, target: Outcome, rows: Floats, robust: Mask, stays_typical: Mask) -> None:
+def tighten(
+    scope: Scope, moves: Moves, target: Outcome, rows: Floats, robust: Mask, stays_typical: Mask, typical: Typicality
+) -> None:
     """Take each changed number back to the nearest step that is accepted, and robust if the row was. In place."""
     numbers = [j for j in moves.free if scope.schema[j].numeric and np.isfinite(moves.start[j])]
     left = [
@@ -36,13 +38,14 @@ def tighten(scope: Scope, moves: Moves, target: Outcome, rows: Floats, robust: M
             return
         met, beyond = np.split(target.met(scope.decide(np.vstack([candidates, moves.further(candidates)]))), 2)
         met &= moves.permitted(candidates)
-        ordinary = typical(candidates, scope) if stays_typical.any() else met
         ends = np.cumsum([len(block) for _, block in tried])
+        owners = np.repeat([stretch.row for stretch, _ in tried], np.diff(ends, prepend=0))
+        met &= beyond | ~robust[owners]
+        doubted = met & stays_typical[owners]
+        met[doubted] = typical(candidates[doubted])
         for (stretch, block), end in zip(tried, ends, strict=True):
             own = slice(end - len(block), end)
-            good = np.flatnonzero(
-                met[own] & (beyond[own] | ~robust[stretch.row]) & (ordinary[own] | ~stays_typical[stretch.row])
-            )
+            good = np.flatnonzero(met[own])
             nearest = good[0] if len(good) else len(block)
             if len(good):
                 rows[stretch.row], robust[stretch.row] = block[nearest], beyond[own][nearest]

@@ -36,9 +36,9 @@ class Served:
     def call(self, method: str, rows: Any) -> pd.DataFrame:
         return pd.DataFrame(getattr(self._model, method, self._model)(rows))
 
-    def structure(self) -> tuple[str, Any, bool]:
+    def structure(self) -> tuple[str, Any, bool, bool]:
         reading = self._read()
-        return type(reading.structure).__name__, reading.structure, reading.is_columnwise
+        return type(reading.structure).__name__, reading.structure, reading.is_columnwise, reading.margins_decide
 
     def inside(self, part: str, rows: Any) -> Any:
         return np.asarray(getattr(self._read(), part)(rows))
