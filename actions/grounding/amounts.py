@@ -37,7 +37,7 @@ def amounts_in(text: str, words: Words) -> list[Amount]:
     found = (_amount(said, words, other_way) for other_way in (False, True))
     ordinals = re.findall(r"(?<![\w.,])([2-9])(?:[^\W\d]|\.(?!\d))", alpha2digit(text, words.code, threshold=0))
     places = [Amount(int(one), "ordinal") for one in ordinals if not re.search(r"\d", text)]
-    return list(dict.fromkeys(one for one in (*found, *places) if one is not None))
+    return list(dict.fromkeys(one for one in (*places, *found) if one is not None))
 
 
 def numbers_in(text: str, words: Words) -> list[float]:

@@ -62,7 +62,7 @@ class Scale:
         if not (self.term.numeric or self.bands) or (self.yes is not None and amount.value > 1):
             return False
         if amount.unit == "ordinal" or (amount.unit == "factor" and amount.value < 0.5):  # a third reference
-            return (self._counts and not self.unit) == (amount.unit == "ordinal")
+            return (not self.unit and bool(self._counts or self.bands)) == (amount.unit == "ordinal")
         if self.unit and amount.unit not in (None, "factor"):
             return self.has_unit_of(amount)
         if amount.unit == "percent":

@@ -92,7 +92,7 @@ class Scope:
     def _by_distance(self) -> NDArray[np.intp]:
         return np.argsort(self.schema.distance(self.population, self.point), kind="stable")
 
-    @property
+    @cached_property
     def replica(self) -> Replica | None:
         return self.replicas() if self.replicas else None
 

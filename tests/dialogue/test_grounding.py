@@ -51,7 +51,7 @@ SUPPOSED["german_credit"] |= {
     "I repaid over [2 yrs](set:loan term) [3 months](set)": {"duration": 27},
     "I borrowed 4 [grand](set:loan amount)": {"amount": 4000},
     "I borrowed [3000](set:loan amount) [for the](name) sofa": {"amount": 3000},
-    "I had a [third](set>) [loan](name:number of loans at this bank) at this bank": {"credits_at_bank": 3},
+    "I had a [third](set>) [loan](name:number of loans at this bank) at this bank": {"credits_at_bank": "2 or 3"},
     "I put [300](plus>) in [savings](name)": {"savings": "100 to 499 DM"},
     "I were not [overdrawn](unset)": {"checking_account": "under 200 DM"},
 }

@@ -74,7 +74,7 @@ def test_advice_has_the_fewest_changes_and_no_way_is_proved(small, kind, seed):
 
 
 def test_one_accepted_value_among_thousands_is_found():
-    data = pd.DataFrame({"x": np.arange(9000), "y": np.arange(9000) % 7})
+    data = pd.DataFrame({"x": np.arange(9000)})
     model = tree.DecisionTreeClassifier().fit(data, data["x"] == 4321)
     found = Explainer(model, data, True).counterfactuals(data[:1])
     assert found.points["x"].tolist() == [4321]

@@ -54,4 +54,4 @@ def test_a_row_that_the_model_fails_on_spoils_no_other(system):
     batch = batch_of(system, 3)
     bad = DecidedRow(9, "9", "", Decided(values=batch.rows[0].decided.values | {"amount": 13}))
     *good, failed = write_batch(system.over(Watched), replace(batch, rows=[*batch.rows, bad]))
-    assert (good, failed.fault) == (write_batch(system, batch), "The model fails on it: unlucky")
+    assert (good, failed.fault) == (write_batch(system.over(Watched), batch), "The model fails on it: unlucky")

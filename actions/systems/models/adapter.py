@@ -120,7 +120,7 @@ class Adapter:
         self.before_call()
         # A model may make a column of each level.
         is_large = len(features) > FEW_ROWS and self._layout.form != "texts"
-        levels = features.select_dtypes(exclude="number").nunique().sum() if is_large else 0
+        levels = int(features.select_dtypes(exclude="number").nunique().sum()) if is_large else 0
         size, parts = max(1, CELLS_A_CALL // (len(self._layout.inputs) + levels)), []
         for at in range(0, len(features), size):
             rows = features.iloc[at : at + size]
