@@ -256,7 +256,8 @@ class Explainer:
         """Whether each of these numbers is too low or too high. Those of which the model shows nothing are left out."""
         setting = self._setting
         population = setting.mask.population if setting.mask else setting.population
-        assert setting.box.favourable is not None
+        if setting.box.favourable is None:
+            raise ExplainError("A direction needs a favourable outcome. Give `favourable`.")
         return directions(population.scope(setting.box, as_record(point)), names, setting.box.favourable)
 
     def masked(self, rows: pd.DataFrame, unnamed: Sequence[str] = ()) -> "Explainer":

@@ -189,6 +189,8 @@ class Discussed(BaseModel):
     """The ids of those that were shown, the latest last."""
     showing: bool = False
     """Whether the last reply was the latest of them."""
+    reasons: list[str] = []
+    """The features that were last given as reasons."""
     advice: list[dict[str, Any]] = []
     """The options that were last advised, each with its new values."""
     chosen: int | None = None

@@ -249,6 +249,8 @@ def _valued(said: Mention, amount: Amount, scale: Scale, now: Any = None) -> Men
     said, is_step = replace(said, feature=scale.term.name), said.role in STEPS
     if amount.unit == "percent" and is_step and scale.unit != "percent":
         amount = replace(amount, value=amount.value / 100, unit="factor")
+    if amount.unit == "factor" and scale.unit == "percent" and said.role in ("refuse", "min", "max"):
+        amount = replace(amount, value=amount.value * 100, unit="percent")  # "I can't pay half"
     if not scale.takes(amount) or scale.term.described.date:
         return None
     is_factor = amount.unit == "factor"

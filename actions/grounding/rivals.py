@@ -20,6 +20,7 @@ def settled(mentions: list[Mention], situation: Situation) -> Iterator[Mention]:
         lambda one: one.role in (*LIMITS, *STEPS) and terms[one.feature or ""].advisable,
         lambda one: one.feature in state.discussed.features,
         lambda one: one.feature in in_play,
+        lambda one: one.feature in state.discussed.reasons,
         lambda one: one.role == "name" and not terms[one.feature or ""].made_of,
     ]
     for mention in mentions:

@@ -10,7 +10,8 @@ CHANGES = ("set", "unset", "plus", "minus", "more", "less")
 IMPOSSIBLE_IN = {
     "limit_changes": (*CONDITIONS, *CHANGES, "case"),
     **dict.fromkeys(("fact", "correction", "contest"), (*LIMITS, *CONDITIONS, "option")),
-    **dict.fromkeys(("what_if", "ask_data"), LIMITS),
+    "what_if": tuple(role for role in LIMITS if role != "keep"),
+    "ask_data": LIMITS,
 }
 WORD_LIMITS = ("keep", "refuse", "no_more", "no_less", "min", "max", "name")
 ODDS_AGAINST_IDLE = 5

@@ -51,10 +51,10 @@ def cancel(turn: Turn) -> None:
 
 
 def mention(turn: Turn) -> None:
-    """After a question that only the operator can answer, such as where to send a payslip."""
+    """After what Askwhy has no answer to, such as where to send a payslip."""
     state = turn.state
-    is_for_them = turn.request.variant == "process" and state.person.under_review
-    if is_for_them and turn.store.reviews.open_request(turn.conversation, state.subject.system, state.subject.case):
+    subject = state.subject
+    if state.person.under_review and turn.store.reviews.open_request(turn.conversation, subject.system, subject.case):
         turn.add("sent.can_add")
         offer_while_waiting(turn)
 

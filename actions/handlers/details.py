@@ -49,12 +49,12 @@ def give_case(turn: Turn) -> None:
         turn.offer("why", "what_to_change")
     elif turn.has_case and values and (len(values) < len(terms) / 2 or state.person.access == "case"):
         _correct(turn, values)
-    elif state.person.access == "case":
-        turn.say("access.own_case", staff=False)
-        turn.offer("show_case", "contest")
     elif turn.has_case and request.features and not values:
         names = [turn.renderer.owned(name) for name in request.features]
         turn.say("case.which_value", names=names, label=turn.renderer.label(request.features[0]))
+        turn.offer("show_case", "contest")
+    elif state.person.access == "case":
+        turn.say("access.own_case", staff=False)
         turn.offer("show_case", "contest")
     else:
         # Answers given before the person left the form still count.
@@ -123,6 +123,9 @@ def _say_values(turn: Turn, values: dict[str, Any]) -> None:
 def _correct(turn: Turn, values: dict[str, Any]) -> None:
     state, renderer, point = turn.state, turn.renderer, turn.point
     changes = [explain_engine.Change(name, point[name], one) for name, one in values.items() if one != point[name]]
+    if not changes and (supposed := [name for name in values if name in state.in_force.scenario]):
+        turn.follow_with(Request(intent="go_back", variant="no_what_ifs", features=supposed))
+        return
     if not changes:
         _say_values(turn, values)
         turn.offer("why", "what_to_change")

@@ -16,6 +16,8 @@ from explain_engine import Dependence, Importance, Limit, Options
 
 MOST_AT_ONCE = 3
 MOST_LISTED = 25
+NO_WEIGHT = 0.002
+"""Under this share of the largest weight, the side on which a detail counted tells a person nothing."""
 
 
 def feature_effect(turn: Turn) -> None:
@@ -61,18 +63,19 @@ def _say_effect(turn: Turn, name: str, importance: Importance, point: dict[str, 
     # A weight is an average over other cases, and the curve is this case alone, so the two can disagree.
     scores = curve.scores if curve else ()
     contrary = curve is not None and curve.own is not None and scores[curve.own] == (min if helped else max)(scores)
+    strength = abs(own.weight) / (abs(importance.contributions[0].weight) or 1)
     turn.say(
         "features.effect" if point else "features.general",
         chart=curves_chart(plot, renderer),
         name=renderer.owned(name),
         label=renderer.label(name),
         value=renderer.shown(name, own.value),
-        counted=own.significant,
+        counted=own.significant and strength >= NO_WEIGHT,
         helped=helped,
         contrary=contrary,
         place=alike.index(name) + 1 if name in alike else math.inf,
         among=len(alike) + (name not in alike),
-        strength=abs(own.weight) / (abs(importance.contributions[0].weight) or 1),
+        strength=strength,
         points=100 * own.weight if importance.scale != "score" else None,
         outcome=point and system.outcome(importance.decision),
         curve=None if plot.empty else curve_text(plot.curves[0], plot, renderer),

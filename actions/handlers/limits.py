@@ -75,6 +75,9 @@ def _apply(turn: Turn, stated: Mapping[str, Limit | None]) -> None:
             limits.pop(name, None)
         else:
             limits[name] = _added(limits.pop(name, None), limit)  # last, as the one that "forget that" means
+    # What cannot change is no longer supposed to.
+    scenario = turn.state.in_force.scenario
+    turn.state.in_force.scenario = {name: one for name, one in scenario.items() if stated.get(name) != FIXED}
     if turn.request.variant == "only" and (lifted or free):
         keep_only(turn, [*lifted, *free, *(name for name in kept if limits[name] != FIXED)])
         turn.say("advice.only", names=[renderer.owned(name) for name in [*lifted, *free]])

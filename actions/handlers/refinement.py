@@ -35,6 +35,8 @@ def refine(turn: Turn) -> None:
             needs.ask(turn.system, *needs.for_overview(turn.system, turn.state)),
             refines=turn.state.discussed.explanations[-1],
         )
+    elif wish == "more_detail" and last.format == "dependence" and last.options.point is not None:
+        why(turn)  # beyond one detail there are the others
     else:
         if wish == "more_detail" and (rest := _unlisted(turn, last)):
             turn.say("explanation.the_rest", names=rest)

@@ -29,7 +29,7 @@ def contest(turn: Turn) -> None:
     state.unsent.corrections |= _differing(turn, state.in_force.details) | _corrections(turn)
     state.awaited.form, state.unsent.asides, state.discussed.features = FORM, 0, request.features
     is_told = state.person.distress_words or request.changes or len(request.words.split()) > MOST_WORDS_TO_ASK
-    if is_told and state.unsent.dispute is None:
+    if (is_told or state.unsent.corrections.keys() & request.features) and state.unsent.dispute is None:
         state.unsent.dispute = ""  # nobody should have to tell it twice
     state.awaited.asking = "dispute" if state.unsent.dispute is None else "confirmation"
     turn.say("review.begin", contact=turn.contact)

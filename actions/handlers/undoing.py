@@ -42,10 +42,8 @@ def go_back(turn: Turn) -> None:
 
 def _undo(turn: Turn) -> None:
     state, step = turn.state, _take_step(turn)
-    if step.scenario is not None:
-        state.in_force.scenario = step.scenario
-        _say_scenario(turn)
-    elif step.limits is not None:
+    state.in_force.scenario = state.in_force.scenario if step.scenario is None else step.scenario
+    if step.limits is not None:
         gone = [
             limit_text(name, one, turn.renderer)
             for name, one in state.in_force.limits.items()
@@ -54,6 +52,8 @@ def _undo(turn: Turn) -> None:
         state.in_force.limits = step.limits
         turn.say("advice.undone", gone=gone)
         versions.look_forward(turn, texts.advise if turn.system.textual else advice.advise)
+    elif step.scenario is not None:
+        _say_scenario(turn)
     elif step.details is not None:
         state.take_details(step.details)
         turn.say("case.correction_undone")

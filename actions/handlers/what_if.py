@@ -24,7 +24,7 @@ def what_if(turn: Turn) -> None:
         turn.offer("show_case", "what_to_change")
         return
     earlier, before = state.in_force.scenario, _built_on(turn)
-    start = turn.point | before
+    start, is_on_top = turn.point | before, _is_on_top(turn, before)
     exact = changed_values(request.changes, terms, start)
     vague = {change.feature: Limit() for change in request.changes if change.feature not in exact}
     for name, direction in request.directions.items():
@@ -34,7 +34,7 @@ def what_if(turn: Turn) -> None:
             vague[name] = direction
     state.in_force.scenario = {name: value for name, value in (before | exact).items() if name not in vague}
     if exact:
-        say_outcome(turn, carried=[name for name in state.in_force.scenario if name not in exact])
+        say_outcome(turn, carried=[name for name in state.in_force.scenario if name not in exact], is_on_top=is_on_top)
     if vague:
         state.in_force.scenario |= say_turning_point(turn, turn.point | state.in_force.scenario, vague)
     state.in_force.scenario = {
@@ -84,21 +84,26 @@ def say_turning_point(turn: Turn, start: Mapping[str, Any], directions: Mapping[
     return needed
 
 
-def say_outcome(turn: Turn, carried: list[str]) -> None:
-    """Says the outcome under the scenario, of which the features `carried` come from earlier what-ifs."""
+def say_outcome(turn: Turn, carried: list[str], *, is_on_top: bool = True) -> None:
+    """Says the outcome under the scenario, of which the features `carried` come from earlier what-ifs.
+
+    People seldom say whether they mean those as well, so they are told either way, and the likelier one first.
+    """
     system, renderer, scenario = turn.system, turn.renderer, turn.state.in_force.scenario
-    changes = _changes(turn, turn.point | scenario)
-    real, imagined = system.decide(turn.point), system.decide(turn.point | scenario)
+    changes, real = _changes(turn, turn.point | scenario), system.decide(turn.point)
     if not changes:
         stated = [(renderer.owned(name), renderer.quoted(name, value)) for name, value in scenario.items()]
         turn.say("what_if.same", stated=stated, outcome=system.outcome(real.decision))
         return
     carried = [one.feature for one in changes if one.feature in carried]
     latest = {one.feature: one.needed for one in changes if one.feature not in carried}
+    leads_alone = bool(carried and latest) and not is_on_top
+    changes = _changes(turn, turn.point | latest) if leads_alone else changes
+    imagined = system.decide(turn.point | (latest if leads_alone else scenario))
     notes = {
         "carried": list(map(renderer.owned, carried)),
-        # People seldom say whether they mean both, so they are told of either.
-        "alone": _result(system, turn.point | latest) if carried and latest else None,
+        "alone": _result(system, turn.point | latest) if carried and latest and is_on_top else None,
+        "together": _result(system, turn.point | scenario) if leads_alone else None,
         "unheard": [
             renderer.owned(one.feature) for one in changes if _unheard_of(system.terms[one.feature], one.needed)
         ],
@@ -149,6 +154,14 @@ def _built_on(turn: Turn) -> dict[str, Any]:
         name: not turn.system.terms[name].described.protected or not state.is_theirs for name in state.in_force.scenario
     }
     return {name: one for name, one in state.in_force.scenario.items() if variant != "alone" and is_a_plan[name]}
+
+
+def _is_on_top(turn: Turn, before: dict[str, Any]) -> bool:
+    """Straight after a what-if, the next one goes on from it, unless that has done the job and this is another way."""
+    request, decide = turn.request, turn.system.decide
+    has_turned = decide(turn.point | before).favourable != decide(turn.point).favourable
+    goes_on = turn.state.discussed.topic == "what_if" and (not has_turned or bool(before.keys() & request.features))
+    return goes_on or "on_top" in request.choices
 
 
 def _result(system: System, point: Mapping[str, Any]) -> str:

@@ -90,7 +90,7 @@ class NoticeFolder:
         self, path: Path, progress: sqlite3.Connection, letters: Letters, made_with: str, prune: bool, pdf: bool
     ) -> None:
         self._path, self._progress, self._letters = path, progress, letters
-        self._made_with, self._prune, self._pdf = made_with, prune, pdf
+        self._made_with, self._prune, self._pdf = _digest(made_with), prune, pdf
         self._favourable = self._pruned = 0
         self.warnings: Counter[str] = Counter()
         """How many rows have each. Only the first few different ones are kept."""

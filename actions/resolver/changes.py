@@ -80,9 +80,14 @@ def what_if_request(act: Act, situation: Situation) -> Request:
     variant = next((tag for tag in ("alone", "instead") if tag in act.tags), None)
     now = {**situation.point, **({} if variant == "alone" else situation.state.in_force.scenario)}
     request = Request.model_validate({"intent": "what_if", "variant": variant, "features": act.features})
-    request = with_changes(request, act.grounded, situation, now)
+    request = with_changes(request, [one for one in act.grounded if one.role != "keep"], situation, now)
     if request.question:
         return request
+    kept = {one.feature for one in act.grounded if one.role == "keep"} - {one.feature for one in request.changes}
+    as_it_is = [Change(feature=name, set=value) for name, value in situation.point.items() if name in kept]
+    request = request.but(
+        changes=[*request.changes, *as_it_is], choices={"on_top": True} if "supposed" in act.tags else {}
+    )
     exact = {change.feature for change in request.changes}
     vague = {one.feature or "": one for one in sorted(act.grounded, key=lambda one: one.role != "name")}
     if exact:  # beside a value, a detail that is only named is its setting

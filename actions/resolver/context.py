@@ -54,6 +54,8 @@ def _label(act: Act, situation: Situation) -> str:
         return "show_case" if "rows" in act.tags else OF_A_NAMED_CASE.get(label, label)
     if label == "ask_operator" and "applying_again" in act.tags and situation.point:
         return label if operators_answer(act, situation) else "reapply"  # the model has a part of the answer
+    if label == "ask_data" and state.person.access == "case" and act.mentions and "many" not in act.tags:
+        return "what_if" if all(one.role in groups.CHANGING for one in act.mentions) else label
     if label in OF_ONES_OWN_CASE and state.person.access == "case":
         return OF_ONES_OWN_CASE[label]
     if label == "deny" and state.awaiting == "nothing" and situation.follows_advice and len(act.text.split()) == 1:

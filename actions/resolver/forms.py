@@ -25,11 +25,9 @@ def form_answer(act: Act, situation: Situation) -> Request | None:
     is_no_question = act.label in NO_QUESTIONS or not guard.is_understood(act)
     is_a_fragment = is_no_question or (len(act.text.split()) <= SHORT and "?" not in act.text)
     is_a_choice = is_a_fragment or (len(act.text.split()) <= 2 * SHORT and "?" not in act.text)
-    offered = [
-        own.feature for one in act.mentions for own in (one, *one.rivals) if own.feature in state.awaited.offered
-    ]
+    offered = {own.feature for one in act.mentions for own in (one, *one.rivals)} & state.awaited.offered.keys()
     if is_a_choice and len(offered) == 1 and not any(one.is_number for one in act.mentions):
-        return state.awaited.offered[offered[0] or ""]
+        return state.awaited.offered[offered.pop() or ""]
     if state.awaiting == "context":
         return _context_answer(act, situation, is_a_fragment)
     spelt = [one for one in act.grounded if one.words == act.text and one.evidence == "words" and one.value is not None]

@@ -94,7 +94,8 @@ def _request(act: Act, situation: Situation) -> Request:
             return request.but(words=act.text, changes=changes, features=act.features)
         case "about_advice" | "about_model" | "reapply":
             variant = next((one for one in TAGGED.get(label, ()) if one in act.tags), None)
-            return request.but(variant=variant, features=act.features, choices={"options": list(act.options)})
+            choices = {"options": list(act.options)} | ({"when": True} if "applying_again" in act.tags else {})
+            return request.but(variant=variant, features=act.features, choices=choices)
         case "ask_operator":
             return request.but(choices={"privacy": True} if act.tags & {"data_sharing", "data_retention"} else {})
         case "erase_me" | "notify_me":
@@ -161,8 +162,10 @@ def _advice(request: Request, act: Act, situation: Situation) -> Request:
         features = [one.name for one in terms if one.numeric and one.described.change == "down" and not one.made_of][:1]
     variant = "others" if "others" in act.tags and not features else request.variant
     variant = "stay" if "stay" in act.tags else variant
+    scenario = situation.state.in_force.scenario
     goes_on = variant == "turning_point" and situation.state.discussed.topic == "what_if"
-    goes_on &= not situation.state.in_force.scenario.keys() & features
+    goes_on |= bool(scenario) and situation.follows_advice and scenario.items() < situation.advice[0].items()
+    goes_on &= not scenario.keys() & features
     request = request.but(choices={"supposed": True} if "supposed" in act.tags or goes_on else {})
     return with_limits(request.but(features=features, variant=variant), limiting, situation)
 

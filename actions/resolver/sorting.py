@@ -13,6 +13,7 @@ PADDING = ("talk", "pasted", "chat", "greeting", "thanks", "feedback", "affirm",
 STATEMENTS = ({"limit_changes"}, {"fact"}, {"correction"}, {"fact", "correction"})
 ONCE = {"what_if", "feature_effect", "define", "what_to_change", "limit_changes", "correction", "erase_me", "go_back"}
 ONCE |= {"reapply", "compare", "evidence"}
+LEADING = ("correction", "limit_changes", "what_if")
 FEW_WORDS = 5
 
 
@@ -66,7 +67,7 @@ def _merged(acts: list[Act]) -> list[Act]:
         if _are_one(last, act):
             lists = ("mentions", "options", "cases", "loose")
             both = {name: getattr(last, name) + getattr(act, name) for name in lists}
-            lead = max(last, act, key=lambda one: (one.label in ("correction", "limit_changes"), guard.confidence(one)))
+            lead = max(last, act, key=lambda one: (one.label in LEADING, guard.confidence(one)))
             merged[-1] = replace(lead, text=f"{last.text} {act.text}", tags=last.tags | act.tags, **both)
         else:
             merged.append(act)
@@ -77,6 +78,8 @@ def _are_one(first: Act, second: Act) -> bool:
     """Values or limits in a row are one request. So is a question that goes on with no detail of its own."""
     if first.label == second.label and first.label in ONCE and not (first.mentions and second.mentions):
         return not (first.cases and second.cases)
+    if (first.label, second.label) == ("fact", "what_if"):  # "I have four years. Would that have changed it?"
+        return not (second.mentions or second.options or second.cases)
     if first.label == second.label == "what_if" and "?" not in first.text:
         return not {*first.features} & {*second.features}
     if {first.label, second.label} == {"lift_limit", "limit_changes"}:

@@ -7,7 +7,7 @@ from actions.dialogue.turn import NoWhatIfsLeft, Turn
 from actions.handlers import context, doubts, policy_decisions, review, supposing, talk, texts, versions
 from actions.routing import access, closing, repeats
 from actions.routing.routes import Route
-from explain_engine import ExplainError
+from explain_engine import ExplainError, Importance
 
 PROBING = ("what_if", "give_case")
 ABOUT_FEATURES = ("feature_effect", "what_if", "what_to_change", "ask_data", "give_case", "show_case", "define")
@@ -103,6 +103,8 @@ def _remember_the_topic(turn: Turn) -> None:
             name for name in dict.fromkeys(named) if name in turn.system.terms
         ] or request.features
     state.discussed.showing = turn.shown is not None
+    if isinstance(turn.shown, Importance):
+        state.discussed.reasons = list(turn.shown.features)
     if turn.shown is not None and turn.shown.format == "counterfactual" and request.variant != "margin":
         # "Not below 8000" is about what was just advised.
         advised = [name for way in state.discussed.advice for name in way]

@@ -6,16 +6,21 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from explain_engine.features.feature import Floats, Mask
+
 FIDELITY_FLOOR = 0.7
 FEWEST_TO_HOLD_OUT = 100
 NEARLY_EVERYONE = 0.95
 
 
-def hold_out(count: int) -> tuple[slice, slice]:
-    """The samples to fit on, and those to measure on. With very few, both are all of them."""
-    if count < FEWEST_TO_HOLD_OUT:
-        return slice(None), slice(None)
-    return slice(count * 3 // 4), slice(count * 3 // 4, None)
+def hold_out(rows: Floats, *, has_copies: bool) -> tuple[Mask, Mask]:
+    """The samples to fit on, and those to measure on. With very few, both are all of them. Copies stay together."""
+    count, everything = len(rows), np.ones(len(rows), bool)
+    is_fitted = np.arange(count) < count * 3 // 4
+    if has_copies:
+        distinct, places = np.unique(pd.util.hash_pandas_object(pd.DataFrame(rows), index=False), return_inverse=True)
+        count, is_fitted = len(distinct), places % 4 < 3
+    return (is_fitted, ~is_fitted) if count >= FEWEST_TO_HOLD_OUT else (everything, everything)
 
 
 def commonest_share(decisions: NDArray[Any]) -> float:

@@ -59,7 +59,7 @@ class RuleSetSearch(Generator):
     def generate(self, scope: Scope, sampler: Sampler, options: Options, rng: Random) -> RuleSet:
         rows = sampler.draw(scope, scope.budget.grant(self.samples), rng)
         decisions = scope.classify(rows)
-        fitted, unseen = hold_out(len(rows))
+        fitted, unseen = hold_out(rows, has_copies=scope.has_copies)
         search = Search(self, scope, options, rows[fitted], decisions[fitted])
         rules, default = search.clauses(search.best(options.max_size or RULES))
         fresh = np.asfortranarray(rows[unseen])

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explain_engine.reading.natives import Method
 from explain_engine.reading.structures import Reading, Unreadable, as_matrix, joined, symmetric_tree
 
 
@@ -31,12 +30,8 @@ def read_ebm(model: Any) -> Reading:
         bins = {(j, level): _bins(table.iloc[:, j], model.bins_[j][level]) for j, level in {one[:2] for one in asked}}
         return np.column_stack([bins[j, level] >> digit & 1 for j, level, digit in asked]).astype(np.uint8)
 
-    return Reading(joined(trees), columns, ebm_margins(model))
-
-
-def ebm_margins(model: Any) -> Method:
-    method = getattr(model, "decision_function", model.predict)
-    return lambda rows: as_matrix(method(rows))
+    margins = getattr(model, "decision_function", model.predict)
+    return Reading(joined(trees), columns, lambda rows: as_matrix(margins(rows)))
 
 
 def _bins(column: Any, binning: Any) -> Any:

@@ -15,8 +15,8 @@ Link = Callable[[Floats], Floats]
 DIGITS = 12
 """A forest's votes can tie, and must still do so when they are added up in another order."""
 USUAL_CUTS = (0.5, 0.0)
-NARROW = 0.02
-"""Of the margins' range. A cut that is known to lie this near to a usual one is taken for it."""
+NARROW = 0.05
+"""A cut that is known to lie this near to where the scores tie, on their scale, is taken to lie there."""
 
 
 def link_of(margins: Floats, scores: Floats, signs: Sequence[int]) -> Link | None:
@@ -47,7 +47,7 @@ class Steps:
 
     @classmethod
     def fitted(
-        cls, margins: Floats, decisions: NDArray[Any], classes: Sequence[Any], signs: Sequence[int]
+        cls, margins: Floats, decisions: NDArray[Any], classes: Sequence[Any], signs: Sequence[int], link: Link | None
     ) -> "Steps | None":
         """None if the decisions follow in neither way."""
         if margins.shape[1] > 1:
@@ -69,9 +69,10 @@ class Steps:
             )
         if len(firsts) == len(classes):
             lows[0], highs[-1] = -np.inf, np.inf
-        is_narrow = len(firsts) == len(classes) == 2 and lows[1] - highs[0] <= NARROW * np.ptp(ordered)
-        for cut in (one for one in USUAL_CUTS if is_narrow and highs[0] <= one < lows[1]):
-            highs[0], lows[1] = cut, np.nextafter(cut, np.inf)
+        if link and len(firsts) == len(classes) == 2:
+            cut = next(one for one in USUAL_CUTS if np.ptp(link(np.array([[one]]))) == 0)
+            if highs[0] <= cut < lows[1] and np.ptp(link(np.array([highs[:1], lows[1:]]))[:, 0]) <= NARROW:
+                highs[0], lows[1] = cut, np.nextafter(cut, np.inf)
         return cls(given[firsts], lows, highs)
 
     def __call__(self, margins: Floats) -> tuple[NDArray[Any], Mask]:

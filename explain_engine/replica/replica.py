@@ -1,6 +1,6 @@
 """A model's answers, computed from its reading. Whatever that cannot tell is still asked of the model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -14,11 +14,13 @@ from explain_engine.model.black_box import BlackBox
 from explain_engine.model.shared_calls import alone
 from explain_engine.reading.structures import Trees, Unreadable
 from explain_engine.replica.boxes import Boxes, check_size, edges_of
-from explain_engine.replica.cells import probed
+from explain_engine.replica.cells import Cells, probed
 from explain_engine.replica.links import Steps, link_of
 from explain_engine.replica.terms import Terms
 
 ROWS_TO_CHECK = 1500
+LAST_DIGITS = 1e-6
+"""Of an output. XGBoost adds its trees up in single precision."""
 
 Ask = Callable[[Floats], NDArray[Any]]
 
@@ -47,7 +49,7 @@ class Replica:
             self.structure = Terms(trees, probed(columns_of, schema, reference, {}), schema)
 
         self.offset: Floats = np.zeros(1)
-        rows = _to_check(schema, reference)
+        rows = _to_check(schema, reference, self.structure.cells)
         sums, is_unknown = self.margins(rows)
         rows, sums = rows[~is_unknown], sums[~is_unknown]
         frame = schema.decode(rows)
@@ -60,7 +62,7 @@ class Replica:
         scores = box.score(frame) if box.has_scores else None if box.classes else decisions
         self._link = None if scores is None else link_of(margins, scores, reading.signs)
         self.steps = (
-            Steps.fitted(margins, decisions, box.classes, reading.signs)
+            Steps.fitted(margins, decisions, box.classes, reading.signs, self._link)
             if decisions is not None and box.classes
             else None
         )
@@ -90,12 +92,15 @@ class Replica:
             else None
         )
 
-    def decisions(self, rows: Floats, ask: Ask) -> NDArray[Any]:
+    def decisions(self, rows: Floats, ask: Ask, bounds: Collection[float]) -> NDArray[Any]:
+        """On which side of one of the `bounds` a regressor's output lies can depend on its last digits."""
         if not (self.steps or self.link) or self._is_slower(rows):
             return ask(rows)
         margins, is_unknown = self.margins(rows)
         if self.link:
-            return _filled(self.link(margins), is_unknown, rows, ask)
+            outputs = self.link(margins)
+            is_on_a_bound = np.isclose(outputs[:, None], list(bounds), LAST_DIGITS, LAST_DIGITS**2).any(axis=1)
+            return _filled(outputs, is_unknown | is_on_a_bound, rows, ask)
         assert self.steps is not None
         decisions, is_unsure = self.steps(margins)
         return _filled(decisions, is_unknown | is_unsure, rows, ask)
@@ -130,11 +135,14 @@ class Replicas:
         return self._made
 
 
-def _to_check(schema: Schema, reference: Floats) -> Floats:
-    """Real rows, rows of real values mixed at random, and rows from anywhere."""
+def _to_check(schema: Schema, reference: Floats, cells: Sequence[Cells]) -> Floats:
+    """Real rows, rows of real values mixed at random, and rows from anywhere, some as far out as the cells go."""
     rng, count = np.random.default_rng(0), ROWS_TO_CHECK // 3
     real = reference[rng.permutation(len(reference))[:count]]
-    return np.vstack([real, rng.permuted(rng.choice(reference, count), axis=0), schema.uniform(count, rng)])
+    anywhere = schema.uniform(count, rng)
+    for j in (j for j, feature in enumerate(schema) if feature.numeric and np.nanmax(cells[j].highs) > feature.high):
+        anywhere[::5, j] = schema[j].snap(rng.uniform(schema[j].high, np.nanmax(cells[j].highs), len(anywhere[::5])))
+    return np.vstack([real, rng.permuted(rng.choice(reference, count), axis=0), anywhere])
 
 
 def _filled(answers: NDArray[Any], is_unknown: Mask, rows: Floats, ask: Ask) -> NDArray[Any]:

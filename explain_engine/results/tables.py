@@ -51,10 +51,11 @@ class ShapleyTable:
         return table_figure(self, kind, feature, row, most)
 
     def to_shap(self) -> Any:
-        """The table as a `shap.Explanation`, for shap's own plots. A level's `data` is its place in sorted order."""
+        """The table as a `shap.Explanation`, for shap's own plots. The `data` of a level or a date is its rank."""
         import shap
 
         coded = self.values.apply(lambda one: one if is_numeric_dtype(one) else one.astype("category").cat.codes)
+        coded = coded.where(self.values.notna())
         return shap.Explanation(
             self.weights.to_numpy(),
             base_values=np.full(len(self.weights), self.base),

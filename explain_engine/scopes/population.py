@@ -98,7 +98,7 @@ class Tabular(Population):
             schema = schema if frame is None else schema.admitting_all(frame)
         real = self._reference[:0] if self.empty else self._reference
         scope = Scope(box, schema, real, point, group, self._reference)
-        scope.columns = self._columns
+        scope.columns, scope.has_copies = self._columns, self.weighted is not None
         scope.replicas = self._replicas.setdefault(box, Replicas(box, self.schema, self._reference))
         if unseen:
             scope.notes["unseen_value"] = f"No row of the population has the point's {', '.join(unseen)}."

@@ -50,12 +50,16 @@ class Scope:
         """The classes, the best first, if they have an order."""
         self.backgrounds: Backgrounds | None = None
         self.replicas: Callable[[], Replica | None] | None = None
+        self.has_copies = False
+        """Whether the population's rows were drawn by their weights, so that one row can be there many times."""
         self.prefers_exact = False
         """Whether Shapley values may move to the scale on which they are exact."""
         self.better: str | None = None
         """For a regressor whose every gain counts: whether a lower or a higher output is the gain."""
         self.kind: Kind = "point" if point is not None else "population" if group is None else "group"
         self._point = schema.encode_record(point) if isinstance(point, Mapping) else point
+        self._bounds = {*((box.favourable and box.favourable.bounds) or ())}
+        """Of a regressor's ranges that have been aimed at."""
         self._group = None if group is None else schema.encode(group)
 
     @contextmanager
@@ -103,7 +107,7 @@ class Scope:
     def decisions(self, rows: Floats) -> NDArray[Any]:
         """Outside the budget."""
         replica = self.replica
-        return replica.decisions(rows, self._asked) if replica else self._asked(rows)
+        return replica.decisions(rows, self._asked, self._bounds) if replica else self._asked(rows)
 
     def _asked(self, rows: Floats) -> NDArray[Any]:
         if self._point is None:
@@ -152,6 +156,7 @@ class Scope:
     def aim(self, named: Any) -> Outcome:
         """The outcome that a caller names. For a grade that the point has missed, a better one will do as well."""
         outcome = self.box.outcome(named)
+        self._bounds |= {*(outcome.bounds or ())}
         if self.local and self.decision in self.grades and named in self.grades[: self.grades.index(self.decision)]:
             return Outcome(outcome.label, better=self.grades[: self.grades.index(named)])
         return outcome

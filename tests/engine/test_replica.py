@@ -121,3 +121,51 @@ def test_a_search_among_many_features_finishes():
         gains = np.sort(np.maximum(slopes * (highs - row), slopes * (lows - row)))[::-1]
         fewest = 1 + np.searchsorted(gains.cumsum(), -model.decision_function(row.to_frame().T)[0])
         assert (found.size, "budget" in found.notes) == (fewest, False)
+
+
+def test_log_odds_are_cut_where_the_model_cuts_them():
+    rng = np.random.default_rng
+    data = pd.DataFrame({"pay": rng(1).lognormal(10, 1.5, 200).round(), "debt": rng(10).lognormal(9, 1.5, 200).round()})
+    model = linear_model.LogisticRegression().fit(data, data["pay"] > data["debt"] + rng(1).normal(0, 1000, 200))
+    line = pd.DataFrame({"pay": np.arange(5000, 20000.0), "debt": 10000.0})
+    near, explainer = line[abs(model.decision_function(line)) < 0.6], Explainer(model, data, True)
+    near = near[:: len(near) // 8]
+    assert [explainer.shapley(near[at : at + 1]).decision for at in range(len(near))] == list(model.predict(near))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_leaf_that_lies_on_the_bound_is_reached(seed):
+    data = pd.DataFrame({"x": np.arange(100)})
+    outputs = (data["x"] > 30) * 10 + np.random.default_rng(seed).random(100)
+    model = tree.DecisionTreeRegressor(max_depth=1).fit(data, outputs)
+    assert Explainer(model, data).counterfactuals({"x": 5}).points["x"].tolist() == [31]
+
+
+def test_a_change_that_only_avoids_a_loss_is_tried():
+    data = pd.DataFrame(product((0, 1), repeat=2), columns=["a", "b"])
+    model = ensemble.RandomForestRegressor(2).fit(data, [0] * 4)
+    model.estimators_ = [tree.DecisionTreeRegressor().fit(data.values, one) for one in ([0, 0, 8, 8], [6, 6, 0, 5])]
+    found = Explainer(model, pd.concat([data] * 5), (6, np.inf), groups={}).counterfactuals(data[:1])
+    assert found.points.to_numpy().tolist() == [[1, 1]]
+
+
+def test_a_step_that_repeats_itself_is_right_beyond_the_data():
+    data, later = (pd.DataFrame({"day": days}) for days in (range(1, 141), range(141, 148)))
+    weekday = make_column_transformer((FunctionTransformer(lambda day: day % 7), ["day"]))
+    model = make_pipeline(weekday, tree.DecisionTreeClassifier()).fit(data, data["day"] % 7 >= 5)
+    explainer = Explainer(model, data, True)
+    assert [explainer.shapley({"day": day}).decision for day in later["day"]] == list(later["day"] % 7 >= 5)
+
+
+@pytest.mark.parametrize("barring", [{"special": {"x": [50, 51]}}, {"limits": {"x": Limit(never=[50, 51])}}])
+def test_the_value_after_barred_ones_is_advised(barring):
+    data = pd.DataFrame({"x": np.arange(100)})
+    model = tree.DecisionTreeClassifier().fit(data, data["x"] >= 50)
+    assert Explainer(model, data, True, **barring).counterfactuals({"x": 5}).points["x"].tolist() == [52]
+
+
+def test_copies_of_a_weighted_row_do_not_vouch_for_each_other():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(rng.random((200, 4)), columns=list("abcd"))
+    noise = tree.DecisionTreeClassifier(random_state=0).fit(data, rng.integers(0, 2, 200))
+    assert Explainer(noise, data, 1, weights=np.full(200, 0.5)).tree(16).quality["fidelity"] < 0.65

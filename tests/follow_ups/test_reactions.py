@@ -81,7 +81,7 @@ def test_a_what_if_on_top_of_another_is_also_answered_alone(demos):
     second, talk = "<what_if> a [maximum](name:out-of-pocket maximum) of [$777](set<)?", demos.open("health_cover", "1")
     alone = dollars(ask(demos.open("health_cover", "1"), second).partition("premium would be")[2])
     ask(talk, "<what_if> with a [share](name:share of each bill) of [95%](set<)?")
-    assert f"Without that, your yearly premium would be ${alone[0]}." in ask(talk, second)
+    assert f"With only the new change, your yearly premium would be ${alone[0]}." in ask(talk, second)
 
 
 def test_the_score_is_also_given_under_the_what_if(refused):
@@ -148,3 +148,66 @@ def test_the_last_detail_names_what_is_left(demos):
     ask(talk, "<why> why")
     texts = [ask(talk, "<more_detail> more") for _ in range(3)]
     assert any("The model also sees" in text for text in texts)
+
+
+SHORT, SMALL = "<what_if> over [6 months](set:duration)?", "<what_if> and [2000](set:loan amount)?"
+
+
+def scenario(talk):
+    return talk.store.last_turn(talk.id).state["in_force"]["scenario"]
+
+
+def test_a_what_if_after_another_topic_is_answered_alone_first(demos):
+    alone, talk = ask(demos.open("german_credit", "286"), SMALL), demos.open("german_credit", "286")
+    ask(talk, SHORT)
+    ask(talk, "<feature_effect> did my [age](name) count")
+    first, _, rest = ask(talk, SMALL).partition("\n")
+    assert first == alone.partition("\n")[0]
+    assert "Together with the earlier change to your repayment period" in rest
+    assert "6 months" in ask(talk, "<what_if> and [1500](set:loan amount) as well?", "supposed").partition("\n")[0]
+
+
+@pytest.mark.parametrize(
+    "back",
+    [
+        "<what_if> and if the [term](keep:duration) stays?",
+        "<fact> my term is [47 months](set:duration)",
+        "<limit_changes> the [term](keep:duration) has to stay",
+    ],
+)
+def test_a_detail_that_stays_as_it_is_leaves_the_what_if(refused, back):
+    ask(refused, SHORT)
+    ask(refused, SMALL)
+    ask(refused, back)
+    assert scenario(refused) == {"amount": 2000}
+    ask(refused, "<go_back> go back")
+    assert (scenario(refused), len(refused.reply["in_force"])) == ({"duration": 6, "amount": 2000}, 2)
+
+
+def test_a_what_if_with_no_value_is_about_the_fact_before_it(refused):
+    ask(refused, "<fact> I have [700](set>) in [savings](name). <what_if> Would that have helped?")
+    assert scenario(refused) == {"savings": "500 to 999 DM"}
+
+
+def test_an_answer_comes_before_what_is_not_known(refused):
+    text = ask(refused, "<ask_operator> when do you open? <why> and why was it [refused](bad)?")
+    assert text.index("counted most against") < text.index("I don't know that")
+
+
+def test_a_fraction_of_a_percentage_is_refused_as_a_percentage(demos):
+    talk = demos.open("health_cover", "1")
+    assert "50%" in ask(talk, "<what_to_change> how do I pay less")
+    ask(talk, "<limit_changes> I can't pay [half](refuse>) as my [share](name:share of each bill)")
+    [limit] = talk.reply["understood"]["requests"][0]["limits"]
+    assert limit.get("fixed") or 25 <= limit["at_most"] < 50
+
+
+def test_when_to_apply_again_is_answered_first_and_once(refused):
+    text = ask(refused, "<ask_operator> how long must I wait?", "applying_again")
+    assert text.startswith("The model sets no waiting time.")
+    assert text.count("waiting time") == 1
+
+
+def test_more_than_one_detail_is_the_reasons(refused):
+    ask(refused, "<feature_effect> did my [age](name) count")
+    assert "counted most against" in ask(refused, "<more_detail> and the rest?")

@@ -11,12 +11,13 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
 
 from actions.systems.cases.rows import read_rows
-from actions.systems.cases.values import BadValues, ValueReader, read_values
+from actions.systems.cases.values import BadValues, ValueReader
 from actions.systems.describing.description import Description, FeatureDescription
 from actions.systems.errors import DescriptionError, TableError
 from actions.systems.tables.columns import read_feature
 from actions.systems.tables.numbers import Notation
 from actions.systems.tables.whole import read_table
+from tests.systems.test_values import read_values
 from tests.systems.workbench import FEATURES, OUTCOMES, Workbench, fitted
 
 MODEL = """

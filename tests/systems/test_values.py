@@ -6,7 +6,7 @@ from actions.dialogue import needs
 from actions.dialogue.state import State
 from actions.operations import offline_answers
 from actions.systems.cases.decisions import DecisionReader
-from actions.systems.cases.values import BadValues, read_values
+from actions.systems.cases.values import BadValues, ValueReader
 from tests.systems.workbench import OUTCOMES, Workbench, fitted
 
 CLEAN = {"income": 2500, "rate": 3.5, "savings": "None", "city": "Zürich", "gender": "male"}
@@ -119,3 +119,7 @@ def test_a_system_over_a_wrapped_model_asks_only_through_the_wrapper(system):
     assert offline_answers.reasons(wrapped, "0001").features == offline_answers.reasons(system, "0001").features
     assert wrapped.model.rows > 0
     assert not isinstance(system.model, Counting)
+
+
+def read_values(system, sent):
+    return ValueReader(system).read(sent)

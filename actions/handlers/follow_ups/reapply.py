@@ -12,6 +12,8 @@ def reapply(turn: Turn) -> None:
     system, renderer = turn.system, turn.renderer
     ways = [] if system.decide(turn.point).favourable else advised(turn)
     way = supposed(turn) or next(iter(named_among(turn, ways)), None)
+    if asks_when := "when" in turn.request.choices:
+        turn.say("reapply.when", contact=turn.contact)
     if turn.request.choices.get("options") and not way:
         turn.say("about_advice.no_such_option", count=len(ways))
     point = turn.point | (way.needed if way else {})
@@ -29,7 +31,7 @@ def reapply(turn: Turn) -> None:
     if is_worth_it:
         _say_how(turn, way)
     else:
-        turn.add("reapply.not_yet", has_ways=bool(ways), contact=turn.contact)
+        turn.add("reapply.not_yet", has_ways=bool(ways), contact=turn.contact, is_told=asks_when)
     if way and is_worth_it:
         turn.offer("what_to_change", "contest")
     else:

@@ -27,11 +27,6 @@ class BadValues(UserFacingError):
     """A case that was sent cannot be taken in."""
 
 
-def read_values(system: System, sent: Mapping[str, Any]) -> dict[str, Any]:
-    """Read one value for each feature, as the table spells it, from the features or from the table's own columns."""
-    return ValueReader(system).read(sent)
-
-
 def model_outcome(system: System, values: Mapping[str, Any]) -> Any:
     """Ask the model, so that the operator learns of values that it cannot take, and not the person."""
     try:

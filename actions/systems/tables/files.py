@@ -14,8 +14,6 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 from charset_normalizer import from_bytes
-from clevercsv.detect import Detector
-from clevercsv.exceptions import Error as DialectError
 from pyarrow.parquet import ParquetFile
 from python_calamine import CalamineError, CalamineWorkbook
 
@@ -79,8 +77,18 @@ def _reading(file: Path) -> Iterator[None]:
         yield
     except UnicodeError:
         raise TableError(f"{file.name} is not text in one encoding. Save it as CSV in UTF-8.") from None
-    except (OSError, EOFError, zlib.error, pa.ArrowException, CalamineError, DialectError) as error:
+    except (OSError, EOFError, zlib.error, pa.ArrowException, CalamineError) as error:
         raise TableError(f"{file.name} is damaged, or is not what its name says: {error}") from None
+
+
+def _separator_in(start: str, file: Path) -> str:
+    import clevercsv  # which takes a fifth of a second, and most commands read no table
+
+    try:
+        dialect = clevercsv.Detector().detect(start, delimiters=[",", ";", "\t", "|"]) if start else None
+    except clevercsv.Error as error:
+        raise TableError(f"{file.name} is damaged, or is not what its name says: {error}") from None
+    return (dialect and dialect.delimiter) or ","
 
 
 def _parquet(file: Path, spell: KnownSpellings) -> Sheet:
@@ -144,8 +152,7 @@ def _text(file: Path, spell: KnownSpellings) -> Sheet:
         start = "".join(islice(filter(str.strip, stream), ROWS_SEARCHED_FOR_HEADER))[:BLOCK]
     if "\0" in start:
         raise TableError(f"{file.name} has NUL characters, so it is not plain text. Save it as CSV in UTF-8.")
-    dialect = Detector().detect(start, delimiters=[",", ";", "\t", "|"]) if start else None
-    separator = (dialect and dialect.delimiter) or ","
+    separator = _separator_in(start, file)
 
     def rows() -> Iterator[NumberedCells]:
         with opened(file, "rt", encoding=encoding, newline="") as stream:

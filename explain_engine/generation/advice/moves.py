@@ -57,8 +57,11 @@ class Moves:
         """For each stretch that has any, its allowed new number that is nearest to the pivot."""
         (low, high), step = self.interval(j), self.step(j)
         first, last = np.ceil(np.maximum(lows, low) / step - 1e-9), np.floor(np.minimum(highs, high) / step + 1e-9)
-        sides = (np.clip(np.floor(pivot / step) + side, first, last)[first <= last] for side in (-1, 0, 1))
-        codes = self.snap(j, np.unique(np.concatenate(list(sides))) * step)
+        first, last, limit = first[first <= last], last[first <= last], self._limits[j]
+        nearest = np.clip(np.floor(pivot / step) + np.array([[-1], [0], [1]]), first, last)
+        barred = len(limit.never) + len(limit.none_of) + len(self._schema[j].special)
+        marks = np.clip(nearest + np.arange(-barred, barred + 1)[:, None, None], first, last)
+        codes = self.snap(j, np.unique(marks) * step)
         return codes[self.allows(j, codes) & differs(codes, self._point[j])]
 
     def allows(self, j: int, codes: Floats) -> Mask:

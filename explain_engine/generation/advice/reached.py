@@ -15,7 +15,8 @@ from explain_engine.features.feature import Floats, differs
 from explain_engine.generation.advice.moves import Moves
 from explain_engine.model.outcome import Outcome
 from explain_engine.replica.boxes import Boxes
-from explain_engine.replica.replica import Replica
+from explain_engine.replica.links import DIGITS
+from explain_engine.replica.replica import LAST_DIGITS, Replica
 from explain_engine.replica.terms import Terms
 from explain_engine.scopes.scope import Scope
 
@@ -91,8 +92,8 @@ class Reached:
         """Those that may be enough, the most promising first. None holds a settled one."""
         moves = self._moves
         reach = dict(zip(moves.free, self._around.reach(changes, self._sign).tolist(), strict=True))
-        useful = (j for j in reach if j not in moves.forced and (reach[j] > 0 or moves.has_rules or self._is_two_sided))
-        ranked = sorted(useful, key=lambda j: -reach[j])
+        # A change that gains nothing may still be needed, to avoid a loss or to obey a rule.
+        ranked = sorted((j for j in reach if j not in moves.forced), key=lambda j: -reach[j])
         sums = np.cumsum([0, *(reach[j] for j in ranked)]).tolist()
 
         def extended(chosen: tuple[int, ...], start: int, gained: float) -> Iterator[tuple[int, ...]]:
@@ -108,10 +109,6 @@ class Reached:
 
         if reach.keys() >= set(moves.forced):
             yield from extended(tuple(moves.forced), 0, sum(reach[j] for j in moves.forced))
-
-    @property
-    def _is_two_sided(self) -> bool:
-        return bool(np.isfinite(self._bounds).all())
 
     def _rows(self, features: Sequence[int], grids: list[Floats], places: Sequence[np.ndarray]) -> Floats:
         """The nearest of those that reach the target and obey the rules, and a spread of the others."""
@@ -162,7 +159,7 @@ class AroundInBoxes:
         split = min(range(len(shape)), key=lambda at: math.prod(shape[: at + 1]) + math.prod(shape[at + 1 :]))
         for at, own in enumerate(passes):
             halves[at > split] = (halves[at > split][:, :, None] * own[:, None]).reshape(len(leaves), -1)
-        return list(grids), (halves[0].T @ halves[1] + self._offset).round(12).reshape(shape), work * len(leaves)
+        return list(grids), (halves[0].T @ halves[1] + self._offset).round(DIGITS).reshape(shape), work * len(leaves)
 
     def _distinct(self, j: int, places: np.ndarray) -> tuple[Floats, np.ndarray]:
         """Of neighbouring numbers that pass the same leaves, only the nearest to the point is kept."""
@@ -223,10 +220,11 @@ def _bounds_of(target: Outcome, replica: Replica) -> tuple[float, float] | None:
         low, high = np.append(-np.inf, steps.highs)[met[0]], np.append(steps.lows, np.inf)[met[-1] + 1]
         return (low if np.isinf(low) else low + SLACK / 1000), (high if np.isinf(high) else high - SLACK / 1000)
     is_plain = replica.link is not None and replica.link(np.zeros((1, 1)))[0] == 0
-    if not is_plain or target.bounds is None or np.isfinite(target.bounds).all():
+    if not is_plain or target.bounds is None or np.isfinite(target.bounds).sum() != 1:
         return None
-    low, high = target.bounds
-    return target.bounds if not target.negated else (high, np.inf) if np.isinf(low) else (-np.inf, low)
+    [bound] = filter(math.isfinite, target.bounds)
+    slack = LAST_DIGITS * (abs(bound) + LAST_DIGITS)
+    return (bound - slack, np.inf) if np.isinf(target.bounds[0]) == target.negated else (-np.inf, bound + slack)
 
 
 def _thinned(ordered: np.ndarray, most: int) -> np.ndarray:

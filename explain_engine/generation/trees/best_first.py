@@ -58,7 +58,7 @@ class BestFirstTree(Generator):
         start = sampler if scope.local or not len(scope.population) else RealRows()
         rows = start.draw(scope, scope.budget.grant(self.samples, 0.5), rng)
         decisions = scope.decide(rows)
-        fitted, unseen = hold_out(len(rows))
+        fitted, unseen = hold_out(rows, has_copies=scope.has_copies)
         root = Region((), 1.0, rows[fitted], decisions[fitted])
         quantity = scope.box.classes is None
         enough = NEARLY_PURE * (_error(root, quantity) if quantity else 1)

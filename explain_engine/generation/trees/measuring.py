@@ -12,7 +12,7 @@ from explain_engine.results.tree import Leaf, Node, Split, Tree, decide_rows
 from explain_engine.scopes.scope import Scope
 
 
-def measured(root: Node, rows: Floats, decisions: NDArray[Any], unseen: slice, scope: Scope) -> Tree:
+def measured(root: Node, rows: Floats, decisions: NDArray[Any], unseen: Mask, scope: Scope) -> Tree:
     root = _described(root, rows, decisions, np.ones(len(rows), bool), scope)
     mimicked = decide_rows(root, rows[unseen], scope)
     quality = agreement_of(mimicked, decisions[unseen], quantity=scope.box.classes is None)

@@ -36,7 +36,7 @@ class SurrogateTree(Generator):
     def generate(self, scope: Scope, sampler: Sampler, options: Options, rng: Random) -> Tree:
         rows = sampler.draw(scope, scope.budget.grant(self.samples), rng)
         decisions = scope.decide(rows)
-        fitted, unseen = hold_out(len(rows))
+        fitted, unseen = hold_out(rows, has_copies=scope.has_copies)
         root = Fit(scope, options, rows[fitted], decisions[fitted]).best(options.max_size or 3)
         return measured(root, rows, decisions, unseen, scope)
 
