@@ -112,7 +112,7 @@ def test_a_percentage_of_a_count_is_asked_about(after):
 def test_what_ifs_build_on_each_other_and_are_undone_one_by_one(after, text):
     talk = after("what if I had a checking account with 500 DM", f"what if the period {text}")
     assert talk.state.in_force.scenario == {"checking_account": "200 DM or more", "duration": 36}
-    assert "I kept the change to your checking account" in talk.text
+    assert "Together with the earlier change to your checking account, your application would be approved" in talk.text
     talk.say("go back")
     assert talk.state.in_force.scenario == {"checking_account": "200 DM or more"}
 
