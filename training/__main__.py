@@ -19,12 +19,12 @@ from training.examples import LABELS, UNKNOWN, digest, every_example, gloss_of
 from training.model import Parser, export, learned_in
 from training.variety import Variety
 
-RATES, WARM_UP, HELD_OUT = (1e-3, 1.5e-3), 80, 50
+RATES, WARM_UP, HELD_OUT = (7e-4, 1e-3), 80, 50
 """The rates are the adapter's and the heads'. One example in `HELD_OUT` is kept back, for calibration."""
-WHEN_LEARNED, WHEN_MISREAD = 0.35, 2.0
-"""How often an example comes in a pass, by how it was read the last time."""
+HIDDEN, AVERAGED = 0.07, 600
+"""The share of tokens that training hides, and about how many of its last steps the shipped weights are the mean of."""
 WITNESSES = ("why was I turned down, and what if I borrowed 2k less?", "Unter 24 Monaten geht bei mir nichts")
-PADDING = 1
+PADDING, MASK = 1, 250001
 
 
 def outputs(parser: Parser, batch: Batch, *, fast: bool) -> Batch:
@@ -52,13 +52,6 @@ def loss_of(scores: Batch, batch: Batch, meanings: Tensor) -> Tensor:
         0.2 * cross_entropy(15 * found @ meanings.T, wanted, reduction="sum", ignore_index=0),
     )
     return torch.stack(losses).sum() / batch["ids"].numel()
-
-
-@torch.no_grad()
-def doubts_in(scores: Batch, batch: Batch) -> Tensor:
-    """For each example, the chance that its worst word gets a wrong act or role."""
-    losses = [cross_entropy(scores[kind].mT, batch[kind], reduction="none") for kind in ("acts", "roles")]
-    return 1 - (-torch.stack(losses).amax(dim=(0, 2))).exp()
 
 
 @torch.no_grad()
@@ -104,42 +97,45 @@ def train(encoder: Path, checkpoint: Path, passes: int, target: Path, *, afresh:
     parser, batcher = Parser(encoder, labels), Batcher(words, labels, glosses)
     meanings, learned = meanings_of(glosses, parser, words), parser.learned()
     groups = [{"params": [one for name, one in learned.items() if ("encoder" in name) == part]} for part in (1, 0)]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
-    done, weights = 0, torch.ones(len(kept))
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.1, fused=True)
+    if not afresh:
+        parser.load_state_dict(learned_in(MODEL, parser), strict=False)
+    done, mean = 0, {name: one.detach().clone() for name, one in learned.items()}
     if checkpoint.exists() and (stored := torch.load(checkpoint))["run"] == [data, passes]:
         parser.load_state_dict(stored["weights"], strict=False)
         optimiser.load_state_dict(stored["optimiser"])
-        done, weights = stored["done"], stored["often"]
-    elif not afresh:
-        parser.load_state_dict(learned_in(MODEL, parser), strict=False)
+        done, mean = stored["done"], stored["mean"]
 
+    parser.train()
     fast = torch.cpu._is_avx512_bf16_supported()
     for layer in parser.adapted if fast else ():  # or they would be cast again at every step
         layer.weight.data = layer.weight.data.bfloat16()
     for number in range(done, passes):
-        batches = batcher.batches(Variety(kept, number).drawn(weights.tolist()), number)
+        batches = batcher.batches(Variety(kept, number).drawn(), number)
         began, total = time.monotonic(), 0.0
         for step, batch in enumerate(batches):
             progress = (number + (step + 1) / len(batches)) / passes
             for group, rate in zip(optimiser.param_groups, RATES, strict=True):
-                group["lr"] = rate * min(1 if number else (step + 1) / WARM_UP, 1, 1.1 * (1 - progress) + 0.01)
-            scores = outputs(parser, batch, fast=fast)
-            loss = loss_of(scores, batch, meanings)
-            weights[batch["numbers"][:, 0]] = WHEN_LEARNED + (WHEN_MISREAD - WHEN_LEARNED) * doubts_in(scores, batch)
+                group["lr"] = rate * min(1 if number else (step + 1) / WARM_UP, 1, 2 * (1 - progress) + 0.2)
+            is_hidden = (torch.rand(batch["ids"].shape) < HIDDEN) & batch["pooling"][:, 1:].any(dim=1)
+            batch["ids"].masked_fill_(is_hidden, MASK)
+            loss = loss_of(outputs(parser, batch, fast=fast), batch, meanings)
             optimiser.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(learned.values(), 1)
             optimiser.step()
+            for name, one in learned.items():
+                mean[name].lerp_(one.detach(), 1 / AVERAGED)
             total += loss.item()
             if step % 200 == 0 or step == len(batches) - 1:
                 print(f"Pass {number + 1}, {progress:.0%}: {total / (step + 1):.3f}, {time.monotonic() - began:.0f} s")
         stored = {"run": [data, passes], "done": number + 1, "weights": learned, "optimiser": optimiser.state_dict()}
-        torch.save(stored | {"often": weights}, checkpoint.with_suffix(".new"))
+        torch.save(stored | {"mean": mean}, checkpoint.with_suffix(".new"))
         checkpoint.with_suffix(".new").replace(checkpoint)
 
     parser = Parser(encoder, labels)
-    parser.load_state_dict(learned, strict=False)
-    figures = calibrated(parser, batcher.batches(Variety(held, 0).drawn([1] * len(held)), 0))
+    parser.load_state_dict(mean, strict=False)
+    figures = calibrated(parser, batcher.batches(Variety(held, 0).drawn(), 0))
     card = {"labels": labels, "digest": data, "examples": len(examples), **figures, "witnesses": {}}
     for text in WITNESSES:  # so that a test can compare ONNX Runtime with PyTorch, and need no PyTorch
         ids, pooling = words.tokens(WORD.findall(text), "start")

@@ -20,9 +20,9 @@ class Batcher:
         self._words, self._labels = words, labels
         self._glosses = {gloss: at for at, gloss in enumerate(glosses)}
 
-    def batches(self, examples: Iterable[tuple[int, Example]], seed: int) -> list[Batch]:
+    def batches(self, examples: Iterable[Example], seed: int) -> list[Batch]:
         by_length = defaultdict(list)
-        for row in (self._row(one) | {"numbers": np.array([number])} for number, one in examples):
+        for row in map(self._row, examples):
             step = 4 if len(row["ids"]) < 48 else 16  # few shapes, since the processor compiles a kernel for each
             by_length[-(-len(row["ids"]) // step) * step].append(row)
         chance, batches = random.Random(seed), []

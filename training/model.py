@@ -14,6 +14,7 @@ from transformers import BertConfig, BertModel
 RANK, WIDTH, TIE_WIDTH = 32, 384, 48
 MIDDLE, USUAL_LENGTH = 7, 5
 ENCODER = {"vocab_size": 250037, "hidden_size": WIDTH, "intermediate_size": 1536, "attn_implementation": "eager"}
+DROPOUT = {"hidden_dropout_prob": 0.1, "attention_probs_dropout_prob": 0}
 
 
 class Adapted(nn.Module):
@@ -30,7 +31,7 @@ class Adapted(nn.Module):
 class Parser(nn.Module):
     def __init__(self, encoder: Path, labels: dict[str, list[str]]) -> None:
         super().__init__()
-        self.encoder = BertModel(BertConfig(**ENCODER), add_pooling_layer=False).requires_grad_(False)
+        self.encoder = BertModel(BertConfig(**ENCODER, **DROPOUT), add_pooling_layer=False).requires_grad_(False)
         self.encoder.load_state_dict(load_file(encoder / "model.safetensors"), strict=False, assign=True)
         for name, layer in list(self.encoder.named_modules()):
             if isinstance(layer, nn.Linear):
@@ -44,7 +45,7 @@ class Parser(nn.Module):
             bias["tags"][:], bias["roles"][0], bias["starts"][0] = -6, 5, -2
             self.heads.weight.mul_(0.1)[-WIDTH:] = 0
         self.mark = nn.Parameter(0.1 * torch.randn(WIDTH))
-        self.eval()  # no dropout: the examples are varied instead
+        self.eval()
 
     def forward(self, ids: Tensor, known: Tensor, tuned: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
         """Each head's output for each token. With `tuned` at 0, the last is the plain encoder's."""

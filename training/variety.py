@@ -4,7 +4,7 @@ import random
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.rasa_project.components.network import WORD
@@ -36,11 +36,9 @@ class Variety:
         self._in_details = {word: inside[word] / count for word, count in everywhere.items()}
         self._names = {code: list(dict.fromkeys(names)) for code, names in self._names.items()}
 
-    def drawn(self, weights: Iterable[float]) -> Iterator[tuple[int, Example]]:
-        """Each example as often as its weight says on average, with its number."""
+    def drawn(self) -> Iterator[Example]:
         chance = self._random
-        for number in (at for at, weight in enumerate(weights) for _ in range(int(weight + chance.random()))):
-            example = self._examples[number]
+        for example in self._examples:
             acts = self._joined(example) if chance.random() < JOINED and _is_joinable(example) else example.acts
             acts = tuple(self._varied(act, example) for act in acts)
             context = chance.choice(example.contexts or _contexts_for(acts))
@@ -48,7 +46,7 @@ class Variety:
             if context == "advice" and is_plain and acts[0].label in ON_ANY_ADVICE and chance.random() < 0.2:
                 context = "text"  # which is the context of a text's advice too
             known = frozenset(() if context == "text" else self._known(acts))
-            yield number, Example(example.language, (context,), acts, known)
+            yield Example(example.language, (context,), acts, known)
 
     def _known(self, acts: Sequence[MarkedAct]) -> Iterator[str]:
         """As a description would: it has most of the words that name a detail, and some that are only talk here."""

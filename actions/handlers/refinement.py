@@ -40,7 +40,7 @@ def refine(turn: Turn) -> None:
     else:
         if wish == "more_detail" and (rest := _unlisted(turn, last)):
             turn.say("explanation.the_rest", names=rest)
-        elif not turn.messages:  # beside another answer, there is no need to say so
+        elif not (turn.messages or turn.agenda):  # beside another answer, there is no need to say so
             turn.say(f"explanation.end_{wish}", realism=last.options.realism)
         steps = ["what_to_change" if turn.has_case else "help", "contest"]
         turn.offer(*steps) if wish == "other_format" else turn.offer("other_format", *steps)

@@ -27,7 +27,7 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 SHUFFLED = ROWS[["tenure", "income", "debt"]]
 SECOND = "[outcomes.1]\nfavourable = true\n"
 QUIET = {"verbose": 0, "thread_count": 1, "allow_writing_files": False}
-ONLY_CALLED = {"svc", "xgboost linear gamma", "lightgbm linear poisson", "catboost depthwise tweedie"}
+ONLY_CALLED = {"svc", "xgboost linear gamma", "lightgbm linear poisson"}
 ONLY_CALLED |= {name for name in FAMILIES if name.startswith("statsmodels")}
 ROUNDING = 1e-4
 """XGBoost and ONNX compute in single precision."""
