@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from actions.dialogue.situation import Situation
-from actions.grounding.amounts import Amount, amounts_in, days_in
+from actions.grounding.amounts import MONTHS, Amount, amounts_in, days_in
 from actions.grounding.lexicon import A_PART, NOT, SYNONYM, Lexicon, Sense
 from actions.grounding.roles import beside_the_advice, confidence_in
 from actions.grounding.scales import LOWER_ENDS, UPPER_ENDS, Scale
@@ -31,6 +31,7 @@ WEIGHTS = {
     "unit": 0.3,
     "period": 0.3,
     "size": 0.4,
+    "computed": -0.4,
     "discussed": 0.2,
     "nearby": 0.25,
     "advised": 0.5,
@@ -231,6 +232,7 @@ class MentionFinder:
             "same unit": scale.term.numeric and amount.unit is not None and amount.unit == scale.unit,
             "advisable": scale.term.advisable and scale.term.numeric,
             "period": (1 if scale.per else -1) if amount.per else -0.5 * bool(scale.term.made_of),
+            "computed": bool(scale.term.made_of) and mention.role == "set",
             "size": scale.term.numeric if mention.is_factor else scale.is_usual(amount, as_a_step=not is_absolute),
             "advised": is_absolute
             and situation.follows_advice
@@ -240,8 +242,9 @@ class MentionFinder:
 
 
 def _is_quoted(amount: Amount, scale: Scale) -> bool:
-    """Whether a reply would show this very number, and not only the band that holds it."""
-    return scale.term.numeric or any(scale.number(amount) in band[:2] for band in scale.bands)
+    """Whether a reply would show this very amount, and not only the band that holds it, or its number as a count."""
+    is_alike = amount.unit not in MONTHS or scale.has_unit_of(amount)
+    return is_alike and (scale.term.numeric or any(scale.number(amount) in band[:2] for band in scale.bands))
 
 
 def _valued(said: Mention, amount: Amount, scale: Scale, now: Any = None) -> Mention | None:

@@ -57,7 +57,7 @@ def test_the_draft_has_labels_that_people_would_say(lender):
         ("how many people over 40 are not approved", "age_at_application > 40"),
         ("how many people with no cosigner over 40", "has_cosigner_flag == 0 and age_at_application > 40"),
         ("how many without a cosigner have an income above 50k", f"has_cosigner_flag == 0 and {INCOME} > 50_000"),
-        misread("how many who are not self employed earn over 100k", f"is_self_employed == 0 and {INCOME} > 100_000"),
+        ("how many who are not self employed earn over 100k", f"is_self_employed == 0 and {INCOME} > 100_000"),
         ("how many people do not earn over 100k", f"{INCOME} <= 100_000"),
         ("how many people with more than 1 delinquency", "number_of_delinquencies_last_24_months > 1"),
         ("approval rate, income >= 90000", f"{INCOME} >= 90_000"),
