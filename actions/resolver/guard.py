@@ -74,7 +74,8 @@ def guarded(request: Request, act: Act) -> Request:
     """The request itself, or the question whether it was meant."""
     if request.question or act.label not in CONFIRMED or request.intent in ("contest", "unclear"):
         return request
-    is_plain = all(one.confidence >= SURE_OF_A_ROLE and _is_evident(one, act) for one in act.grounded)
+    least = 0 if act.label == "lift_limit" and len(act.grounded) == 1 else SURE_OF_A_ROLE  # any role lifts it
+    is_plain = all(one.confidence >= least and _is_evident(one, act) for one in act.grounded)
     is_plain &= act.label != "limit_changes" or bool(act.mentions or act.options) or len(act.text.split()) <= POINTING
     is_empty = request.intent == "limit_changes" and not (request.limits or request.variant)
     return request if is_empty or (is_sure(act) and is_plain) else to_be_confirmed(request)
