@@ -14,7 +14,6 @@ ADD = Request(intent="contest", choices={"adding": True})
 def begin(turn: Turn, waiting: ReviewRow, form: str) -> None:
     """For a dispute while a request waits. One that names no detail may only lead up to what they want to add."""
     state, request = turn.state, turn.request
-    state.person.under_review = True
     if request.words:
         turn.store.desk.mark_added(waiting)
     if request != ADD:

@@ -50,13 +50,13 @@ def amount_line(part: Contribution, renderer: ReplyRenderer) -> dict[str, Any]:
 
 
 def remainder(importance: Importance, shown: int, renderer: ReplyRenderer) -> dict[str, Any]:
-    """The values for the template `price.rest`: what the details after the first `shown` come to together."""
+    """The values for the template `price.rest`: the details after the first `shown`, and what is left over."""
     price, parts = renderer.price, amounts(importance, renderer)
-    listed, rest = parts[:shown], sum(one.weight for one in parts[shown:])
-    count = len(renderer.system.terms) - len(listed)
-    if _is_against_all(importance):  # with what rounding and sampling leave over, so that the amounts add up
-        rest = price.rounded(importance.decision) - price.typical - sum(price.rounded(one.weight) for one in listed)
-    return {"count": count if price.rounded(rest) else 0, **shift(0, rest, renderer)}
+    rounded = [price.rounded(one.weight) for one in parts]
+    count, rest = len(renderer.system.terms) - len(parts[:shown]), sum(rounded[shown:])
+    left_over = price.rounded(importance.decision) - price.typical - sum(rounded) if _is_against_all(importance) else 0
+    found = {"count": count if price.rounded(rest) else 0, **shift(0, rest, renderer)}
+    return found | {"left_over": shift(0, left_over, renderer)}
 
 
 def _is_against_all(importance: Importance) -> bool:

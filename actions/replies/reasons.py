@@ -1,5 +1,6 @@
 """Importances, as reasons with a bar chart."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -67,13 +68,15 @@ def _as_one(reason: Reason, renderer: ReplyRenderer) -> Contribution:
     )
 
 
-def bars_chart(importance: Importance, renderer: ReplyRenderer, title: str) -> BarsChart | None:
-    """Chart the weights that are not zero. Bars to the right speak for the decision."""
+def bars_chart(
+    importance: Importance, renderer: ReplyRenderer, title: str, beside: Sequence[Contribution] = ()
+) -> BarsChart | None:
+    """Chart the weights that are not zero, to the scale of any `beside`. Bars to the right speak for the decision."""
     contributions = [one for one in importance.contributions if one.weight][:12]
     if not contributions:
         return None
     local, favourable = importance.options.point is not None, renderer.system.is_favourable(importance.decision)
-    longest = max(abs(one.weight) for one in contributions)
+    longest = max(abs(one.weight) for one in (*contributions, *beside))
     sides = [renderer.text("reasons.side", helped=helped) for helped in (favourable, not favourable)]
     legend = (
         Legend(right=sides[0], left=sides[1]) if local else Legend(right=renderer.text("reasons.influence"), left="")

@@ -6,6 +6,7 @@ from actions.requests.request import Question, Request
 USUAL = 0.55
 NEEDED = {
     "what_if": 0.45,  # it changes nothing, and its reply shows how it was read
+    "ask_operator": 0.45,  # its reply claims nothing
     "hardship": 0.7,
     "fraud": 0.6,
     "limit_changes": 0.65,
@@ -37,6 +38,8 @@ OPERATORS_ANSWER = {"ask_operator": 0.52, "beyond the model": 0.62, "unsure": 0.
 ALIKE = (
     {"why", "how_it_works", "more_detail"},
     {"why", "decision", "how_close"},
+    {"decision", "score"},
+    {"feature_effect", "evidence"},
     {"what_to_change", "how_much"},
     {"how_reliable", "mistakes"},
     {"fact", "correction"},
@@ -47,6 +50,7 @@ ALIKE = (
     {"go_back", "undo_what_if", "lift_limit"},
     {"download", "in_writing", "my_data"},
     {"how_review", "what_next"},
+    {"how_review", "contest"},
     {"ask_operator", "out_of_scope"},
     {"affirm", "thanks"},
     {"greeting", "thanks", "bye", "chat", "upset", "talk", "feedback"},

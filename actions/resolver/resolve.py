@@ -94,6 +94,7 @@ def _answers(acts: list[Act], reading: Reading, situation: Situation) -> Resolut
         ]
     if any(one.intent == "limit_changes" and one.limits and not one.question for one in requests):  # it advises anew
         requests = [one for one in requests if one.but(outcome=None) != Request(intent="what_to_change")]
+        requests.sort(key=lambda one: one.intent == "what_to_change")  # so that any other advice is within the limit
     # An answer comes before "I don't know", and a question back comes last, so that a "yes" answers it.
     requests.sort(key=lambda one: (one.question is not None, one.intent == "out_of_scope"))
     return Resolution(requests=requests, unused=list(dict.fromkeys(unused)), offer=offer)

@@ -211,3 +211,23 @@ def test_when_to_apply_again_is_answered_first_and_once(refused):
 def test_more_than_one_detail_is_the_reasons(refused):
     ask(refused, "<feature_effect> did my [age](name) count")
     assert "counted most against" in ask(refused, "<more_detail> and the rest?")
+
+
+def test_the_other_details_of_a_price_come_to_what_they_are_listed_at(demos):
+    talk = demos.open("health_cover", "45")
+    [(way, together)] = re.findall(r"two details together (add|save) \$(\d+)", ask(talk, "<why> why"))
+    listed = re.findall(r"(?m)^[78]\. .*(add|save)s \$(\d+)", ask(talk, "<more_detail> and those?"))
+    signs = {"add": 1, "save": -1}
+    assert sum(signs[one] * int(size) for one, size in listed) == signs[way] * int(together)
+
+
+def test_a_strength_is_as_strong_as_when_it_is_asked_about_alone(demos):
+    talk = demos.open("german_credit", "96")
+    assert "only a little" in ask(talk, "<feature_effect> did my [age](name) count")
+    ask(talk, "<strengths> what was good")
+    assert "strongly" not in next(line for line in talk.chart["alt"].split("\n") if line.startswith("Age"))
+
+
+def test_advice_toward_an_aim_is_given_once_beside_a_limit(demos):
+    marked = "<what_to_change> get it under [160](aim) <limit_changes> my [share](keep:share of each bill) stays"
+    assert ask(demos.open("health_cover", "1"), marked).count("under $160") == 1

@@ -26,7 +26,7 @@ def strengths(turn: Turn) -> None:
         if system.price
         else None
         if system.textual
-        else bars_chart(drawn, renderer, title)
+        else bars_chart(drawn, renderer, title, importance.contributions)
     )
     turn.say(
         "strengths.words" if system.textual else "strengths.details",
