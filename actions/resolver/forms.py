@@ -29,7 +29,7 @@ def form_answer(act: Act, situation: Situation) -> Request | None:
     if is_a_choice and len(offered) == 1 and not any(one.is_number for one in act.mentions):
         return state.awaited.offered[offered.pop() or ""]
     if state.awaiting == "context":
-        return _context_answer(act, situation, is_a_fragment)
+        return _context_answer(act, situation, is_a_choice)
     spelt = [one for one in act.grounded if one.words == act.text and one.evidence == "words" and one.value is not None]
     is_a_level = is_a_fragment and any(one.feature == state.awaited.asking for one in spelt)  # such as "some" or "good"
     if state.awaiting == "detail" and (is_no_question or is_a_level or act.label == "what_if"):
@@ -41,14 +41,14 @@ def form_answer(act: Act, situation: Situation) -> Request | None:
     return None
 
 
-def _context_answer(act: Act, situation: Situation, is_a_fragment: bool) -> Request | None:
+def _context_answer(act: Act, situation: Situation, is_a_choice: bool) -> Request | None:
     asked, request = situation.state.awaited.asking, Request(intent="set_context", cases=list(act.cases))
     choices = {name: value for name, value in act.choices.items() if name in CONTEXT}
     is_an_id = len(act.text.split()) == 1 and (any(map(str.isdigit, act.text)) or act.label in ("talk", "out_of_scope"))
     if is_an_id and asked in ("focus", "case") and not choices:
         return request.but(cases=[act.text])
     is_free = all(one.role in ("name", "free", "set", "more", "less") for one in act.grounded)
-    if asked == "actionable" and act.grounded and is_free and (is_a_fragment or act.label == "limit_changes"):
+    if asked == "actionable" and act.grounded and is_free and (is_a_choice or act.label == "limit_changes"):
         return request.but(variant="only", features=act.features)
     if (act.label in NO_QUESTIONS and (choices or act.cases)) or (
         asked in choices and "?" not in act.text and "many" not in act.tags

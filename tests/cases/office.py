@@ -21,7 +21,8 @@ class Office:
 
     def dispute(self, talk):
         talk.say("a person please", "contest")
-        talk.press("Nothing to add")
+        if not talk.state.in_force.details:  # a correction already says what is wrong
+            talk.press("Nothing to add")
         talk.press("Yes, send it")
         return talk.queue[-1].reference
 

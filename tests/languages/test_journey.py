@@ -63,7 +63,10 @@ def journeys(server, browser):
         assert page.evaluate("document.documentElement.lang") == code
         assert_accessible(page)
         notice = page.locator("a[href*='/notices/']").get_attribute("href")
-        say(page, {"en": "withdraw my request", "de": "Anfrage zurückziehen", "es": "retirar mi petición"}[code])
+        say(
+            page,
+            {"en": "withdraw my request", "de": "Ich ziehe meine Anfrage zurück", "es": "retirar mi petición"}[code],
+        )
         page.goto(notice)
         expect(page.get_by_role("heading", level=1)).to_be_visible()
         found[code] = replies, chat, page.evaluate(ALL_TEXT)

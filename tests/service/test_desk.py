@@ -166,11 +166,11 @@ def test_the_queue_parts_out_what_is_overdue_and_what_is_mine(server, lender, de
 
 def test_like_messages_are_grouped_lead_to_their_conversation_and_are_marked_as_done(server, lender, desk):
     talk = server.open(link=lender.link())
-    for text in ("did my takehome matter?", "who won the football", "what if my takehome were higher?"):
+    for text in ("did my horoscope matter?", "who won the football", "what if my horoscope were higher?"):
         talk.say(text)
     desk.get_by_role("link", name="Not understood").click()
     expect(desk.locator("tbody tr")).to_have_text(
-        [re.compile("takehome.*1 more.*unknown word"), re.compile("football")]
+        [re.compile("horoscope.*1 more.*unknown word"), re.compile("football")]
     )
     assert_accessible(desk)
     desk.get_by_role("link", name="who won the football").click()
@@ -179,7 +179,7 @@ def test_like_messages_are_grouped_lead_to_their_conversation_and_are_marked_as_
     desk.get_by_role("button", name="Mark as done").first.click()
     expect(desk.locator("tbody tr")).to_have_text([re.compile("football")])
     desk.get_by_role("link", name="Show those that are done").click()
-    expect(desk.locator("tbody tr")).to_have_text([re.compile("takehome")])
+    expect(desk.locator("tbody tr")).to_have_text([re.compile("horoscope")])
 
 
 def test_a_draft_goes_with_its_erased_request_and_all_go_at_signing_out(server, lender, desk):
