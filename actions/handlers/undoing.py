@@ -42,7 +42,8 @@ def go_back(turn: Turn) -> None:
 
 def _undo(turn: Turn) -> None:
     state, step = turn.state, _take_step(turn)
-    state.in_force.scenario = state.in_force.scenario if step.scenario is None else step.scenario
+    if step.scenario is not None:
+        state.in_force.scenario = step.scenario
     if step.limits is not None:
         gone = [
             limit_text(name, one, turn.renderer)

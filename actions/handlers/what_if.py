@@ -7,6 +7,7 @@ from typing import Any
 from actions.dialogue.turn import Turn
 from actions.dialogue.values import changed_values
 from actions.handlers.prices import effects
+from actions.handlers.supposing import SUPPOSED
 from actions.replies.advice import change_text, changes_chart
 from actions.requests import request as asked
 from actions.requests.request import Request
@@ -161,7 +162,7 @@ def _is_on_top(turn: Turn, before: dict[str, Any]) -> bool:
     request, decide = turn.request, turn.system.decide
     has_turned = decide(turn.point | before).favourable != decide(turn.point).favourable
     goes_on = turn.state.discussed.topic == "what_if" and (not has_turned or bool(before.keys() & request.features))
-    return goes_on or "on_top" in request.choices
+    return goes_on or SUPPOSED in request.choices
 
 
 def _result(system: System, point: Mapping[str, Any]) -> str:

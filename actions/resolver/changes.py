@@ -86,7 +86,7 @@ def what_if_request(act: Act, situation: Situation) -> Request:
     kept = {one.feature for one in act.grounded if one.role == "keep"} - {one.feature for one in request.changes}
     as_it_is = [Change(feature=name, set=value) for name, value in situation.point.items() if name in kept]
     request = request.but(
-        changes=[*request.changes, *as_it_is], choices={"on_top": True} if "supposed" in act.tags else {}
+        changes=[*request.changes, *as_it_is], choices={"supposed": True} if "supposed" in act.tags else {}
     )
     exact = {change.feature for change in request.changes}
     vague = {one.feature or "": one for one in sorted(act.grounded, key=lambda one: one.role != "name")}

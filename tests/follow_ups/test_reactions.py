@@ -153,10 +153,6 @@ def test_the_last_detail_names_what_is_left(demos):
 SHORT, SMALL = "<what_if> over [6 months](set:duration)?", "<what_if> and [2000](set:loan amount)?"
 
 
-def scenario(talk):
-    return talk.store.last_turn(talk.id).state["in_force"]["scenario"]
-
-
 def test_a_what_if_after_another_topic_is_answered_alone_first(demos):
     alone, talk = ask(demos.open("german_credit", "286"), SMALL), demos.open("german_credit", "286")
     ask(talk, SHORT)
@@ -179,14 +175,14 @@ def test_a_detail_that_stays_as_it_is_leaves_the_what_if(refused, back):
     ask(refused, SHORT)
     ask(refused, SMALL)
     ask(refused, back)
-    assert scenario(refused) == {"amount": 2000}
+    assert refused.state.in_force.scenario == {"amount": 2000}
     ask(refused, "<go_back> go back")
-    assert (scenario(refused), len(refused.reply["in_force"])) == ({"duration": 6, "amount": 2000}, 2)
+    assert (refused.state.in_force.scenario, len(refused.reply["in_force"])) == ({"duration": 6, "amount": 2000}, 2)
 
 
 def test_a_what_if_with_no_value_is_about_the_fact_before_it(refused):
     ask(refused, "<fact> I have [700](set>) in [savings](name). <what_if> Would that have helped?")
-    assert scenario(refused) == {"savings": "500 to 999 DM"}
+    assert refused.state.in_force.scenario == {"savings": "500 to 999 DM"}
 
 
 def test_an_answer_comes_before_what_is_not_known(refused):

@@ -78,7 +78,11 @@ def _reading(file: Path) -> Iterator[None]:
     except UnicodeError:
         raise TableError(f"{file.name} is not text in one encoding. Save it as CSV in UTF-8.") from None
     except (OSError, EOFError, zlib.error, pa.ArrowException, CalamineError) as error:
-        raise TableError(f"{file.name} is damaged, or is not what its name says: {error}") from None
+        raise _damaged(file, error) from None
+
+
+def _damaged(file: Path, error: Exception) -> TableError:
+    return TableError(f"{file.name} is damaged, or is not what its name says: {error}")
 
 
 def _separator_in(start: str, file: Path) -> str:
@@ -87,7 +91,7 @@ def _separator_in(start: str, file: Path) -> str:
     try:
         dialect = clevercsv.Detector().detect(start, delimiters=[",", ";", "\t", "|"]) if start else None
     except clevercsv.Error as error:
-        raise TableError(f"{file.name} is damaged, or is not what its name says: {error}") from None
+        raise _damaged(file, error) from None
     return (dialect and dialect.delimiter) or ","
 
 
