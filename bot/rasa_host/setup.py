@@ -19,7 +19,7 @@ PROJECT = Path(__file__).parents[1] / "rasa_project"
 PYTHON = "3.11"
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENCODER_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
-ENCODER_FILES = {"tokenizer.json": "2c3387be76557bd4", "model.safetensors": "eaa086f0ffee582a"}
+ENCODER_FILES = {"sentencepiece.bpe.model": "cfc8146abe2a0488", "model.safetensors": "eaa086f0ffee582a"}
 """With the start of each one's SHA-256. The parser points at places in these very files."""
 NOT_TRAINED_ON = ("encoder", "results", "tests")
 """Folders of the project. `results` is where Rasa's own commands write, unless they are told otherwise."""
@@ -47,7 +47,6 @@ class Prepared:
             "RASA_MAX_CACHE_SIZE": "0",
             "SQLALCHEMY_SILENCE_UBER_WARNING": "1",
             "TF_CPP_MIN_LOG_LEVEL": "3",
-            "TOKENIZERS_PARALLELISM": "false",
             "OPENBLAS_NUM_THREADS": "1",
         }
 

@@ -29,7 +29,7 @@ def test_a_folder_stands_in_for_the_download_if_it_has_the_very_files(tmp_path):
     real = fetched_encoder(ROOT / ".cache" / "home" / "rasa", print, None)
     given = tmp_path / "given"
     given.mkdir()
-    (given / "tokenizer.json").symlink_to(real / "tokenizer.json")
+    (given / "sentencepiece.bpe.model").symlink_to(real / "sentencepiece.bpe.model")
     with pytest.raises(SetupError, match=r"ASKWHY_ENCODER.*lacks model\.safetensors"):
         fetched_encoder(tmp_path / "rasa", pytest.fail, given)
     (given / "model.safetensors").write_text("another model")

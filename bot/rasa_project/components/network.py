@@ -11,13 +11,15 @@ from typing import Any
 import numpy as np
 import onnxruntime
 from scipy.special import expit, log_softmax, softmax
-from tokenizers import Tokenizer
+from sentencepiece import SentencePieceProcessor
 
 MODEL = Path(__file__).parents[1] / "parser.onnx"
 """The graph, the adapter and the heads. For the encoder's weights it points into the encoder's own file."""
 WORD = re.compile(r"\d[\d.,'’]*\d\w*|\w+(?:['’]\w+)*|\n+|\S")
 MOST_WORDS, MOST_TOKENS, LONGEST_WORD = 170, 512, 30
 """A longer text is read in parts, so that time grows only as its length does."""
+FIRST, LAST, UNKNOWN, NEW_WORD = 0, 2, 3, 6
+"""Tokens of the encoder. The last one only says that a word begins."""
 WORD_WEIGHT, RELUCTANCE = 0.5, 1.0
 """Words of one act do not vote independently, so each counts for less against the cost of beginning another."""
 
@@ -26,22 +28,21 @@ class Words:
     """Turns words into the encoder's tokens, in the same way for training and for parsing."""
 
     def __init__(self, encoder: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(encoder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MOST_TOKENS)
+        self._pieces = SentencePieceProcessor(str(encoder / "sentencepiece.bpe.model"))
 
     def tokens(self, words: list[str], context: str) -> tuple[list[int], Any]:
         """The ids, and the matrix that averages them by word. Its first row is of the context."""
         plain = ["." if one.isspace() else one.lower().replace("’", "'")[:LONGEST_WORD] for one in words]
-        safe = [one.encode(errors="replace").decode() for one in (f"{context.rpartition('_')[2]}:", *plain)]
-        encoded = self._tokenizer.encode(safe, is_pretokenized=True)
-        kept = [at for at, token in enumerate(encoded.tokens) if token != "▁"]  # alone, it only says that a word begins
-        places = np.array(encoded.word_ids, float)[kept]
-        pooling = (np.arange(len(safe))[:, None] == places).astype(np.float32)
-        return np.array(encoded.ids)[kept].tolist(), pooling / pooling.sum(axis=1, keepdims=True).clip(1)
+        said = enumerate((f"{context.rpartition('_')[2]}:", *plain))
+        found = [(at, one) for at, word in said for one in self.phrase(word)[1:-1] if one != NEW_WORD]
+        places, ids = zip((-1, FIRST), *found[: MOST_TOKENS - 2], (-1, LAST), strict=True)
+        pooling = (np.arange(len(words) + 1)[:, None] == np.array(places)).astype(np.float32)
+        return list(ids), pooling / pooling.sum(axis=1, keepdims=True).clip(1)
 
     def phrase(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text.encode(errors="replace").decode()).ids)
+        """The encoder numbers each piece one higher than SentencePiece does."""
+        pieces = self._pieces.encode(text.encode(errors="replace").decode())[: MOST_TOKENS - 2]
+        return [FIRST, *(one + 1 if one else UNKNOWN for one in pieces), LAST]
 
 
 class Network:
