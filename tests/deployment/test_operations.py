@@ -25,12 +25,12 @@ def test_metrics_count_turns_intents_failures_and_model_calls_for_a_key_with_tha
     assert unclear["understood"]["intent"] in ("unclear", "out_of_scope")
     assert [grown("askwhy_turns_total", intent=one["understood"]["intent"]) for one in (first, unclear)] == [1, 1]
 
-    (again,), grown = grown_by("why this decision for application 333?")
-    assert (again["messages"][-1]["text"], grown("askwhy_model_calls_total")) == (first["messages"][-1]["text"], 0)
-
     (advice,), grown = grown_by("what could I change")  # which the model confirms, though it has been read
     assert grown("askwhy_model_calls_total", system="german_credit") >= advice["explanation"]["cost"]["calls"] > 0
     assert grown("askwhy_model_rows_total", system="german_credit") >= advice["explanation"]["cost"]["rows"] > 0
+
+    (again,), grown = grown_by("what could I change", talk=server.open("german_credit", "333"))
+    assert (again["messages"][-1]["text"], grown("askwhy_model_calls_total")) == (advice["messages"][-1]["text"], 0)
 
     with fickle.made_to("raise"):
         _, grown = grown_by("what if my income were 11111?", talk=unlucky)
