@@ -14,9 +14,9 @@ PADDING = ("talk", "talk", "talk", "greeting", "thanks", "upset", "fact")
 ONLY_ALONE = ("affirm", "deny", "skip", "same_again", "pasted", "chat", "new_case", "go_back", "set_requirements")
 ON_ANY_ADVICE = ("limit_changes", "what_if", "what_to_change", "lift_limit", "about_advice")
 JOINTS = (". ", ". ", ". ", ". ", "? ", "? ", " ", "\n")
-JOINED, RENAMED, MISTYPED, UNPUNCTUATED = 0.15, 0.25, 0.15, 0.2
+JOINED, RENAMED, MISTYPED, UNPUNCTUATED = 0.2, 0.25, 0.15, 0.2
 """The share of examples that each befalls."""
-KNOWN_DETAILS, KNOWN_TALK = 0.6, 0.25
+KNOWN_DETAILS, KNOWN_TALK = 0.6, 0.4
 
 
 class Variety:

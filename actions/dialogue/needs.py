@@ -47,7 +47,10 @@ def for_advice(system: System, state: State, point: Point) -> tuple[Context, Req
 
 def for_overview(system: System, state: State) -> tuple[Context, Requirements]:
     context = Context(state.wishes.profile, _unless_action(state.wishes.objective), "global")
-    return context, _as_set(_requirements(system, state, context), state)
+    requirements = _requirements(system, state, context)
+    if state.is_theirs and state.subject.case and not system.textual:  # one detail's curve would tell them little
+        requirements = replace(requirements, format="importance", simplicity=[2])
+    return context, _as_set(requirements, state)
 
 
 def ask(system: System, context: Context, requirements: Requirements) -> Explanation:

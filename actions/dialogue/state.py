@@ -207,6 +207,12 @@ class Discussed(BaseModel):
     """That question, if it was about a group or everyone. "They" and "what about …?" go on from it."""
     said: list[str] = []
     """A digest of each of the latest answers, with one of its question, so that none is given twice."""
+    tried_in: dict[str, str] = {}
+    """By feature, the words in which its value in the what-if was asked for. "With my brother" goes back to them."""
+    last: list[str] = []
+    """A digest of each message of the last reply."""
+    numbers: list[str] = []
+    """The digits of each number in the last reply."""
     has_just_sent: bool = False
     """Whether the last request that was carried out put one in the operator's queue."""
 

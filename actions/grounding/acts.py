@@ -11,7 +11,7 @@ from actions.grounding.lexicon import A_PART, Lexicon
 from actions.grounding.mentions import MentionFinder
 from actions.grounding.rivals import settled
 from actions.grounding.roles import in_its_act
-from actions.grounding.spans import NO_ROLE, with_whole_values
+from actions.grounding.spans import NO_ROLE, with_whole_names, with_whole_values
 from actions.languages.words import Words, bare, tokens
 from actions.requests.reading import Act, Mention, Parse, ParsedAct, Span
 from explain_engine import words as words_of_a_text
@@ -27,7 +27,9 @@ CODE = re.compile(r"(?<![\w@./-])(?:[A-Z]{2,} \d+\b|(?=[A-Z]{2}|[^\W\d]+[\d@./-]
 """What may be an id even where the parser has marked none, since it is neither a word nor a number."""
 LIST_MARK = re.compile(r"(?:^|(?<=\s))\(?\d[.)](?=\s)")
 QUOTED = re.compile(r"""(?<!\w)["“„«'‘]([^"“”»'’]{1,40})["“”»'’](?!\w)""")
-SHORT_ANSWER = 6
+SHORT_ANSWER, FEW = 6, 5
+QUOTING = ("compare", "puzzled", "evidence", "feature_effect")
+"""The acts in which a detail may be named by its value. One of `FEW` or less is too common to tell."""
 NO_CHOICES = ("affirm", "deny", "skip", "why", "what_to_change", "contest", "thanks", "bye")
 OVERLOOKED = {"what_if": "set", "limit_changes": "refuse"}
 OVERLOOKED |= dict.fromkeys(("feature_effect", "same_again", "define", "how_much", "show_case"), "name")
@@ -55,7 +57,8 @@ class Grounding:
             if self.lexicon and span.role not in NO_DETAILS and not NUMBER.search(self._said(span))
         ]
         named = {sense.feature for own in fits for sense, fit in own.items() if fit == max(own.values()) >= A_PART}
-        named |= {*self._topics(self.text)} if self.situation.point else set()
+        named |= {*self.lexicon.topics(self.text)} if self.lexicon and self.situation.point else set()
+        named |= {one.feature or "" for one in self._own_values(self.text)}
         return [self._act(parsed, named) for parsed in parse.acts]
 
     def _act(self, parsed: ParsedAct, named: set[str]) -> Act:
@@ -66,6 +69,7 @@ class Grounding:
             range(parsed.start, parsed.end),
         )
         cases, spans = self._cases(parsed, with_whole_values(spans, self.text, within, self.words, has_dates=has_dates))
+        spans = with_whole_names(spans, self.text, self.lexicon) if self.lexicon else spans
         is_an_answer = state.awaiting == "detail" or (state.awaited.offered and label not in NO_CHOICES)
         if is_an_answer and not spans and len(text.split()) <= SHORT_ANSWER:
             spans = [Span(start=parsed.start, end=parsed.start + len(text.rstrip(".!")), ranking={"set": 1})]
@@ -80,30 +84,37 @@ class Grounding:
         counts = [one for span in spans if span.role == "top" for one in numbers_in(self._said(span), self.words)]
         aimed = [(self._said(span), span.role) for span in spans if span.role in OUTCOMES]
         aims = [aim for one in aimed if self.lexicon and (aim := self.lexicon.aim(*one)) is not None]
+        if not (aims or aimed[1:]) and self.lexicon and label in ("what_to_change", "how_much"):
+            aims = [*filter(None, [self.lexicon.outcome_in(text)])]
+        mentions = [*settled(list(self._mentions(spans, named)), self.situation)]
+        if label in QUOTING and all(not one.feature and NUMBER.search(one.words) for one in mentions):
+            mentions = self._own_values(text) or mentions
         return Act(
             label,
             text,
             parsed.ranking,
             frozenset(parsed.tags),
-            tuple(settled(list(self._mentions(spans, named)), self.situation)),
+            tuple(mentions),
             tuple(cases),
             tuple(place for span in spans if span.role == "option" for place in self._places(span)),
             self._outcome(spans, OUTCOMES),
             self._outcome(spans, TRUTHS),
             choices | ({"count": round(counts[0])} if counts else {}) | ({"aim": aims[0]} if aims else {}),
             tuple(one for one in self._loose(parsed, spans) if one not in cases and "metrics" not in choices),
-            topics=tuple(self._topics(text)),
+            topics=tuple(self.lexicon.topics(text) if self.lexicon else ()),
         )
 
     def _said(self, span: Span) -> str:
         return self.text[span.start : span.end]
 
-    def _topics(self, text: str) -> list[str]:
-        """The features that a word of the text names by itself, whether the parser has marked it or not."""
-        lexicon = self.lexicon
-        fits = map(lexicon.by_words, lexicon.known_words(text)) if lexicon else ()
-        named = [{sense.feature for sense, fit in own.items() if fit >= A_PART} for own in fits]
-        return list(dict.fromkeys(min(own) for own in named if len(own) == 1))
+    def _own_values(self, text: str) -> list[Mention]:
+        """In "is 22 a lot?" the number names the one detail that has this value."""
+        terms, found = self.situation.terms, []
+        for said in NUMBER.findall(text):
+            numbers = [one for one in numbers_in(said, self.words)[:1] if one > FEW and not said[-1].isalpha()]
+            own = [name for name, one in self.situation.point.items() if one in numbers and name in terms]
+            found += [Mention("name", said, own[0])] if len(own) == 1 else []
+        return found
 
     def _if_a_detail(self, span: Span) -> Span:
         """To the parser, "diabetes" or a stray "the" may be a detail. The description shows what is predicted."""
@@ -113,6 +124,7 @@ class Grounding:
         if self.lexicon.is_only_an_outcome(said):
             return span.model_copy(update={"ranking": {"aim": 1}})
         is_empty = all(bare(one) in self.words.lists["small"] for one in tokens(said)) and span.name is None
+        is_empty &= not self.lexicon.points_back(span)
         return span.model_copy(update=NO_ROLE) if is_empty and not self.lexicon.has_phrase(said) else span
 
     def _cases(self, parsed: ParsedAct, spans: list[Span]) -> tuple[list[str], list[Span]]:
@@ -137,17 +149,26 @@ class Grounding:
         tied, follows_or = {span.name for span in spans if span.role not in NO_DETAILS}, False
         for at, span in enumerate(spans):
             follows_or |= span.role == "or"
-            is_a_unit = self.words.stem(self._said(span).lower()) in self.words.units
-            if span.role in NO_DETAILS or at in tied or (span.role == "set" and is_a_unit):
+            if span.role in NO_DETAILS or at in tied or self._is_no_value(span, spans):
                 continue
+            points_back = self.lexicon is not None and self.lexicon.points_back(span)
             if self.situation.text is not None:
-                yield from self._words_of_the_text(span)
+                yield from () if points_back else self._words_of_the_text(span)
             elif self.lexicon:
                 mention = MentionFinder(self.lexicon, self.situation, self.text, spans, named).mention(at)
+                if points_back and not mention.feature and sum(one.role not in NO_DETAILS for one in spans) == 1:
+                    continue  # a bare "that" is the advice or the what-if as a whole
                 yield from (
                     replace(one, follows_or=follows_or and not end) for end, one in enumerate(self._ends(mention))
                 )
             follows_or = False
+
+    def _is_no_value(self, span: Span, spans: list[Span]) -> bool:
+        """A unit alone is a stray part of an amount, and beside another value a bare "one" is a pronoun."""
+        said, is_beside = self._said(span).lower(), sum(one.role == span.role for one in spans) > 1
+        if self.words.stem(said) in self.words.units:
+            return span.role == "set" or is_beside
+        return is_beside and span.name is None and said in self.words.lists["one"]
 
     def _ends(self, mention: Mention) -> list[Mention]:
         """ "Their forties" and "six figures" are ranges."""
@@ -188,6 +209,8 @@ class Grounding:
         return lexicon.outcome(self._said(own[0]), favourable=roles[own[0].role]) if lexicon and own else None
 
     def _loose(self, parsed: ParsedAct, spans: list[Span]) -> Iterator[str]:
-        for found in NUMBER.finditer(self.text, parsed.start, parsed.end):
+        words = re.compile(r"\w+").finditer(self.text, parsed.start, parsed.end)
+        factors = (one for one in words if self.words.factors.get(self.words.stem(one[0])) in (0.5, 2))
+        for found in (*NUMBER.finditer(self.text, parsed.start, parsed.end), *factors):
             is_marked = any(span.overlaps(*found.span()) for span in spans if span.role != "none")
             yield from [] if is_marked or LIST_MARK.match(self.text, found.start()) else [found[0]]

@@ -86,7 +86,7 @@ def _amount(said: list[str], words: Words, other_way: bool) -> Amount | None:
         elif named in MONTHS and unit in (None, *MONTHS):  # "2 years and 6 months" is counted in the first unit
             unit = unit or named
             total += (1 if number is None else number) * MONTHS[named or ""] / MONTHS[unit or ""]
-            number, is_counted, is_factor = None, is_counted or not rest, False
+            number, is_counted, is_factor = None, is_counted or not rest or words.has("one", " ".join(said[:at])), False
         elif named:
             unit = unit or named
         elif token.isalpha() and not any(bare(token) in words.lists[name] for name in ("small", "per", "and")):

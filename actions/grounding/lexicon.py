@@ -32,6 +32,8 @@ SURE_LENGTH = 0.8
 """A shorter meaning is one of which the parser is unsure, and it is like no phrase in full."""
 LITERAL = 0.85
 """Beside a sure meaning, the words by themselves count for less: in "the biggest loan", it is the loan's amount."""
+POINTING, POINTS = "that", 0.7
+"""The gloss of a word that points back to a detail, and how much of it a span's meaning must have."""
 MOST_LEVELS_BY_MEANING = 60
 SHORTEST_MENDED = 5
 
@@ -89,13 +91,29 @@ class Lexicon:
 
     @property
     def phrases(self) -> list[str]:
-        return [phrase for _, phrase in self._meant]
+        return [*(phrase for _, phrase in self._meant), POINTING]
+
+    def points_back(self, span: Span) -> bool:
+        is_known = self.embeddings is not None and bool(span.meaning)
+        return is_known and float(self.embeddings[-1] @ np.array(span.meaning)) >= POINTS
 
     def known_words(self, text: str) -> list[str]:
         """Those that are in the description's names. They help the parser to find a detail that it never saw."""
         said = {word for word in re.findall(r"\w[\w'’]{2,}", text.lower()) if word[0].isalpha()}
         stems = {word: self.key(word) for word in said if bare(word) not in self.words.lists["small"]}
         return sorted(word for word, key in stems.items() if any(self._known(one)[-1] in self._holding for one in key))
+
+    def topics(self, text: str) -> list[str]:
+        """The features that a word of the text names by itself, whether the parser has marked it or not."""
+        fits = map(self.by_words, sorted(self.known_words(text), key=text.lower().rfind))
+        named = [{sense.feature for sense, fit in own.items() if fit >= A_PART} for own in fits]
+        return list(dict.fromkeys(min(own) for own in named if len(own) == 1))
+
+    def outcome_in(self, text: str) -> str | None:
+        """Among three outcomes or more, the only one that the text names."""
+        said = self.key(text)
+        named = {name for key, name in self._outcomes.items() if key <= said}
+        return named.pop() if len(named) == 1 and len(self._description.outcomes) > 2 else None
 
     def by_words(self, text: str) -> dict[Sense, float]:
         joined = self.key("".join(tokens(text)).replace("-", ""))  # "semi-urban"
@@ -118,7 +136,7 @@ class Lexicon:
         for meaning in filter(None, (span.meaning, span.literal)) if self.embeddings is not None else ():
             direction = np.array(meaning) / max(float(np.linalg.norm(meaning)), SURE_LENGTH)
             direction *= LITERAL if meaning is span.literal and np.linalg.norm(span.meaning) >= SURE_LENGTH else 1
-            for (sense, _), cosine in zip(self._meant, (self.embeddings @ direction).tolist(), strict=True):
+            for (sense, _), cosine in zip(self._meant, (self.embeddings[:-1] @ direction).tolist(), strict=True):
                 cosines[sense] = max(cosines[sense], cosine)
         return cosines
 
@@ -141,7 +159,8 @@ class Lexicon:
         found = self._outcomes.get(said, alike.pop() if len(alike) == 1 else None)
         if role == "bad" and NOT not in said:  # it is what they got, unless it is the best, which they must have missed
             return found if found and self._description.outcomes[found].favourable else None
-        return found or {"aim": text, "good": self.outcome(text, favourable=True)}.get(role)
+        is_telling = any(bare(one) not in self.words.lists["small"] for one in tokens(text))
+        return found or {"aim": text if is_telling else None, "good": self.outcome(text, favourable=True)}.get(role)
 
     def is_only_an_outcome(self, text: str) -> bool:
         said = self.key(text) - {NOT}

@@ -11,13 +11,11 @@ from actions.grounding.amounts import MONTHS, Amount, amounts_in, days_in
 from actions.grounding.lexicon import A_PART, NOT, SYNONYM, Lexicon, Sense
 from actions.grounding.roles import beside_the_advice, confidence_in
 from actions.grounding.scales import LOWER_ENDS, UPPER_ENDS, Scale
-from actions.languages.words import bare
+from actions.grounding.values import OPPOSITES, STEPS, valued
+from actions.languages.words import bare, tokens
 from actions.requests.reading import LIMITS, Mention, Span
 
 NO_AMOUNTS = ("name", "by", "more", "less", "no_more", "no_less")
-STEPS = ("plus", "minus", "max_plus", "max_minus")
-OPPOSITES = {"gt": "lt", "ge": "le", "min": "max", "plus": "minus", "more": "less", "set": "unset", "eq": "ne"}
-OPPOSITES |= {other: one for one, other in OPPOSITES.items()}
 RELATED, ALIKE = 0.63, 0.74
 """The cosines from which a phrase is worth asking about, and from which it is taken."""
 TELLING = 0.6
@@ -57,6 +55,8 @@ class MentionFinder:
         name = None if span.name is None else self.spans[span.name]
         said = Mention(span.role, self._words(span))
         is_a_phrase = self.lexicon.has_phrase(said.words)
+        if self.lexicon.points_back(span) and not (name or is_a_phrase):
+            return self._completed(self._pointed_at(said, span))
         amounts = self._amounts(at) if span.role not in NO_AMOUNTS and (name or not is_a_phrase) else []
         amounts = [one for one in amounts if name or one.unit != "ordinal"]
         named = self._senses(name) if name else []
@@ -66,24 +66,43 @@ class MentionFinder:
         found = [*self._as_answer(said, named)] or [*self._as_amount(said, span, amounts, named)]
         if not found and (is_a_phrase or not amounts):
             found = [*self._as_level(said, span, named)] if name else self._unnamed(said, span)
-        is_shared = sum(one.name == span.name for one in self.spans) > 1
+        sharing = [one.role for one in self.spans if one.name == span.name]
+        is_a_second = (
+            sharing.count("set") > 1 and amounts and not any(self._is_usual(one, amounts[0]) for _, one in found)
+        )
         is_loose = name and amounts and amounts[0].rest
-        if (
-            not found
-            and name
-            and amounts
-            and (is_shared or (is_loose and not self.lexicon.has_phrase(self._words(name))))
-        ):
-            found = [*self._as_amount(said, span, amounts, [])]  # the name is another value's, or its unit knows better
+        if name and amounts and (is_a_second or (sharing[1:] and not found)):
+            found = [*self._as_amount(said, span, amounts, [])] or found  # the name is another value's
+        elif name and is_loose and not (found or self.lexicon.has_phrase(self._words(name))):
+            found = [*self._as_amount(said, span, amounts, [])]  # its unit knows better
         if not found and named:
             return replace(said, feature=max(named, key=lambda one: one[0])[1].feature, evidence="clash")
         return beside_the_advice(self._completed(_leader(said, found)), span, self.situation)
+
+    def _is_usual(self, mention: Mention, amount: Amount) -> bool:
+        scale = self.lexicon.scales[mention.feature or ""]
+        return not scale.term.numeric or mention.is_factor or scale.is_usual(amount, as_a_step=mention.role in STEPS)
+
+    def _pointed_at(self, said: Mention, span: Span) -> Mention:
+        """The detail last spoken of. "With it" is the value that was tried, and "without it" the present one."""
+        state = self.situation.state
+        values = {"set": state.in_force.scenario, "unset": self.situation.point}.get(said.role, {})
+        before = self.lexicon.topics(self.text[: span.start])[-1:]
+        names = [name for name in before or state.discussed.features if name in self.lexicon.scales]
+        return _leader(said, [(1, replace(said, feature=one, value=values.get(one))) for one in names])
 
     def _completed(self, mention: Mention) -> Mention:
         """To have a yes-or-no feature is its yes, and to lack something is to have none: "with no savings"."""
         if mention.feature is None:
             return replace(mention, rivals=tuple(map(self._completed, mention.rivals)))
         scale, role, value = self.lexicon.scales[mention.feature], mention.role, mention.value
+        state = self.situation.state
+        if role == "set" and mention.evidence == "meaning" and not mention.is_number:
+            earlier = self.lexicon.key(state.discussed.tried_in.get(mention.feature, ""))
+            if mention.feature in state.in_force.scenario and self.lexicon.key(mention.words) & earlier:
+                return replace(mention, value=state.in_force.scenario[mention.feature])
+        if role == "ne" and value == scale.nothing is not None and NOT in self.lexicon.key(mention.words):
+            return replace(mention, role="eq")  # "non-smokers" is negated once
         if value is None and role in ("set", "eq"):
             if role == "eq" and scale.yes is None and scale.nothing is not None:
                 return replace(mention, role="ne", value=scale.nothing)
@@ -118,6 +137,12 @@ class MentionFinder:
     def _senses(self, span: Span, least: float = RELATED) -> list[Scored]:
         """The features and levels that its words may be, with their scores."""
         fits, cosines = self.lexicon.by_words(self._words(span)), self.lexicon.by_meaning(span)
+        for sense in [one for one in fits if one.level is not None and max(fits.values()) < SYNONYM]:
+            # From a "divorced man", "married" is a "married man".
+            now = self.situation.point.get(sense.feature)
+            wholes = (self.lexicon.by_words(f"{self._words(span)} {word}") for word in tokens(str(now)))
+            if sense.level != now and any(one.get(sense, 0) >= 1 for one in wholes):
+                fits[sense] = SYNONYM
         cosines = (
             {} if NOT in self.lexicon.key(self._words(span)) and max(fits.values(), default=0) >= A_PART else cosines
         )
@@ -199,7 +224,7 @@ class MentionFinder:
             for amount in amounts:
                 if in_its_unit and feature not in in_its_unit:
                     continue
-                if (mention := _valued(said, amount, scale, self.situation.point.get(feature))) is None:
+                if (mention := valued(said, amount, scale, self.situation.point.get(feature))) is None:
                     continue
                 signs = self._signs(mention, amount, scale) | {
                     "nearby": feature in self.nearby and cosine >= best_cosine - 0.25
@@ -226,7 +251,7 @@ class MentionFinder:
         name, situation, words = scale.term.name, self.situation, self.lexicon.words
         is_absolute = not mention.is_factor and mention.role not in STEPS
         olds = [own for one in self.spans if one.role == "old" for own in amounts_in(self._words(one), words)[:1]]
-        recorded = [own.value for one in olds if (own := _valued(replace(mention, role="old"), one, scale))]
+        recorded = [own.value for one in olds if (own := valued(replace(mention, role="old"), one, scale))]
         return {
             "unit": scale.has_unit_of(amount),
             "same unit": scale.term.numeric and amount.unit is not None and amount.unit == scale.unit,
@@ -245,30 +270,6 @@ def _is_quoted(amount: Amount, scale: Scale) -> bool:
     """Whether a reply would show this very amount, and not only the band that holds it, or its number as a count."""
     is_alike = amount.unit not in MONTHS or scale.has_unit_of(amount)
     return is_alike and (scale.term.numeric or any(scale.number(amount) in band[:2] for band in scale.bands))
-
-
-def _valued(said: Mention, amount: Amount, scale: Scale, now: Any = None) -> Mention | None:
-    """None if the feature cannot take the amount. On levels, bounds and directions follow their order."""
-    said, is_step = replace(said, feature=scale.term.name), said.role in STEPS
-    if amount.unit == "percent" and is_step and scale.unit != "percent":
-        amount = replace(amount, value=amount.value / 100, unit="factor")
-    if amount.unit == "factor" and scale.unit == "percent" and said.role in ("refuse", "min", "max"):
-        amount = replace(amount, value=amount.value * 100, unit="percent")  # "I can't pay half"
-    if not scale.takes(amount) or scale.term.described.date:
-        return None
-    is_factor = amount.unit == "factor"
-    if scale.term.numeric:
-        return replace(said, value=amount.value if is_factor else scale.number(amount), is_factor=is_factor)
-    if said.role == "plus" and not is_factor and now == scale.nothing is not None:
-        role, level = "set", scale.level(amount, "set")
-    elif is_step or is_factor:
-        role, level = "more" if said.role.endswith("plus") or (not is_step and amount.value > 1) else "less", None
-    elif (level := scale.level(amount, said.role)) is None:
-        return None
-    else:
-        role = {"gt": "ge", "lt": "le"}.get(said.role, said.role)
-    is_turned = scale.descends and role not in ("set", "eq", "ne", "unset")
-    return replace(said, role=OPPOSITES.get(role, role) if is_turned else role, value=level)
 
 
 def _leader(said: Mention, found: list[Scored]) -> Mention:

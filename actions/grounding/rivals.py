@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from actions.dialogue.situation import Situation
-from actions.grounding.mentions import STEPS
+from actions.grounding.values import STEPS
 from actions.requests.reading import LIMITS, Mention
 
 
@@ -15,8 +15,8 @@ def settled(mentions: list[Mention], situation: Situation) -> Iterator[Mention]:
     beside = {one.feature for one in mentions if one.evidence != "clash"}
     in_play = {*state.in_force.limits, *state.in_force.scenario, *(name for way in situation.advice for name in way)}
     tests: list[Callable[[Mention], bool]] = [
-        lambda one: (one.feature, one.role) not in taken,  # two values in one role are not of one feature
-        lambda one: one.is_number and one.feature in beside,
+        lambda one: one.value is None or (one.feature, one.role) not in taken,  # two values are not of one feature
+        lambda one: one.role != "name" and one.feature in beside,
         lambda one: one.role in (*LIMITS, *STEPS) and terms[one.feature or ""].advisable,
         lambda one: one.feature in state.discussed.features,
         lambda one: one.feature in in_play,
@@ -27,9 +27,10 @@ def settled(mentions: list[Mention], situation: Situation) -> Iterator[Mention]:
         left = list(mention.rivals)
         for passes in tests:
             left = list(filter(passes, left)) or left
-        if len(left) == 1 and left[0].evidence != "guess":
+        is_a_toss = not mention.is_number and all(one.evidence != "words" for one in mention.rivals)
+        if len(left) == 1 and left[0].evidence != "guess" and not is_a_toss:
             yield left[0]
-        elif len(left) == 1 and left[0].feature in state.discussed.features and not any(beside):
+        elif len(left) == 1 and left[0].feature in state.discussed.features and (is_a_toss or not any(beside)):
             yield replace(left[0], evidence="size" if mention.role in LIMITS else "meaning")
         else:
             yield mention

@@ -20,9 +20,11 @@ ODDS_AGAINST_IDLE = 5
 
 def in_its_act(span: Span, label: str, words: str) -> Span:
     """With only the roles that the act can have. If those are unlikely, its words are no part of the request."""
+    if label == "what_if" and span.role == "name" and words[:1].isdecimal():
+        return span.model_copy(update={"ranking": {"set": 1}})
     impossible = (*IMPOSSIBLE_IN.get(label, ()), *(("more", "less") if words[:1].isdecimal() else ()))
     possible = {role: share for role, share in span.ranking.items() if role not in impossible}
-    is_meant = sum(possible.values()) > (0.25 if label == "limit_changes" else 0.03)
+    is_meant = sum(possible.values()) > (0.25 if label in ("limit_changes", "fact") else 0.03)
     return span.model_copy(update={"ranking": _normalised(possible) if is_meant else {"none": 1}})
 
 
@@ -39,9 +41,9 @@ def beside_the_advice(mention: Mention, span: Span, situation: Situation) -> Men
     if not (is_a_bound and advised and situation.terms[mention.feature or ""].numeric):
         return mention
     idle = {"min": min(advised) >= mention.value, "max": max(advised) <= mention.value}
-    ranking = _normalised({role: one / ODDS_AGAINST_IDLE ** idle.get(role, 0) for role, one in span.ranking.items()})
-    role = max(idle, key=lambda one: ranking.get(one, 0))
-    return replace(mention, role=role, confidence=ranking[role])
+    bounds = {role: span.ranking.get(role, 0) for role in idle}
+    role, share = next(iter(_normalised({one: bounds[one] / ODDS_AGAINST_IDLE ** idle[one] for one in idle}).items()))
+    return replace(mention, role=role, confidence=share * sum(bounds.values()))
 
 
 def _normalised(weights: Ranking) -> Ranking:

@@ -63,6 +63,8 @@ class Scale:
             return False
         if amount.unit == "ordinal" or (amount.unit == "factor" and amount.value < 0.5):  # a third reference
             return (not self.unit and bool(self._counts or self.bands)) == (amount.unit == "ordinal")
+        if self.unit == "percent" and amount.value > max((100, *(self.term.span or ()))) * 2:
+            return False
         if self.unit and amount.unit not in (None, "factor"):
             return self.has_unit_of(amount)
         if amount.unit == "percent":

@@ -49,13 +49,16 @@ def cancel(turn: Turn) -> None:
     _end(turn)
 
 
-def mention(turn: Turn) -> None:
-    """After what Askwhy has no answer to, such as where to send a payslip."""
-    state = turn.state
-    subject = state.subject
-    if state.person.under_review and turn.store.reviews.open_request(turn.conversation, subject.system, subject.case):
-        turn.add("sent.can_add")
-        offer_while_waiting(turn)
+def mention(turn: Turn) -> bool:
+    """For what Askwhy has no answer to, such as where to send a payslip. False if no request is waiting."""
+    state, reviews = turn.state, turn.store.reviews
+    if not (
+        state.person.under_review and reviews.open_request(turn.conversation, state.subject.system, state.subject.case)
+    ):
+        return False
+    turn.add("sent.can_add")
+    offer_while_waiting(turn)
+    return True
 
 
 def say_due(turn: Turn, waiting: ReviewRow) -> None:

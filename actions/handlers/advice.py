@@ -7,7 +7,9 @@ from actions.dialogue import needs
 from actions.dialogue.turn import Turn
 from actions.handlers import aims
 from actions.handlers.what_if import say_turning_point
+from actions.replies.advice import worded_options
 from actions.replies.limits import limit_text
+from actions.replies.message import Message
 from actions.requests.request import Request
 from explain_engine import Counterfactuals, Explanation, Limit
 
@@ -30,7 +32,7 @@ def what_to_change(turn: Turn) -> None:
             return
         is_aimless = turn.system.price and turn.state.discussed.aim is None
         turn.say("price.no_gain" if is_aimless else "advice.not_alone", names=list(map(turn.renderer.owned, free)))
-    elif turn.request.variant == "others" and _show_others(turn):
+    elif turn.request.variant == "others" and not (turn.request.limits or turn.messages) and _show_others(turn):
         return
     advise(turn)
 
@@ -39,14 +41,13 @@ def advise(turn: Turn, *, after_a_limit: bool = False) -> None:
     advice = advice_within(turn)
     if not advice.empty:
         last = turn.last_explanation() if after_a_limit else None
-        if (
-            isinstance(last, Counterfactuals)
-            and isinstance(advice, Counterfactuals)
-            and last.alternatives == advice.alternatives
-        ):
-            turn.say("advice.as_before")
+        assert isinstance(advice, Counterfactuals)
         turn.show(advice)
-        if earlier := [name for name in turn.state.in_force.limits if name not in turn.request.limits]:
+        if isinstance(last, Counterfactuals) and last.alternatives == advice.alternatives:
+            first = worded_options(advice, turn.renderer)[0]
+            text = turn.renderer.text("advice.as_before", **vars(first), others=len(advice.alternatives) - 1)
+            turn.messages[-1] = Message(text=text, buttons=turn.messages[-1].buttons)
+        elif earlier := [name for name in turn.state.in_force.limits if name not in turn.request.limits]:
             turn.add(
                 "advice.within",
                 limits=[limit_text(name, turn.state.in_force.limits[name], turn.renderer) for name in earlier],

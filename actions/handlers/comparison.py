@@ -9,6 +9,7 @@ from actions.handlers.follow_ups.alike import say_why_cases_differ
 from actions.handlers.policy_decisions import say_policy, say_recorded
 from actions.handlers.prices import others as others_figures
 from actions.replies.tables import table_chart
+from actions.requests.request import Request
 from actions.systems.cases.population import SMALLEST_GROUP
 from explain_engine import Importance, Options
 
@@ -28,12 +29,26 @@ def compare(turn: Turn) -> None:
     elif decided and not decided.is_the_models(turn.system):
         say_recorded(turn, decided)
         return
+    elif turn.request.features:
+        _with_the_usual(turn)
+        return
     elif not say_policy(turn, turn.point):
+        is_an_aside = turn.state.is_theirs and len(turn.resolution.requests) > 1
         if turn.state.is_theirs or turn.own_case_only:
             say_why_cases_differ(turn)
-        if not turn.own_case_only:
+        if not (turn.own_case_only or is_an_aside):
             _with_similar(turn)
     turn.offer("why", "what_to_change", *(["contest"] if turn.state.is_theirs else []))
+
+
+def _with_the_usual(turn: Turn) -> None:
+    """A private link learns nothing of others, but how the detail counted says how it stands beside theirs."""
+    renderer, population, names = turn.renderer, turn.system.population, turn.request.features[:MOST_DIFFERENCES]
+    for name in names:
+        usual = None if turn.own_case_only else population.rounded(name, population.typical(name))
+        shown = None if usual is None else renderer.quoted(name, usual)
+        turn.add("compare.usual", name=renderer.owned(name), own=renderer.quoted(name, turn.point[name]), usual=shown)
+    turn.follow_with(Request(intent="feature_effect", features=names))
 
 
 def _with_case(turn: Turn, other: Case) -> None:

@@ -24,6 +24,12 @@ def feature_effect(turn: Turn) -> None:
     point = turn.point if turn.has_case else None
     if point and say_policy(turn, point):
         return
+    if turn.request.variant == "fairness":
+        protected = [term.label for term in turn.system.terms.values() if term.described.protected]
+        turn.say("features.fairness", protected=protected, is_named=bool(turn.request.features))
+        turn.offer("contest", "why")
+        if not turn.request.features:
+            return
     importance = needs.every_weight(turn.system, point, turn.request.choices.get("aim"))
     if not turn.request.features:
         renderer, terms = turn.renderer, turn.system.terms
@@ -80,6 +86,7 @@ def _say_effect(turn: Turn, name: str, importance: Importance, point: dict[str, 
         outcome=point and system.outcome(importance.decision),
         curve=None if plot.empty else curve_text(plot.curves[0], plot, renderer),
         **_turning(turn, name, point),
+        about=None if system.terms[name].numeric else system.terms[name].described.about,
         others_tried=system.terms[name].numeric or len(system.terms[name].levels) > 1 or not system.is_masked,
         protected=system.terms[name].described.protected,
     )

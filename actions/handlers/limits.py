@@ -24,6 +24,8 @@ def limit_changes(turn: Turn) -> None:
     elif "aim" not in request.choices:
         _ask_which(turn)
         return
+    if any(later.intent not in ("small_talk", "unclear", "out_of_scope") for later in turn.agenda):
+        return
     if name := request.choices.get("how_far"):  # the next value would be no better, so advice has to wait
         turn.add(
             "advice.how_far",
@@ -37,7 +39,7 @@ def limit_changes(turn: Turn) -> None:
             ),
             "what_to_change",
         )
-    elif not any(later.intent in ("limit_changes", "what_to_change") for later in turn.agenda):
+    else:
         advice.advise(turn, after_a_limit=True)
 
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 from actions.dialogue import needs
 from actions.dialogue.turn import Turn
 from actions.handlers.features import MOST_LISTED
-from actions.handlers.reasons import how_it_works, why
+from actions.handlers.reasons import MOST_REASONS, how_it_works, why
 from actions.handlers.requirements import set_requirements
+from actions.requests.request import Request
 from explain_engine import Explanation, Importance
 
 
@@ -23,6 +24,10 @@ def refine(turn: Turn) -> None:
         return
     if wish == "other_format" and turn.request.choices.get("format") not in (None, last.format):
         set_requirements(turn)
+        return
+    if "all" in turn.request.choices and isinstance(last, Importance) and last.left_out and last.size < MOST_REASONS:
+        whole = turn.system.explainer.explain(replace(last.options, max_size=MOST_REASONS))
+        turn.show(replace(whole, context=last.context), refines=turn.state.discussed.explanations[-1])
         return
     refined = turn.system.explainer.refine(_under_todays_limits(turn, last), wish)
     if "unchanged" not in refined.notes:
@@ -40,6 +45,9 @@ def refine(turn: Turn) -> None:
     else:
         if wish == "more_detail" and (rest := _unlisted(turn, last)):
             turn.say("explanation.the_rest", names=rest)
+        elif wish == "simpler" and turn.has_case and turn.state.discussed.topic in ("what_if", "what_to_change"):
+            turn.follow_with(Request(intent="about_advice", variant="recap", choices={"brief": True}))
+            return
         elif not (turn.messages or turn.agenda):  # beside another answer, there is no need to say so
             turn.say(f"explanation.end_{wish}", realism=last.options.realism)
         steps = ["what_to_change" if turn.has_case else "help", "contest"]

@@ -27,7 +27,7 @@ def how_reliable(turn: Turn) -> None:
             turn.messages[-1].chart = scores_chart(turn, found)
         if turn.system.bands and (error := turn.system.typical_error) is not None:
             turn.say("reliability.error", label=turn.system.bands.label, gap=turn.system.bands.show_gap(error))
-    last = turn.last_explanation()
+    last = turn.last_explanation() if turn.state.discussed.showing or not turn.state.lay else None
     if last is not None and not last.empty and turn.renderer.knows(f"reliability.{last.format}"):
         turn.say(f"reliability.{last.format}", quality=last.quality, local=last.options.point is not None)
     turn.offer(*(["why", "contest"] if turn.has_case else ["how_it_works", "help"]))

@@ -21,17 +21,18 @@ MOST_ASIDES = 1
 
 def contest(turn: Turn) -> None:
     state, request = turn.state, turn.request
-    is_long = len(request.words.split()) > MOST_WORDS_TO_ASK
+    is_told = "told" in request.choices or len(request.words.split()) > MOST_WORDS_TO_ASK
     if waiting := _waiting(turn):
         state.person.under_review = True
-        additions.take(turn, waiting) if is_long else additions.begin(turn, waiting, FORM)
+        additions.take(turn, waiting) if is_told else additions.begin(turn, waiting, FORM)
         return
     # Whatever they wrote for a request that they left unsent is still theirs to send.
     state.unsent.complaint = _joined(state.unsent.complaint, state.person.distress_words, request.words)
     state.unsent.corrections |= _differing(turn, state.in_force.details) | _corrections(turn)
     state.awaited.form, state.unsent.asides, state.discussed.features = FORM, 0, request.features
-    is_told = state.person.distress_words or request.changes or is_long
-    if (is_told or state.unsent.corrections) and state.unsent.dispute is None:
+    if (
+        is_told or state.person.distress_words or request.changes or state.unsent.corrections
+    ) and state.unsent.dispute is None:
         state.unsent.dispute = ""  # nobody should have to tell it twice
     state.awaited.asking = "dispute" if state.unsent.dispute is None else "confirmation"
     turn.say("review.begin", contact=turn.contact)

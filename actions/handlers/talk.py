@@ -30,9 +30,19 @@ def help(turn: Turn) -> None:
         turn.say("process.how_review", contact=turn.contact, days=None if is_sent else review_days(turn))
         if is_sent and not is_told:
             turn.follow_with(Request(intent="review_status"))  # it has the date that they were given
+    elif variant == "puzzled":
+        _say_what_differs(turn)
     else:
         turn.say(f"process.{variant}", contact=turn.contact)
     turn.offer("erase_me", "my_data", "download") if variant == "how_erasure" else offer_start(turn)
+
+
+def _say_what_differs(turn: Turn) -> None:
+    """What seems not to add up depends on what was last told. With nothing told yet, the reasons are the answer."""
+    discussed, features = turn.state.discussed, turn.request.features
+    turn.say("process.puzzled", topic="oddity" if features else discussed.topic)
+    if turn.has_case and not turn.agenda and (features or not (discussed.explanations or discussed.topic)):
+        turn.follow_with(Request(intent="evidence" if features else "why", features=features))
 
 
 def review_days(turn: Turn) -> int:
@@ -58,11 +68,12 @@ def acknowledge(turn: Turn) -> None:
 
 
 def out_of_scope(turn: Turn) -> None:
+    if turn.request.choices.get("privacy"):
+        turn.say("process.privacy", contact=turn.contact)
+        turn.offer("my_data", "erase_me", "contest")
+        return
     turn.say("process.unknown" if turn.request.variant == "process" else "talk.out_of_scope", contact=turn.contact)
     offer_start(turn)
-    if turn.request.choices.get("privacy"):
-        turn.add("process.privacy")
-        turn.offer("my_data", "erase_me", "contest")
 
 
 def propose(turn: Turn, request: Request, label: str | None = None) -> None:

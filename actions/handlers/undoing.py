@@ -89,6 +89,8 @@ def _say_scenario(turn: Turn) -> None:
     state.discussed.topic, state.discussed.features = (
         ("what_if", list(state.in_force.scenario)[-1:]) if state.in_force.scenario else (None, [])
     )
+    if turn.agenda:  # the rest of the message is the question
+        return
     if not state.in_force.scenario:
         reasons.say_decision(turn)
         turn.offer("why", "what_to_change")

@@ -20,6 +20,9 @@ from explain_engine import Change, Counterfactuals, Limit, Options
 
 def what_if(turn: Turn) -> None:
     state, request, terms = turn.state, turn.request, turn.system.terms
+    if request.variant == "each":
+        _say_each_alone(turn)
+        return
     if not (request.changes or request.directions):
         turn.say("what_if.which", example=_example(turn))
         turn.offer("show_case", "what_to_change")
@@ -33,8 +36,11 @@ def what_if(turn: Turn) -> None:
             exact[name] = next(level for level in terms[name].levels if level != start[name])
         else:
             vague[name] = direction
-    state.in_force.scenario = {name: value for name, value in (before | exact).items() if name not in vague}
-    if exact:
+    # A turning point is sought from the real value. A price has none, so its steps go on from the one that was tried.
+    sought = {} if turn.system.price else vague
+    state.in_force.scenario = {name: value for name, value in (before | exact).items() if name not in sought}
+    state.discussed.tried_in |= dict.fromkeys(exact, request.choices.get("said", ""))
+    if exact and (not vague or any(value != turn.point[name] for name, value in exact.items())):
         say_outcome(turn, carried=[name for name in state.in_force.scenario if name not in exact], is_on_top=is_on_top)
     if vague:
         state.in_force.scenario |= say_turning_point(turn, turn.point | state.in_force.scenario, vague)
@@ -44,6 +50,15 @@ def what_if(turn: Turn) -> None:
     if dropped := [name for name in earlier if name not in (*before, *exact, *vague)]:
         turn.add("what_if.dropped", names=[turn.renderer.owned(name) for name in dropped])
     offer_next(turn, exact)
+
+
+def _say_each_alone(turn: Turn) -> None:
+    tried = [
+        (change_text(one, turn.renderer), _result(turn.system, turn.point | {one.feature: one.needed}))
+        for one in _changes(turn, turn.point | turn.state.in_force.scenario)
+    ]
+    turn.say("what_if.each", tried=tried, stated=bool(turn.state.in_force.details))
+    offer_next(turn, {})
 
 
 def nearest_turn(turn: Turn, start: Mapping[str, Any], directions: Mapping[str, Limit]) -> tuple[Change, ...]:
@@ -105,6 +120,7 @@ def say_outcome(turn: Turn, carried: list[str], *, is_on_top: bool = True) -> No
         "carried": list(map(renderer.owned, carried)),
         "alone": _result(system, turn.point | latest) if carried and latest and is_on_top else None,
         "together": _result(system, turn.point | scenario) if leads_alone else None,
+        "as_it_is": [renderer.owned(name) for name, one in scenario.items() if one == turn.point[name]],
         "unheard": [
             renderer.owned(one.feature) for one in changes if _unheard_of(system.terms[one.feature], one.needed)
         ],

@@ -13,7 +13,7 @@ from actions.languages.folders import ENGLISH, code_of, read_table
 TOKEN = re.compile(r"\d+(?:[.,'’]\d+|[ \xa0\u202f]\d{3}(?!\d))*|[^\W\d_]+|[%$£€<>=+/&-]")
 CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 LISTS = (
-    *("small", "yes", "no", "negations", "negating_prefixes", "and", "last"),
+    *("small", "yes", "no", "negations", "negating_prefixes", "and", "one", "last"),
     *("under", "over", "up_to", "per", "point", "decades", "figures"),
 )
 

@@ -122,6 +122,8 @@ def savings_message(advice: Counterfactuals, renderer: ReplyRenderer) -> Message
     free = (name for name in renderer.system.terms if name not in limits or limits[name].change != "never")
     # Only a search of all that may change can say what gains most.
     told: dict[str, Any] = {"aim": aim, "most": tried is None or all(name in tried for name in free)}
+    changed = (renderer.system.terms[one.feature] for way in advice.alternatives for one in way.changes)
+    told["is_moderate"] = not aim and any(one.described.reach for one in changed)
     text = renderer.text("price.advice", options=options, real=renderer.is_record(advice.options.point), **told)
     chart = changes_chart(
         [one.changes for one in advice.alternatives],

@@ -38,6 +38,9 @@ Variant = Literal[
     # what_if
     "alone",
     "instead",
+    "each",
+    # feature_effect
+    "fairness",
     # limit_changes
     "only",
     "lift_all",

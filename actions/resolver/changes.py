@@ -1,6 +1,7 @@
 """From mentions to changes of features: what-ifs, corrections, and the question back where a number is in doubt."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from actions.dialogue.situation import Situation
@@ -56,7 +57,7 @@ def with_changes(
     stated: dict[str, dict[Change, Mention]] = {}
     for mention in mentions:
         term = situation.terms[mention.feature or ""]
-        if change := change_of(mention, term):
+        if change := change_of(_as_it_fits(mention, term), term):
             stated.setdefault(term.name, {})[change] = mention
     changes, question = [], None
     for name, found in stated.items():
@@ -76,14 +77,28 @@ def with_changes(
     return request.asking(question.but(answers={"yes": request}) if question.kind == "unusual" else question)
 
 
+def _as_it_fits(mention: Mention, term: Term) -> Mention:
+    """In "add 680 on the test", a step that is longer than the whole scale is the new value, if that lies on it."""
+    if mention.role != "plus" or mention.is_factor or not (term.span and mention.value):
+        return mention
+    is_a_value = term.span[1] - term.span[0] < mention.value <= term.span[1]
+    return replace(mention, role="set") if is_a_value else mention
+
+
 def what_if_request(act: Act, situation: Situation) -> Request:
+    tried = situation.state.in_force.scenario
+    if "each" in act.tags and tried and not (act.grounded or act.loose):
+        return Request(intent="what_if", variant="each")
     variant = next((tag for tag in ("alone", "instead") if tag in act.tags), None)
-    now = {**situation.point, **({} if variant == "alone" else situation.state.in_force.scenario)}
+    now = {**situation.point, **({} if variant == "alone" else tried)}
     request = Request.model_validate({"intent": "what_if", "variant": variant, "features": act.features})
     request = with_changes(request, [one for one in act.grounded if one.role != "keep"], situation, now)
     if request.question:
         return request
-    kept = {one.feature for one in act.grounded if one.role == "keep"} - {one.feature for one in request.changes}
+    kept = {one.feature for one in act.mentions if one.role == "keep" or (one.role == "old" and one.feature in tried)}
+    kept -= {one.feature for one in act.grounded if one.role != "keep"}
+    if kept and not request.changes and all(one.role == "keep" for one in act.grounded):
+        request = request.but(variant=None)  # "so I need not touch X?" is asked of what was tried
     as_it_is = [Change(feature=name, set=value) for name, value in situation.point.items() if name in kept]
     request = request.but(
         changes=[*request.changes, *as_it_is], choices={"supposed": True} if "supposed" in act.tags else {}
@@ -95,7 +110,7 @@ def what_if_request(act: Act, situation: Situation) -> Request:
     directions = {name: _direction(one, situation.terms[name]) for name, one in vague.items() if name not in exact}
     if computed := next((name for name in directions if situation.terms[name].made_of), None):
         return request.asking(Question(kind="computed", feature=computed, words=[vague[computed].words]))
-    request = request.but(directions=directions)
+    request = request.but(directions=directions, choices=request.choices | {"said": act.text})
     if act.options or (situation.follows_advice and not (act.mentions or act.loose or act.cases)):
         ways = named_options(act, situation)
         if isinstance(ways, Question):

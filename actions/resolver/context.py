@@ -13,6 +13,7 @@ OF_ONES_OWN_CASE = {"mistakes": "how_reliable", "interactions": "why", "fairness
 TURNING_TO_A_CASE = ("same_again", "set_context", "decision")
 BOUNDING = ("limit_changes", "what_to_change", "correction", "fact")
 """Where its roles are those of a limit, these come to the same."""
+ON_AN_OPTION = ("about_advice", "recap", "simpler", "define", "more_detail")
 A_NOD = ("affirm", "thanks", "chat")
 ASKED_AGAIN = ("define", "show_case", "what_to_change", "what_if")
 BEYOND_THE_MODEL = ("out_of_scope", "who_decided", "what_next", "how_review", "how_erasure", "help", "reapply", "talk")
@@ -24,17 +25,20 @@ def in_context(act: Act, situation: Situation) -> Act:
     if act.cases and act.label in TURNING_TO_A_CASE:
         act = act.with_joined(TURNING_TO_A_CASE)
     if act.label == "set_requirements" and "method" in act.choices:
-        act = act.with_joined(("set_requirements", "set_context", "other_format"))
+        act = act.with_joined(("set_requirements", "set_context", "other_format", "out_of_scope"))
     if act.label in A_NOD and situation.state.awaiting == "nothing":
         act = act.with_joined(A_NOD)
     if act.label in BOUNDING[:2] and any(one.role in LIMITS and one.role != "free" for one in act.grounded):
         act = act.with_joined(BOUNDING)
+    if act.options and act.label in ON_AN_OPTION:
+        act = act.with_joined(ON_AN_OPTION)
     state, label = situation.state, _label(act, situation)
     if label == "deny" and state.discussed.has_just_sent and len(act.text.split()) > 1:  # it may take the request back
         return replace(act, label="withdraw", ranking={"withdraw": guard.WORTH_ASKING})
     if label == act.label:
         return act
-    return replace(act, label=label, ranking={**act.ranking, act.label: 0, label: guard.confidence(act)})
+    ranking = {**act.ranking, act.label: 0, label: guard.confidence(act)}
+    return replace(act, label=label, ranking=ranking, tags=act.tags | {act.label} & {"fairness"})
 
 
 def _label(act: Act, situation: Situation) -> str:
@@ -52,10 +56,16 @@ def _label(act: Act, situation: Situation) -> str:
         if "truth" in act.tags or act.truth:
             return "mistakes"  # which tells how it really turned out
         return "show_case" if "rows" in act.tags else OF_A_NAMED_CASE.get(label, label)
+    if act.options and label in ON_AN_OPTION:
+        return "about_advice"
+    if label == "ask_operator" and state.person.under_review and not (act.tags or operators_answer(act, situation)):
+        return "how_review" if act.ranking.get("how_review", 0) >= guard.WORTH_SUGGESTING else label
     if label == "ask_operator" and "applying_again" in act.tags and situation.point:
         return label if operators_answer(act, situation) else "reapply"  # the model has a part of the answer
     if label == "ask_data" and state.person.access == "case" and act.mentions and "many" not in act.tags:
         return "what_if" if all(one.role in groups.CHANGING for one in act.mentions) else label
+    if label == "why" and "many" in act.tags and state.person.access == "case":
+        return "how_it_works"
     if label in OF_ONES_OWN_CASE and state.person.access == "case":
         return OF_ONES_OWN_CASE[label]
     if label == "deny" and state.awaiting == "nothing" and situation.follows_advice and len(act.text.split()) == 1:

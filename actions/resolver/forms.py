@@ -77,17 +77,19 @@ def review_answers(reading: Reading, acts: list[Act], situation: Situation) -> l
         state.awaited.asking == "confirmation",
     )
     has_substance = any(act.label not in ("talk", "chat") or len(act.text.split()) > SHORT for act in told)
-    if "deny" in labels and (is_confirming or not has_substance):
+    is_a_yes = labels == {"affirm"} and any(map(guard.is_sure, replies))
+    is_amended = any(act.label in ("correction", "fact") or "told" in act.tags for act in told)
+    if "deny" in labels and not is_amended and (is_confirming or not has_substance):
         return [Request(intent="unclear" if "affirm" in labels else "deny"), *answers]
     if told and any(act.label not in DISTRESS for act in told) and (has_substance or not (replies or asides)):
         words = " ".join(act.text for act in acts if act not in asides) if asides else reading.text
         stating = [act for act in told if act.label in ("fact", "correction", "contest") and situation.point]
         changes = [change for act in stating for change in corrections(act, situation)]
         features = [name for act in told for name in act.features]
-        return [Request(intent="contest", words=words, changes=changes, features=features), *answers]
+        yes = [Request(intent="affirm")] if is_a_yes and is_confirming and is_amended and not changes else []
+        return [Request(intent="contest", words=words, changes=changes, features=features), *yes, *answers]
     if not replies:
         return answers
-    is_a_yes = labels == {"affirm"} and any(map(guard.is_sure, replies))
     return [Request(intent=("affirm" if is_a_yes else "unclear") if is_confirming else "skip"), *answers]
 
 

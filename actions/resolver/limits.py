@@ -77,6 +77,8 @@ def _limit(role: str, term: Term, now: Any, value: Any) -> Limit | None:
     if role in FLOORS or role in CEILINGS:
         return Limit(low=value) if role in FLOORS else Limit(high=value)
     is_a_floor = term.described.change == "up" if now is None else value < now
+    if role == "refuse" and term.described.change == ("up" if is_a_floor else "down"):
+        return FIXED  # no advice goes that way, so it is the size of the step that they turn down
     if role == "refuse":  # it is the first value that is too far
         value += smallest_step(term) if is_a_floor else -smallest_step(term)
     return Limit(low=value) if is_a_floor else Limit(high=value)

@@ -1,5 +1,6 @@
 """From one act to its requests."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from actions.dialogue.situation import Situation
@@ -7,7 +8,7 @@ from actions.requests.reading import Act, Mention
 from actions.requests.request import DISTRESS, Question, Request, Variant
 from actions.resolver import groups, guard, texts
 from actions.resolver.changes import corrections, what_if_request, with_changes
-from actions.resolver.limits import LIMITING, lift_request, limit_request, with_limits
+from actions.resolver.limits import FIXED, LIMITING, lift_request, limit_request, with_limits
 
 VARIANTS: dict[str, tuple[str, Variant | None]] = {
     "who_decided": ("help", "who_decided"),
@@ -36,6 +37,7 @@ WITH_FEATURES = ("feature_effect", "show_case", "define", "evidence", "how_much"
 ONE_FOR_EACH_CASE = ("decision", "why", "show_case", "what_to_change", "what_if", "mistakes")
 NO_BUTTONS = ("affirm", "deny", "talk", "pasted", "same_again", "set_language")
 NEVER_GUESSED = (*DISTRESS, *SMALL_TALK, *NO_BUTTONS, "erase_me", "withdraw", "feedback")
+PRIVACY = {"data_sharing", "data_retention"}
 MOST_CHOICES, MOST_GUESSES = 8, 3
 
 
@@ -54,7 +56,9 @@ def requests_of(act: Act, situation: Situation) -> list[Request]:
         found = _request(act, situation)
     found = found.but(outcome=act.outcome, choices=act.choices | found.choices)
     each = [[case] for case in act.cases] if found.intent in ONE_FOR_EACH_CASE else []
-    return [guard.guarded(found.but(cases=cases), act) for cases in each or [list(act.cases)]]
+    kinds = [one for one in TAGGED.get(act.label, ()) if one in act.tags]
+    asked = [found.but(variant=kind) for kind in kinds] or [found]
+    return [guard.guarded(one.but(cases=cases), act) for cases in each or [list(act.cases)] for one in asked]
 
 
 def _request(act: Act, situation: Situation) -> Request:
@@ -65,10 +69,9 @@ def _request(act: Act, situation: Situation) -> Request:
         return texts.word_request(act, situation)
     changing = [one for one in act.grounded if one.role in groups.CHANGING and one.value is not None]
     may_suppose = state.person.access == "staff" or (state.person.access == "public" and act.cases)
-    is_supposed = label == "how_much" and any(one.role == "name" for one in act.grounded)
-    if (
-        changing and (may_suppose or is_supposed) and label in ("why", "what_to_change", "how_much")
-    ):  # "explain 45 with 20 months"
+    # As in "the most that I could get over 36 months", or "explain 45 with 20 months".
+    is_supposed = label == "how_much" and (len(act.grounded) > len(changing) or not _lowered(situation, act.features))
+    if changing and (is_supposed or (may_suppose and label in ("why", "what_to_change", "how_much"))):
         rest = replace(act, mentions=tuple(one for one in act.mentions if one not in changing))
         return with_changes(_request(rest, situation), changing, situation, {} if act.cases else situation.point)
     match label:
@@ -86,18 +89,23 @@ def _request(act: Act, situation: Situation) -> Request:
         case "feature_effect" | "show_case" | "define" | "evidence":
             is_named = act.mentions or act.choices or (label == "define" and act.outcome is not None)
             is_pointed_at = label != "show_case" and len(state.discussed.features) == 1 and not is_named
-            return request.but(
-                features=_made_of(state.discussed.features if is_pointed_at else act.features, situation)
-            )
+            features = _made_of(state.discussed.features if is_pointed_at else act.features, situation)
+            return request.but(features=features, variant="fairness" if "fairness" in act.tags else None)
+        case "compare" | "puzzled":
+            return request.but(features=_made_of(act.features, situation))
+        case "how_close" if "supposed" in act.tags and state.in_force.scenario:
+            return Request(intent="about_advice", variant="how_sure")
+        case "more_detail":
+            return request.but(choices=_flags(act, "all"))
         case "contest":
             changes = corrections(act, situation) if situation.point else []
-            return request.but(words=act.text, changes=changes, features=act.features)
+            return request.but(words=act.text, changes=changes, features=act.features, choices=_flags(act, "told"))
         case "about_advice" | "about_model" | "reapply":
-            variant = next((one for one in TAGGED.get(label, ()) if one in act.tags), None)
             choices = {"options": list(act.options)} | ({"when": True} if "applying_again" in act.tags else {})
-            return request.but(variant=variant, features=act.features, choices=choices)
+            request = request.but(features=act.features, choices=choices)
+            return with_changes(request, changing, situation, situation.point) if label == "reapply" else request
         case "ask_operator":
-            return request.but(choices={"privacy": True} if act.tags & {"data_sharing", "data_retention"} else {})
+            return request.but(choices={"privacy": True} if act.tags & PRIVACY else _flags(act, "documents"))
         case "erase_me" | "notify_me":
             return request.but(words=act.text)
         case "withdraw" if "mail" in act.tags:
@@ -113,6 +121,10 @@ def _request(act: Act, situation: Situation) -> Request:
     return Request(intent="small_talk", choices={"talk": label}) if label in SMALL_TALK else request
 
 
+def _flags(act: Act, tag: str) -> dict[str, bool]:
+    return {tag: True} if tag in act.tags else {}
+
+
 def _doubt(act: Act, situation: Situation) -> Question | None:
     """What must be asked before an act about features can be carried out."""
     takes_values = act.label in WITH_VALUES or groups.is_about_many(act, situation)
@@ -125,8 +137,9 @@ def _doubt(act: Act, situation: Situation) -> Question | None:
     torn = [one for one in torn if one.is_number or not {own.feature for own in one.rivals} & {*act.features}]
     if takes_values and any(one.value is not None for one in act.grounded):  # a vague name is then only their setting
         torn = [one for one in torn if one.role != "name"]
-    if act.grounded:  # beside what is understood, a guess is named as unused
-        torn = [one for one in torn if len(one.rivals) > 1 and any(own.evidence != "guess" for own in one.rivals)]
+    if act.grounded:  # beside what is understood, what is only like a feature is named as unused
+        telling = ("words", "meaning", "size") if takes_values else ("words",)
+        torn = [one for one in torn if len(one.rivals) > 1 and any(own.evidence in telling for own in one.rivals)]
     if not torn:
         return None
 
@@ -157,9 +170,8 @@ def _advice(request: Request, act: Act, situation: Situation) -> Request:
     """As in "what could I change, apart from my job?" and "how much would you have lent me?"."""
     limiting = [one for one in act.grounded if one.role in LIMITING and not request.variant]
     features = _made_of([one.feature or "" for one in act.grounded if one not in limiting], situation)
-    if request.variant and not act.mentions:  # "how much" is of the one number that advice may lower
-        terms = situation.terms.values()
-        features = [one.name for one in terms if one.numeric and one.described.change == "down" and not one.made_of][:1]
+    if request.variant and not act.mentions:
+        features = _lowered(situation, situation.terms)[:1]
     variant = "others" if "others" in act.tags and not features else request.variant
     variant = "stay" if "stay" in act.tags else variant
     scenario = situation.state.in_force.scenario
@@ -167,7 +179,16 @@ def _advice(request: Request, act: Act, situation: Situation) -> Request:
     goes_on |= bool(scenario) and situation.follows_advice and scenario.items() < situation.advice[0].items()
     goes_on &= not scenario.keys() & features
     request = request.but(choices={"supposed": True} if "supposed" in act.tags or goes_on else {})
-    return with_limits(request.but(features=features, variant=variant), limiting, situation)
+    request = with_limits(request.but(features=features, variant=variant), limiting, situation)
+    # With no word on how far would do, the next value would be no better.
+    refused = request.choices.get("how_far")
+    return request.but(limits=request.limits | {refused: FIXED}) if refused else request
+
+
+def _lowered(situation: Situation, names: Iterable[str]) -> list[str]:
+    """A bare "how much" is of a number that advice may lower."""
+    terms = (situation.terms[name] for name in names)
+    return [one.name for one in terms if one.numeric and one.described.change == "down" and not one.made_of]
 
 
 def _undo(request: Request, act: Act, situation: Situation) -> Request:

@@ -69,6 +69,7 @@ def _values(acts: list[Act], requests: list[Request], situation: Situation) -> d
 def _answers(acts: list[Act], reading: Reading, situation: Situation) -> Resolution:
     asking, facts, unanswered = sorted_out(acts, situation)
     requests: list[Request] = []
+    remarks: list[Request] = []
     unused: list[str] = []
     for act in groups.with_shared_subject(asking[: 2 * MOST_REQUESTS], situation):
         own = _answer(act, _pointing_back(act, reading, situation))
@@ -80,9 +81,11 @@ def _answers(acts: list[Act], reading: Reading, situation: Situation) -> Resolut
             unanswered.append(act)
         else:
             requests += new[:MOST_REQUESTS]
+            remarks += [one for one in new if _is_empty(one) and not (act.mentions and one.intent == "what_if")]
             unused += [] if own[0].intent in WORDS_PASSED_ON else _unused(act, own, situation)
     unused += [act.text for act in (*unanswered, *asking[2 * MOST_REQUESTS :])]
 
+    requests = [one for one in requests if one not in remarks] or requests
     tried = [one.features for one in requests if one.intent in ("what_if", "limit_changes", "give_case")]
     told = [change for act in facts for change in corrections(act, situation) if change.feature not in chain(*tried)]
     offer = Request(intent="give_case", changes=told, features=[one.feature for one in told]) if told else None
@@ -92,12 +95,24 @@ def _answers(acts: list[Act], reading: Reading, situation: Situation) -> Resolut
             *(one for one in requests if one not in contests),
             contests[0].but(words=reading.text, changes=changes),
         ]
-    if any(one.intent == "limit_changes" and one.limits and not one.question for one in requests):  # it advises anew
-        requests = [one for one in requests if one.but(outcome=None) != Request(intent="what_to_change")]
+    if any(one.limits and not one.question for one in requests):  # a limit has the advice given anew, and once
+        requests = [one for one in requests if not _is_for_any_advice(one)]
         requests.sort(key=lambda one: one.intent == "what_to_change")  # so that any other advice is within the limit
     # An answer comes before "I don't know", and a question back comes last, so that a "yes" answers it.
     requests.sort(key=lambda one: (one.question is not None, one.intent == "out_of_scope"))
     return Resolution(requests=requests, unused=list(dict.fromkeys(unused)), offer=offer)
+
+
+def _is_empty(request: Request) -> bool:
+    """Whether it could only be answered by asking which detail is meant. Beside another, it was likelier a remark."""
+    is_bare = request.variant in (None, "alone", "instead") and not (request.features or request.question)
+    is_of_nothing = is_bare and not (request.changes or request.group or request.cases or "aim" in request.choices)
+    return request.intent in ("what_if", "limit_changes") and is_of_nothing
+
+
+def _is_for_any_advice(request: Request) -> bool:
+    plain = Request(intent="what_to_change")
+    return request.intent == "more_realistic" or request.but(outcome=None) in (plain, plain.but(variant="others"))
 
 
 def _pointing_back(act: Act, reading: Reading, situation: Situation) -> Situation:
@@ -131,6 +146,8 @@ def _unused(act: Act, requests: list[Request], situation: Situation) -> Iterator
         is_told_unknown |= one.words in requests[0].choices.get("unknown", ())
         if one.role == "old":
             yield from [one.words] if is_no_amount else []
+        elif requests[0].changes and one.role == "name" and one.evidence == "words" and one.feature not in valued:
+            yield from [one.words] if requests[0].intent == "what_if" and not requests[0].is_about_many else []
         elif not (is_used and one.evidence != "clash") and not is_told_unknown:
             yield from [one.words] if one.is_number or not one.feature else []
     only_quotes = situation.state.is_theirs and requests[0].intent not in TAKE_NUMBERS  # "why 47 more than others?"

@@ -41,6 +41,7 @@ def sorted_out(acts: list[Act], situation: Situation) -> Sorted:
         facts += [act for act in sure if act.label == "correction"]
 
     asking = [act for act in sure if act not in facts]
+    asking = [act for at, act in enumerate(asking) if not _only_leads_in(act, asking[at + 1 :])]
     # In "my card was declined. Why?" the question is about the card.
     is_elsewhere = other_topics and all(_is_bare(act) or _follows(act, other_topics[0], acts) for act in asking)
     if asking and not is_elsewhere:
@@ -49,7 +50,10 @@ def sorted_out(acts: list[Act], situation: Situation) -> Sorted:
             act for act in strays if act.ranking.get("talk", 0) < guard.WORTH_SUGGESTING <= guard.confidence(act) / 2
         ]
         return Sorted(asking, facts, [act for act in left if "?" in act.text or not _is_bare(act)])
-    others = other_topics or [act for act in facts if act.grounded] or meant
+    is_parting = any(act.label in ("thanks", "bye") and guard.is_sure(act) for act in acts)
+    unsure = sorted((act for act in meant if "?" in act.text or not is_parting), key=guard.confidence, reverse=True)
+    others = other_topics or [act for act in facts if act.grounded] or unsure
+    acts = [act for act in acts if act.label in PADDING]
     return Sorted(others[:1] or sorted(acts, key=lambda act: PADDING.index(act.label))[-1:], [], [])
 
 
@@ -58,6 +62,15 @@ def is_stray(act: Act, acts: list[Act]) -> bool:
     is_doubtful = "?" not in act.text and not act.grounded and guard.confidence(act) < guard.AMID_TALK
     asks = (one.label not in (*PADDING, "fact") and guard.confidence(one) >= guard.AMID_TALK for one in acts)
     return is_doubtful and len(acts) > 2 and any(asks)
+
+
+def _only_leads_in(act: Act, later: list[Act]) -> bool:
+    """As "I don't get all that" does, before the question that says what is wanted."""
+    return (
+        act.label in ("simpler", "puzzled")
+        and not act.options
+        and any(one.features and one.label not in LEADING[:2] for one in later)
+    )
 
 
 def _merged(acts: list[Act]) -> list[Act]:
@@ -78,6 +91,8 @@ def _are_one(first: Act, second: Act) -> bool:
     """Values or limits in a row are one request. So is a question that goes on with no detail of its own."""
     if first.label == second.label and first.label in ONCE and not (first.mentions and second.mentions):
         return not (first.cases and second.cases)
+    if {first.label, second.label} <= {"what_to_change", "how_much"} and first.features:
+        return {*first.features} <= {*second.features}
     if (first.label, second.label) == ("fact", "what_if"):  # "I have four years. Would that have changed it?"
         return not (second.mentions or second.options or second.cases)
     if first.label == second.label == "what_if" and "?" not in first.text:

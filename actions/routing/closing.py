@@ -7,6 +7,7 @@ from actions.handlers import distress, doubts, feedback
 from actions.languages.folders import CODES
 from actions.replies.limits import limit_text
 from actions.requests.request import DISTRESS, Request
+from actions.routing.repeats import digest
 from actions.routing.routes import FORMS
 
 NEED_NO_NOTE = (
@@ -27,12 +28,13 @@ MOST_QUOTED, LONGEST_QUOTE = 6, 80
 def close_turn(turn: Turn) -> None:
     state, requests = turn.state, turn.resolution.requests
     asked_about = [words for one in requests if one.question for words in one.question.words]
-    # A number that the reply itself states has not been passed over.
+    # A number that this reply states has not been passed over, and one from the last reply was only quoted.
     stated = {_digits(one) for message in turn.messages for one in NUMBER.findall(message.text)}
-    unused = [words for words in turn.resolution.unused if words not in asked_about and _digits(words) not in stated]
+    quoted, state.discussed.numbers = {*stated, *state.discussed.numbers}, sorted(stated)
+    unused = [words for words in turn.resolution.unused if words not in asked_about and _digits(words) not in quoted]
     if unused and turn.messages and any(one.intent not in NEED_NO_NOTE for one in requests):
-        quoted = [words if len(words) <= LONGEST_QUOTE else f"{words[:LONGEST_QUOTE]}…" for words in unused]
-        turn.add("doubts.unused", words=quoted[:MOST_QUOTED], more=len(quoted) > MOST_QUOTED)
+        shown = [words if len(words) <= LONGEST_QUOTE else f"{words[:LONGEST_QUOTE]}…" for words in unused]
+        turn.add("doubts.unused", words=shown[:MOST_QUOTED], more=len(shown) > MOST_QUOTED)
     is_in_distress = any(one.intent in DISTRESS for one in requests)
     if is_in_distress or turn.resolution.is_worrying:
         _without_charts(turn)
@@ -48,6 +50,7 @@ def close_turn(turn: Turn) -> None:
     if turn.resolution.feedback:
         feedback.note(turn, turn.resolution.feedback)
     feedback.ask_if_it_helped(turn)
+    state.discussed.last = [digest([one]) for one in turn.messages]
     for message in turn.messages[:-1]:
         message.buttons = []
     state.in_force.listed = (

@@ -94,7 +94,8 @@ def _remember_the_topic(turn: Turn) -> None:
     if (request.intent in ABOUT_FEATURES and request.variant != "stay") or (
         request.intent in ("why", "how_it_works", "compare") and not request.variant
     ):
-        state.discussed.topic, state.discussed.features = request.intent, request.features
+        about = request.features or (state.discussed.features if request.variant == "fairness" else [])
+        state.discussed.topic, state.discussed.features = request.intent, about
     state.discussed.asked_of_many = request if request.is_about_many else None
     if request.is_about_many:  # "what about under 25?" is about the feature that picked the group
         named = [*(one.feature for one in request.changes), *(one.feature for one in request.group)]

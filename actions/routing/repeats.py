@@ -39,12 +39,19 @@ def answer_afresh(turn: Turn, route: Route, answer: Callable[[Turn, Route], None
     is_for_a_person = state.lay and state.person.access != "staff" and not request.is_about_many
     is_complete = state.awaiting == "nothing" and not (request.question or state.awaited.offered)
     earlier = {one.text for one in turn.messages[:start]}  # two requests of one message may come to the same words
-    turn.messages[start:] = given = [one for one in turn.messages[start:] if one.text not in earlier]
+    given = [one for one in turn.messages[start:] if one.text not in earlier]
+    # What the last reply has just said at length is left out, where there is something else to say.
+    new = [one for one in given if digest([one]) not in state.discussed.last or len(one.text) < LONGEST_GIST]
+    if is_a_question and is_for_a_person and len(new) < len(given) and (new or earlier):
+        for last in new[-1:]:
+            last.buttons, last.link = given[-1].buttons, given[-1].link
+        given = new
+    turn.messages[start:] = given
     if not (given and is_a_question and is_for_a_person and is_complete):
         return
     said = state.discussed.said
     asked = request.model_dump_json(include={"intent", "variant", "features", "changes"})
-    mark = f"{_digest(given)} {_digest(asked)}"
+    mark = f"{digest(given)} {digest(asked)}"
     times, is_the_last = said.count(mark), said[-1:] == [mark]
     if times and _in_force(turn) == before and not request.choices.get("again") and request.variant != "language":
         del turn.messages[start:]
@@ -68,8 +75,8 @@ def _take_another_angle(
         turn.request = request.but(**change | {"choices": request.choices | change.get("choices", {})})
         answer(turn, ROUTES[f"action_{turn.request.intent}"])
         turn.request, angle = request, turn.messages[start:]
-        if angle and not any(mark.startswith(_digest(angle)) for mark in state.discussed.said):
-            state.discussed.said.append(_digest(angle))
+        if angle and not any(mark.startswith(digest(angle)) for mark in state.discussed.said):
+            state.discussed.said.append(digest(angle))
             lead = turn.renderer.text("again.angle", gist=None if request.intent in RESTATED else gist)
             angle[0].text = f"{lead}\n\n{angle[0].text}"
             angle[-1].chart = angle[-1].chart or given[-1].chart
@@ -99,7 +106,9 @@ def _say_no_more(turn: Turn, given: list[Message], gist: str | None, times: int)
 
 def _kind_without_a_subject(request: Request) -> str | None:
     """These requests do not hold what was asked about, so two that are equal may be two different questions."""
-    if request.intent in UNANSWERED or (request.variant in ("sees", "beyond") and not request.features):
+    if (request.intent in UNANSWERED and "privacy" not in request.choices) or (
+        request.variant in ("sees", "beyond") and not request.features
+    ):
         return request.variant or request.intent
     names_nothing = not (request.features or request.changes or request.directions)
     return "unmatched" if request.intent in ("feature_effect", "what_if") and names_nothing else None
@@ -118,6 +127,6 @@ def _in_force(turn: Turn) -> object:
     return dict(in_force.scenario), dict(in_force.limits), dict(in_force.details), subject.system, subject.case
 
 
-def _digest(said: str | list[Message]) -> str:
+def digest(said: str | list[Message]) -> str:
     text = said if isinstance(said, str) else "".join(one.text + (one.chart.alt if one.chart else "") for one in said)
     return hashlib.blake2s(text.encode(errors="replace"), digest_size=5).hexdigest()

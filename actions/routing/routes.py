@@ -61,7 +61,7 @@ def _decision(turn: Turn) -> None:
 def _out_of_scope(turn: Turn) -> None:
     if turn.request.variant == "language":
         languages.offer_language(turn)
-    else:
+    elif not ("documents" in turn.request.choices and additions.mention(turn)):
         talk.out_of_scope(turn)
         additions.mention(turn)
 

@@ -47,8 +47,14 @@ def test_a_recap_has_every_option_in_words(refused):
 
 
 def test_someone_who_is_puzzled_is_told_what_the_figures_are(demos, refused):
-    assert "typical case" in ask(demos.open("health_cover", "1"), "<puzzled> 24 or 40?")
-    assert "details act together" in ask(refused, "<puzzled> that makes no sense")
+    priced = demos.open("health_cover", "1")
+    ask(priced, "<why> why")
+    assert "typical case" in ask(priced, "<puzzled> 24 or 40?")
+    assert "counted most against" in ask(refused, "<puzzled> that makes no sense")
+    ask(refused, "<feature_effect> did my [age](name) count")
+    assert "Two different things are measured" in ask(refused, "<puzzled> which is it")
+    ask(refused, "<what_to_change> what now")
+    assert "Details also act together" in ask(refused, "<puzzled> how can that help")
 
 
 def test_a_turning_point_is_never_a_level_that_is_not_advised(refused):
@@ -133,7 +139,7 @@ def test_a_request_that_says_what_is_wrong_is_not_asked_for_it_again(refused):
 
 
 def test_who_reads_the_chat_is_answered_as_far_as_it_is_known(refused):
-    assert "this conversation is stored" in ask(refused, "<ask_operator data_sharing> who sees this")
+    assert "This conversation is stored" in ask(refused, "<ask_operator data_sharing> who sees this")
 
 
 def test_a_private_links_curve_does_not_give_the_score_away(operator):

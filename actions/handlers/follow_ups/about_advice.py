@@ -5,6 +5,7 @@ from typing import Any
 
 from actions.dialogue.turn import Turn
 from actions.handlers import advice, texts
+from actions.handlers.follow_ups.recap import recap, say_ways
 from actions.handlers.follow_ups.ways import Way, advised, applying, named_among, supposed, worded
 from actions.replies.advice import wait_text
 from actions.requests.request import Request, Variant
@@ -22,6 +23,9 @@ CLEARLY_LESS = 0.8
 def about_advice(turn: Turn) -> None:
     is_of_one = len(turn.request.choices.get("options", ())) == 1
     variant = turn.request.variant or ("recap" if is_of_one else "easiest")
+    if variant == "recap" and not is_of_one:
+        recap(turn)
+        return
     what_if = supposed(turn) if variant not in ("easiest", "recap") else None
     if not what_if and (verdict := turn.system.decide(turn.point)).favourable:
         turn.say("about_advice.not_needed", outcome=turn.system.outcome(verdict.decision))
@@ -36,7 +40,7 @@ def about_advice(turn: Turn) -> None:
     if turn.request.choices.get("options") and not chosen:
         turn.say("about_advice.no_such_option", count=len(ways))
     if variant == "recap":
-        _recap(turn, chosen if is_of_one and chosen else ways)
+        say_ways(turn, chosen or ways)
         return
     # One option can only be the easiest among others.
     best = ANSWERS[variant](turn, ways if not chosen or (variant == "easiest" and len(chosen) < 2) else chosen)
@@ -59,17 +63,6 @@ def about_removals(turn: Turn) -> None:
         words = [turn.renderer.label(word) for word in min(ways, key=len)]
         turn.say("about_advice.words", variant=turn.request.variant or "easiest", words=words)
         turn.offer("why", "give_case")
-
-
-def _recap(turn: Turn, ways: list[Way]) -> None:
-    def told(way: Way) -> dict[str, Any]:
-        outcome = turn.system.outcome(turn.system.decide(turn.point | way.needed).decision)
-        return {"number": way.number, "changes": worded(turn, way), "outcome": outcome}
-
-    tried = supposed(turn)
-    is_new = tried and tried.needed not in [way.needed for way in ways]
-    turn.say("about_advice.recap", options=list(map(told, ways)), tried=told(tried) if tried and is_new else None)
-    turn.offer("about_advice", "in_writing", "contest")
 
 
 def _easiest(turn: Turn, ways: list[Way]) -> Way:

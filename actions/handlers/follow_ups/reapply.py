@@ -1,17 +1,18 @@
 """Whether a case passes on the model in use, as it is or with a change, and the way to the operator's form."""
 
 from actions.dialogue.turn import Turn
+from actions.dialogue.values import changed_values
 from actions.handlers import texts
-from actions.handlers.follow_ups.ways import Way, advised, applying, named_among, supposed, worded
+from actions.handlers.follow_ups.ways import Way, advised, applying, named_among, supposed, way_to, worded
 from actions.replies.message import Link
-from actions.systems.asking.nearby import is_better
+from actions.systems.asking.nearby import is_better, standing
 from actions.systems.describing.apply_url import features_in, filled_url
 
 
 def reapply(turn: Turn) -> None:
     system, renderer = turn.system, turn.renderer
     ways = [] if system.decide(turn.point).favourable else advised(turn)
-    way = supposed(turn) or next(iter(named_among(turn, ways)), None)
+    way = _meant(turn, ways)
     if asks_when := "when" in turn.request.choices:
         turn.say("reapply.when", contact=turn.contact)
     if turn.request.choices.get("options") and not way:
@@ -37,6 +38,19 @@ def reapply(turn: Turn) -> None:
     else:
         buttons = [renderer.button(applying(one), "apply", number=one.number) for one in ways]
         turn.offer(*(buttons or [renderer.button("what_to_change")]), "contest")
+
+
+def _meant(turn: Turn, ways: list[Way]) -> Way | None:
+    """The values that they state, the what-if, the option that they name, or the one that has just come out best."""
+    request, system = turn.request, turn.system
+    stated = changed_values(request.changes, system.terms, turn.point)
+    if stated := {name: one for name, one in stated.items() if one != turn.point[name]}:
+        return next((one for one in ways if stated.items() <= one.needed.items()), way_to(turn, None, stated))
+    if named := supposed(turn) or next(iter(named_among(turn, ways)), None):
+        return named
+    if turn.state.discussed.topic != "what_to_change" or not system.price or request.choices.get("options"):
+        return None
+    return max(ways, key=lambda one: standing(system, system.decide(turn.point | one.needed).decision), default=None)
 
 
 def judge_again(turn: Turn) -> None:

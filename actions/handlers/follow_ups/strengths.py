@@ -10,7 +10,7 @@ from actions.replies.reasons import bars_chart
 from actions.systems.system import System
 from explain_engine import NEGLIGIBLE, Contribution, Importance
 
-MOST_STRENGTHS = 3
+MOST_STRENGTHS, MOST_NAMED = 3, 10
 
 
 def strengths(turn: Turn) -> None:
@@ -33,6 +33,7 @@ def strengths(turn: Turn) -> None:
         chart=chart,
         strengths=[_worded(turn, one) for one in shown],
         left_out=len(found) - len(shown),
+        smaller=[_worded(turn, one)["name"] for one in found[MOST_STRENGTHS:]] if len(found) <= MOST_NAMED else [],
         enough=system.decide(turn.point).favourable,
         protected=[] if system.textual else [renderer.owned(one.feature) for one in shown if _is_protected(turn, one)],
     )

@@ -29,7 +29,7 @@ def advised(turn: Turn) -> list[Way]:
     if isinstance(last, Counterfactuals) and last.empty:
         return []
     is_one = len(discussed.advice) == 1
-    return [_way(turn, None if is_one else number, one) for number, one in enumerate(discussed.advice, 1)]
+    return [way_to(turn, None if is_one else number, one) for number, one in enumerate(discussed.advice, 1)]
 
 
 def named_among(turn: Turn, ways: list[Way]) -> list[Way]:
@@ -46,7 +46,7 @@ def supposed(turn: Turn) -> Way | None:
     """The what-if, if it is what was last spoken of."""
     scenario = turn.state.in_force.scenario
     is_meant = turn.state.discussed.topic != "what_to_change" and not turn.request.choices.get("options")
-    return _way(turn, None, scenario) if scenario and is_meant else None
+    return way_to(turn, None, scenario) if scenario and is_meant else None
 
 
 def worded(turn: Turn, way: Way) -> list[str]:
@@ -57,5 +57,5 @@ def applying(way: Way) -> Request:
     return Request(intent="reapply", choices={"options": [way.number or 1]})
 
 
-def _way(turn: Turn, number: int | None, needed: dict[str, Any]) -> Way:
+def way_to(turn: Turn, number: int | None, needed: dict[str, Any]) -> Way:
     return Way(number, [Change(name, turn.point[name], value) for name, value in needed.items()])
