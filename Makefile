@@ -9,9 +9,10 @@ export UV_SYSTEM_CERTS ?= true
 run: .venv/installed
 	$(BIN)/askwhy serve
 
+# Many tests wait for a server, so two cores keep three processes busy.
 test: check
 	command -v chromium >/dev/null || $(BIN)/playwright install chromium
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadgroup
 
 # The parser, grounding, the resolver and the handlers, without Rasa.
 test-quick: .venv/developing

@@ -33,7 +33,9 @@ class Amount:
 
 def amounts_in(text: str, words: Words) -> list[Amount]:
     """The ways to read a span as an amount, the likeliest first. "8.500" has two, and "a guarantor" none."""
-    said = list(_with_digits(tokens(text), words))
+    said = tokens(text)
+    is_a_pronoun = len(said) > 1 and _is_digits(said[-2]) and said[-1] in words.lists["one"]  # "the 500 one"
+    said = list(_with_digits(said[:-1] if is_a_pronoun else said, words))
     found = (_amount(said, words, other_way) for other_way in (False, True))
     ordinals = re.findall(r"(?<![\w.,])([2-9])(?:[^\W\d]|\.(?!\d))", alpha2digit(text, words.code, threshold=0))
     places = [Amount(int(one), "ordinal") for one in ordinals if not re.search(r"\d", text)]

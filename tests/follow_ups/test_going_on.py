@@ -186,3 +186,8 @@ def test_a_bare_that_is_the_advice(refused):
     advised = set(refused.state.discussed.advice[0])
     ask(refused, "<limit_changes> I can't change [that](keep:that)")
     assert set(refused.state.in_force.limits) == advised
+
+
+def test_one_after_a_number_is_no_part_of_it(refused):
+    ask(refused, "<what_if> try the [4000](set:loan amount) one")
+    assert refused.state.in_force.scenario == {"amount": 4000}
