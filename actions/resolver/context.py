@@ -13,6 +13,7 @@ OF_ONES_OWN_CASE = {"mistakes": "how_reliable", "interactions": "why", "fairness
 TURNING_TO_A_CASE = ("same_again", "set_context", "decision")
 BOUNDING = ("limit_changes", "what_to_change", "correction", "fact")
 """Where its roles are those of a limit, these come to the same."""
+FREEING = ("limit_changes", "lift_limit")
 ON_AN_OPTION = ("about_advice", "recap", "simpler", "define", "more_detail")
 A_NOD = ("affirm", "thanks", "chat")
 ASKED_AGAIN = ("define", "show_case", "what_to_change", "what_if")
@@ -30,6 +31,8 @@ def in_context(act: Act, situation: Situation) -> Act:
         act = act.with_joined(A_NOD)
     if act.label in BOUNDING[:2] and any(one.role in LIMITS and one.role != "free" for one in act.grounded):
         act = act.with_joined(BOUNDING)
+    if act.label in FREEING and {one.role for one in act.grounded} == {"free"}:
+        act = act.with_joined(FREEING)
     if act.options and act.label in ON_AN_OPTION:
         act = act.with_joined(ON_AN_OPTION)
     state, label = situation.state, _label(act, situation)

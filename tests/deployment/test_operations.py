@@ -29,7 +29,8 @@ def test_metrics_count_turns_intents_failures_and_model_calls_for_a_key_with_tha
     assert grown("askwhy_model_calls_total", system="german_credit") >= advice["explanation"]["cost"]["calls"] > 0
     assert grown("askwhy_model_rows_total", system="german_credit") >= advice["explanation"]["cost"]["rows"] > 0
 
-    (again,), grown = grown_by("what could I change", talk=server.open("german_credit", "333"))
+    other = server.open("german_credit", "286")
+    (_, again), grown = grown_by("why this decision for application 333?", "what could I change", talk=other)
     assert (again["messages"][-1]["text"], grown("askwhy_model_calls_total")) == (advice["messages"][-1]["text"], 0)
 
     with fickle.made_to("raise"):

@@ -191,3 +191,9 @@ def test_a_bare_that_is_the_advice(refused):
 def test_one_after_a_number_is_no_part_of_it(refused):
     ask(refused, "<what_if> try the [4000](set:loan amount) one")
     assert refused.state.in_force.scenario == {"amount": 4000}
+
+
+def test_a_detail_that_is_called_free_is_so_whichever_act_that_is(refused):
+    ask(refused, "<limit_changes> I can't change my [savings](keep)")
+    refused.mean("<limit_changes> I can change my [savings](free)", {"limit_changes": 0.5, "lift_limit": 0.4})
+    assert refused.state.in_force.limits == {}
