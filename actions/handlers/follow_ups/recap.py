@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from actions.dialogue.needs import every_weight, first_advice
+from actions.dialogue.needs import first_advice
 from actions.dialogue.turn import Turn
-from actions.handlers.follow_ups.strengths import on_one_side
+from actions.handlers.follow_ups.strengths import main_reasons
 from actions.handlers.follow_ups.ways import Way, advised, way_to, worded
 from actions.handlers.limits import FIXED
 from actions.requests.request import Request
 from actions.systems.asking.nearby import is_better
 
-MOST_REASONS, MOST_TRIED = 3, 2
+MOST_TRIED = 2
 
 
 def recap(turn: Turn) -> None:
@@ -49,18 +49,19 @@ def _tried(turn: Turn) -> list[Way]:
         )
         if plan and is_open and plan not in found and is_better(system, point | plan, point):
             found.append(plan)
-    return [way_to(turn, None, plan) for plan in found[:MOST_TRIED]]
+        if len(found) == MOST_TRIED:
+            break
+    return [way_to(turn, None, plan) for plan in found]
 
 
 def _say_reasons(turn: Turn) -> None:
     with turn.on_version(None):
         system, renderer, point = turn.system, turn.renderer, turn.point
         verdict = system.decide(point)
-        weights = [] if verdict.policy else on_one_side(system, every_weight(system, point), helped=verdict.favourable)
         turn.say(
             "about_advice.summary",
             outcome=system.outcome(verdict.decision),
             real=renderer.is_record(point),
-            names=[renderer.owned(one.feature) for one in weights[:MOST_REASONS]],
+            names=[] if verdict.policy else main_reasons(turn, favourable=verdict.favourable),
             favourable=verdict.favourable,
         )

@@ -10,7 +10,7 @@ from actions.replies.reasons import bars_chart
 from actions.systems.system import System
 from explain_engine import NEGLIGIBLE, Contribution, Importance
 
-MOST_STRENGTHS, MOST_NAMED = 3, 10
+MOST_STRENGTHS, MOST_REASONS, MOST_NAMED = 3, 3, 10
 
 
 def strengths(turn: Turn) -> None:
@@ -48,6 +48,12 @@ def on_one_side(system: System, importance: Importance, *, helped: bool) -> list
     side = [one for one in weights if one.significant and ((one.weight > 0) == rises) == helped]
     counted = [one for one in side if abs(one.weight) >= NEGLIGIBLE * abs(side[0].weight)]
     return [one for one in counted if not system.price or system.price.rounded(one.weight)]
+
+
+def main_reasons(turn: Turn, *, favourable: bool) -> list[str]:
+    """The names of the details that did most for the case's outcome."""
+    weights = on_one_side(turn.system, every_weight(turn.system, turn.point), helped=favourable)
+    return [turn.renderer.owned(one.feature) for one in weights[:MOST_REASONS]]
 
 
 def _worded(turn: Turn, one: Contribution) -> dict[str, str | None]:
