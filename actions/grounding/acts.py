@@ -28,7 +28,7 @@ CODE = re.compile(r"(?<![\w@./-])(?:[A-Z]{2,} \d+\b|(?=[A-Z]{2}|[^\W\d]+[\d@./-]
 LIST_MARK = re.compile(r"(?:^|(?<=\s))\(?\d[.)](?=\s)")
 QUOTED = re.compile(r"""(?<!\w)["“„«'‘]([^"“”»'’]{1,40})["“”»'’](?!\w)""")
 SHORT_ANSWER, FEW = 6, 5
-QUOTING = ("compare", "puzzled", "evidence", "feature_effect")
+QUOTING = ("compare", "puzzled", "evidence", "feature_effect", "define")
 """The acts in which a detail may be named by its value. One of `FEW` or less is too common to tell."""
 NO_CHOICES = ("affirm", "deny", "skip", "why", "what_to_change", "contest", "thanks", "bye")
 OVERLOOKED = {"what_if": "set", "limit_changes": "refuse"}
@@ -59,9 +59,13 @@ class Grounding:
         named = {sense.feature for own in fits for sense, fit in own.items() if fit == max(own.values()) >= A_PART}
         named |= {*self.lexicon.topics(self.text)} if self.lexicon and self.situation.point else set()
         named |= {one.feature or "" for one in self._own_values(self.text)}
-        return [self._act(parsed, named) for parsed in parse.acts]
+        acts, spoken_of = [], self.situation.state.discussed.features
+        for parsed in parse.acts:
+            acts.append(act := self._act(parsed, named, spoken_of))
+            spoken_of = act.features or (self.lexicon.topics(act.text) if self.lexicon else []) or spoken_of
+        return acts
 
-    def _act(self, parsed: ParsedAct, named: set[str]) -> Act:
+    def _act(self, parsed: ParsedAct, named: set[str], spoken_of: list[str]) -> Act:
         label, text, state = next(iter(parsed.ranking)), self.text[parsed.start : parsed.end], self.situation.state
         spans = [self._if_a_detail(in_its_act(one, label, self._said(one))) for one in parsed.spans]
         has_dates, within = (
@@ -86,7 +90,7 @@ class Grounding:
         aims = [aim for one in aimed if self.lexicon and (aim := self.lexicon.aim(*one)) is not None]
         if not (aims or aimed[1:]) and self.lexicon and label in ("what_to_change", "how_much"):
             aims = [*filter(None, [self.lexicon.outcome_in(text)])]
-        mentions = [*settled(list(self._mentions(spans, named)), self.situation)]
+        mentions = [*settled(list(self._mentions(spans, named, parsed.start, spoken_of)), self.situation)]
         if label in QUOTING and all(not one.feature and NUMBER.search(one.words) for one in mentions):
             mentions = self._own_values(text) or mentions
         return Act(
@@ -101,7 +105,7 @@ class Grounding:
             self._outcome(spans, TRUTHS),
             choices | ({"count": round(counts[0])} if counts else {}) | ({"aim": aims[0]} if aims else {}),
             tuple(one for one in self._loose(parsed, spans) if one not in cases and "metrics" not in choices),
-            topics=tuple(self.lexicon.topics(text) if self.lexicon else ()),
+            tuple(spoken_of),
         )
 
     def _said(self, span: Span) -> str:
@@ -145,7 +149,7 @@ class Grounding:
         ids = (self._said(span).lstrip("#") for span in sorted(spans, key=lambda one: one.start) if span.role == "case")
         return list(dict.fromkeys(known.get(one, one) for one in ids)), spans
 
-    def _mentions(self, spans: list[Span], named: set[str]) -> Iterator[Mention]:
+    def _mentions(self, spans: list[Span], named: set[str], start: int, spoken_of: list[str]) -> Iterator[Mention]:
         tied, follows_or = {span.name for span in spans if span.role not in NO_DETAILS}, False
         for at, span in enumerate(spans):
             follows_or |= span.role == "or"
@@ -155,7 +159,9 @@ class Grounding:
             if self.situation.text is not None:
                 yield from () if points_back else self._words_of_the_text(span)
             elif self.lexicon:
-                mention = MentionFinder(self.lexicon, self.situation, self.text, spans, named).mention(at)
+                before = self.lexicon.topics(self.text[start : span.start])[-1:] if points_back else []
+                finder = MentionFinder(self.lexicon, self.situation, self.text, spans, named, before or spoken_of)
+                mention = finder.mention(at)
                 if points_back and not mention.feature and sum(one.role not in NO_DETAILS for one in spans) == 1:
                     continue  # a bare "that" is the advice or the what-if as a whole
                 yield from (

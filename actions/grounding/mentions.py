@@ -49,6 +49,7 @@ class MentionFinder:
     """Those of one act."""
     nearby: Collection[str]
     """The features that the message names."""
+    spoken_of: Sequence[str]
 
     def mention(self, at: int) -> Mention:
         span = self.spans[at]
@@ -56,7 +57,7 @@ class MentionFinder:
         said = Mention(span.role, self._words(span))
         is_a_phrase = self.lexicon.has_phrase(said.words)
         if self.lexicon.points_back(span) and not (name or is_a_phrase):
-            return self._completed(self._pointed_at(said, span))
+            return self._completed(self._pointed_at(said))
         amounts = self._amounts(at) if span.role not in NO_AMOUNTS and (name or not is_a_phrase) else []
         amounts = [one for one in amounts if name or one.unit != "ordinal"]
         named = self._senses(name) if name else []
@@ -83,12 +84,11 @@ class MentionFinder:
         scale = self.lexicon.scales[mention.feature or ""]
         return not scale.term.numeric or mention.is_factor or scale.is_usual(amount, as_a_step=mention.role in STEPS)
 
-    def _pointed_at(self, said: Mention, span: Span) -> Mention:
+    def _pointed_at(self, said: Mention) -> Mention:
         """The detail last spoken of. "With it" is the value that was tried, and "without it" the present one."""
         state = self.situation.state
         values = {"set": state.in_force.scenario, "unset": self.situation.point}.get(said.role, {})
-        before = self.lexicon.topics(self.text[: span.start])[-1:]
-        names = [name for name in before or state.discussed.features if name in self.lexicon.scales]
+        names = [name for name in self.spoken_of if name in self.lexicon.scales]
         return _leader(said, [(1, replace(said, feature=one, value=values.get(one))) for one in names])
 
     def _completed(self, mention: Mention) -> Mention:

@@ -7,11 +7,11 @@ from actions.dialogue import needs
 from actions.dialogue.turn import Turn
 from actions.handlers import aims
 from actions.handlers.what_if import say_turning_point
-from actions.replies.advice import worded_options
+from actions.replies.advice import change_text, is_a_step, worded_options
 from actions.replies.limits import limit_text
 from actions.replies.message import Message
 from actions.requests.request import Request
-from explain_engine import Counterfactuals, Explanation, Limit
+from explain_engine import Counterfactuals, Limit
 
 MOST_FEATURES = 3
 
@@ -29,6 +29,8 @@ def what_to_change(turn: Turn) -> None:
     if free := [name for name in named if terms[name].advisable]:
         if not (alone := advice_within(turn, only=free)).empty:
             turn.show(alone)
+            if is_a_step(alone, turn.renderer):
+                say_way_to_the_best(turn, only=free)
             return
         is_aimless = turn.system.price and turn.state.discussed.aim is None
         turn.say("price.no_gain" if is_aimless else "advice.not_alone", names=list(map(turn.renderer.owned, free)))
@@ -41,13 +43,15 @@ def advise(turn: Turn, *, after_a_limit: bool = False) -> None:
     advice = advice_within(turn)
     if not advice.empty:
         last = turn.last_explanation() if after_a_limit else None
-        assert isinstance(advice, Counterfactuals)
         turn.show(advice)
         if isinstance(last, Counterfactuals) and last.alternatives == advice.alternatives:
             first = worded_options(advice, turn.renderer)[0]
             text = turn.renderer.text("advice.as_before", **vars(first), others=len(advice.alternatives) - 1)
             turn.messages[-1] = Message(text=text, buttons=turn.messages[-1].buttons)
-        elif earlier := [name for name in turn.state.in_force.limits if name not in turn.request.limits]:
+            return
+        if is_a_step(advice, turn.renderer):
+            say_way_to_the_best(turn)
+        if earlier := [name for name in turn.state.in_force.limits if name not in turn.request.limits]:
             turn.add(
                 "advice.within",
                 limits=[limit_text(name, turn.state.in_force.limits[name], turn.renderer) for name in earlier],
@@ -61,15 +65,26 @@ def advise(turn: Turn, *, after_a_limit: bool = False) -> None:
         _say_what_is_in_the_way(turn)
 
 
+def say_way_to_the_best(turn: Turn, only: Sequence[str] | None = None) -> None:
+    """After a way to the next grade. People who name no grade often mean the best."""
+    found = advice_within(turn, only, target=turn.system.favourable)
+    changes = [change_text(one, turn.renderer) for way in found.alternatives[:1] for one in way.changes]
+    turn.add("grades.further", changes=changes, names=list(map(turn.renderer.owned, only or ())))
+
+
 def advice_within(
-    turn: Turn, only: Sequence[str] | None = None, limits: Mapping[str, Limit] | None = None
-) -> Explanation:
+    turn: Turn, only: Sequence[str] | None = None, limits: Mapping[str, Limit] | None = None, target: object = None
+) -> Counterfactuals:
     context, requirements = needs.for_advice(turn.system, turn.state, turn.point)
+    if target is not None:
+        requirements = replace(requirements, target=target)
     if only is not None:
         context, requirements = replace(context, actionable=only), replace(requirements, actionable=only)
     if limits is not None:
         requirements = replace(requirements, limits=limits, actionable=list(turn.system.terms))
-    return needs.ask(turn.system, context, requirements)
+    found = needs.ask(turn.system, context, requirements)
+    assert isinstance(found, Counterfactuals)
+    return found
 
 
 def _show_others(turn: Turn) -> bool:
@@ -130,7 +145,6 @@ def _shows_the_next_best(turn: Turn) -> bool:
         return False
     discussed.aim = None
     found = advice_within(turn)
-    assert isinstance(found, Counterfactuals)
     if found.empty:
         discussed.aim = aim
     elif price := system.price:

@@ -118,6 +118,8 @@ def define(turn: Turn) -> None:
         )
     if turn.request.features:
         name = turn.request.features[0]
+        if unknown := turn.request.choices.get("unknown"):
+            turn.add("features.counts_as", words=unknown, contact=turn.contact)
         about = renderer.button(Request(intent="feature_effect", features=[name]), "about", name=renderer.label(name))
         turn.offer(about, "show_case")
         return

@@ -6,7 +6,7 @@ from actions.handlers import advice
 from actions.handlers.prices.figure import figure
 from actions.handlers.what_if import nearest_turn
 from actions.replies.advice import change_text, changes_chart
-from explain_engine import Change, Counterfactuals, Limit
+from explain_engine import Change, Limit
 
 
 def margin(turn: Turn) -> None:
@@ -18,7 +18,6 @@ def margin(turn: Turn) -> None:
     turn.state.discussed.aim = turn.request.choices.get("aim")
     verdict = system.decide(point)
     found = advice.advice_within(turn, limits=needs.limits_for(system, turn.state, point, own={}))
-    assert isinstance(found, Counterfactuals)
     turn.record(found)
     ways = [one.changes for one in found.alternatives]
     # A number says how far, where a level only says what.
@@ -33,6 +32,8 @@ def margin(turn: Turn) -> None:
         turned=system.outcome(found.target.label),
         real=renderer.is_record(point),
     )
+    if (rival := system.runner_up(verdict)) not in (None, found.target.label):
+        turn.add("grades.nearer", rival=system.outcome(rival), aim=system.outcome(found.target.label))
     turn.offer("what_to_change", "why", "contest")
 
 
@@ -48,6 +49,7 @@ def turning_point(turn: Turn) -> None:
             direction = Limit("up" if wanted == "down" else "down")
         changes = nearest_turn(turn, point, {name: direction})
         unturned |= not changes
+        turned = system.decide(point | {one.feature: one.needed for one in changes})
         end = (term.described.range or (None, None))[direction.change == "up"] if wanted else None
         turn.say(
             "margins.turning_point" if changes else "margins.no_turn",
@@ -60,9 +62,12 @@ def turning_point(turn: Turn) -> None:
             end=None if end is None else term.show(end),
             direction=direction.change,
             outcome=system.outcome(verdict.decision),
-            turned=system.outcome(system.decide(point | {one.feature: one.needed for one in changes}).decision),
+            turned=system.outcome(turned.decision),
             protected=term.described.protected,
+            favourable=verdict.favourable,
         )
+        if changes and system.grades and term.advisable and not (verdict.favourable or turned.favourable):
+            advice.say_way_to_the_best(turn, only=[name])
     turn.offer("what_to_change", "why") if turn.request.features else margin(turn)
     if unturned and not verdict.favourable:
         advice.advise(turn)

@@ -34,6 +34,7 @@ def say_decision(turn: Turn) -> None:
         real=turn.renderer.is_record(turn.point),
         chance=verdict.chances.get(verdict.decision),
         lead=system.lead(verdict),
+        rival=None if (rival := system.runner_up(verdict)) is None else system.outcome(rival),
         rule=verdict.policy and verdict.policy.reason,
         favoured_chance=verdict.chances.get(system.favourable) if system.has_cutoff else None,
         cutoff=cutoff and _cutoff_words(system, verdict, *cutoff),

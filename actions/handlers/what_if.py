@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from statistics import mode
 from typing import Any
 
 from actions.dialogue.turn import Turn
@@ -29,6 +30,9 @@ def what_if(turn: Turn) -> None:
         return
     earlier, before = state.in_force.scenario, _built_on(turn)
     start, is_on_top = turn.point | before, _is_on_top(turn, before)
+    if len({one.feature for one in request.changes}) < len(request.changes):
+        _say_each_value(turn, start)
+        return
     exact = changed_values(request.changes, terms, start)
     vague = {change.feature: Limit() for change in request.changes if change.feature not in exact}
     for name, direction in request.directions.items():
@@ -58,6 +62,19 @@ def _say_each_alone(turn: Turn) -> None:
         for one in _changes(turn, turn.point | turn.state.in_force.scenario)
     ]
     turn.say("what_if.each", tried=tried, stated=bool(turn.state.in_force.details))
+    offer_next(turn, {})
+
+
+def _say_each_value(turn: Turn, start: Mapping[str, Any]) -> None:
+    """Of a detail that is given several. None of them is put in force, since none is chosen."""
+    changes, terms = turn.request.changes, turn.system.terms
+    name = mode(one.feature for one in changes)
+    given = {**start, **changed_values(changes, terms, start), name: turn.point[name]}
+    points = [given | changed_values([one], terms, start) for one in changes if one.feature == name]
+    tried = [
+        ([change_text(one, turn.renderer) for one in _changes(turn, own)], _result(turn.system, own)) for own in points
+    ]
+    turn.say("what_if.values", tried=tried, now=_result(turn.system, turn.point))
     offer_next(turn, {})
 
 

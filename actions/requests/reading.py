@@ -87,8 +87,8 @@ class Act:
     """Settings in Askwhy's own terms, such as a profile, a format or a count."""
     loose: tuple[str, ...] = ()
     """The numbers that are in no span."""
-    topics: tuple[str, ...] = ()
-    """The features that its words name, in a span or not."""
+    spoken_of: tuple[str, ...] = ()
+    """What "that" would mean: the features that were named last, earlier in the message or before it."""
     likeness: tuple[float, ...] = ()
     """To the questions of each of the operator's own answers, from 0 to 1."""
 
@@ -99,6 +99,11 @@ class Act:
     @property
     def features(self) -> list[str]:
         return list(dict.fromkeys(one.feature or "" for one in self.grounded))
+
+    @property
+    def unknown(self) -> list[str]:
+        """The words that name something which is no feature."""
+        return [one.words for one in self.mentions if not (one.feature or one.is_number)]
 
     def with_joined(self, labels: Collection[str]) -> "Act":
         """With the confidence in all of these given to its own label, since here they come to the same."""

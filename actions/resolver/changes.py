@@ -65,12 +65,13 @@ def with_changes(
         news = [one for one in found if one.set is None or one.set != now.get(name)] or list(found)
         news = [one for one in news if found[one].is_number] or news  # "out of the red, with 50 in it"
         term, mention = situation.terms[name], found[news[-1]]
+        rivals = [one for one in news[:-1] if None not in (one.set, news[-1].set)]
         if term.made_of:
             question = Question(kind="computed", feature=name, words=[mention.words])
-        elif sum(one.set is not None for one in news) > 1:
+        elif rivals and request.intent != "what_if":  # which tries each
             question = Question(kind="which_value", feature=name, words=[found[one].words for one in news])
         question = question or doubt_about(term, changed_value(news[-1], term, now.get(name)), mention)
-        changes.append(news[-1])
+        changes += [*rivals, news[-1]]
     request = request.but(changes=changes)
     if question is None:
         return request
@@ -87,6 +88,8 @@ def _as_it_fits(mention: Mention, term: Term) -> Mention:
 
 def what_if_request(act: Act, situation: Situation) -> Request:
     tried = situation.state.in_force.scenario
+    if "each" in act.tags and situation.advice and len(tried) < 2 and not act.options:
+        return Request(intent="about_advice", variant="recap")  # which says what each option needs
     if "each" in act.tags and tried and not (act.grounded or act.loose):
         return Request(intent="what_if", variant="each")
     variant = next((tag for tag in ("alone", "instead") if tag in act.tags), None)

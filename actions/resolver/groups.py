@@ -75,7 +75,7 @@ def group_request(act: Act, situation: Situation) -> Request:
     named = [one for one in mentions if one.role in ("name", "by") or (one.role in OPERATORS and one not in picking)]
     used = {one.feature for one in mentions if one in picking or one.role in CHANGING}
     others = [one for one in named if one.role == "by" or one.feature not in used]
-    unknown = [one.words for one in act.mentions if intent == "fairness" and not (one.feature or one.is_number)]
+    unknown = act.unknown if intent == "fairness" else []
     if intent == "fairness":  # "is it fair to women?" compares them with the others, unless it names another detail
         named, picking = (others, picking) if others or unknown else ([*named, *picking], [])
     elif intent in BY_LEVEL and (others or not act.tags & (STATISTICS.keys() - {"count", "rate", "rows"})):

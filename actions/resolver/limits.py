@@ -100,6 +100,6 @@ def _refused(act: Act, situation: Situation) -> list[str] | Question:
     """What "that" or "option 2" refers to. With none, the handler asks which is meant."""
     state, advice = situation.state, situation.advice
     if not act.options and state.discussed.topic in ("feature_effect", "what_if"):
-        return state.discussed.features
+        return list(act.spoken_of)
     ways = named_options(act, situation) if act.options else advice if "all" in act.tags else advice[:1]
     return ways if isinstance(ways, Question) else list(dict.fromkeys(name for way in ways for name in way))

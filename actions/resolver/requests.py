@@ -88,8 +88,9 @@ def _request(act: Act, situation: Situation) -> Request:
             return _advice(request, act, situation)
         case "feature_effect" | "show_case" | "define" | "evidence":
             is_named = act.mentions or act.choices or (label == "define" and act.outcome is not None)
-            is_pointed_at = label != "show_case" and len(state.discussed.features) == 1 and not is_named
-            features = _made_of(state.discussed.features if is_pointed_at else act.features, situation)
+            is_pointed_at = label != "show_case" and len(act.spoken_of) == 1 and not is_named
+            features = _made_of(act.spoken_of if is_pointed_at else act.features, situation)
+            request = request.but(choices={"unknown": act.unknown} if label == "define" and act.unknown else {})
             return request.but(features=features, variant="fairness" if "fairness" in act.tags else None)
         case "compare" | "puzzled":
             return request.but(features=_made_of(act.features, situation))
@@ -100,7 +101,9 @@ def _request(act: Act, situation: Situation) -> Request:
         case "contest":
             changes = corrections(act, situation) if situation.point else []
             return request.but(words=act.text, changes=changes, features=act.features, choices=_flags(act, "told"))
-        case "about_advice" | "about_model" | "reapply":
+        case "about_model":
+            return request.but(features=act.features, choices={"unknown": act.unknown})
+        case "about_advice" | "reapply":
             choices = {"options": list(act.options)} | ({"when": True} if "applying_again" in act.tags else {})
             request = request.but(features=act.features, choices=choices)
             return with_changes(request, changing, situation, situation.point) if label == "reapply" else request
@@ -208,7 +211,7 @@ def _guesses(act: Act, situation: Situation) -> Request:
     return Request(intent="unclear", question=Question(kind="which_intent", answers=meant))
 
 
-def _made_of(names: list[str], situation: Situation) -> list[str]:
+def _made_of(names: Iterable[str], situation: Situation) -> list[str]:
     """A question about a rule's quantity is one about the features that it is computed from."""
     terms = [situation.terms[name] for name in names if name in situation.terms]
     return list(dict.fromkeys(part for term in terms for part in term.made_of or [term.name]))

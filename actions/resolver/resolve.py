@@ -1,7 +1,6 @@
 """The one function that decides what a message asks. Each act and span is used, asked about, or named as unused."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -72,7 +71,7 @@ def _answers(acts: list[Act], reading: Reading, situation: Situation) -> Resolut
     remarks: list[Request] = []
     unused: list[str] = []
     for act in groups.with_shared_subject(asking[: 2 * MOST_REQUESTS], situation):
-        own = _answer(act, _pointing_back(act, reading, situation))
+        own = _answer(act, situation)
         new = [one for one in own if not any(_is_the_same(one, earlier) for earlier in requests)]
         # Only one question back can be open.
         if len(requests) >= MOST_REQUESTS or (
@@ -113,17 +112,6 @@ def _is_empty(request: Request) -> bool:
 def _is_for_any_advice(request: Request) -> bool:
     plain = Request(intent="what_to_change")
     return request.intent == "more_realistic" or request.but(outcome=None) in (plain, plain.but(variant="others"))
-
-
-def _pointing_back(act: Act, reading: Reading, situation: Situation) -> Situation:
-    """ "That" is the detail that was spoken of last, which may be in this message."""
-    before = reading.text[: max(reading.text.find(act.text), 0)]
-    named = [one.features or list(one.topics) for one in reading.acts if one.text in before]
-    named = [one for one in named if one]
-    if not named:
-        return situation
-    discussed = situation.state.discussed.model_copy(update={"features": named[-1]})
-    return replace(situation, state=situation.state.model_copy(update={"discussed": discussed}))
 
 
 def _answer(act: Act, situation: Situation) -> list[Request]:

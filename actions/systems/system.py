@@ -64,7 +64,7 @@ class System:
         self.model, self.outcomes, self.favourable = decider.model, decider.outcomes, decider.favourable
         self.grades, self.is_favourable, self.rows = decider.grades, decider.is_favourable, decider.rows
         self.leaning, self.lead, self.policies_holding = decider.leaning, decider.lead, decider.policies_holding
-        self.decisions = decider.decisions
+        self.decisions, self.runner_up = decider.decisions, decider.runner_up
         self.true_values = decider.true_values[:0] if table.is_masked else decider.true_values
         self.cutoff, self.has_cutoff = None if table.is_masked else decider.cutoff, decider.cutoff is not None
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from actions.operations.cases import record_case
 from tests.follow_ups.conftest import ask
 from tests.follow_ups.test_answers import own
 from tests.without_rasa import parse_of
@@ -197,3 +198,29 @@ def test_a_detail_that_is_called_free_is_so_whichever_act_that_is(refused):
     ask(refused, "<limit_changes> I can't change my [savings](keep)")
     refused.mean("<limit_changes> I can change my [savings](free)", {"limit_changes": 0.5, "lift_limit": 0.4})
     assert refused.state.in_force.limits == {}
+
+
+def test_whether_both_are_needed_is_answered_from_the_advice(refused):
+    ask(refused, "<what_to_change> what now")
+    assert "Each is enough by itself" in ask(refused, "<what_if each> do I need both, or just one?")
+
+
+def test_a_thing_that_is_no_detail_is_not_passed_over_beside_one_that_is(refused):
+    text = ask(refused, "<define> does a [kayak](name) count as a [purpose](name:loan purpose)")
+    assert "“used car”" in text and "I can't tell how “kayak” would be recorded" in text
+    text = ask(refused, "<about_model sees> does it know which [kayak](name) the [savings](name) are for")
+    assert text.startswith("I found nothing like “kayak” among the details that the model sees. It does see your sav")
+
+
+def test_a_detail_is_defined_by_its_value(refused, credit):
+    amount = credit.cases.loc["286", "amount"]
+    assert ask(refused, f"<define> where is that {amount} from").startswith("Loan amount:")
+
+
+def test_a_person_hears_how_often_a_refusal_is_undeserved(demos, credit):
+    missed = (credit.model.predict(credit.cases[credit.unseen]) == "bad")[credit.truth == "good"].mean()
+    link = demos.store.links.issue(
+        "german_credit", record_case(demos.store, demos.catalogue, "german_credit", "286"), 1, staff=False
+    )
+    text = ask(demos.open(link=link), "<mistakes> does it refuse good people?")
+    assert f"it gave another to about {round(10 * missed)} in 10" in text

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestRegressor
 
-from tests.prices.tariff import DETAILS, FEATURES, PARKING, SMOKER, insurer, quotes
+from tests.prices.tariff import DETAILS, FEATURES, PARKING, PRICE, SMOKER, insurer, quotes
 from tests.systems.workbench import fitted
 from tests.without_rasa import Askwhy
 
@@ -179,3 +179,19 @@ def test_a_regressor_with_bands_names_its_outcomes_when_asked_for_a_figure(bench
         True,
         True,
     )
+
+
+def test_two_values_of_one_detail_are_both_tried_and_neither_is_put_in_force(talk):
+    text = told(talk, "<what_if> an [excess](name) of [500](set<) or [1000](set<), in a [garage](set)")
+    assert re.findall(r"were \$([\d,]+) instead .*garage.*: \$([\d,]+)", text) == [("500", "1,310"), ("1,000", "1,110")]
+    assert talk.state.in_force.scenario == {}
+
+
+@pytest.mark.parametrize("label", ["premium", "annual premium"])
+def test_a_yearly_figure_is_also_told_by_the_month_and_under_the_what_if(bench, label):
+    insurer(bench, rest="public = true\n" + PRICE.replace("premium", label) + DETAILS)
+    talk = Askwhy(bench.home, demos=False).open("cover", "1")
+    told(talk, "<what_if> if I did not [smoke](unset)")
+    text = told(talk, "<score> what is that a month")
+    assert "it would be $980" in text
+    assert re.findall(r"\$([\d.]+) a month", text) == (["131.67", "81.67", "50"] if "annual" in label else [])

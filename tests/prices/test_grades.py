@@ -119,6 +119,21 @@ def test_a_good_outcome_in_other_words_is_the_one_favourable_grade(places):
     assert "would be admitted" in told(talk, "<what_to_change> I want to [get in](good)")
 
 
+@pytest.mark.parametrize("marked", ["<what_to_change> what now", "<how_much> what [essay](name) do I need"])
+def test_a_way_to_the_next_grade_comes_with_one_to_the_best(places, marked):
+    text = told(places.open("places", "2"), marked)
+    assert int(re.search(r"To be admitted takes more: .* were (\d+)", text)[1]) == pytest.approx(190 - 110, abs=2)
+    assert "I found no way to be admitted" in told(places.open("places", "3"), marked)
+    assert "takes more" not in told(places.open("places", "1"), marked)
+
+
+def test_a_close_call_between_grades_says_on_which_side(places):
+    sums = places.catalogue.get("places").cases[MARKS].sum(axis=1)
+    low, high = (str(sums.index[sums.between(*ends)][0]) for ends in ((133, 150), (170, 187)))
+    assert "being rejected was nearer than being admitted" in told(places.open("places", low), "<how_close> close?")
+    assert "nearer" not in told(places.open("places", high), "<how_close> close?")
+
+
 def test_a_subject_may_be_the_person(bench):
     askwhy = university(bench, subject="student")
     office = office_of(askwhy, bench.home, "places")

@@ -49,6 +49,7 @@ def _sees(turn: Turn) -> None:
     turn.say(
         "about_model.sees",
         asked=[terms[name].label for name in turn.request.features if name in terms],
+        unknown=turn.request.choices.get("unknown", ()),
         labels=labels if len(labels) <= MOST_LISTED else [],
         count=len(labels),
     )

@@ -41,6 +41,8 @@ def _say_evidence(turn: Turn, name: str) -> None:
     if pattern and pattern.side:
         values = turn.renderer.text(f"phrases.{pattern.side}", value=values, date=term.described.date)
     turn.say("evidence.detail", label=term.label, why=why, values=values, **_figures(turn, pattern))
+    if not (why or pattern or turn.agenda or name in turn.state.discussed.features):  # its effect is all that is known
+        turn.follow_with(Request(intent="feature_effect", features=[name]))
     if pattern and pattern.is_clear and turn.has_case:
         against_it = on_one_side(system, every_weight(system, turn.point), helped=pattern.share < pattern.others)
         if any(one.feature == name for one in against_it):

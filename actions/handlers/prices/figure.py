@@ -1,6 +1,9 @@
 """The figure itself: how much it is, how it stands beside the average, and how far it can be trusted."""
 
 from actions.dialogue.turn import Turn
+from actions.handlers.follow_ups.ways import supposed, worded
+from actions.languages.folders import ENGLISH
+from actions.languages.words import tokens, words_of
 from actions.replies.prices import shift, standing
 from actions.systems.cases.population import SMALLEST_GROUP
 
@@ -16,7 +19,27 @@ def figure(turn: Turn) -> None:
         turn.add("price.beside_aim", **shift(aim, turn.system.decide(turn.point).decision, turn.renderer))
     elif turn.request.variant == "margin":
         turn.add("price.no_mark")
+    else:
+        _say_by_the_month(turn)
     turn.offer("why", "what_to_change", "how_reliable")
+
+
+def _say_by_the_month(turn: Turn) -> None:
+    """Also what the what-if comes to, since "what is that a month?" may be about either."""
+    system, price, way = turn.system, turn.renderer.price, supposed(turn)
+    told, periods = system.english.description.prediction, words_of(ENGLISH).periods
+    is_yearly = told.unit != "%" and any(periods.get(one) == "year" for one in tokens(told.label))
+
+    def monthly(figure: float) -> str | None:
+        return system.language.amount(round(abs(figure) / 12, 2), price.unit, exact=True) if is_yearly else None
+
+    before = system.decide(turn.point).decision
+    if is_yearly:
+        turn.add("price.monthly", figure=monthly(before))
+    if way and system.decides_like(turn.in_use):
+        after = system.decide(turn.point | way.needed).decision
+        months = {"monthly": monthly(after), "monthly_gap": monthly(after - before)}
+        turn.add("price.supposed", changes=worded(turn, way), **months, **shift(before, after, turn.renderer))
 
 
 def say_error(turn: Turn) -> None:

@@ -90,6 +90,11 @@ class Decider:
         chances = np.array([list(verdict.chances.values())])
         return lead_of(chances, self.outcomes.index(verdict.decision), self._sample_chances, self._adapter.cutoff)
 
+    def runner_up(self, verdict: Verdict) -> Any:
+        """Among three outcomes or more, the one that came nearest to being given. None where scores do not tell."""
+        others = {one: chance for one, chance in verdict.chances.items() if one != verdict.decision}
+        return max(others, key=others.__getitem__) if len(others) > 1 and self.takes_the_highest else None
+
     @cached_property
     def takes_the_highest(self) -> bool:
         """Whether the outcome with the highest score is the one given. A model may have a threshold of its own."""
